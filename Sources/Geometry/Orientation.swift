@@ -1,0 +1,25 @@
+/// How stored pixels must be turned to be upright, numbered as in EXIF.
+package enum Orientation: Int, CaseIterable, Sendable {
+  case upright = 1
+  case mirrored, upsideDown, flipped, transposed, clockwise, transverse, anticlockwise
+
+  /// Files hold 0 and other invalid values, which mean upright.
+  package init(exif value: Int) { self = Orientation(rawValue: value) ?? .upright }
+
+  package var swapsAxes: Bool { rawValue >= 5 }
+  /// Whether the stored columns are read from right to left.
+  package var reversesColumns: Bool { [.mirrored, .upsideDown, .transverse, .anticlockwise].contains(self) }
+  /// Whether the stored rows are read from bottom to top.
+  package var reversesRows: Bool { [.upsideDown, .flipped, .clockwise, .transverse].contains(self) }
+
+  /// Stored size to upright size, or the other way.
+  package func turning(_ size: Size) -> Size { swapsAxes ? size.transposed : size }
+
+  /// Where a part of the upright picture lies in the stored one, both as fractions.
+  package func storedPart(_ part: Box) -> Box {
+    var stored: Box = swapsAxes ? Box(x: part.y, y: part.x, width: part.height, height: part.width) : part
+    if reversesColumns { stored.x = 1 - stored.maxX }
+    if reversesRows { stored.y = 1 - stored.maxY }
+    return stored
+  }
+}

@@ -1,0 +1,36 @@
+import Geometry
+
+// Aids for judging a photo by eye.
+extension Bitmap {
+  /// How many pixels fall in each of `count` equal ranges of brightness.
+  package func histogram(bins count: Int) -> [Int] {
+    var bins: [Int] = [Int](repeating: 0, count: count)
+    for index in stride(from: 0, to: pixels.count, by: pixels.count / 50_000 | 1) where count > 0 {
+      bins[Color(pixel: pixels[index]).brightness * count / 256] += 1
+    }
+    return bins
+  }
+
+  /// `peaking` paints crisp edges green. `clipping` paints blown highlights red and crushed shadows blue.
+  package func marked(peaking: Bool, clipping: Bool) -> Bitmap {
+    var result: Bitmap = self
+    if peaking {
+      let luma: Luma = Luma(self)
+      let smooth: [Float] = luma.blurred(step: 1).values
+      result.darken(by: 0.3)
+      for y in 0..<height {
+        for index in y * width + 1..<max(y * width + 1, (y + 1) * width - 1)
+        where abs(luma.values[index] - smooth[index]) > 11 {
+          result.pixels[index] = 0xFF30_FF30
+        }
+      }
+    }
+    for index in pixels.indices where clipping {
+      let color: Color = Color(pixel: pixels[index])
+      let brightest: Int = max(color.red, color.green, color.blue)
+      if brightest >= 254 && color.brightness >= 245 { result.pixels[index] = 0xFF20_20FF }
+      if brightest <= 3 { result.pixels[index] = 0xFFFF_6020 }
+    }
+    return result
+  }
+}

@@ -1,0 +1,31 @@
+import Geometry
+
+/// A picture's brightness alone, from 0 to 255.
+struct Luma {
+  let size: Size
+  var values: [Float]
+
+  init(_ bitmap: Bitmap) {
+    size = bitmap.size
+    values = bitmap.pixels.map { Float(54 * ($0 & 255) + 183 * ($0 >> 8 & 255) + 19 * ($0 >> 16 & 255)) / 256 }
+  }
+
+  /// Blurred by a 1-2-1 filter each way, whose taps are `step` pixels apart.
+  func blurred(step: Int) -> Luma {
+    func pass(_ input: [Float], _ distance: Int) -> [Float] {
+      var output: [Float] = input
+      guard input.count > 2 * distance else { return output }
+      input.withUnsafeBufferPointer { input in
+        output.withUnsafeMutableBufferPointer { output in
+          for index in distance..<input.count - distance {
+            output[index] = (input[index &- distance] + 2 * input[index] + input[index &+ distance]) / 4
+          }
+        }
+      }
+      return output
+    }
+    var result: Luma = self
+    result.values = pass(pass(values, step), step * size.width)
+    return result
+  }
+}

@@ -1,0 +1,28 @@
+import Geometry
+import Glibc
+
+extension Bitmap {
+  /// One bit for each of the 64 coarsest waves of brightness: whether it is above their median.
+  /// Exposure, noise, blur and small shifts leave most bits alone.
+  package var perceptualHash: UInt64 {
+    let side: Int = 32
+    let luma: [Float] = Luma(resized(to: Size(width: side, height: side))).values
+    // Fading the edges out keeps what enters or leaves the frame from counting.
+    let waves: [[Float]] = (0..<11).map { frequency in
+      (0..<side).map { cosf((Float($0) + 0.5) * Float(frequency) * .pi / Float(side)) }
+    }
+    let window: [Float] = (0..<side).map { sinf((Float($0) + 0.5) * .pi / Float(side)).squareRoot() }
+    let mean: Float = luma.reduce(0, +) / Float(luma.count)
+    let rows: [[Float]] = waves.map { wave in
+      (0..<side).map { y in
+        (0..<side).reduce(0) { $0 + (luma[y * side + $1] - mean) * wave[$1] * window[$1] } * window[y]
+      }
+    }
+    let frequencies: [(across: Int, down: Int)] = (1...10).flatMap { sum in (0...sum).map { ($0, sum - $0) } }
+    let strengths: [Float] = frequencies.prefix(64).map { across, down in
+      zip(rows[across], waves[down]).reduce(0) { $0 + $1.0 * $1.1 }
+    }
+    let median: Float = strengths.sorted()[32]
+    return strengths.reduce(0) { $0 << 1 | ($1 > median ? 1 : 0) }
+  }
+}

@@ -1,0 +1,45 @@
+import Geometry
+
+extension Bitmap {
+  /// How crisp the crispest region is, from 0 up. It compares frames of one scene, not different scenes.
+  ///
+  /// In each block, and in each of four directions, fine detail is set against coarse detail. That ratio does not
+  /// depend on exposure. The weakest direction counts, which exposes motion blur, and the energy of noise is taken off.
+  package var sharpness: Double {
+    let smooth: Luma = Luma(self).blurred(step: 1)
+    let coarse: Luma = smooth.blurred(step: 2).blurred(step: 3)
+    let side: Int = max(16, max(width, height) / 20)
+    let steps: [Int] = [1, width, width + 1, width - 1]
+    var blocks: [(fine: SIMD4<Float>, coarse: Float)] = []
+    for top in stride(from: 8, to: height - side - 8, by: side) {
+      for left in stride(from: 8, to: width - side - 8, by: side) {
+        let block: Rect = Rect(x: left, y: top, width: side, height: side)
+        let fine: SIMD4<Float> = SIMD4(steps.map { smooth.curvature(in: block, step: $0) }) * SIMD4(1, 1, 0.3, 0.3)
+        blocks.append((fine, steps.prefix(2).reduce(0) { $0 + coarse.curvature(in: block, step: 4 * $1) }))
+      }
+    }
+    guard !blocks.isEmpty else { return 0 }
+    let noise: Float = blocks.map { $0.fine.min() }.sorted()[blocks.count / 20]
+    let contrast: Float = blocks.map(\.coarse).sorted()[blocks.count * 9 / 10]
+    let scores: [Float] = blocks.map { max(0, $0.fine.min() - noise) / ($0.coarse + contrast / 2 + 0.5) }.sorted()
+    let best: ArraySlice<Float> = scores.suffix(max(1, scores.count / 25))
+    return Double(best.reduce(0, +) / Float(best.count)).squareRoot() * 100
+  }
+}
+
+extension Luma {
+  /// The mean squared second difference between values `step` apart.
+  fileprivate func curvature(in block: Rect, step: Int) -> Float {
+    var total: Float = 0
+    let (rows, columns): (Range<Int>, Range<Int>) = (block.rows, block.columns)
+    values.withUnsafeBufferPointer { values in
+      for y in rows {
+        for index in y * size.width + columns.lowerBound..<y * size.width + columns.upperBound {
+          let bend: Float = values[index &- step] + values[index &+ step] - 2 * values[index]
+          total += bend * bend
+        }
+      }
+    }
+    return total / Float(block.size.area)
+  }
+}
