@@ -1,0 +1,80 @@
+import CSystem
+import Glibc
+
+/// Another program, joined to this one by a socket on its standard input.
+package struct ChildProcess {
+  package let socket: Descriptor
+  private let identifier: pid_t
+
+  /// Works even after the binary has been replaced on disk.
+  package static let thisProgram: String = "/proc/self/exe"
+
+  /// `arguments` begins with the program's name. What the child prints is discarded unless `capturesOutput`.
+  package init(program: String, arguments: [String], capturesOutput: Bool = false) throws(SystemError) {
+    var ends: [Int32] = [0, 0]
+    try checked { socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) }
+    defer { close(ends[1]) }
+    var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
+    posix_spawn_file_actions_init(&actions)
+    defer { posix_spawn_file_actions_destroy(&actions) }
+    posix_spawn_file_actions_adddup2(&actions, ends[1], 0)
+    posix_spawn_file_actions_addopen(&actions, 2, "/dev/null", O_WRONLY, 0)
+    posix_spawn_file_actions_adddup2(&actions, capturesOutput ? ends[1] : 2, 1)
+    let words: [UnsafeMutablePointer<CChar>?] = arguments.map { strdup($0) } + [nil]
+    defer { for word in words { free(word) } }
+    var child: pid_t = 0
+    let status: Int32 = posix_spawnp(&child, program, &actions, nil, words, environ)
+    guard status == 0 else {
+      close(ends[0])
+      throw SystemError(status)
+    }
+    identifier = child
+    socket = Descriptor(ends[0])
+  }
+
+  /// Runs a shell command on the controlling terminal with these as `"$@"`, and returns its exit status.
+  package static func runInShell(_ command: [UInt8], arguments: [[UInt8]]) throws(SystemError) -> Int32 {
+    var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
+    posix_spawn_file_actions_init(&actions)
+    defer { posix_spawn_file_actions_destroy(&actions) }
+    // Our own output may be a pipe, which must carry only the result.
+    for stream: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, stream, "/dev/tty", O_RDWR, 0) }
+    var attributes: posix_spawnattr_t = posix_spawnattr_t()
+    var ignored: sigset_t = sigset_t()
+    posix_spawnattr_init(&attributes)
+    defer { posix_spawnattr_destroy(&attributes) }
+    sigfillset(&ignored)
+    posix_spawnattr_setsigdefault(&attributes, &ignored)
+    posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF))
+    let all: [[UInt8]] =
+      [Array("sh".utf8), Array("-c".utf8), Array("--".utf8), command, Array("picksel".utf8)] + arguments
+    let words: [UnsafeMutablePointer<CChar>?] = all.map { strdup($0.cString) } + [nil]
+    defer { for word in words { free(word) } }
+    var child: pid_t = 0
+    var status: Int32 = posix_spawn(&child, "/bin/sh", &actions, &attributes, words, environ)
+    guard status == 0 else { throw SystemError(status) }
+    try checked { waitpid(child, &status, 0) }
+    return status & 0x7F == 0 ? status >> 8 & 0xFF : 128 + status & 0x7F
+  }
+
+  /// Kills the child without waiting: one stuck on a dead mount may take minutes to go.
+  package func kill() {
+    Glibc.kill(identifier, SIGKILL)
+    socket.close()
+  }
+
+  /// Collects a killed child. False while it is still going.
+  package func reap() -> Bool { waitpid(identifier, nil, WNOHANG) != 0 }
+
+  /// In a child: ends it with its parent, caps its memory, and lets the parent's keys go first.
+  package static func confine(memory bytes: Int) {
+    picksel_die_with_parent()
+    var memory: rlimit = rlimit()
+    getrlimit(__rlimit_resource_t(RLIMIT_DATA.rawValue), &memory)
+    memory.rlim_cur = min(memory.rlim_cur, rlim_t(bytes))
+    setrlimit(__rlimit_resource_t(RLIMIT_DATA.rawValue), &memory)
+    var core: rlimit = rlimit(rlim_cur: 0, rlim_max: 0)
+    setrlimit(__rlimit_resource_t(RLIMIT_CORE.rawValue), &core)
+    _ = nice(5)
+  }
+}

@@ -1,0 +1,96 @@
+import CSystem
+import Glibc
+
+/// An open file, pipe or socket. Whoever opens one closes it.
+package struct Descriptor: Hashable, Sendable {
+  package let number: Int32
+
+  package static let standardInput: Descriptor = Descriptor(0)
+  package static let standardOutput: Descriptor = Descriptor(1)
+  package static let standardError: Descriptor = Descriptor(2)
+
+  package init(_ number: Int32) { self.number = number }
+
+  package init(opening path: [UInt8], flags: Int32 = O_RDONLY, mode: mode_t = 0o600) throws(SystemError) {
+    number = try checked { open(path.cString, flags | O_CLOEXEC | O_NOCTTY, mode) }
+  }
+
+  /// Opens for reading without waiting for a writer, should the path be a FIFO.
+  package init(openingAtOnce path: [UInt8]) throws(SystemError) {
+    try self.init(opening: path, flags: O_RDONLY | O_NONBLOCK)
+  }
+
+  /// Neither end blocks.
+  package static func pipe() throws(SystemError) -> (reader: Descriptor, writer: Descriptor) {
+    var ends: [Int32] = [0, 0]
+    try checked { picksel_pipe(&ends) }
+    return (Descriptor(ends[0]), Descriptor(ends[1]))
+  }
+
+  package var isTerminal: Bool { isatty(number) == 1 }
+
+  package func close() { Glibc.close(number) }
+
+  package func status() throws(SystemError) -> FileStatus {
+    var status: stat = stat()
+    try checked { fstat(number, &status) }
+    return FileStatus(status)
+  }
+
+  package func stopBlocking() { _ = fcntl(number, F_SETFL, fcntl(number, F_GETFL) | O_NONBLOCK) }
+
+  /// The count read: 0 at the end, or nil if nothing is ready.
+  package func read(into buffer: UnsafeMutableRawBufferPointer) throws(SystemError) -> Int? {
+    try unlessBlocked { Glibc.read(number, buffer.baseAddress, buffer.count) }
+  }
+
+  /// Waits for some bytes. Empty at the end.
+  package func read(upTo limit: Int) throws(SystemError) -> [UInt8] {
+    var bytes: [UInt8] = [UInt8](repeating: 0, count: limit)
+    while true {
+      if let count = try unlessBlocked({ Glibc.read(number, &bytes, limit) }) {
+        bytes.removeLast(limit - count)
+        return bytes
+      }
+      _ = Poll.wait(reading: [self], timeout: nil)
+    }
+  }
+
+  /// Fewer than `count` only at the end of the file.
+  package func read(at offset: Int, count: Int) throws(SystemError) -> [UInt8] {
+    var bytes: [UInt8] = [UInt8](repeating: 0, count: count)
+    var filled: Int = 0
+    while filled < count {
+      let got: Int = try checked {
+        bytes[filled...].withUnsafeMutableBytes { pread(number, $0.baseAddress, $0.count, offset + filled) }
+      }
+      if got == 0 { break }
+      filled += got
+    }
+    bytes.removeLast(count - filled)
+    return bytes
+  }
+
+  /// Writes what can be written without waiting, and returns the count.
+  package func writeSome(_ bytes: ArraySlice<UInt8>) throws(SystemError) -> Int {
+    try unlessBlocked { bytes.withUnsafeBytes { Glibc.write(number, $0.baseAddress, $0.count) } } ?? 0
+  }
+
+  package func write(_ bytes: [UInt8]) throws(SystemError) {
+    var rest: ArraySlice<UInt8> = bytes[...]
+    while !rest.isEmpty {
+      let count: Int = try writeSome(rest)
+      if count == 0 { _ = Poll.wait(writing: [self], timeout: nil) }
+      rest = rest.dropFirst(count)
+    }
+  }
+
+  private func unlessBlocked(_ call: () -> Int) throws(SystemError) -> Int? {
+    do {
+      return try checked(call)
+    } catch {
+      if error.code == EAGAIN { return nil }
+      throw error
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import CSystem
+import Glibc
+
+/// What this process was started with.
+package enum Environment {
+  /// The arguments after the program's name, as bytes: `String` would alter names that are not UTF-8.
+  package static var arguments: [[UInt8]] {
+    (1..<max(1, Int(CommandLine.argc))).compactMap { CommandLine.unsafeArgv[$0].map { [UInt8](cString: $0) } }
+  }
+
+  package static var coreCount: Int { Int(picksel_core_count()) }
+
+  /// Nil when unset or empty.
+  package static func bytes(_ name: String) -> [UInt8]? {
+    getenv(name).map { [UInt8](cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
+  }
+
+  package static func text(_ name: String) -> String? { bytes(name).map { String(decoding: $0, as: UTF8.self) } }
+
+  /// Fills any closed standard stream, so that a file opened later cannot be mistaken for one.
+  package static func reserveStandardStreams() {
+    for number: Int32 in 0...2 where fcntl(number, F_GETFD) < 0 { _ = open("/dev/null", O_RDONLY) }
+  }
+}

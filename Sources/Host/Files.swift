@@ -1,0 +1,82 @@
+import Glibc
+
+/// Whole-file operations on paths.
+package enum Files {
+  /// Absolute, with every link followed.
+  package static func canonicalPath(of path: [UInt8]) -> [UInt8]? {
+    guard let resolved = realpath(path.cString, nil) else { return nil }
+    defer { free(resolved) }
+    return [UInt8](cString: resolved)
+  }
+
+  package static func isLink(_ path: [UInt8]) -> Bool {
+    var status: stat = stat()
+    return lstat(path.cString, &status) == 0 && status.st_mode & S_IFMT == S_IFLNK
+  }
+
+  package static var workingFolder: [UInt8] { canonicalPath(of: [UInt8(ascii: ".")]) ?? [] }
+
+  /// Reads a regular file, and refuses one longer than `limit`.
+  package static func read(_ path: [UInt8], limit: Int) throws(SystemError) -> [UInt8] {
+    let file: Descriptor = try Descriptor(openingAtOnce: path)
+    defer { file.close() }
+    let status: FileStatus = try file.status()
+    if status.kind != .file { throw SystemError(status.kind == .folder ? EISDIR : EINVAL) }
+    if status.size > limit { throw SystemError(EFBIG) }
+    return try file.read(at: 0, count: status.size)
+  }
+
+  /// Leaves the file wholly old or wholly new. A durable one survives a power cut, and keeps its mode, owner and links.
+  package static func replace(_ path: [UInt8], with bytes: [UInt8], isDurable: Bool) throws(SystemError) {
+    let target: [UInt8] = isDurable ? canonicalPath(of: path) ?? path : path
+    let folder: [UInt8] = Array(target[..<(target.lastIndex(of: UInt8(ascii: "/")).map { $0 + 1 } ?? 0)])
+    let draft: [UInt8] = folder + ".picksel-\(UInt64.random(in: 0...UInt64.max)).tmp".utf8
+    var old: stat = stat()
+    var exists: Bool = false
+    if isDurable {
+      exists = stat(target.cString, &old) == 0
+      if !exists && errno != ENOENT { throw SystemError() }
+      if exists && (old.st_mode & 0o222 == 0 || access(target.cString, W_OK) != 0) { throw SystemError(EACCES) }
+    }
+    let file: Descriptor = try Descriptor(
+      opening: draft, flags: O_WRONLY | O_CREAT | O_EXCL, mode: isDurable ? 0o666 : 0o600)
+    defer { file.close() }
+    do throws(SystemError) {
+      if exists {
+        // Only root may give a file away, but anyone may keep its group.
+        if fchown(file.number, old.st_uid, old.st_gid) != 0 { _ = fchown(file.number, uid_t.max, old.st_gid) }
+        // Some network mounts have no modes to keep.
+        if fchmod(file.number, old.st_mode & 0o7777) != 0 && errno != EPERM && errno != ENOTSUP { throw SystemError() }
+      }
+      try file.write(bytes)
+      if isDurable { try checked { fsync(file.number) } }
+      try checked { rename(draft.cString, target.cString) }
+    } catch {
+      remove(draft)
+      throw error
+    }
+  }
+
+  @discardableResult
+  package static func remove(_ path: [UInt8]) -> Bool { Glibc.remove(path.cString) == 0 }
+
+  /// Sets the time of modification to now.
+  package static func touch(_ path: [UInt8]) { utimes(path.cString, nil) }
+}
+
+/// The folders that the XDG base directory specification gives to a program.
+package enum UserFolder: CaseIterable {
+  case data, cache, config
+
+  /// Nil without a home folder.
+  package var path: [UInt8]? {
+    let (variable, usual): (String, String) =
+      switch self {
+      case .data: ("XDG_DATA_HOME", "/.local/share")
+      case .cache: ("XDG_CACHE_HOME", "/.cache")
+      case .config: ("XDG_CONFIG_HOME", "/.config")
+      }
+    let chosen: [UInt8]? = Environment.bytes(variable).flatMap { $0.first == UInt8(ascii: "/") ? $0 : nil }
+    return (chosen ?? Environment.bytes("HOME").map { $0 + usual.utf8 }).map { $0 + "/picksel".utf8 }
+  }
+}

@@ -1,0 +1,36 @@
+import Glibc
+
+/// A failed system call.
+package struct SystemError: Error, Equatable, CustomStringConvertible {
+  package let code: Int32
+
+  package init(_ code: Int32 = errno) { self.code = code }
+
+  package var isMissingFile: Bool { code == ENOENT || code == ENOTDIR }
+  package var isClosedPipe: Bool { code == EPIPE }
+
+  /// The C library's words, fit to follow a colon.
+  package var description: String {
+    let text: String = String(cString: strerror(code))
+    return text.prefix(1).lowercased() + text.dropFirst()
+  }
+}
+
+/// Repeats a call that a signal interrupted, and throws if it fails.
+@discardableResult
+func checked<Result: SignedInteger>(_ call: () -> Result) throws(SystemError) -> Result {
+  while true {
+    let result: Result = call()
+    if result >= 0 { return result }
+    if errno != EINTR { throw SystemError() }
+  }
+}
+
+extension [UInt8] {
+  package init(cString: UnsafePointer<CChar>) {
+    self.init(UnsafeRawBufferPointer(start: cString, count: strlen(cString)))
+  }
+
+  /// These bytes as C takes a path.
+  package var cString: [CChar] { map { CChar(truncatingIfNeeded: $0) } + [0] }
+}

@@ -1,0 +1,76 @@
+/// A path or an ID. `String` cannot hold one: it repairs invalid UTF-8, and equates composed and decomposed names.
+package typealias Bytes = [UInt8]
+
+extension UInt8 {
+  package static let slash: UInt8 = 0x2F
+  package static let dot: UInt8 = 0x2E
+  package static let newline: UInt8 = 0x0A
+
+  package var isDigit: Bool { self &- 0x30 < 10 }
+  package var lowercased: UInt8 { self &- 0x41 < 26 ? self | 0x20 : self }
+}
+
+extension [UInt8] {
+  package init(_ text: String) { self.init(text.utf8) }
+
+  /// For showing only: invalid bytes become U+FFFD.
+  package var text: String { String(decoding: self, as: UTF8.self) }
+
+  /// What follows the last slash.
+  package var fileName: Bytes { Bytes(self[nameStart...]) }
+  /// Up to and including the last slash.
+  package var folderPrefix: Bytes { Bytes(self[..<nameStart]) }
+  /// In lower case, without the dot.
+  package var fileExtension: String { extensionDot.map { self[($0 + 1)...].map(\.lowercased).text } ?? "" }
+  package var withoutExtension: Bytes { Bytes(self[..<(extensionDot ?? count)]) }
+
+  package func joined(with name: Bytes) -> Bytes { isEmpty || last == .slash ? self + name : self + [.slash] + name }
+
+  /// Safe to print on a terminal: control characters and invalid bytes are written as escapes.
+  package var escaped: String {
+    func hex(_ byte: UInt8) -> String { (byte < 16 ? "\\x0" : "\\x") + String(byte, radix: 16) }
+    guard let valid = String(validating: self, as: UTF8.self) else {
+      return map { (0x20..<0x7F).contains($0) ? String(Unicode.Scalar($0)) : hex($0) }.joined()
+    }
+    return valid.unicodeScalars.map { scalar in
+      scalar == "\n" ? "\\n" : scalar.isControl ? String(scalar).utf8.map(hex).joined() : String(scalar)
+    }.joined()
+  }
+
+  private var nameStart: Int { lastIndex(of: .slash).map { $0 + 1 } ?? 0 }
+  private var extensionDot: Int? { lastIndex(of: .dot).flatMap { $0 > nameStart ? $0 : nil } }
+}
+
+extension Unicode.Scalar {
+  /// Whether a terminal would act on it, or reorder the text around it.
+  package var isControl: Bool {
+    value < 0x20 || (0x7F...0x9F).contains(value) || (0x2028...0x202E).contains(value)
+      || (0x2066...0x2069).contains(value)
+  }
+}
+
+extension String {
+  package var trimmed: String {
+    let start: Substring = drop(while: \.isWhitespace)
+    return start.lastIndex { !$0.isWhitespace }.map { String(start[...$0]) } ?? ""
+  }
+
+  package var nonEmpty: String? { isEmpty ? nil : self }
+
+  package init(_ number: Int, digits: Int) {
+    let text: String = String(number)
+    self = String(repeating: "0", count: Swift.max(0, digits - text.count)) + text
+  }
+
+  /// With at most so many decimal places, and no trailing zeros.
+  package init(_ number: Double, places: Int) {
+    let scale: Int = (0..<places).reduce(1) { total, _ in total * 10 }
+    let whole: Int = Int(exactly: (abs(number) * Double(scale)).rounded()) ?? 0
+    var fraction: String = whole % scale == 0 ? "" : "." + String(whole % scale, digits: places)
+    while fraction.last == "0" { fraction.removeLast() }
+    self = (number < 0 && whole > 0 ? "-" : "") + String(whole / scale) + fraction
+  }
+}
+
+/// `3 photos`, `1 photo`.
+package func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }

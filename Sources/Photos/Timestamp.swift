@@ -1,0 +1,66 @@
+import Glibc
+
+/// A date and a time of day as a camera records them, in no time zone.
+package struct Timestamp: Hashable, Comparable, Sendable {
+  /// Year, month, day, hour, minute and second, as the digits of one number.
+  package let digits: Int
+
+  package init?(digits: Int) {
+    self.digits = digits
+    guard (1...9999).contains(digits / 10_000_000_000), (1...12).contains(part(4)), (1...31).contains(part(3)),
+      part(2) < 24, part(1) < 60, part(0) < 62
+    else { return nil }
+  }
+
+  /// Reads `2024:06:01 10:00:07` and `2024-06-01T10:00:07`, ignoring what follows. The time may be missing.
+  package init?(_ text: String) {
+    let groups: [ArraySlice<UInt8>] = Array(Bytes(text).split { !$0.isDigit }.prefix(6))
+    guard groups.count >= 3, groups[0].count == 4, groups.dropFirst().allSatisfy({ $0.count <= 2 }) else { return nil }
+    let numbers: [Int] = groups.map { Int(Bytes($0).text) ?? 0 } + [0, 0, 0]
+    self.init(digits: numbers.prefix(6).reduce(0) { $0 * 100 + $1 })
+  }
+
+  package init?(secondsSince1970 seconds: Int) {
+    var (moment, parts): (time_t, tm) = (seconds, tm())
+    guard gmtime_r(&moment, &parts) != nil, parts.tm_year < 8000 else { return nil }
+    let numbers: [Int32] = [
+      parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
+    ]
+    self.init(digits: numbers.reduce(0) { $0 &* 100 &+ Int($1) })
+  }
+
+  package var year: Int { digits / 10_000_000_000 }
+  /// Equal for all times on one day.
+  package var day: Int { digits / 1_000_000 }
+  /// Counted from an arbitrary day, for telling how far apart two are.
+  package var seconds: Int { dayNumber * 86_400 + part(2) * 3600 + part(1) * 60 + part(0) }
+
+  /// `2024-06-01T10:00:07`
+  package var iso: String { "\(String(year, digits: 4))-\(padded(4))-\(padded(3))T\(time):\(padded(0))" }
+  /// `1 Jun 2024, 10:00`
+  package var brief: String { "\(part(3)) \(Self.months[part(4) - 1].prefix(3)) \(year), \(time)" }
+  /// `Saturday 1 June 2024`
+  package var dayName: String { "\(Self.weekdays[dayNumber % 7]) \(part(3)) \(Self.months[part(4) - 1]) \(year)" }
+
+  package static func < (left: Timestamp, right: Timestamp) -> Bool { left.digits < right.digits }
+
+  private var time: String { "\(padded(2)):\(padded(1))" }
+
+  /// Days since 1 March of year 0, a Wednesday. Starting in March puts the leap day last.
+  private var dayNumber: Int {
+    let years: Int = part(4) < 3 ? year - 1 : year
+    return years * 365 + years / 4 - years / 100 + years / 400 + (153 * ((part(4) + 9) % 12) + 2) / 5 + part(3) - 1
+  }
+
+  /// 0 is the second, 4 the month.
+  private func part(_ index: Int) -> Int { digits / (0..<index).reduce(1) { total, _ in total * 100 } % 100 }
+  private func padded(_ index: Int) -> String { String(part(index), digits: 2) }
+
+  private static let weekdays: [String] = [
+    "Wednesday", "Thursday", "Friday", "Saturday", "Sunday", "Monday", "Tuesday",
+  ]
+  private static let months: [String] = [
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "December",
+  ]
+}
