@@ -1,0 +1,61 @@
+// The C edge of the codecs. libjpeg and libpng fail by longjmp, which must not cross a Swift frame, and the libraries
+// opened at run time have no headers here. Pixels are four bytes: red, green, blue, straight alpha.
+#ifndef PICKSEL_CODECS_H
+#define PICKSEL_CODECS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#pragma clang assume_nonnull begin
+
+// Why the last call failed.
+const char *picksel_codec_error(void);
+void picksel_set_codec_error(const char *_Nullable message);
+
+// A picture that gives its rows from the top down.
+typedef struct picksel_rows {
+  int width, height;
+  // Writes `width` pixels. Rows may be skipped, but not revisited.
+  bool (*read)(struct picksel_rows *, int y, uint32_t *pixels);
+  void (*close)(struct picksel_rows *);
+  // An ICC profile that only the decoder can reach.
+  const void *_Nullable profile;
+  size_t profile_length;
+} picksel_rows;
+
+// Decodes at `eighths` of full size. Only the part between `left` and `right`, as fractions, need be right.
+// `data` must outlive the result.
+picksel_rows *_Nullable picksel_open_jpeg(const uint8_t *data, size_t length, int eighths, double left, double right);
+picksel_rows *_Nullable picksel_open_png(int descriptor);
+
+// The result is freed with free().
+uint8_t *_Nullable picksel_encode_jpeg(const uint32_t *pixels, int width, int height, int quality, size_t *length);
+uint8_t *_Nullable picksel_encode_png(const uint32_t *pixels, int width, int height, size_t *length);
+
+// The length written, or 0 on failure.
+size_t picksel_inflate(const uint8_t *data, size_t length, uint8_t *output, size_t capacity);
+size_t picksel_unbrotli(const uint8_t *data, size_t length, uint8_t *output, size_t capacity);
+
+// Each loads a library at run time, and says whether it could.
+bool picksel_load_vips(void);
+bool picksel_load_heif(void);
+bool picksel_load_raw(void);
+bool picksel_load_lcms(void);
+
+// `loader` is a libvips operation such as "webpload".
+picksel_rows *_Nullable picksel_open_vips(const char *path, const char *loader);
+// Upright. A thumbnail is opened only if there is one.
+picksel_rows *_Nullable picksel_open_heif(const char *path, bool thumbnail);
+// Upright.
+picksel_rows *_Nullable picksel_develop_raw(const char *path);
+// The JPEG preview that LibRaw finds, freed with free().
+uint8_t *_Nullable picksel_raw_preview(const char *path, size_t *length);
+
+// Converts to sRGB in place. The profile must describe RGB.
+bool picksel_convert_profile(const void *profile, size_t length, uint32_t *pixels, size_t count);
+// The same, from D65 and these red, green and blue chromaticities. A `gamma` of 0 means the sRGB curve.
+bool picksel_convert_primaries(const double *xy, double gamma, uint32_t *pixels, size_t count);
+
+#pragma clang assume_nonnull end
+#endif

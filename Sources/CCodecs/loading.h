@@ -1,0 +1,15 @@
+// Opening libraries at run time.
+#include "CCodecs.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The first of these versions of a library that is installed. The list ends with a negative number.
+void *picksel_open_library(const char *name, const int *versions);
+
+// Points the function pointer called `name` at the library's function of that name, and is true if there is one.
+#define BIND(library, name) ((*(void **)&name = dlsym(library, #name)) != NULL)
+
+// Widens a row of 1 to 4 channels of 8 bits.
+void picksel_expand_row(const uint8_t *row, int channels, int width, uint32_t *pixels);

@@ -1,0 +1,95 @@
+#include "loading.h"
+
+typedef struct VipsImage VipsImage;
+typedef struct VipsRegion VipsRegion;
+
+static int (*vips_init)(const char *);
+static void (*vips_cache_set_max)(int);
+static int (*vips_call)(const char *, ...);
+static const char *(*vips_error_buffer)(void);
+static void (*vips_error_clear)(void);
+static int (*vips_image_get_width)(VipsImage *);
+static int (*vips_image_get_height)(VipsImage *);
+static int (*vips_image_get_bands)(VipsImage *);
+static int (*vips_image_get_interpretation)(VipsImage *);
+static int (*vips_image_get_blob)(VipsImage *, const char *, const void **, size_t *);
+static VipsRegion *(*vips_region_new)(VipsImage *);
+static uint8_t *(*vips_region_fetch)(VipsRegion *, int, int, int, int, size_t *);
+static void (*g_object_unref)(void *);
+static void (*g_free)(void *);
+
+enum { ACCESS_SEQUENTIAL = 1, INTERPRETATION_CMYK = 15, INTERPRETATION_SRGB = 22, FORMAT_UCHAR = 0, STRIP_ROWS = 16 };
+
+bool picksel_load_vips(void) {
+  static bool is_loaded;
+  if (is_loaded) return true;
+  void *vips = picksel_open_library("libvips", (int[]){42, -1});
+  if (!(vips && BIND(vips, vips_init) && BIND(vips, vips_cache_set_max) && BIND(vips, vips_call) &&
+        BIND(vips, vips_error_buffer) && BIND(vips, vips_error_clear) && BIND(vips, vips_image_get_width) &&
+        BIND(vips, vips_image_get_height) && BIND(vips, vips_image_get_bands) && BIND(vips, vips_image_get_blob) &&
+        BIND(vips, vips_image_get_interpretation) && BIND(vips, vips_region_new) && BIND(vips, vips_region_fetch) &&
+        BIND(vips, g_object_unref) && BIND(vips, g_free) && vips_init("picksel") == 0))
+    return false;
+  // Its cache goes by file name, and every file here is named by a descriptor.
+  vips_cache_set_max(0);
+  return is_loaded = true;
+}
+
+typedef struct {
+  picksel_rows rows;
+  VipsImage *stages[3];
+  VipsRegion *region;
+  uint8_t *strip;
+  int strip_top, bands;
+} vips_rows;
+
+static bool note_error(void) {
+  picksel_set_codec_error(vips_error_buffer());
+  return false;
+}
+
+static bool read_row(picksel_rows *rows, int y, uint32_t *pixels) {
+  vips_rows *vips = (vips_rows *)rows;
+  while (!vips->strip || y >= vips->strip_top + STRIP_ROWS) {
+    if (vips->strip) vips->strip_top += STRIP_ROWS;
+    int left = rows->height - vips->strip_top;
+    g_free(vips->strip);
+    vips->strip = vips_region_fetch(vips->region, 0, vips->strip_top, rows->width,
+                                    left < STRIP_ROWS ? left : STRIP_ROWS, &(size_t){0});
+    if (!vips->strip) return note_error();
+  }
+  picksel_expand_row(vips->strip + (size_t)(y - vips->strip_top) * rows->width * vips->bands, vips->bands, rows->width,
+                     pixels);
+  return true;
+}
+
+static void close_rows(picksel_rows *rows) {
+  vips_rows *vips = (vips_rows *)rows;
+  g_free(vips->strip);
+  if (vips->region) g_object_unref(vips->region);
+  for (int index = 2; index >= 0; index--) {
+    if (vips->stages[index]) g_object_unref(vips->stages[index]);
+  }
+  free(vips);
+}
+
+picksel_rows *picksel_open_vips(const char *path, const char *loader) {
+  vips_rows *vips = calloc(1, sizeof *vips);
+  if (!vips) return NULL;
+  VipsImage **stages = vips->stages;
+  vips_error_clear();
+  if (vips_call(loader, path, &stages[0], "access", ACCESS_SEQUENTIAL, NULL) ||
+      vips_call("colourspace", stages[0], &stages[1], INTERPRETATION_SRGB, NULL) ||
+      vips_call("cast", stages[1], &stages[2], FORMAT_UCHAR, NULL) || !(vips->region = vips_region_new(stages[2]))) {
+    note_error();
+    close_rows(&vips->rows);
+    return NULL;
+  }
+  vips->bands = vips_image_get_bands(stages[2]);
+  vips->rows = (picksel_rows){vips_image_get_width(stages[2]), vips_image_get_height(stages[2]), read_row, close_rows};
+  if (vips_image_get_interpretation(stages[0]) != INTERPRETATION_CMYK) {
+    vips_image_get_blob(stages[0], "icc-profile-data", &vips->rows.profile, &vips->rows.profile_length);
+    vips_error_clear();
+  }
+  return &vips->rows;
+}

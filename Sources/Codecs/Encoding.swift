@@ -1,0 +1,60 @@
+import CCodecs
+import Geometry
+import Glibc
+import Pixels
+
+package enum JPEG {
+  /// Decodes `part` at `target` size, doing as little of the work as that size allows. `stored` is the full size.
+  package static func decode(_ bytes: [UInt8], stored: Size, part: Box, to target: Size) throws(CodecError) -> Bitmap {
+    let eighths: Int = eighths(stored: stored, part: part, target: target)
+    return try bytes.withUnsafeBufferPointer { bytes throws(CodecError) in
+      guard let base = bytes.baseAddress else { throw CodecError("the file is empty") }
+      let spare: Double = 2 * part.width / Double(target.width)
+      return try RowReader(picksel_open_jpeg(base, bytes.count, Int32(eighths), part.x - spare, part.maxX + spare))
+        .read(part, at: target, hasAlpha: false)
+    }
+  }
+
+  /// The least of the scales with fast code paths that gives enough pixels.
+  package static func eighths(stored: Size, part: Box, target: Size) -> Int {
+    let have: Box = part.scaled(by: Extent(stored))
+    let need: Double = 8 * max(Double(target.width - 1) / have.width, Double(target.height - 1) / have.height)
+    return [1, 2, 4].first { Double($0) >= need } ?? 8
+  }
+
+  package static func encode(_ bitmap: Bitmap, quality: Int) -> [UInt8] {
+    takeBytes { picksel_encode_jpeg(bitmap.pixels, Int32(bitmap.width), Int32(bitmap.height), Int32(quality), &$0) }
+  }
+
+  /// The preview that LibRaw finds in a RAW file, or nothing.
+  package static func preview(inRaw path: String) -> [UInt8] {
+    OptionalCodec.raw.isInstalled ? takeBytes { picksel_raw_preview(path, &$0) } : []
+  }
+}
+
+package enum PNG {
+  /// Alpha must be straight.
+  package static func encode(_ bitmap: Bitmap) -> [UInt8] {
+    takeBytes { picksel_encode_png(bitmap.pixels, Int32(bitmap.width), Int32(bitmap.height), &$0) }
+  }
+}
+
+/// Unpacks compressed metadata. Anything damaged, or larger than metadata should be, gives nothing.
+package enum Compression {
+  case zlib, brotli
+
+  package func expand(_ bytes: [UInt8]) -> [UInt8] {
+    let limit: Int = 8 << 20
+    return [UInt8](unsafeUninitializedCapacity: limit) { output, count in
+      guard let base = output.baseAddress else { return }
+      count = (self == .zlib ? picksel_inflate : picksel_unbrotli)(bytes, bytes.count, base, limit)
+    }
+  }
+}
+
+private func takeBytes(_ make: (inout Int) -> UnsafeMutablePointer<UInt8>?) -> [UInt8] {
+  var length: Int = 0
+  guard let bytes = make(&length) else { return [] }
+  defer { free(bytes) }
+  return [UInt8](UnsafeBufferPointer(start: bytes, count: length))
+}

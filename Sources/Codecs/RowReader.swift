@@ -1,0 +1,55 @@
+import CCodecs
+import Geometry
+import Pixels
+
+/// An open picture, decoded a row at a time so that a huge one need not be held whole.
+package final class RowReader {
+  private let rows: UnsafeMutablePointer<picksel_rows>
+
+  init(_ rows: UnsafeMutablePointer<picksel_rows>?) throws(CodecError) {
+    guard let rows else { throw .last }
+    self.rows = rows
+  }
+
+  package convenience init(png descriptor: Int32) throws(CodecError) { try self.init(picksel_open_png(descriptor)) }
+
+  package convenience init(vips path: String, loader: String) throws(CodecError) {
+    try OptionalCodec.vips.require()
+    try self.init(picksel_open_vips(path, loader))
+  }
+
+  /// The rows come upright.
+  package convenience init(heif path: String, thumbnail: Bool) throws(CodecError) {
+    try OptionalCodec.heif.require()
+    try self.init(picksel_open_heif(path, thumbnail))
+  }
+
+  /// The rows come upright.
+  package convenience init(developing path: String) throws(CodecError) {
+    try OptionalCodec.raw.require()
+    try self.init(picksel_develop_raw(path))
+  }
+
+  deinit { rows.pointee.close(rows) }
+
+  package var size: Size { Size(width: Int(rows.pointee.width), height: Int(rows.pointee.height)) }
+
+  package var profile: ColorProfile? {
+    rows.pointee.profile.map { .icc([UInt8](UnsafeRawBufferPointer(start: $0, count: rows.pointee.profile_length))) }
+  }
+
+  /// Reads `part`, in fractions, at `target` size. It can be done once.
+  package func read(_ part: Box, at target: Size, hasAlpha: Bool = true) throws(CodecError) -> Bitmap {
+    let row: UnsafeMutableBufferPointer<Pixel> = .allocate(capacity: size.width)
+    defer { row.deallocate() }
+    row.initialize(repeating: 0xFF00_0000)
+    guard let pixels = row.baseAddress, !size.isEmpty else { throw CodecError("the picture is empty") }
+    var resampler: Resampler = Resampler(source: size, part: part.scaled(by: Extent(size)), to: target)
+    for y in resampler.neededRows {
+      guard rows.pointee.read(rows, Int32(y), pixels) else { throw .last }
+      if hasAlpha { row.premultiply() }
+      resampler.add(row: pixels, at: y)
+    }
+    return resampler.output
+  }
+}

@@ -1,0 +1,14 @@
+import Host
+
+/// What a worker will not go past. Each is set well above what cameras and phones make.
+package enum Limits {
+  package static let pixels: Int = 500_000_000
+  /// The most of a JPEG that is read into memory.
+  package static let jpegBytes: Int = 1 << 30
+  package static let workerMemory: Int = 4 << 30
+  /// Seconds for one job.
+  package static let deadline: Double = Environment.text("PICKSEL_DEADLINE").flatMap { Double($0) } ?? 60
+  package static let cacheBytes: Int = 1 << 30
+  /// Decoded pictures kept in memory.
+  package static let pictureBytes: Int = 64 << 20
+}

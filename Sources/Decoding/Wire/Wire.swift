@@ -1,0 +1,137 @@
+import Geometry
+import Photos
+import Pixels
+
+/// Bytes that are not what they should be.
+package struct Malformed: Error {}
+
+/// A value that can cross to a worker or lie in the cache. What comes back is checked like any outside data.
+package protocol WireValue {
+  func write(to bytes: inout Bytes)
+  init(from reader: inout WireReader) throws(Malformed)
+}
+
+package struct WireReader {
+  private var rest: ArraySlice<UInt8>
+
+  package init(_ bytes: ArraySlice<UInt8>) { rest = bytes }
+
+  package mutating func next<Value: WireValue>() throws(Malformed) -> Value { try Value(from: &self) }
+
+  mutating func take(_ count: Int) throws(Malformed) -> ArraySlice<UInt8> {
+    guard count >= 0, count <= rest.count else { throw Malformed() }
+    defer { rest = rest.dropFirst(count) }
+    return rest.prefix(count)
+  }
+}
+
+extension [UInt8]: WireValue {
+  package mutating func put<each Value: WireValue>(_ values: repeat each Value) {
+    repeat (each values).write(to: &self)
+  }
+
+  package func write(to bytes: inout Bytes) {
+    bytes.put(count)
+    bytes += self
+  }
+
+  package init(from reader: inout WireReader) throws(Malformed) { self.init(try reader.take(reader.next())) }
+}
+
+extension Int: WireValue {
+  package func write(to bytes: inout Bytes) { withUnsafeBytes(of: littleEndian) { bytes += $0 } }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    self.init(littleEndian: try reader.take(8).withUnsafeBytes { $0.loadUnaligned(as: Int.self) })
+  }
+}
+
+extension UInt64: WireValue {
+  package func write(to bytes: inout Bytes) { bytes.put(Int(truncatingIfNeeded: self)) }
+  package init(from reader: inout WireReader) throws(Malformed) {
+    self.init(truncatingIfNeeded: try Int(from: &reader))
+  }
+}
+
+extension Double: WireValue {
+  package func write(to bytes: inout Bytes) { bytes.put(bitPattern) }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    self.init(bitPattern: try reader.next())
+    guard isFinite else { throw Malformed() }
+  }
+}
+
+extension Bool: WireValue {
+  package func write(to bytes: inout Bytes) { bytes.append(self ? 1 : 0) }
+  package init(from reader: inout WireReader) throws(Malformed) { self = try reader.take(1).first == 1 }
+}
+
+extension String: WireValue {
+  package func write(to bytes: inout Bytes) { bytes.put(Bytes(self)) }
+  package init(from reader: inout WireReader) throws(Malformed) { self = try Bytes(from: &reader).text }
+}
+
+extension Optional: WireValue where Wrapped: WireValue {
+  package func write(to bytes: inout Bytes) {
+    bytes.put(self != nil)
+    self?.write(to: &bytes)
+  }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    self = try Bool(from: &reader) ? .some(try Wrapped(from: &reader)) : .none
+  }
+}
+
+extension Size: WireValue {
+  package func write(to bytes: inout Bytes) { bytes.put(width, height) }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    self.init(width: try reader.next(), height: try reader.next())
+    guard !isEmpty, max(width, height) <= 1 << 30 else { throw Malformed() }
+  }
+}
+
+/// Only a part of the unit square can cross.
+extension Box: WireValue {
+  package func write(to bytes: inout Bytes) { bytes.put(x, y, width, height) }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    self.init(x: try reader.next(), y: try reader.next(), width: try reader.next(), height: try reader.next())
+    guard min(x, y) > -0.001, min(width, height) > 1e-12, max(maxX, maxY) < 1.001 else { throw Malformed() }
+  }
+}
+
+extension Bitmap: WireValue {
+  package func write(to bytes: inout Bytes) {
+    bytes.put(size)
+    pixels.withUnsafeBytes { bytes += $0 }
+  }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    let size: Size = try reader.next()
+    let bytes: ArraySlice<UInt8> = try reader.take(size.area * 4)
+    self.init(size: size) { pixels in bytes.withUnsafeBytes(UnsafeMutableRawBufferPointer(pixels).copyMemory) }
+  }
+}
+
+extension PhotoFacts: WireValue {
+  package func write(to bytes: inout Bytes) {
+    bytes.put(size, taken?.digits, camera, lens, exposure, location?.x, location?.y, sphere, hasPanoramaTags)
+    for field in Annotation.Field.allCases { bytes.put(embedded[field]) }
+    bytes.put(fileSize, modified, canonicalPath, fingerprint, error, isUnread)
+  }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    self.init()
+    size = try reader.next()
+    taken = try Int?(from: &reader).flatMap(Timestamp.init(digits:))
+    (camera, lens, exposure) = (try reader.next(), try reader.next(), try reader.next())
+    let (north, east): (Double?, Double?) = (try reader.next(), try reader.next())
+    if let north, let east { location = SIMD2(north, east) }
+    (sphere, hasPanoramaTags) = (try reader.next(), try reader.next())
+    for field in Annotation.Field.allCases { embedded[field] = try reader.next() }
+    (fileSize, modified, canonicalPath) = (try reader.next(), try reader.next(), try reader.next())
+    (fingerprint, error, isUnread) = (try reader.next(), try reader.next(), try reader.next())
+  }
+}

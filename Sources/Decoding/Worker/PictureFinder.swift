@@ -1,0 +1,126 @@
+import Codecs
+import Geometry
+import Metadata
+import Photos
+import Pixels
+
+/// Meets a request from the cheapest source that has enough pixels.
+struct PictureFinder {
+  let photo: Photo
+  let request: PictureRequest
+  let mayWorkHard: Bool
+  /// Gets the picture, perhaps a rougher one first, with the part of the photo that it shows.
+  let deliver: (Bitmap, Box) -> Void
+
+  /// The longer side of a thumbnail that was costly to make, so that it serves other tile sizes too.
+  static let thumbnailSide: Int = 512
+  private static let largestThumbnail: Int = 1_200_000
+  /// Below this, decoding the picture itself is as quick as finding a preview.
+  private static let lightPixels: Int = 2_500_000
+
+  /// False if what was delivered, if anything, needs heavy work to be sharp.
+  func run() throws(CodecError) -> Bool {
+    if let error = photo.entry.facts.error, photo.entry.facts.size != nil { throw CodecError(error) }
+    let cached: PictureSource? = cachedThumbnail
+    if let cached, photo.entry.isSharpest || isEnough(cached), (try? show(cached)) != nil { return true }
+    let (file, header): (PhotoFile, Header) = try photo.open()
+    var rough: [PictureSource] = []
+    for preview in header.previews {
+      guard let source = PictureSource(preview: preview, of: header) else { continue }
+      if isEnough(source) && (mayWorkHard || source.size.area < 2 * Self.lightPixels) {
+        if showPreview(source, of: header, isSharpest: false) { return true }
+      } else {
+        rough.append(source)
+      }
+    }
+    let isLight: Bool = header.format == .jpeg && header.storedSize?.area ?? 0 < Self.lightPixels
+    guard mayWorkHard || isLight else {
+      if let source = cached ?? rough.first(where: { $0.size.area < Self.lightPixels }) { try? show(source) }
+      return false
+    }
+    if header.format == .raw { return try showRaw(file, header, previews: rough) }
+    if header.format == .heif, header.storedSize?.area ?? 0 > Self.lightPixels,
+      let source = try? PictureSource(
+        RowReader(heif: file.libraryPath, thumbnail: true), orientation: .upright, profile: header.profile),
+      abs(Extent(source.size).aspect / (header.facts.aspect ?? 1) - 1) < 0.03
+    {
+      if isEnough(source) { return try show(source, remembering: true) != nil }
+      if cached == nil { try show(source) }
+    }
+    let main: PictureSource = try PictureSource(main: file, header: header)
+    if header.format == .jpeg, !isLight, cached == nil, rough.isEmpty, let layout = JPEGLayout(ByteView(file)),
+      layout.isProgressive, request.scale(for: main.size) > 0.125
+    {
+      deliver(try main.render(.unit, at: main.size.scaled(by: 0.125)), .unit)
+    }
+    try show(main, remembering: true, isSharpest: true)
+    if let failure = file.failure { throw CodecError(failure.description) }
+    return true
+  }
+
+  /// A RAW is developed only when it has no preview worth the name.
+  private func showRaw(_ file: PhotoFile, _ header: Header, previews: [PictureSource]) throws(CodecError) -> Bool {
+    var candidates: [PictureSource] = previews
+    if !candidates.contains(where: { $0.size.width >= 1000 }),
+      let found = PictureSource(preview: ByteView(JPEG.preview(inRaw: file.libraryPath)), of: header)
+    {
+      candidates.append(found)
+    }
+    let best: PictureSource? = candidates.max { $0.size.area < $1.size.area }
+    if let best, max(best.size.width, best.size.height) >= 500 || isEnough(best),
+      showPreview(best, of: header, isSharpest: true)
+    {
+      return true
+    }
+    do {
+      try show(PictureSource(main: file, header: header), remembering: true, isSharpest: true)
+    } catch {
+      let small: RowReader? = best == nil ? try? RowReader(vips: file.libraryPath, loader: "tiffload") : nil
+      guard let last = best ?? small.flatMap({ try? PictureSource($0, orientation: header.orientation, profile: nil) })
+      else { throw error }
+      try show(last)
+    }
+    return true
+  }
+
+  /// False if the preview is damaged, or is the black one that some programs put in a RAW.
+  private func showPreview(_ source: PictureSource, of header: Header, isSharpest: Bool) -> Bool {
+    let rejectsBlack: Bool = header.format == .raw
+    return (try? show(source, remembering: true, isSharpest: isSharpest, rejectingBlack: rejectsBlack)) != nil
+  }
+
+  private var cachedThumbnail: PictureSource? {
+    let jpeg: ByteView = ByteView(photo.entry.thumbnail)
+    return JPEGLayout(jpeg).map { PictureSource(jpeg: jpeg, layout: $0, orientation: .upright, profile: nil) }
+  }
+
+  private func isEnough(_ source: PictureSource) -> Bool {
+    let full: Size = photo.entry.facts.size ?? source.size.scaled(by: 100)
+    return Double(source.size.width + 2) >= Double(full.width) * request.scale(for: full) * 0.98
+  }
+
+  @discardableResult
+  private func show(
+    _ source: PictureSource, remembering: Bool = false, isSharpest: Bool = false, rejectingBlack: Bool = false
+  ) throws(CodecError) -> Void? {
+    let part: Box = request.part(of: source.size)
+    let target: Size = request.outputSize(for: source.size)
+    let generous: Double =
+      isSharpest ? Double(Self.thumbnailSide) / Double(max(source.size.width, source.size.height)) : 0
+    let whole: Size = source.size.scaled(by: min(1, max(request.scale(for: source.size), generous)))
+    let keeps: Bool =
+      remembering && photo.keepsThumbnails && request.region == .unit && whole.area <= Self.largestThumbnail
+    let bitmap: Bitmap = try source.render(keeps ? .unit : part, at: keeps ? whole : target)
+    if rejectingBlack && bitmap.pixels.allSatisfy({ $0 & 0x00FE_FEFE == 0 }) {
+      throw CodecError("the preview is black")
+    }
+    guard keeps else { return deliver(bitmap, part) }
+    let crop: Rect = Box(Rect(whole)).resized(to: Extent(target)).rounded
+    let isSameScale: Bool = generous <= request.scale(for: source.size) && crop.intersection(Rect(whole)) == crop
+    deliver(isSameScale ? bitmap.cropped(to: crop) : bitmap.resized(to: target, part: part), part)
+    guard whole.area > cachedThumbnail?.size.area ?? 0 else { return () }
+    photo.entry.thumbnail = JPEG.encode(bitmap, quality: 90)
+    photo.entry.isSharpest = isSharpest && whole == source.size
+    return ()
+  }
+}

@@ -1,0 +1,97 @@
+import Geometry
+import Photos
+
+extension Header {
+  /// Videos share the container, and are told apart by their brands.
+  static func isHEIF(_ file: ByteView) -> Bool {
+    let brands: ByteView = file.view(0, min(128, (try? file.number(0, 4)) ?? 0))
+    return stride(from: 8, to: brands.count, by: 4).contains {
+      ["mif1", "msf1", "heic", "heix", "avif", "avis"].contains((try? brands.tag($0)) ?? "")
+    }
+  }
+
+  mutating func readHEIF(_ file: ByteView) throws {
+    guard let meta = MediaBox.first("meta", in: file) else { return }
+    let boxes: [String: ByteView] = Dictionary(MediaBox.all(in: meta.view(4)).map { ($0.type, $0.body) }) { $1 }
+    guard let primaryBox = boxes["pitm"], let properties = boxes["iprp"] else { return }
+    let primary: Int = try primaryBox.number(4, primaryBox.has("\0") ? 2 : 4)
+    let places: [Int: ByteView] =
+      (try? boxes["iloc"].map { try Self.itemPlaces($0, file: file, inline: boxes["idat"]) }) ?? [:]
+    var firstPicture: Int?
+    for entry in boxes["iinf"].map({ MediaBox.all(in: $0.view($0.has("\0") ? 6 : 8)) }) ?? [] {
+      let idWidth: Int = entry.body.has("\u{3}") ? 4 : 2
+      guard let id = try? entry.body.number(4, idWidth), let data = places[id] else { continue }
+      switch try entry.body.tag(6 + idWidth) {
+      case "Exif": readEXIF(data.view(4 + ((try? data.number(0, 4)) ?? 0)))
+      case "mime": readXMP((try? data.contents()) ?? [])
+      case "hvc1", "av01":
+        // Of a grid's tiles, one near the middle is the least likely to be blank.
+        if firstPicture == nil || id == primary || (id <= primary / 2 && firstPicture != primary) { payload = data }
+        if firstPicture == nil || id == primary { firstPicture = id }
+      default: break
+      }
+    }
+    // The container's own rotation is the one that counts, and libheif applies it.
+    (orientation, previews) = (.upright, [])
+    let associations: [Int: [MediaBox]] = try Self.properties(properties)
+    for property in (firstPicture.flatMap { associations[$0] } ?? []).filter({ $0.type == "colr" })
+      + (associations[primary] ?? [])
+    {
+      try apply(property)
+    }
+  }
+
+  private mutating func apply(_ property: MediaBox) throws {
+    let body: ByteView = property.body
+    switch property.type {
+    case "ispe": storedSize = Self.size(try body.number(4, 4), try body.number(8, 4))
+    case "clap":
+      storedSize = Self.size(
+        try body.number(0, 4) / max(1, body.number(4, 4)), try body.number(8, 4) / max(1, body.number(12, 4)))
+    case "irot" where try body.number(0, 1) & 1 == 1: storedSize = storedSize?.transposed
+    case "colr" where body.has("prof") || body.has("rICC"): profile = .icc(try body.view(4).contents())
+    case "colr" where body.has("nclx") && profile == nil:
+      profile = [9: .rec2020, 12: .displayP3][try body.number(4, 2)]
+    default: break
+    }
+  }
+
+  /// The first extent of each item.
+  private static func itemPlaces(_ box: ByteView, file: ByteView, inline: ByteView?) throws -> [Int: ByteView] {
+    var cursor: ByteCursor = ByteCursor(view: box)
+    let version: Int = try cursor.next(4) >> 24
+    let widths: Int = try cursor.next(2)
+    var places: [Int: ByteView] = [:]
+    for _ in 0..<min(8192, try cursor.next(version < 2 ? 2 : 4)) {
+      let id: Int = try cursor.next(version < 2 ? 2 : 4)
+      let isInline: Bool = try version > 0 && cursor.next(2) & 15 == 1
+      cursor.offset += 2
+      let base: Int = try cursor.next(widths >> 4 & 15)
+      let extents: Int = try cursor.next(2)
+      let indexWidth: Int = version > 0 ? widths & 15 : 0
+      var extent: ByteCursor = ByteCursor(view: box, offset: cursor.offset + indexWidth)
+      cursor.offset += extents * (indexWidth + widths >> 12 + widths >> 8 & 15)
+      guard extents > 0 else { continue }
+      places[id] = (isInline ? inline : file)?.view(
+        base + (try extent.next(widths >> 12)), try extent.next(widths >> 8 & 15))
+    }
+    return places
+  }
+
+  /// Each item's properties, in the order in which they apply.
+  private static func properties(_ box: ByteView) throws -> [Int: [MediaBox]] {
+    guard let store = MediaBox.first("ipco", in: box), let map = MediaBox.first("ipma", in: box) else { return [:] }
+    let all: [MediaBox] = MediaBox.all(in: store)
+    var cursor: ByteCursor = ByteCursor(view: map)
+    let flags: Int = try cursor.next(4)
+    var result: [Int: [MediaBox]] = [:]
+    for _ in 0..<min(8192, try cursor.next(4)) {
+      let id: Int = try cursor.next(flags >> 24 == 0 ? 2 : 4)
+      for _ in 0..<(try cursor.next(1)) {
+        let index: Int = flags & 1 == 1 ? try cursor.next(2) & 0x7FFF : try cursor.next(1) & 0x7F
+        if all.indices.contains(index - 1) { result[id, default: []].append(all[index - 1]) }
+      }
+    }
+    return result
+  }
+}

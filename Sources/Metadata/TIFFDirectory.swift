@@ -1,0 +1,72 @@
+import Photos
+
+/// One directory of a TIFF structure, which EXIF, MPF and most RAW formats share.
+struct TIFFDirectory {
+  private struct Entry {
+    let type: Int
+    let count: Int
+    let data: ByteView
+  }
+
+  /// What offsets count from.
+  let base: ByteView
+  private let offsetWidth: Int
+  private var entries: [Int: Entry] = [:]
+  private let nextOffset: Int
+
+  private static let typeWidths: [Int] = [1, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 1, 1, 8, 8, 8]
+
+  /// The first directory of the structure that starts at `view`.
+  init(header view: ByteView) throws {
+    let base: ByteView = view.endian(big: view.has("MM"))
+    let isBig: Bool = try base.number(2, 2) == 43
+    try self.init(base: base, at: isBig ? base.number(8, 8) : base.number(4, 4), offsetWidth: isBig ? 8 : 4)
+  }
+
+  init(base: ByteView, at offset: Int, offsetWidth width: Int = 4) throws {
+    self.base = base
+    offsetWidth = width
+    let countWidth: Int = width == 8 ? 8 : 2
+    let count: Int = min(512, try base.number(offset, countWidth))
+    let entryLength: Int = 4 + 2 * width
+    for index in 0..<count {
+      let place: Int = offset + countWidth + index * entryLength
+      guard let tag = try? base.number(place, 2), let type = try? base.number(place + 2, 2),
+        type < Self.typeWidths.count, let values = try? base.number(place + 4, width)
+      else { continue }
+      let length: Int = values * Self.typeWidths[type]
+      guard let start = length <= width ? place + 4 + width : try? base.number(place + 4 + width, width) else {
+        continue
+      }
+      entries[tag] = Entry(type: type, count: values, data: base.view(start, length))
+    }
+    nextOffset = (try? base.number(offset + countWidth + count * entryLength, width)) ?? 0
+  }
+
+  var next: TIFFDirectory? { directory(at: nextOffset) }
+
+  func data(_ tag: Int) -> ByteView? { entries[tag]?.data }
+  func count(_ tag: Int) -> Int { entries[tag]?.count ?? 0 }
+  func text(_ tag: Int) -> String? { entries[tag]?.data.text.trimmed.nonEmpty }
+
+  func number(_ tag: Int, _ index: Int = 0) -> Int? {
+    entries[tag].flatMap { try? $0.data.number(index * Self.typeWidths[$0.type], Self.typeWidths[$0.type]) }
+  }
+
+  func fraction(_ tag: Int, _ index: Int = 0) -> Double? {
+    guard let data = data(tag), let top = try? data.number(8 * index, 4),
+      let bottom = try? data.number(8 * index + 4, 4),
+      bottom > 0
+    else { return nil }
+    return Double(top) / Double(bottom)
+  }
+
+  /// The directories that a tag points to.
+  func children(_ tag: Int) -> [TIFFDirectory] {
+    (0..<min(8, count(tag))).compactMap { number(tag, $0).flatMap(directory(at:)) }
+  }
+
+  private func directory(at offset: Int) -> TIFFDirectory? {
+    offset == 0 ? nil : try? TIFFDirectory(base: base, at: offset, offsetWidth: offsetWidth)
+  }
+}

@@ -1,0 +1,90 @@
+import Geometry
+import Photos
+
+/// An XMP packet or sidecar.
+package struct XMPDocument {
+  /// As UTF-8, or in the 8-bit encoding that the file declares.
+  let bytes: Bytes
+  let encoding: TextEncoding
+  let rdf: XMLElement
+
+  enum Namespace {
+    static let rdf: String = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+    static let xmp: String = "http://ns.adobe.com/xap/1.0/"
+    static let dublinCore: String = "http://purl.org/dc/elements/1.1/"
+    static let exif: String = "http://ns.adobe.com/exif/1.0/"
+    static let panorama: String = "http://ns.google.com/photos/1.0/panorama/"
+  }
+
+  /// The largest that is read.
+  package static let mostBytes: Int = 16 << 20
+
+  package init(_ file: Bytes) throws(XMPError) {
+    encoding = TextEncoding(of: file)
+    bytes = encoding.decode(file)
+    let root: XMLElement = try XMLTreeBuilder.parse(bytes, encoding: encoding == .utf8 ? nil : "UTF-8")
+    guard let rdf = ([root] + root.children).first(where: { $0.name.matches(Namespace.rdf, "RDF") }) else {
+      throw XMPError(reason: "it is not XMP")
+    }
+    self.rdf = rdf
+    self.root = root
+  }
+
+  /// Keeps the ancestors of `rdf` alive, for their namespace declarations.
+  private let root: XMLElement
+
+  package var annotation: Annotation {
+    Annotation.Field.allCases.reduce(into: Annotation()) { $0[$1] = value($1.property.namespace, $1.property.name) }
+  }
+
+  var taken: Timestamp? { value(Namespace.exif, "DateTimeOriginal").flatMap(Timestamp.init) }
+
+  var hasPanoramaTags: Bool {
+    ["ProjectionType", "FullPanoWidthPixels"].contains { value(Namespace.panorama, $0) != nil }
+  }
+
+  /// Resizing leaves the pixel counts stale, so only their ratios are used.
+  var sphere: Box? {
+    guard value(Namespace.panorama, "ProjectionType")?.trimmed.lowercased() == "equirectangular" else { return nil }
+    func pixels(_ name: String) -> Double? {
+      value(Namespace.panorama, name + "Pixels").flatMap { Double($0.trimmed) }.flatMap { abs($0) < 1e9 ? $0 : nil }
+    }
+    guard let fullWidth = pixels("FullPanoWidth"), fullWidth >= 1 else { return .unit }
+    let fullHeight: Double = max(1, pixels("FullPanoHeight") ?? fullWidth / 2)
+    let width: Double = ((pixels("CroppedAreaImageWidth") ?? fullWidth) / fullWidth).clamped(0.01, 1)
+    let height: Double = ((pixels("CroppedAreaImageHeight") ?? fullHeight) / fullHeight).clamped(0.01, 1)
+    return Box(
+      x: ((pixels("CroppedAreaLeft") ?? 0) / fullWidth).clamped(0, 1 - width),
+      y: ((pixels("CroppedAreaTop") ?? 0) / fullHeight).clamped(0, 1 - height), width: width, height: height)
+  }
+
+  /// The blocks that describe the photo itself. Deeper ones describe presets and ingredients.
+  var descriptions: [XMLElement] { rdf.children.filter { $0.name.matches(Namespace.rdf, "Description") } }
+
+  /// The entry of a language list that is meant for everyone.
+  static func defaultEntry(of property: XMLElement) -> XMLElement? {
+    property.children.first?.children.first { $0.attributes.contains { $0.value.lowercased() == "x-default" } }
+  }
+
+  private func value(_ namespace: String, _ name: String) -> String? {
+    for block in descriptions {
+      if let attribute = block.attributes.first(where: { $0.name.matches(namespace, name) }) { return attribute.value }
+      if let property = block.children.first(where: { $0.name.matches(namespace, name) }) {
+        guard let list = property.children.first else { return property.textBytes.text }
+        return (Self.defaultEntry(of: property) ?? list.children.first)?.textBytes.text ?? ""
+      }
+    }
+    return nil
+  }
+}
+
+extension Annotation.Field {
+  var property: (namespace: String, prefix: String, name: String, isLanguageList: Bool) {
+    switch self {
+    case .rating: (XMPDocument.Namespace.xmp, "xmp", "Rating", false)
+    case .label: (XMPDocument.Namespace.xmp, "xmp", "Label", false)
+    case .title: (XMPDocument.Namespace.dublinCore, "dc", "title", true)
+    case .note: (XMPDocument.Namespace.dublinCore, "dc", "description", true)
+    }
+  }
+}
