@@ -1,0 +1,44 @@
+import Geometry
+import Pixels
+
+/// How pictures reach the terminal.
+package enum GraphicsMode: String, CaseIterable, Sendable {
+  case kitty, iterm2, sixel, sextants, quadrants, halves, ascii
+
+  package var drawsPixels: Bool { self == .kitty || self == .iterm2 || self == .sixel }
+}
+
+package enum ColorDepth: String, CaseIterable, Sendable {
+  case truecolor
+  case indexed = "256"
+  case basic = "16"
+  case none
+}
+
+/// All that drawing needs to know of a terminal.
+package struct DisplayProfile: Equatable, Sendable {
+  package var graphics: GraphicsMode
+  package var colors: ColorDepth
+  /// One cell, in pixels.
+  package var cell: Size = Size(width: 8, height: 16)
+  package var backdrop: Color = .black
+  package var hasSynchronizedOutput: Bool = false
+  package var hasSharedMemory: Bool = false
+  /// Whether pictures must pass through tmux to the terminal outside it.
+  package var isInsideTmux: Bool = false
+  /// The largest sixel picture that the terminal takes.
+  package var largestSixel: Size = Size(width: 4096, height: 4096)
+
+  package init(graphics: GraphicsMode, colors: ColorDepth) {
+    self.graphics = graphics
+    self.colors = colors
+  }
+
+  /// One cell, in points.
+  package var cellExtent: Extent { Extent(width: 16 * Extent(cell).aspect, height: 16) }
+
+  /// The square pixels that a picture needs for each cell that it fills.
+  package var pixelsPerCell: Extent {
+    graphics.drawsPixels ? Extent(cell) : Extent(width: 2, height: 2 / Extent(cell).aspect)
+  }
+}

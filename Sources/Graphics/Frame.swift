@@ -1,0 +1,79 @@
+import Geometry
+import Pixels
+
+/// Everything on the screen at one moment, as a value that every back end can draw.
+package struct Frame: Sendable {
+  package var text: CellGrid
+  /// From back to front. Text lies over all of them.
+  package var pictures: [Picture] = []
+  /// Where sheets hide the pictures.
+  package var covers: [Rect] = []
+  /// Rows that a slow link sends first.
+  package var urgentRows: [Int] = []
+  package var scrolling: ScrollHint?
+  /// Whether pictures are in motion, so that costly drawing should wait.
+  package var isMoving: Bool = false
+
+  package init(size: Size) { text = CellGrid(size: size) }
+}
+
+/// Which rows scroll and how far they have gone, so that the terminal can move them itself.
+package struct ScrollHint: Equatable, Sendable {
+  package var rows: Range<Int>
+  package var offset: Int
+
+  package init(rows: Range<Int>, offset: Int) {
+    self.rows = rows
+    self.offset = offset
+  }
+}
+
+/// An image placed on the screen. Places are in cells.
+package struct Picture: Hashable, Sendable {
+  package var image: Image
+  /// The part of the image that fills the box, as fractions.
+  package var part: Box = .unit
+  package var box: Box
+  package var clip: Rect
+  package var style: PictureStyle = PictureStyle()
+  package var effect: VisualEffect = .identity
+  package var layer: Layer = .photo
+
+  package enum Layer: Sendable {
+    /// A plain panel, drawn in cells everywhere so that text can lie on it.
+    case panel
+    case photo
+    /// Lies over a photo.
+    case overlay
+  }
+
+  package init(_ image: Image, in box: Box, clip: Rect) {
+    self.image = image
+    self.box = box
+    self.clip = clip
+  }
+}
+
+/// How a picture is dressed. All of it is drawn before the effect, so it transforms with the picture.
+package struct PictureStyle: Hashable, Sendable {
+  package var shape: AnyShape = AnyShape(RoundedRectangle.square)
+  package var border: Stroke?
+  /// The opacity of a black mask.
+  package var dim: Double = 0
+  package var checkmark: Checkmark?
+  package var isGreyed: Bool = false
+
+  package init() {}
+}
+
+/// A white tick on a disc in a white ring.
+package struct Checkmark: Hashable, Sendable {
+  package var color: Color
+  /// 1 at rest; it passes through other sizes as it pops in.
+  package var scale: Double
+
+  package init(color: Color, scale: Double = 1) {
+    self.color = color
+    self.scale = scale
+  }
+}

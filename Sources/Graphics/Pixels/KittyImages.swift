@@ -1,0 +1,95 @@
+import Codecs
+import Geometry
+import Host
+import Pixels
+
+/// The images that a kitty terminal holds for us: a bounded set, the least recently shown going first.
+final class KittyImages<Source: Hashable> {
+  private struct Entry {
+    let number: Int
+    var bytes: Int?
+    var lastWanted: Int
+  }
+
+  private let profile: DisplayProfile
+  private let sharedMemory: SharedMemory = SharedMemory()
+  private var entries: [Source: Entry] = [:]
+  private var freeNumbers: [Int]
+  private var frameNumber: Int = 0
+  /// Deletions that go out before the next upload.
+  private var deletions: [UInt8] = []
+
+  /// Well under the terminals' own quota of 320 MB, past which they drop images without a word.
+  private static var mostBytes: Int { 128 << 20 }
+
+  init(profile: DisplayProfile, numbers: Range<Int>) {
+    self.profile = profile
+    freeNumbers = numbers.reversed()
+  }
+
+  func beginFrame() { frameNumber += 1 }
+
+  /// The source's image number, or nil if one frame wants more images than there are numbers.
+  func number(for source: Source) -> Int? {
+    if entries[source] == nil {
+      if freeNumbers.isEmpty { _ = evictOne() }
+      guard let number = freeNumbers.popLast() else { return nil }
+      entries[source] = Entry(number: number, lastWanted: frameNumber)
+    }
+    entries[source]?.lastWanted = frameNumber
+    return entries[source]?.number
+  }
+
+  func isUploaded(_ source: Source) -> Bool { entries[source]?.bytes != nil }
+
+  /// `action` holds the keys that say what to do with the image once it has arrived.
+  func upload(_ bitmap: Bitmap, as source: Source, action: String) -> [UInt8] {
+    guard let number = entries[source]?.number else { return [] }
+    entries[source]?.bytes = bitmap.byteCount
+    while entries.values.reduce(0, { $0 + ($1.bytes ?? 0) }) > Self.mostBytes, evictOne() {}
+    var straight: Bitmap = bitmap
+    straight.unpremultiply()
+    var bytes: [UInt8] = takeDeletions()
+    if profile.hasSharedMemory, let name = straight.pixels.withUnsafeBytes(sharedMemory.share) {
+      let keys: String = "\(action),i=\(number),t=s,f=32,s=\(bitmap.width),v=\(bitmap.height),S=\(bitmap.byteCount)"
+      return bytes + command(keys, payload: base64(Array(name.utf8))[...])
+    }
+    let text: [UInt8] = base64(PNG.encode(straight))
+    for start in stride(from: 0, to: text.count, by: 4096) {
+      let keys: String = (start == 0 ? "\(action),i=\(number),f=100," : "") + "m=\(start + 4096 < text.count ? 1 : 0)"
+      bytes += command(keys, payload: text[start...].prefix(4096))
+    }
+    return bytes
+  }
+
+  /// Replies are turned off, so that none can land in the shell.
+  func command(_ keys: String, payload: ArraySlice<UInt8> = []) -> [UInt8] {
+    let body: [UInt8] = "_G\(keys),q=2".utf8 + (payload.isEmpty ? [] : [UInt8(ascii: ";")] + payload)
+    guard profile.isInsideTmux else { return [0x1B] + body + "\u{1B}\\".utf8 }
+    return "\u{1B}Ptmux;\u{1B}\u{1B}".utf8 + body + "\u{1B}\u{1B}\\\u{1B}\\".utf8
+  }
+
+  func deleteAll() -> [UInt8] {
+    for source in entries.keys { remove(source) }
+    return takeDeletions()
+  }
+
+  private func takeDeletions() -> [UInt8] {
+    defer { deletions = [] }
+    return deletions
+  }
+
+  private func evictOne() -> Bool {
+    guard let oldest = entries.min(by: { $0.value.lastWanted < $1.value.lastWanted }),
+      oldest.value.lastWanted < frameNumber
+    else { return false }
+    remove(oldest.key)
+    return true
+  }
+
+  private func remove(_ source: Source) {
+    guard let entry = entries.removeValue(forKey: source) else { return }
+    freeNumbers.append(entry.number)
+    if entry.bytes != nil { deletions += command("a=d,d=I,i=\(entry.number)") }
+  }
+}

@@ -1,0 +1,95 @@
+import Geometry
+import Pixels
+
+/// A back end that draws real pixels.
+protocol PixelBackEnd: AnyObject {
+  /// Takes the pictures that it can draw, marking their cells in `grid`, and returns those left for block cells.
+  func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture]
+  /// The next piece to send once the text is right, or nil when the pictures are too.
+  /// It marks in `shown` any text that it destroys.
+  func nextPiece(shown: inout CellGrid) -> [UInt8]?
+  /// What frees everything that it has given the terminal.
+  func farewell() -> [UInt8]
+}
+
+/// Brings a terminal up to date with the newest frame, a chunk at a time, so that a newer frame can abandon the rest.
+package final class Screen {
+  package let profile: DisplayProfile
+  package let size: Size
+  /// The newest frame, as cells.
+  package private(set) var grid: CellGrid
+  package private(set) var hasFrame: Bool = false
+  private let compositor: CellCompositor
+  private let writer: CellWriter
+  private let backEnd: (any PixelBackEnd)?
+  private var pendingRows: [Int] = []
+  /// Where the last pass over the rows was abandoned. The next begins there, so that no row starves.
+  private var resumeRow: Int = 0
+  private var urgentCount: Int = 0
+  private var wantedScroll: ScrollHint?
+  private var shownScroll: ScrollHint?
+  /// Whether to let the terminal scroll, which costs few bytes but can show rows out of place for a moment.
+  package var savesBytes: Bool = false
+
+  /// For a terminal that has just been cleared.
+  package init(size: Size, profile: DisplayProfile) {
+    self.size = size
+    self.profile = profile
+    grid = CellGrid(size: size)
+    compositor = CellCompositor(profile: profile)
+    writer = CellWriter(size: size, profile: profile)
+    switch profile.graphics {
+    case .kitty:
+      backEnd = profile.isInsideTmux ? KittyPlaceholders(profile: profile) : KittyPlacements(profile: profile)
+    case .sixel: backEnd = InlinePictures(profile: profile, encoder: SixelEncoder())
+    case .iterm2: backEnd = InlinePictures(profile: profile, encoder: ITermEncoder())
+    default: backEnd = nil
+    }
+  }
+
+  package func show(_ frame: Frame) {
+    guard frame.text.size == size else { return }
+    (grid, hasFrame) = (frame.text, true)
+    let left: [Picture] = backEnd?.take(from: frame, marking: &grid) ?? frame.pictures
+    compositor.draw(left, into: &grid)
+    wantedScroll = frame.scrolling
+    let urgent: [Int] = frame.urgentRows.filter { (0..<size.height).contains($0) }
+    urgentCount = urgent.count
+    queueRows(after: urgent)
+  }
+
+  /// About `limit` bytes, or nil when the terminal is up to date.
+  package func nextChunk(limit: Int) -> [UInt8]? {
+    var bytes: [UInt8] = []
+    scrollIfCheaper(&bytes)
+    while bytes.count < limit {
+      if let row = pendingRows.popLast() {
+        writer.write(row: row, of: grid, to: &bytes)
+        if urgentCount > 0 { urgentCount -= 1 } else { resumeRow = row + 1 }
+        continue
+      }
+      writer.finish(&bytes)
+      guard let piece = backEnd?.nextPiece(shown: &writer.shown) else { break }
+      bytes += piece
+      queueRows(after: [])
+    }
+    writer.finish(&bytes)
+    if bytes.isEmpty { return nil }
+    return profile.hasSynchronizedOutput ? "\u{1B}[?2026h".utf8 + bytes + "\u{1B}[?2026l".utf8 : bytes
+  }
+
+  /// What removes this screen's pictures from the terminal.
+  package func farewell() -> [UInt8] { backEnd?.farewell() ?? [] }
+
+  private func queueRows(after urgent: [Int]) {
+    pendingRows = (urgent + (0..<size.height).map { ($0 + resumeRow) % size.height }).reversed()
+  }
+
+  private func scrollIfCheaper(_ bytes: inout [UInt8]) {
+    defer { shownScroll = wantedScroll }
+    guard savesBytes, backEnd == nil, let wanted = wantedScroll, let shown = shownScroll, wanted.rows == shown.rows,
+      (1..<max(1, wanted.rows.count)).contains(abs(wanted.offset - shown.offset))
+    else { return }
+    writer.scroll(rows: wanted.rows, by: wanted.offset - shown.offset, to: &bytes)
+  }
+}

@@ -1,0 +1,117 @@
+import Geometry
+import Pixels
+
+/// Makes and keeps *sprites*: pictures at their size on one kind of canvas, with their style painted on.
+final class SpriteMaker {
+  struct Key: Hashable {
+    let image: Image
+    let part: Box
+    let size: Size
+    let style: PictureStyle
+  }
+
+  /// Canvas pixels in one cell.
+  let density: Extent
+  /// One canvas pixel, in points.
+  let pixel: Extent
+  private var recent: [Key: Bitmap] = [:]
+  private var older: [Key: Bitmap] = [:]
+  private var recentBytes: Int = 0
+
+  init(density: Size, cell: Extent) {
+    self.density = Extent(density)
+    pixel = Extent(width: cell.width / self.density.width, height: cell.height / self.density.height)
+  }
+
+  func key(for picture: Picture) -> Key {
+    let size: Size = Size(
+      width: max(1, Int((picture.box.width * density.width).rounded())),
+      height: max(1, Int((picture.box.height * density.height).rounded())))
+    return Key(image: picture.image, part: picture.part, size: size, style: picture.style)
+  }
+
+  /// Where the sprite lies on the canvas before any effect. A border that straddles the edge makes it larger.
+  func place(of picture: Picture) -> Box {
+    let size: Size = key(for: picture).size
+    let margin: Size = margin(for: picture.style)
+    let box: Box = picture.box.scaled(by: density)
+    var place: Box = Box(Rect(size).inset(x: -margin.width, y: -margin.height))
+    place.x += (box.x + 0.5).rounded(.down)
+    place.y += (box.y + 0.5).rounded(.down)
+    return place
+  }
+
+  /// The cells that the picture can touch.
+  func cells(under picture: Picture) -> Rect {
+    let size: Size = key(for: picture).size
+    let touched: Rect = Homography(size: size, box: place(of: picture), effect: picture.effect, pixel: pixel)
+      .bounds(of: size)
+    return Box(touched).scaled(by: Extent(width: 1 / density.width, height: 1 / density.height)).enclosing
+      .intersection(picture.clip)
+  }
+
+  /// Draws on a canvas whose first pixel is in the cell at `origin`.
+  func draw(_ picture: Picture, on canvas: inout Bitmap, origin: Point = Point(x: 0, y: 0)) {
+    var place: Box = place(of: picture)
+    place.x -= Double(origin.x) * density.width
+    place.y -= Double(origin.y) * density.height
+    let clip: Rect = Box(picture.clip.offset(x: -origin.x, y: -origin.y)).scaled(by: density).rounded
+    canvas.draw(sprite(for: key(for: picture)), in: place, effect: picture.effect, clip: clip, pixel: pixel)
+  }
+
+  func sprite(for key: Key) -> Bitmap {
+    if let sprite = recent[key] { return sprite }
+    let sprite: Bitmap = older.removeValue(forKey: key) ?? paint(key)
+    if recentBytes > 24 << 20 || recent.count > 1500 { (older, recent, recentBytes) = (recent, [:], 0) }
+    recent[key] = sprite
+    // A key keeps its image alive.
+    recentBytes += max(sprite.byteCount, key.image.bitmap.byteCount)
+    return sprite
+  }
+
+  private func margin(for style: PictureStyle) -> Size {
+    let outset: Double = style.border?.outset ?? 0
+    return Size(width: Int((outset / pixel.width).rounded(.up)), height: Int((outset / pixel.height).rounded(.up)))
+  }
+
+  private func paint(_ key: Key) -> Bitmap {
+    var sprite: Bitmap = key.image.bitmap.resized(to: key.size, part: key.part)
+    let style: PictureStyle = key.style
+    var bounds: Box = Box(Rect(key.size)).scaled(by: pixel)
+    if style.isGreyed { sprite.desaturate() }
+    if style.dim > 0 { sprite.darken(by: style.dim) }
+    if style.shape != AnyShape(RoundedRectangle.square) {
+      ShapePainter(bounds: bounds, pixel: pixel).clip(&sprite, to: style.shape)
+    }
+    let margin: Size = margin(for: style)
+    if margin != .zero {
+      var larger: Bitmap = Bitmap(size: Rect(key.size).inset(x: -margin.width, y: -margin.height).size)
+      larger.draw(sprite, at: Point(x: margin.width, y: margin.height), clip: Rect(larger.size))
+      sprite = larger
+      bounds = Box(Rect(key.size).offset(x: margin.width, y: margin.height)).scaled(by: pixel)
+    }
+    if let border = style.border { ShapePainter(bounds: bounds, pixel: pixel).draw(border, on: &sprite) }
+    style.checkmark?.paint(on: &sprite, in: bounds, shape: style.shape, pixel: pixel)
+    return sprite
+  }
+}
+
+extension Checkmark {
+  /// The centre, in points from the middle of the picture: 8 clear of the corner, or as near as the shape allows.
+  static func centre(in extent: Extent, shape: AnyShape) -> SIMD2<Float> {
+    let half: SIMD2<Float> = SIMD2(Float(extent.width), Float(extent.height)) / 2
+    var centre: SIMD2<Float> = pointwiseMax(half - 20, .zero)
+    while centre.min() > 1, shape.base.distance(to: centre, half: half) > -17 { centre -= 1 }
+    return centre
+  }
+
+  fileprivate func paint(on sprite: inout Bitmap, in bounds: Box, shape: AnyShape, pixel: Extent) {
+    let size: Float = Float(scale * min(1, min(bounds.width, bounds.height) / 48))
+    let centre: SIMD2<Float> =
+      SIMD2(Float(bounds.midX), Float(bounds.midY)) + Self.centre(in: bounds.extent, shape: shape)
+    let tick: [SIMD2<Float>] = [SIMD2(-4.5, 0.3), SIMD2(-1.3, 3.6), SIMD2(4.6, -3.6)].map { centre + $0 * size }
+    Pen(color: .white, width: 24 * size).draw([[centre]], on: &sprite, pixel: pixel)
+    Pen(color: color, width: 20 * size).draw([[centre]], on: &sprite, pixel: pixel)
+    Pen(color: .white, width: 2.2 * size).draw([tick], on: &sprite, pixel: pixel)
+  }
+}

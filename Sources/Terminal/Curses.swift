@@ -1,0 +1,98 @@
+import CNcurses
+import CSystem
+import Geometry
+import Glibc
+import Host
+import Input
+
+/// Why the screen cannot be opened.
+package struct TerminalError: Error {
+  package let reason: String
+}
+
+/// What ncurses does for us: terminfo, the terminal's modes, leaving and coming back, and the keys that terminfo lists.
+final class Curses {
+  enum Token {
+    case byte(UInt8)
+    case key(Key)
+  }
+
+  private let screen: OpaquePointer
+  /// Never drawn on, so that reading from it never makes ncurses write.
+  private let keyboard: UnsafeMutablePointer<WINDOW>
+  private let keys: [Int32: Key]
+  /// `TERM`, unless terminfo does not know it.
+  let name: String
+
+  /// `modesOff` is written after a crash, before terminfo's own way out.
+  init(modesOff: String) throws(TerminalError) {
+    guard let file = fopen("/dev/tty", "r+e") else {
+      throw TerminalError(reason: "no terminal to draw on (\(SystemError())); --list needs none")
+    }
+    // Exported sizes would override the real one.
+    unsetenv("COLUMNS")
+    unsetenv("LINES")
+    let names: [String] = [Environment.text("TERM"), "xterm-256color", "xterm", "vt100"].compactMap { $0 }
+    picksel_guard_terminal(fileno(file), "")
+    guard
+      let (name, screen) = names.lazy.compactMap({ name in newterm(name, file, file).map { (name, $0) } }).first(
+        where: { _ in true })
+    else { throw TerminalError(reason: "no terminfo entry for this terminal; install ncurses-base") }
+    guard picksel_capability("cup") != nil, let keyboard = newpad(1, 1) else {
+      endwin()
+      throw TerminalError(reason: "this terminal (TERM=\(name)) cannot move its cursor; --list needs no screen")
+    }
+    (self.name, self.screen, self.keyboard) = (name, screen, keyboard)
+    reset_shell_mode()
+    picksel_guard_terminal(fileno(file), modesOff + ["rmkx", "cnorm", "rmcup"].compactMap(Self.capability).joined())
+    reset_prog_mode()
+    raw()
+    noecho()
+    nonl()
+    typeahead(-1)
+    set_escdelay(0)
+    nodelay(keyboard, true)
+    keypad(keyboard, true)
+    // Its mouse decoding holds clicks back and blocks on half a report.
+    keyok(KEY_MOUSE, false)
+    curs_set(0)
+    keys = Self.keyTable()
+    for code in KEY_MIN..<KEY_MAX + 256 where keys[code] == nil { keyok(code, false) }
+  }
+
+  var colorCount: Int { Int(tigetnum("colors")) }
+
+  /// Enters the full screen, or comes back to it, and clears it.
+  func enter() {
+    clearok(picksel_stdscr(), true)
+    wrefresh(picksel_stdscr())
+  }
+
+  func leave() { endwin() }
+
+  func resize(to size: Size) { resize_term(Int32(clamping: size.height), Int32(clamping: size.width)) }
+
+  /// Nil when nothing more is waiting.
+  func read(decodingKeys: Bool) -> Token? {
+    while true {
+      let code: Int32 = wgetch(keyboard)
+      if code == ERR { return nil }
+      if code < 256 { return .byte(UInt8(code)) }
+      if decodingKeys, let key = keys[code] { return .key(key) }
+    }
+  }
+
+  private static func capability(_ name: String) -> String? { picksel_capability(name).map { String(cString: $0) } }
+
+  private static func keyTable() -> [Int32: Key] {
+    var table: [Int32: Key] = [
+      KEY_UP: .arrow(.up), KEY_DOWN: .arrow(.down), KEY_LEFT: .arrow(.left), KEY_RIGHT: .arrow(.right),
+      KEY_SR: .shiftArrow(.up), KEY_SF: .shiftArrow(.down), KEY_SLEFT: .shiftArrow(.left),
+      KEY_SRIGHT: .shiftArrow(.right),
+      KEY_HOME: .home, KEY_END: .end, KEY_PPAGE: .pageUp, KEY_NPAGE: .pageDown, KEY_DC: .delete, KEY_BTAB: .backTab,
+      KEY_BACKSPACE: .backspace, KEY_ENTER: .enter,
+    ]
+    for number in 1...12 { table[picksel_function_key(Int32(number))] = .function(number) }
+    return table
+  }
+}

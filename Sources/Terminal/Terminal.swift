@@ -1,0 +1,195 @@
+import CSystem
+import Geometry
+import Glibc
+import Graphics
+import Host
+import Input
+
+/// The controlling terminal: its only reader and its only writer. Nothing here blocks, except leaving.
+package final class Terminal {
+  package struct Preferences: Sendable {
+    package var graphics: GraphicsMode?
+    package var colors: ColorDepth?
+    package var usesMouse: Bool = true
+
+    package init() {}
+  }
+
+  package private(set) var size: Size = .zero
+  package private(set) var choice: Choice
+  package private(set) var link: Link = Link()
+  package private(set) var isHungUp: Bool = false
+  private let preferences: Preferences
+  private let curses: Curses
+  private let device: Descriptor
+  private let probe: Probe
+  private var screen: Screen
+  private var parser: InputParser = InputParser()
+  private var lastInput: Double = 0
+  private var probeStart: Double = 0
+  private var unsent: ArraySlice<UInt8> = []
+  private var isOpen: Bool = false
+
+  private static let modesOn: String = "\u{1B}[?7l\u{1B}[?2004h"
+  private static let mouseOn: String = "\u{1B}[?1000h\u{1B}[?1002h\u{1B}[?1006h"
+  private static let modesOff: String =
+    "\u{1B}[?2026l\u{1B}[?1006l\u{1B}[?1002l\u{1B}[?1000l\u{1B}[?2004l\u{1B}[?7h\u{1B}[m"
+  /// Ends any sequence that was cut off.
+  private static let interruption: String = "\u{18}\u{1B}\\"
+
+  package init(preferences: Preferences) throws(TerminalError) {
+    self.preferences = preferences
+    curses = try Curses(modesOff: Self.interruption + Self.modesOff)
+    do { device = try Descriptor(opening: Array("/dev/tty".utf8), flags: O_RDWR | O_NONBLOCK) } catch {
+      curses.leave()
+      throw TerminalError(reason: "cannot open the terminal: \(error)")
+    }
+    probe = Probe(terminfoColors: curses.colorCount)
+    choice = Choice(probe.findings, graphics: preferences.graphics, colors: preferences.colors)
+    screen = Screen(size: .zero, profile: choice.profile)
+    enter()
+    probeStart = Clock.now
+    unsent += probe.questions()
+    // A first answer with nothing ahead of it measures the round trip.
+    send([], at: probeStart)
+  }
+
+  package var findings: Findings { probe.findings }
+  /// Whether the screen has been cleared since the last frame.
+  package var needsFrame: Bool { !screen.hasFrame }
+  package var isProbing: Bool { !probe.isComplete }
+  package var readers: [Descriptor] { [device] + probe.descriptors }
+  package var writers: [Descriptor] { unsent.isEmpty ? [] : [device] }
+  /// Whether a new frame would start on its way at once.
+  package var isReady: Bool { unsent.isEmpty && link.hasRoom }
+
+  package var nextDeadline: Double? {
+    [patience.map { lastInput + $0 }, link.deadline].compactMap { $0 }.min()
+  }
+
+  /// Reads what has come. Replies are consumed here; `size` and `choice` may change.
+  package func events(_ readiness: Poll.Readiness, at now: Double) -> [InputEvent] {
+    var events: [InputEvent] = []
+    var hasNews: Bool = probe.service(readiness.readable)
+    if readiness.hungUp.contains(device) { isHungUp = true }
+    while readiness.readable.contains(device), let token = curses.read(decodingKeys: !parser.isInsideText) {
+      lastInput = now
+      switch token {
+      case .key(let key): events += [parser.timeOut(), .key(key)].compactMap { $0 }
+      case .byte(let byte):
+        switch parser.parse(byte) {
+        case .reply(.report(nil, [0], "n")): link.noteAnswer(at: now)
+        case .reply(let reply): hasNews = probe.learn(from: reply) || hasNews
+        case let event?: events.append(event)
+        case nil: break
+        }
+      }
+    }
+    if let patience, now >= lastInput + patience, let event = parser.timeOut() { events.append(event) }
+    link.expire(at: now)
+    if hasNews && makeChoice() { redraw() }
+    return events
+  }
+
+  package func show(_ frame: Frame) {
+    screen.savesBytes = link.isSlow
+    screen.show(frame)
+  }
+
+  /// Sends as much of the newest frame as the link has room for. True if more could go at once.
+  package func flush(at now: Double) -> Bool {
+    writeSome()
+    guard isReady, let chunk = screen.nextChunk(limit: link.chunkLimit) else { return false }
+    send(chunk, at: now)
+    return isReady
+  }
+
+  /// Sends a sequence that draws nothing.
+  package func send(control sequence: [UInt8]) { unsent += sequence }
+
+  package func resize() {
+    let old: Size = size
+    unsent += probe.questionsAfterResize(measured: measure())
+    if size != old { curses.resize(to: size) }
+    _ = makeChoice()
+    redraw()
+  }
+
+  /// Clears the screen and forgets what was on it. The next frame is sent whole.
+  package func redraw() {
+    unsent += screen.farewell() + "\u{1B}[m\u{1B}[r\u{1B}[H\u{1B}[2J".utf8
+    screen = Screen(size: size, profile: choice.profile)
+  }
+
+  /// Takes the terminal, at the start or after `leave`.
+  package func enter() {
+    probe.note(measuredCell: measure())
+    curses.resize(to: size)
+    curses.enter()
+    isOpen = true
+    _ = makeChoice()
+    screen = Screen(size: size, profile: choice.profile)
+    unsent += (Self.modesOn + (preferences.usesMouse ? Self.mouseOn : "")).utf8
+  }
+
+  /// Gives the terminal back as it was found, once the answers that are due have come, so that none lands in the shell.
+  package func leave() {
+    guard isOpen else { return }
+    isOpen = false
+    let farewell: [UInt8] = screen.farewell() + Self.modesOff.utf8
+    // Cutting a long picture short is quicker than finishing it.
+    unsent = (unsent.count > 16_384 ? Array(Self.interruption.utf8)[...] : unsent) + farewell
+    let limit: Double = Clock.now + 2
+    while !isHungUp, Clock.now < limit, !unsent.isEmpty || link.awaitsAnswers || awaitsProbe(at: Clock.now) {
+      writeSome()
+      _ = events(Poll.wait(reading: readers, writing: writers, timeout: 0.02), at: Clock.now)
+    }
+    unsent = []
+    screen = Screen(size: .zero, profile: choice.profile)
+    curses.leave()
+  }
+
+  /// Leaves for good.
+  package func close() {
+    leave()
+    picksel_release_terminal()
+  }
+
+  private var patience: Double? { parser.patience(expectingReply: awaitsProbe(at: lastInput)) }
+
+  private func awaitsProbe(at time: Double) -> Bool { probe.unanswered > 0 && time < probeStart + 1 }
+
+  /// True if the way to draw has changed.
+  private func makeChoice() -> Bool {
+    let before: DisplayProfile = choice.profile
+    choice = Choice(probe.findings, graphics: preferences.graphics, colors: preferences.colors)
+    return isOpen && choice.profile != before
+  }
+
+  /// Reads the size, and returns the cell size that it implies.
+  private func measure() -> Size? {
+    var window: winsize = winsize()
+    let isKnown: Bool = ioctl(device.number, UInt(TIOCGWINSZ), &window) == 0 && window.ws_col > 0 && window.ws_row > 0
+    size =
+      isKnown
+      ? Size(width: min(2000, Int(window.ws_col)), height: min(1000, Int(window.ws_row))) : Size(width: 80, height: 24)
+    return isKnown
+      ? Size(width: Int(window.ws_xpixel / window.ws_col), height: Int(window.ws_ypixel / window.ws_row)) : nil
+  }
+
+  private func send(_ chunk: [UInt8], at now: Double) {
+    if unsent.isEmpty { unsent = chunk[...] } else { unsent += chunk }
+    if link.willSend(chunk.count, at: now) { unsent += Link.query }
+    writeSome()
+  }
+
+  private func writeSome() {
+    do {
+      while !unsent.isEmpty, case let count = try device.writeSome(unsent), count > 0 {
+        unsent = unsent.dropFirst(count)
+      }
+    } catch {
+      (isHungUp, unsent) = (true, [])
+    }
+  }
+}
