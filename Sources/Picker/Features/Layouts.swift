@@ -1,0 +1,107 @@
+import Geometry
+import Scrolling
+
+// Where each view puts its items. An item is a picture with one row of caption under it.
+extension PickerState {
+  /// Between the header and the status line, beside the details panel.
+  package var content: Rect {
+    Rect(x: 0, y: 1, width: display.size.width - detailsWidth, height: display.size.height - 2)
+  }
+
+  package var detailsWidth: Int { showsDetails && display.size.width >= 40 ? min(38, display.size.width / 2) : 0 }
+
+  /// Where the loupe shows its photo.
+  package var stage: Rect {
+    Rect(x: content.x, y: content.y, width: content.width, height: content.height - filmstripHeight)
+  }
+
+  package var filmstripHeight: Int { content.height < 16 ? 0 : content.height < 36 ? 5 : 7 }
+
+  package var corners: Corners {
+    settings.corners ?? (view == .grid || view == .loupe ? .square : .rounded(radius: Corners.standardRadius))
+  }
+
+  /// Tiles across the grid, or cards in the carousel.
+  package var columnCount: Int {
+    let usual: Int =
+      browsing == .carousel
+      ? (content.width >= 140 ? 2 : 1) : content.width > 100 ? max(4, content.width / 33) : 3
+    return min(settings.columns ?? usual, mostColumns)
+  }
+
+  var mostColumns: Int { max(1, content.width / (browsing == .carousel ? 12 : 8)) }
+
+  /// Lays the items out afresh, keeping the focused one where it is. It was at position `old`.
+  mutating func relayout(from old: Int? = nil) {
+    var layout: ScrollLayout =
+      switch view {
+      case .grid: gridLayout
+      case .list: listLayout
+      case .carousel: carouselLayout
+      case .loupe: filmstripLayout
+      }
+    if view == .grid { layout.breakLines(at: arrangement.dayStarts) }
+    scroller.isAnimated = isAnimated
+    scroller.relayout(layout, mode: view == .loupe ? .aligned : settings.scroll, keeping: old ?? focus, at: focus)
+  }
+
+  private var gridLayout: ScrollLayout {
+    let gap: Int = min(settings.spacing ?? 2, content.width / columnCount - 4)
+    let lanes: ScrollLayout.Track = ScrollLayout.Track(
+      dividing: content.width, into: columnCount, spacing: max(0, gap), margin: 2)
+    let aspect: Double = corners == .circle ? 1.1 : 1.5
+    let headings: Int = arrangement.dayStarts.isEmpty ? 0 : 1
+    let lines: ScrollLayout.Track = rows(
+      ideal: Double(lanes.length) * display.cell.aspect / aspect + 1, spacing: max(2 * headings, settings.spacing ?? 1),
+      margin: max(2 * headings, settings.margin ?? 1))
+    return layout(.vertical, in: content, laneCount: columnCount, lines: lines, lanes: lanes)
+  }
+
+  private var listLayout: ScrollLayout {
+    let ideal: Int = (content.height / 4).clamped(7, 12) + 3 * listScale
+    let lanes: ScrollLayout.Track = ScrollLayout.Track(dividing: content.width, into: 1, spacing: 0, margin: 2)
+    let lines: ScrollLayout.Track = rows(
+      ideal: Double(max(4, ideal)), spacing: settings.spacing ?? 2, margin: settings.margin ?? 1)
+    return layout(.vertical, in: content, laneCount: 1, lines: lines, lanes: lanes)
+  }
+
+  private var carouselLayout: ScrollLayout {
+    let margin: Int = min(settings.margin ?? max(3, content.width / 8), (content.width - 6 * columnCount) / 2)
+    let spacing: Int = min(settings.spacing ?? 3, (content.width - 2 * margin) / columnCount - 5)
+    let lines: ScrollLayout.Track = ScrollLayout.Track(
+      dividing: content.width, into: columnCount, spacing: max(0, spacing), margin: max(0, margin))
+    let height: Int = min(content.height - 3, Int(Double(lines.length) * display.cell.aspect / 1.4) + 1)
+    let lanes: ScrollLayout.Track = ScrollLayout.Track(
+      length: max(3, height), spacing: 0, margin: (content.height - max(3, height)) / 2)
+    return layout(.horizontal, in: content, laneCount: 1, lines: lines, lanes: lanes)
+  }
+
+  private var filmstripLayout: ScrollLayout {
+    let strip: Rect = Rect(x: 0, y: stage.maxY, width: content.width, height: filmstripHeight)
+    let length: Int = Int(Double(max(3, strip.height - 2)) * 1.5 / display.cell.aspect)
+    // Margins that leave room for one tile keep the focus in the middle.
+    let lines: ScrollLayout.Track = ScrollLayout.Track(
+      length: length, spacing: 2, margin: max(0, (strip.width - length) / 2))
+    return layout(
+      .horizontal, in: strip, laneCount: 1, lines: lines,
+      lanes: ScrollLayout.Track(length: strip.height - 1, spacing: 0, margin: 1))
+  }
+
+  /// Rows of about the ideal height that fill the viewport, leaving room for the next to peek in unless paged.
+  private func rows(ideal: Double, spacing wantedSpacing: Int, margin wantedMargin: Int) -> ScrollLayout.Track {
+    let margin: Int = wantedMargin.clamped(0, (content.height - 3) / 2)
+    let spacing: Int = wantedSpacing.clamped(0, content.height / 2)
+    let peek: Int = settings.scroll == .paged || content.height < 12 ? 0 : spacing + (content.height / 14).clamped(2, 4)
+    let room: Int = content.height - margin - max(margin, min(peek, content.height - margin - 3)) + spacing
+    let count: Int = Int((Double(room) / (max(3, ideal) + Double(spacing))).rounded()).clamped(1, room / (3 + spacing))
+    return ScrollLayout.Track(length: room / count - spacing, spacing: spacing, margin: margin)
+  }
+
+  private func layout(
+    _ axis: Axis, in viewport: Rect, laneCount: Int, lines: ScrollLayout.Track, lanes: ScrollLayout.Track
+  ) -> ScrollLayout {
+    ScrollLayout(
+      axis: axis, viewport: viewport, count: arrangement.count, laneCount: laneCount, lines: lines, lanes: lanes,
+      isPaged: settings.scroll == .paged && view != .loupe)
+  }
+}

@@ -1,0 +1,83 @@
+import Geometry
+import Input
+import Photos
+import Scrolling
+
+extension PickerState {
+  mutating func setFocus(_ position: Int, revealing: Bool = true) {
+    let next: Int = position.clamped(0, arrangement.count - 1)
+    if next != focus {
+      motion.formerFocus = focus
+      motion.focusFade = Fade(from: 1, to: 0, start: now, duration: isAnimated ? 0.15 : 0)
+      focus = next
+      if magnifier.zoom == nil { magnifier.recentre() }
+    }
+    if revealing { scroller.reveal(focus, at: now) }
+  }
+
+  mutating func move(_ direction: Direction) {
+    if isInspecting && pan(direction) { return }
+    moveFocus(direction)
+  }
+
+  mutating func moveFocus(_ direction: Direction) {
+    let layout: ScrollLayout = scroller.layout
+    let distance: Int = direction == .up || direction == .left ? -1 : 1
+    if comparison != nil || layout.laneCount == 1 || direction == .left || direction == .right { return step(distance) }
+    setFocus(layout.position(inLine: layout.line(of: focus) + distance, beside: focus))
+  }
+
+  /// To the next or previous photo.
+  mutating func step(_ distance: Int) {
+    if comparison == nil { setFocus(focus + distance) } else { comparison?.step(distance) }
+  }
+
+  mutating func page(_ direction: Int) {
+    if isInspecting { return step(direction) }
+    let layout: ScrollLayout = scroller.layout
+    let line: Int = layout.line(of: focus) + direction * layout.linesInView
+    scroller.page(direction, at: now)
+    setFocus(line < 0 ? 0 : line >= layout.lineCount ? layout.count - 1 : layout.position(inLine: line, beside: focus))
+  }
+
+  /// After the wheel or a drag: the focus moves only as far as it must to stay in view.
+  mutating func keepFocusInView() {
+    let layout: ScrollLayout = scroller.layout
+    let whole: Range<Int> = layout.wholeLines(at: scroller.target)
+    let lines: Range<Int> = whole.isEmpty ? layout.visibleLines(at: scroller.target) : whole
+    guard !lines.isEmpty else { return }
+    let line: Int = layout.line(of: focus).clamped(lines.lowerBound, lines.upperBound - 1)
+    setFocus(
+      layout.position(inLine: line, beside: focus),
+      revealing: whole.isEmpty && pointer.drag == nil && scroller.mode != .free)
+  }
+
+  mutating func pressInJump(_ key: Key, _ field: TextField) {
+    guard key == .enter || key == .escape else {
+      sheet = .jump(field.handling(key))
+      return
+    }
+    sheet = nil
+    guard key == .enter, !field.text.isEmpty else { return }
+    let text: String = field.text
+    let named: Item? = items.item(named: Bytes(text))
+    if named == nil, let number = Int(text.trimmed) {
+      return (1...max(1, arrangement.count)).contains(number)
+        ? setFocus(number - 1) : warn("No position \(number): there are \(arrangement.count)")
+    }
+    guard let item = named ?? (0..<items.count).first(where: { items.name(of: $0) == text }) else {
+      return warn("No photo is called \(text)")
+    }
+    guard let position = arrangement.position(standingFor: item) else { return warn("The filter hides \(text)") }
+    setFocus(position)
+  }
+
+  mutating func pressInHelp(_ key: Key, scroll: Int) {
+    let steps: [Action: Int] = [.up: -1, .down: 1, .pageUp: 1 - helpHeight, .pageDown: helpHeight - 1]
+    guard case .action(let action) = settings.keymap[key], let step = steps[action] else {
+      sheet = nil
+      return
+    }
+    sheet = .help(scroll: (scroll + step).clamped(0, (helpColumns.map(\.count).max() ?? 0) - helpHeight))
+  }
+}

@@ -1,0 +1,99 @@
+import Geometry
+import Input
+import Photos
+import Scrolling
+
+/// What the mouse is doing.
+package struct Pointer: Sendable {
+  /// A press that has not been released.
+  package struct Drag: Sendable {
+    let origin: Point
+    let startOffset: Double
+    /// Whether it began on the photo being inspected, which it pans.
+    let pansPhoto: Bool
+    package var hasMoved: Bool = false
+    var trail: [(point: Point, time: Double)]
+  }
+
+  package var drag: Drag?
+  package var hasBeenUsed: Bool = false
+}
+
+extension PickerState {
+  mutating func handle(_ mouse: MouseEvent, over hotspot: Hotspot?) {
+    pointer.hasBeenUsed = true
+    arrivals.start = nil
+    let isOnPhoto: Bool = comparison != nil || (isLoupeOpen && stage.contains(mouse.point))
+    switch mouse.kind {
+    case .wheel(let direction): turnWheel(direction, isOnPhoto: isOnPhoto)
+    case .press:
+      (notice, wasAcceptRefused) = (nil, false)
+      pointer.drag = Pointer.Drag(
+        origin: mouse.point, startOffset: scroller.offset(at: now), pansPhoto: isOnPhoto, trail: [(mouse.point, now)])
+    case .drag: if sheet == nil { continueDrag(to: mouse.point) }
+    case .release:
+      guard let drag = pointer.drag else { return }
+      pointer.drag = nil
+      if drag.hasMoved { finish(drag) } else { click(mouse, over: hotspot, isOnPhoto: isOnPhoto) }
+    }
+  }
+
+  private mutating func turnWheel(_ direction: Direction, isOnPhoto: Bool) {
+    let distance: Int = direction == .up || direction == .left ? -1 : 1
+    switch sheet {
+    case .help, .albums: press(.arrow(distance < 0 ? .up : .down))
+    case nil where isOnPhoto: if !pan(direction) { step(distance) }
+    case nil, .filter:
+      scroller.nudge(distance, at: now)
+      keepFocusInView()
+    default: break
+    }
+  }
+
+  private mutating func continueDrag(to point: Point) {
+    guard var drag = pointer.drag, let last = drag.trail.last?.point, point != last else { return }
+    // A click often slips by one cell.
+    drag.hasMoved = drag.hasMoved || abs(point.x - drag.origin.x) > 1 || point.y != drag.origin.y
+    drag.trail = drag.trail.suffix(5) + [(point, now)]
+    pointer.drag = drag
+    guard drag.hasMoved else { return }
+    if drag.pansPhoto { return dragPhoto(by: SIMD2(Double(last.x - point.x), Double(last.y - point.y))) }
+    scroller.drag(to: drag.startOffset + along(drag.origin) - along(point), at: now)
+    keepFocusInView()
+  }
+
+  private mutating func finish(_ drag: Pointer.Drag) {
+    guard !drag.pansPhoto else { return }
+    let recent: [(point: Point, time: Double)] = drag.trail.filter { now - $0.time < 0.12 }
+    var velocity: Double = 0
+    if let first = recent.first, let last = recent.last {
+      velocity = (along(first.point) - along(last.point)) / max(0.03, now - first.time)
+    }
+    scroller.release(velocity: velocity, at: now)
+    keepFocusInView()
+  }
+
+  private mutating func click(_ mouse: MouseEvent, over hotspot: Hotspot?, isOnPhoto: Bool) {
+    switch (hotspot, sheet) {
+    case (.key(let key), .some): press(key)
+    case (.form(let part, let value), .edit(let form)): click(part, value: value, in: form)
+    case (.albumRow(let row), .albums(let browser)): clickAlbum(row, browser)
+    case (_, .help): sheet = nil
+    case (_, .some), (.inert, _): break
+    case (.action(let action), nil): perform(action)
+    case (.star(let item, let stars), nil):
+      annotate(item, Annotation(rating: knowledge.annotation(of: item).rating == stars ? 0 : stars))
+    case (.pane(let index), nil):
+      comparison?.active = index
+      toggleFocused()
+    default:
+      if isOnPhoto { return comparison == nil ? perform(.toggle) : () }
+      guard let position = scroller.layout.position(at: mouse.point, offset: scroller.offset(at: now)) else { return }
+      let anchor: Int = focus
+      setFocus(position)
+      if mouse.isShifted { select(from: anchor, to: position) } else if !isLoupeOpen { toggleFocused() }
+    }
+  }
+
+  private func along(_ point: Point) -> Double { Double(scroller.layout.axis == .vertical ? point.y : point.x) }
+}

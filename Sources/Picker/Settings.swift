@@ -1,0 +1,61 @@
+import Photos
+import Scrolling
+
+package enum ViewKind: String, CaseIterable, Sendable {
+  case grid, list, carousel, loupe
+}
+
+package enum Corners: Equatable, Sendable {
+  case square, circle
+  case rounded(radius: Double)
+
+  package static let standardRadius: Double = 8
+
+  package var name: String { self == .square ? "square" : self == .circle ? "circle" : "rounded" }
+}
+
+package enum BorderPlacement: String, CaseIterable, Sendable {
+  case inside, centered, frame
+}
+
+package enum IndicatorMode: String, CaseIterable, Sendable {
+  case auto, visible, hidden, never
+}
+
+package enum RatingStyle: String, CaseIterable, Sendable {
+  case stars, emoji, number
+}
+
+/// What options and keys choose. A nil value is left to the view.
+package struct Settings: Sendable {
+  package var view: ViewKind = .grid
+  package var columns: Int?
+  package var fit: Fit = .fill
+  package var corners: Corners?
+  package var border: BorderPlacement = .inside
+  package var borderWidth: Double = 2
+  /// The lengths of a dash and of a gap.
+  package var borderDash: SIMD2<Double>?
+  /// As `0xRRGGBB`.
+  package var accent: UInt32 = 0xFF3B30
+  package var dim: Double = 0.15
+  package var scroll: ScrollMode = .aligned
+  package var transitions: ScrollTransitions = ScrollTransitions()
+  package var margin: Int?
+  package var spacing: Int?
+  package var indicator: IndicatorMode = .auto
+  package var isAnimated: Bool = true
+  package var ratingStyle: RatingStyle = .stars
+  package var advances: Bool = false
+  package var isReadOnly: Bool = false
+  package var limit: Int?
+  /// Whether the output's format can carry a name that holds a newline.
+  package var allowsNewlines: Bool = false
+  package var queryText: String = ""
+  package var sort: SortKey = .given
+  package var isReversed: Bool = false
+  package var isStacking: Bool = false
+  package var keymap: Keymap = Keymap()
+
+  package init() {}
+}

@@ -1,0 +1,69 @@
+import Geometry
+import Graphics
+import Photos
+import Picker
+
+extension Painter {
+  /// What is open on the left, and how it is being shown on the right.
+  var header: any View {
+    Row(spacing: 2) {
+      if state.view == .carousel && state.comparison == nil {
+        carouselTitle
+      } else {
+        Text("picksel", TextStyle(theme.accent, .bold)).priority(3)
+        Text(headerTitle, theme.plain, keepsEnd: true).priority(-1)
+      }
+      Spacer()
+      if let trouble = state.saving.trouble { Text(trouble, theme.warning).priority(2) }
+      for (index, mode) in modes.enumerated() { Text(mode, theme.muted).unsqueezed.priority(index < 2 ? 1 : -2) }
+      if state.view == .carousel && state.comparison == nil { carouselButtons.priority(4) }
+    }.padding(x: 1).frame(width: .max, height: 1).background(theme.bar).hotspot(.inert)
+  }
+
+  private var currentTitle: String {
+    state.focusedItem.map { state.knowledge.annotation(of: $0).title?.nonEmpty ?? state.items.name(of: $0) } ?? ""
+  }
+
+  private var headerTitle: String { state.isInspecting ? currentTitle : surroundings.title }
+
+  private var carouselTitle: any View { Text(currentTitle, theme.plain.bold, keepsEnd: true).priority(1) }
+
+  private var carouselButtons: any View {
+    Row(spacing: 1) {
+      button("‹", isEnabled: state.focus > 0, hotspot: .action(.left))
+      button("›", isEnabled: state.focus < state.arrangement.count - 1, hotspot: .action(.right))
+    }
+  }
+
+  func button(_ title: String, isEnabled: Bool = true, isFocused: Bool = false, hotspot: Hotspot) -> any View {
+    let style: TextStyle = !isEnabled ? theme.faint : isFocused ? theme.focus : theme.field.bold
+    return Text(" \(title) ", style).hotspot(isEnabled ? hotspot : .inert)
+  }
+
+  /// Most telling first.
+  private var modes: [String] {
+    let settings: Settings = state.settings
+    let order: String =
+      (settings.sort == .given ? "given order" : "by \(settings.sort.rawValue)") + (settings.isReversed ? " ↓" : "")
+    let parts: [String?] = [
+      surroundings.progress.map { "\($0.task) \(100 * $0.done / max(1, $0.total))%" },
+      state.isInspecting ? zoomName : nil,
+      settings.queryText.nonEmpty.map { "/" + ($0.count > 30 ? $0.prefix(29) + "…" : $0) },
+      state.arrangement.showsPanoramasOnly ? "panoramas" : nil,
+      state.isInspecting && state.magnifier.showsPeaking ? "peaking" : nil,
+      state.isInspecting && state.magnifier.showsClipping ? "clipping" : nil,
+      state.comparison.flatMap { $0.waiting.isEmpty ? nil : "\($0.waiting.count) waiting" },
+      settings.sort != .given || settings.isReversed ? order : nil,
+      state.isStacking ? counted(state.arrangement.stacks.groups.count, "stack") : nil,
+      settings.isReadOnly ? "read-only" : nil,
+      state.comparison == nil ? state.view.rawValue : "compare",
+    ]
+    return parts.compactMap { $0 }
+  }
+
+  private var zoomName: String? {
+    guard let framing = state.focusedFraming else { return nil }
+    return framing.sphere == nil
+      ? "\(Int((framing.scale * 100).rounded()))%" : "\(Int(state.magnifier.fieldOfView * 180 / .pi))°"
+  }
+}

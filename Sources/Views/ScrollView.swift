@@ -1,0 +1,95 @@
+import Geometry
+import Graphics
+import Photos
+import Picker
+import Scrolling
+
+// The grid, the list, the carousel and the filmstrip. Only what shows is visited.
+extension Painter {
+  mutating func paintScrollView() {
+    let scroller: Scroller = state.scroller
+    let layout: ScrollLayout = scroller.layout
+    guard !layout.viewport.isEmpty else { return }
+    let offset: Double = scroller.offset(at: now)
+    canvas.clip = state.isLoupeOpen ? layout.viewport.intersection(filmstripArea) : layout.viewport
+    if scroller.isMoving(at: now) || state.settings.transitions.isPlaying(at: now) { keepMoving() }
+    if state.pointer.drag?.hasMoved == true { canvas.frame.isMoving = true }
+    if layout.axis == .vertical && !state.showsDetails {
+      canvas.frame.scrolling = ScrollHint(rows: layout.viewport.rows, offset: Int(offset.rounded()))
+    }
+    // One more line each way, since an effect can pull a hidden item into view.
+    let lines: Range<Int> = layout.visibleLines(at: offset)
+    let spare: Int = state.settings.transitions.kinds.contains(.coverflow) && !state.isLoupeOpen ? 1 : 0
+    let positions: Range<Int> = layout.positions(inLines: lines.lowerBound - spare..<lines.upperBound + spare)
+    for position in positions.sorted(by: { abs($0 - state.focus) > abs($1 - state.focus) }) {
+      guard let item = state.arrangement.item(at: position) else { continue }
+      paintTile(
+        item, in: layout.frame(of: position, at: offset), effect: effect(at: position),
+        isFocused: position == state.focus)
+    }
+    if state.view == .grid { paintDayHeadings(among: positions, offset: offset) }
+    paintIndicator(offset: offset)
+    wantTiles()
+  }
+
+  /// The focused item sheds its effect, and the one that had the focus takes its own up again.
+  private mutating func effect(at position: Int) -> VisualEffect {
+    guard !state.isLoupeOpen else { return .identity }
+    let effect: VisualEffect = state.settings.transitions.effect(
+      onLine: state.scroller.layout.line(of: position), in: state.scroller, at: now)
+    let left: Double = state.motion.focusFade.value(at: now)
+    guard position == state.focus || (position == state.motion.formerFocus && left > 0) else { return effect }
+    if left > 0 && effect != .identity { keepMoving() }
+    return effect.weakened(to: position == state.focus ? left : 1 - left)
+  }
+
+  /// What is wanted comes from where scrolling will end, so a long jump loads nothing on the way.
+  private mutating func wantTiles() {
+    let layout: ScrollLayout = state.scroller.layout
+    let lines: Range<Int> = layout.visibleLines(at: state.scroller.target)
+    let reach: Int = max(2, lines.count)
+    let isForward: Bool = state.scroller.direction > 0
+    let after: Range<Int> = layout.positions(inLines: lines.upperBound..<lines.upperBound + (isForward ? reach : 1))
+    let before: Range<Int> = layout.positions(inLines: lines.lowerBound - (isForward ? 1 : reach)..<lines.lowerBound)
+    let frame: Box = Box(Rect(layout.itemSize))
+    func wants(_ positions: [Int]) -> [Scene.Want] {
+      positions.compactMap(state.arrangement.item(at:)).map { ($0, request(for: photoBox(of: $0, inTile: frame))) }
+    }
+    let showing: [Scene.Want] = wants(
+      layout.positions(inLines: lines).sorted { abs($0 - state.focus) < abs($1 - state.focus) })
+    let coming: [Scene.Want] = wants(isForward ? after + before.reversed() : before.reversed() + after)
+    visible += showing
+    ahead += coming
+  }
+
+  private mutating func paintDayHeadings(among positions: Range<Int>, offset: Double) {
+    let layout: ScrollLayout = state.scroller.layout
+    for start in state.arrangement.dayStarts where (positions.lowerBound...positions.upperBound).contains(start) {
+      let taken: Timestamp? = state.arrangement.item(at: start).flatMap { state.knowledge.facts[$0]?.taken }
+      let tile: Rect = layout.frame(of: start, at: offset).rounded
+      canvas.place(
+        Text(taken?.dayName ?? "No date", theme.plain.bold),
+        in: Rect(x: tile.x, y: tile.y - 2, width: layout.viewport.width, height: 1))
+    }
+  }
+
+  private mutating func paintIndicator(offset: Double) {
+    let scroller: Scroller = state.scroller
+    let fadesAt: Double = scroller.lastMoved + 1
+    let mode: IndicatorMode = state.settings.indicator
+    let isPassing: Bool = (mode == .auto || (mode == .hidden && state.pointer.hasBeenUsed)) && now < fadesAt
+    guard mode == .visible || isPassing, scroller.maximumOffset > 0, !state.isLoupeOpen else { return }
+    if isPassing { redraw(at: fadesAt) }
+    let viewport: Rect = scroller.layout.viewport
+    let room: Double = Double(scroller.layout.viewportLength)
+    let length: Int = max(2, Int(room * room / (room + scroller.maximumOffset)))
+    let start: Int = Int(((offset / scroller.maximumOffset).clamped(0, 1) * (room - Double(length))).rounded())
+    if scroller.layout.axis == .vertical {
+      canvas.fill(
+        Rect(x: viewport.maxX - 1, y: viewport.y + start, width: 1, height: length), with: "┃", style: theme.faint)
+    } else {
+      canvas.fill(
+        Rect(x: viewport.x + start, y: viewport.maxY - 1, width: length, height: 1), with: "━", style: theme.faint)
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import Geometry
+import Graphics
+import Photos
+import Picker
+
+extension Painter {
+  mutating func paintSheet() {
+    switch state.sheet {
+    case .help(let scroll):
+      present(
+        "Keys", help(from: scroll),
+        footer: state.helpColumns.contains { $0.count > state.helpHeight } ? "↑ ↓ for more" : nil, isTight: true)
+    case .confirmCancel: present("Cancel?", cancelQuestion)
+    case .edit(let form):
+      present(state.items.name(of: form.item), editForm(form), footer: "Tab next field · Ctrl-S save · Esc cancel")
+    case .albumName(let form): present(form.renaming == nil ? "Save album" : "Rename album", albumNameForm(form))
+    case .albums(let browser): present("Albums", albumList(browser))
+    case .filter(let prompt): cover(with: filterHint(prompt.mistake), .bottomLeading)
+    case .jump, nil: break
+    }
+  }
+
+  private mutating func present(_ title: String, _ body: any View, footer: String? = nil, isTight: Bool = false) {
+    let roomy: Bool = !isTight && screen.height >= 20
+    var sheet: any View = body.padding(x: screen.width > 84 || roomy ? 2 : 1, y: roomy ? 1 : 0).border(theme.faint)
+      .overlay(Text(" \(title) ", theme.plain.bold, keepsEnd: true).padding(x: 2), .topLeading)
+    if let footer { sheet = sheet.overlay(Text(" \(footer) ", theme.muted).unsqueezed.padding(x: 2), .bottom) }
+    cover(with: sheet, .center)
+  }
+
+  private mutating func cover(with view: any View, _ alignment: Alignment) {
+    let area: Rect = canvas.place(view.background(theme.bar).hotspot(.inert), in: screen.inset(x: 0, y: 1), alignment)
+    canvas.frame.covers.append(area)
+  }
+
+  private func help(from scroll: Int) -> any View {
+    Row(spacing: 2) {
+      for lines in state.helpColumns {
+        let keyWidth: Int =
+          lines.map { if case .keys(let keys, _) = $0 { min(16, keys.columns) } else { 0 } }.max() ?? 0
+        Column {
+          for line in lines.dropFirst(scroll).prefix(state.helpHeight) {
+            switch line {
+            case .title(let title): Text(title, TextStyle(theme.accent, .bold))
+            case .gap: Text(" ")
+            case .keys(let keys, let summary):
+              Row(spacing: 1) {
+                Text(keys, theme.plain.bold).frame(width: keyWidth, height: 1)
+                Text(summary, theme.muted).frame(width: 25)
+              }
+            }
+          }
+        }
+      }
+    }
+  }
+
+  private var cancelQuestion: any View {
+    Column(spacing: 1, alignment: .top) {
+      Paragraph("Leave without printing the \(counted(state.selection.count, "selected photo"))?", alignment: .top)
+      Row(spacing: 2) {
+        button("y  Leave", hotspot: .key("y"))
+        button("n  Stay", hotspot: .key("n"))
+      }.priority(1)
+    }
+  }
+
+  /// Above the prompt: the terms that there are, or what a mistake should have been.
+  private func filterHint(_ mistake: QueryError?) -> any View {
+    let terms: String =
+      "word \"a\u{A0}phrase\" !not rating>=3 label:red taken:2024-06 camera:nikon ext:jpg album:NAME is:"
+      + Query.Quality.allCases.map(\.rawValue).joined(separator: "|")
+    let text: Paragraph =
+      mistake.map { Paragraph("Expected \($0.expected)", theme.warning) } ?? Paragraph(terms, theme.muted)
+    return text.padding(x: 1).frame(width: .max)
+  }
+}

@@ -1,0 +1,48 @@
+import Graphics
+import Photos
+import Pixels
+
+/// The interface's colours, derived from the terminal's background so that light themes look as good as dark ones.
+struct Theme {
+  let backdrop: Color
+  let accent: Color
+  let ink: Color
+  let panel: Color
+  /// Whether the terminal has enough colours for quiet shades.
+  private let hasShades: Bool
+
+  init(profile: DisplayProfile, accent: Color) {
+    backdrop = profile.backdrop
+    self.accent = accent
+    ink = Color(hex: backdrop.isLight ? 0x1C1C1E : 0xF2F2F7)
+    hasShades = profile.colors != .basic
+    panel = backdrop.mixed(with: ink, by: hasShades ? 0.1 : 0)
+  }
+
+  var plain: TextStyle { TextStyle() }
+  var muted: TextStyle { TextStyle(shade(0.62)) }
+  var faint: TextStyle { TextStyle(shade(0.36)) }
+  var bar: TextStyle { TextStyle(on: panel) }
+  var field: TextStyle {
+    TextStyle(ink, on: backdrop.mixed(with: ink, by: hasShades ? 0.19 : 0), hasShades ? [] : .underline)
+  }
+  var focus: TextStyle { TextStyle(backdrop, on: ink, [.bold, .prominent]) }
+  var highlight: TextStyle { TextStyle(accent.isLight ? .black : .white, on: accent, [.bold, .prominent]) }
+  var warning: TextStyle { TextStyle(Color(hex: backdrop.isLight ? 0xB25000 : 0xFFB340), .bold) }
+
+  func shade(_ amount: Double) -> Color { backdrop.mixed(with: ink, by: amount) }
+
+  /// Readable on `ground`.
+  func star(on ground: Color) -> Color { Color(hex: ground.isLight ? 0xB87800 : 0xFFCC00) }
+
+  func color(ofLabel label: String) -> Color {
+    let colors: [ColorLabel: UInt32] = [
+      .red: 0xFF453A, .yellow: 0xE8B800, .green: 0x2FB84F, .blue: 0x0A84FF, .purple: 0xAF52DE,
+    ]
+    return ColorLabel(rawValue: label).flatMap { colors[$0] }.map(Color.init(hex:)) ?? shade(0.55)
+  }
+}
+
+extension TextStyle {
+  init(_ foreground: Color?, _ attributes: TextAttributes) { self.init(foreground, on: nil, attributes) }
+}
