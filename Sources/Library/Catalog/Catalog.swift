@@ -1,0 +1,49 @@
+import Host
+import Photos
+
+/// The one file that holds ratings, albums and recent runs. It is made when something is first stored.
+///
+/// It keeps SQLite's rollback journal, because write-ahead logging needs shared memory, which NFS cannot give.
+package final class Catalog {
+  private let folder: Bytes?
+  private var connection: Database?
+
+  /// Nil if there is no home folder.
+  package init(folder: Bytes?) { self.folder = folder }
+
+  package var path: Bytes? { folder?.joined(with: Bytes("catalog.sqlite")) }
+
+  /// Nil if nothing has been stored yet.
+  func existing() throws(StoreError) -> Database? {
+    guard connection == nil, let path else { return connection }
+    do { _ = try FileStatus(of: path) } catch {
+      if error.isMissingFile { return nil }
+      throw StoreError("the catalog cannot be reached: \(error)")
+    }
+    let database: Database = try Database(path: path, creates: false)
+    guard try Migrations.version(of: database) > 0 else { return nil }
+    try Migrations.apply(to: database)
+    connection = database
+    return database
+  }
+
+  /// Runs `body` in a transaction.
+  func write<Value>(_ body: (Database) throws(StoreError) -> Value) throws(StoreError) -> Value {
+    let database: Database = try openOrCreate()
+    return try database.transaction { () throws(StoreError) in
+      // A newer picksel may have taken it over since it was opened.
+      _ = try Migrations.version(of: database)
+      return try body(database)
+    }
+  }
+
+  private func openOrCreate() throws(StoreError) -> Database {
+    if let connection { return connection }
+    guard let folder, let path else { throw StoreError("there is no home folder for the catalog") }
+    do { try Folder.create(folder) } catch { throw StoreError("the catalog's folder cannot be made: \(error)") }
+    let database: Database = try Database(path: path, creates: true)
+    try Migrations.apply(to: database)
+    connection = database
+    return database
+  }
+}

@@ -1,0 +1,127 @@
+import CSQLite
+import Host
+import Photos
+
+/// Why something could not be read or saved.
+package struct StoreError: Error, Equatable, Sendable {
+  package let reason: String
+
+  package init(_ reason: String) { self.reason = reason }
+}
+
+/// A value for a `?` in a statement. Users' text reaches SQL in no other way.
+protocol SQLValue {
+  func bind(to statement: OpaquePointer, at index: Int32) -> Int32
+}
+
+extension Int: SQLValue {
+  func bind(to statement: OpaquePointer, at index: Int32) -> Int32 { sqlite3_bind_int64(statement, index, Int64(self)) }
+}
+
+extension Double: SQLValue {
+  func bind(to statement: OpaquePointer, at index: Int32) -> Int32 { sqlite3_bind_double(statement, index, self) }
+}
+
+extension String: SQLValue {
+  func bind(to statement: OpaquePointer, at index: Int32) -> Int32 {
+    picksel_bind_text(statement, index, self, UInt64(utf8.count))
+  }
+}
+
+extension [UInt8]: SQLValue {
+  func bind(to statement: OpaquePointer, at index: Int32) -> Int32 {
+    picksel_bind_blob(statement, index, self, UInt64(count))
+  }
+}
+
+/// One SQLite connection.
+final class Database {
+  struct Row {
+    fileprivate let statement: OpaquePointer
+
+    func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
+    func real(_ column: Int32) -> Double? { isNull(column) ? nil : sqlite3_column_double(statement, column) }
+    func text(_ column: Int32) -> String? { isNull(column) ? nil : bytes(column).text }
+
+    func bytes(_ column: Int32) -> Bytes {
+      let start: UnsafeRawPointer? = sqlite3_column_blob(statement, column)
+      return Bytes(UnsafeRawBufferPointer(start: start, count: Int(sqlite3_column_bytes(statement, column))))
+    }
+
+    private func isNull(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_NULL }
+  }
+
+  private var connection: OpaquePointer?
+  private var statements: [String: OpaquePointer] = [:]
+
+  /// Waits this long for another instance to finish writing.
+  private static let patienceMilliseconds: Int32 = 3000
+
+  init(path: Bytes, creates: Bool) throws(StoreError) {
+    let flags: Int32 = SQLITE_OPEN_READWRITE | (creates ? SQLITE_OPEN_CREATE : 0)
+    guard sqlite3_open_v2(path.cString, &connection, flags, nil) == SQLITE_OK else { throw failure }
+    sqlite3_busy_timeout(connection, Self.patienceMilliseconds)
+    try execute("PRAGMA foreign_keys = ON")
+  }
+
+  deinit {
+    for statement in statements.values { sqlite3_finalize(statement) }
+    sqlite3_close(connection)
+  }
+
+  var changedRows: Int { Int(sqlite3_changes(connection)) }
+  var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(connection)) }
+
+  func execute(_ script: String) throws(StoreError) {
+    guard sqlite3_exec(connection, script, nil, nil, nil) == SQLITE_OK else { throw failure }
+  }
+
+  func run(_ sql: String, _ values: [(any SQLValue)?] = []) throws(StoreError) { _ = try rows(sql, values) { _ in } }
+
+  func rows<Value>(_ sql: String, _ values: [(any SQLValue)?] = [], read: (Row) -> Value) throws(StoreError) -> [Value]
+  {
+    var prepared: OpaquePointer? = statements[sql]
+    guard prepared != nil || sqlite3_prepare_v2(connection, sql, -1, &prepared, nil) == SQLITE_OK,
+      let statement = prepared
+    else { throw failure }
+    statements[sql] = statement
+    defer {
+      sqlite3_reset(statement)
+      sqlite3_clear_bindings(statement)
+    }
+    for (index, value) in values.enumerated()
+    where value?.bind(to: statement, at: Int32(index + 1)) ?? SQLITE_OK != SQLITE_OK {
+      throw failure
+    }
+    var results: [Value] = []
+    while case let status = sqlite3_step(statement), status != SQLITE_DONE {
+      guard status == SQLITE_ROW else { throw failure }
+      results.append(read(Row(statement: statement)))
+    }
+    return results
+  }
+
+  /// All of `body` is stored, or none of it. Other writers wait meanwhile.
+  func transaction<Value>(_ body: () throws(StoreError) -> Value) throws(StoreError) -> Value {
+    if sqlite3_get_autocommit(connection) == 0 { return try body() }
+    try execute("BEGIN IMMEDIATE")
+    do {
+      let value: Value = try body()
+      try execute("COMMIT")
+      return value
+    } catch {
+      try? execute("ROLLBACK")
+      throw error
+    }
+  }
+
+  private var failure: StoreError {
+    switch sqlite3_errcode(connection) & 0xFF {
+    case SQLITE_BUSY, SQLITE_LOCKED: StoreError("the catalog is locked")
+    case SQLITE_CORRUPT, SQLITE_NOTADB: StoreError("the catalog is damaged")
+    case SQLITE_READONLY: StoreError("the catalog is read-only")
+    case SQLITE_FULL: StoreError("the catalog's disk is full")
+    default: StoreError("the catalog failed: \(String(cString: sqlite3_errmsg(connection)))")
+    }
+  }
+}

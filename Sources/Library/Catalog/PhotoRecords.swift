@@ -1,0 +1,68 @@
+import Photos
+
+/// What the catalog holds for one picture at one path.
+struct PhotoRecord: Equatable {
+  var id: Int?
+  var path: Bytes
+  /// 0 for a file that could not be read.
+  var fingerprint: Int
+  var values: Annotation = Annotation()
+  var edited: Double?
+  /// Whether the values have been handed on to the same picture at another path.
+  var hasMoved: Bool = false
+  /// What each sidecar said when it was last read or written.
+  var seen: [Sidecar.Naming: Annotation] = [:]
+}
+
+extension Database {
+  private static let photoColumns: String =
+    "SELECT id, path, fingerprint, rating, label, title, note, edited, has_moved FROM photos"
+
+  /// The latest edit first.
+  func records(at path: Bytes) throws(StoreError) -> [PhotoRecord] {
+    try records(Self.photoColumns + " WHERE path = ? ORDER BY edited DESC", path)
+  }
+
+  func unmovedRecords(withFingerprint fingerprint: Int) throws(StoreError) -> [PhotoRecord] {
+    try records(
+      Self.photoColumns + " WHERE fingerprint = ? AND NOT has_moved ORDER BY edited DESC LIMIT 50", fingerprint)
+  }
+
+  func save(_ record: PhotoRecord) throws(StoreError) {
+    try run(
+      "DELETE FROM photos WHERE id = ? OR (path = ? AND fingerprint = ?)", [record.id, record.path, record.fingerprint])
+    try run(
+      "INSERT INTO photos (id, path, fingerprint, edited, has_moved, rating, label, title, note) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      [record.id, record.path, record.fingerprint, record.edited, record.hasMoved ? 1 : 0] + Self.columns(record.values)
+    )
+    let id: Int = lastInsertedID
+    for (naming, values) in record.seen {
+      try run(
+        "INSERT INTO sidecars_seen (photo, keeps_extension, rating, label, title, note) VALUES (?, ?, ?, ?, ?, ?)",
+        [id, naming.rawValue] + Self.columns(values))
+    }
+  }
+
+  private func records(_ sql: String, _ value: any SQLValue) throws(StoreError) -> [PhotoRecord] {
+    var records: [PhotoRecord] = try rows(sql, [value]) {
+      PhotoRecord(
+        id: $0.integer(0), path: $0.bytes(1), fingerprint: $0.integer(2), values: Self.annotation($0, from: 3),
+        edited: $0.real(7), hasMoved: $0.integer(8) != 0)
+    }
+    for index in records.indices {
+      let seen: [(Sidecar.Naming, Annotation)] = try rows(
+        "SELECT keeps_extension, rating, label, title, note FROM sidecars_seen WHERE photo = ?", [records[index].id]
+      ) { ($0.integer(0) == 0 ? .replacingExtension : .keepingExtension, Self.annotation($0, from: 1)) }
+      records[index].seen = Dictionary(seen) { $1 }
+    }
+    return records
+  }
+
+  private static func columns(_ values: Annotation) -> [(any SQLValue)?] {
+    [values.rating, values.label, values.title, values.note]
+  }
+
+  private static func annotation(_ row: Row, from first: Int32) -> Annotation {
+    zip(Annotation.Field.allCases, first...).reduce(into: Annotation()) { $0[$1.0] = row.text($1.1) }
+  }
+}

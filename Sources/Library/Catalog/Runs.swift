@@ -1,0 +1,99 @@
+import Host
+import Photos
+
+/// Where a run has got to. Items are counted in the order given.
+package struct RunProgress: Equatable, Sendable {
+  package var focus: Item
+  /// In the order picked.
+  package var selection: [Item]
+  package var isAccepted: Bool
+
+  package init(focus: Item, selection: [Item], isAccepted: Bool) {
+    self.focus = focus
+    self.selection = selection
+    self.isAccepted = isAccepted
+  }
+
+  package var isUnfinished: Bool { !isAccepted && !selection.isEmpty }
+}
+
+extension Catalog {
+  private static let runsKept: Int = 30
+  private static let runBytesKept: Int = 200 << 20
+
+  /// The last run on these sources, or the last of all.
+  package func lastRun(on sources: Bytes?) throws(StoreError) -> (id: Int, sources: Bytes, progress: RunProgress)? {
+    let sql: String =
+      "SELECT id, sources, focus, selection, is_accepted FROM runs WHERE ?1 IS NULL OR sources = ?1 ORDER BY touched DESC LIMIT 1"
+    return try existing()?.rows(sql, [sources]) { row -> (id: Int, sources: Bytes, progress: RunProgress) in
+      let selection: [Item] = row.bytes(3).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
+      return (
+        row.integer(0), row.bytes(1),
+        RunProgress(focus: row.integer(2), selection: selection, isAccepted: row.integer(4) != 0)
+      )
+    }.first
+  }
+
+  package func items(ofRun id: Int) throws(StoreError) -> StoredList {
+    guard let database = try existing() else { throw StoreError("there is no run to resume") }
+    let parts: [(Bytes, Bytes)] = try database.rows(
+      "SELECT ids, partners FROM run_items WHERE run = ? ORDER BY rowid", [id]
+    ) {
+      ($0.bytes(0), $0.bytes(1))
+    }
+    let lists: [StoredList] = try database.rows("SELECT folder, placeholders FROM runs WHERE id = ?", [id]) {
+      StoredList(
+        folder: $0.bytes(0), placeholders: $0.integer(1), ids: parts.flatMap(\.0), partners: parts.flatMap(\.1))
+    }
+    guard let list = lists.first else { throw StoreError("there is no run to resume") }
+    return list
+  }
+
+  /// Stores a run's progress and the items that have arrived since last time. Returns its ID.
+  func saveRun(id known: Int?, sources: Bytes, arrived: [StoredList], progress: RunProgress) throws(StoreError) -> Int {
+    try write { database throws(StoreError) in
+      if known == nil {
+        try database.run(
+          "INSERT INTO runs (sources, folder, placeholders, touched, is_accepted, focus, selection) VALUES (?, ?, ?, 0, 0, 0, '')",
+          [sources, Files.workingFolder, arrived.first?.placeholders ?? 0])
+      }
+      let id: Int = known ?? database.lastInsertedID
+      try database.run(
+        "UPDATE runs SET touched = ?, is_accepted = ?, focus = ?, selection = ? WHERE id = ?",
+        [
+          Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus,
+          progress.selection.map { String($0) }.joined(separator: " "), id,
+        ])
+      if database.changedRows == 0 { throw StoreError("newer runs have pushed this one out of the catalog") }
+      for list in arrived where !list.batch.bytes.isEmpty {
+        try database.run(
+          "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, list.batch.bytes, list.partnerBytes])
+      }
+      if known == nil { try dropOldRuns(from: database, keeping: id) }
+      return id
+    }
+  }
+
+  /// Makes a run the most recent.
+  func touchRun(_ id: Int) throws(StoreError) {
+    try write { database throws(StoreError) in
+      try database.run("UPDATE runs SET touched = ? WHERE id = ?", [Clock.calendarTime, id])
+    }
+  }
+
+  /// Unfinished selections are counted apart, so that a script's many runs cannot push them out.
+  private func dropOldRuns(from database: Database, keeping newest: Int) throws(StoreError) {
+    let sql: String = """
+      SELECT id, NOT is_accepted AND selection != '', (SELECT total(length(ids)) FROM run_items WHERE run = id)
+      FROM runs WHERE id != ? ORDER BY touched DESC
+      """
+    var totals: [Int: (count: Int, bytes: Int)] = [:]
+    for (id, kind, bytes) in try database.rows(sql, [newest], read: { ($0.integer(0), $0.integer(1), $0.integer(2)) }) {
+      let before: (count: Int, bytes: Int) = totals[kind] ?? (1, 0)
+      totals[kind] = (before.count + 1, before.bytes + bytes)
+      if before.count >= Self.runsKept || before.bytes > Self.runBytesKept {
+        try database.run("DELETE FROM runs WHERE id = ?", [id])
+      }
+    }
+  }
+}
