@@ -1,0 +1,74 @@
+PREFIX ?= /usr/local
+BINARY := .build/release/picksel
+STAGED := $(DESTDIR)$(PREFIX)
+INSTALLED := bin/picksel share/man/man1/picksel.1 share/bash-completion/completions/picksel \
+	share/zsh/site-functions/_picksel share/fish/vendor_completions.d/picksel.fish
+SOURCES := Package.swift $(shell find Sources -type d -o -type f)
+# The benchmarks and the recorder are targets only when asked for, so that `swift run` finds one executable.
+TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-path .build/tools --product
+
+# Stdout belongs to the program: `make run > picked.txt` holds only IDs.
+.SILENT:
+MAKEFLAGS += --no-print-directory
+.PHONY: build run test test-terminals lint format bench fuzz recording install uninstall dist clean
+
+build: $(BINARY)
+
+# Swift's build must not read the list that may be waiting on stdin.
+$(BINARY): $(SOURCES)
+	.ci/install build
+	swift build -c release --static-swift-stdlib --product picksel >&2 </dev/null
+	touch $@
+
+run: build
+	.ci/install codecs
+	$(BINARY) $(ARGS)
+
+test:
+	.ci/install build codecs test
+	PICKSEL_TEST_ALL=1 swift test $(ARGS)
+
+test-terminals:
+	.ci/install build codecs test terminals
+	PICKSEL_TEST_TERMINALS=1 swift test --no-parallel --filter RealTerminalTests
+
+lint:
+	.ci/install build
+	swift format lint --strict --recursive --parallel Package.swift Sources Tests
+	.ci/explicit-types
+	PICKSEL_TOOLS=1 swift build --scratch-path .build/lint -Xswiftc -warnings-as-errors -Xcc -Wall -Xcc -Werror
+
+format:
+	swift format --in-place --recursive --parallel Package.swift Sources Tests
+
+bench: build
+	.ci/install codecs test terminals bench
+	$(TOOLS) Bench >&2
+	.build/tools/release/Bench $(BINARY) $(ARGS)
+
+fuzz:
+	.ci/install build
+	.ci/fuzz $(ARGS)
+
+recording: build
+	.ci/install terminals
+	.ci/record $(BINARY)
+
+install: build
+	mkdir -p $(foreach file,$(INSTALLED),"$(STAGED)/$(dir $(file))")
+	install -s -m 755 $(BINARY) "$(STAGED)/bin/picksel"
+	$(BINARY) --man > "$(STAGED)/share/man/man1/picksel.1"
+	$(BINARY) --completions bash > "$(STAGED)/share/bash-completion/completions/picksel"
+	$(BINARY) --completions zsh > "$(STAGED)/share/zsh/site-functions/_picksel"
+	$(BINARY) --completions fish > "$(STAGED)/share/fish/vendor_completions.d/picksel.fish"
+	chmod 644 $(foreach file,$(filter share/%,$(INSTALLED)),"$(STAGED)/$(file)")
+
+uninstall:
+	rm -f $(foreach file,$(INSTALLED),"$(STAGED)/$(file)")
+
+dist: build
+	.ci/install dist
+	.ci/dist
+
+clean:
+	rm -rf .build

@@ -1,0 +1,58 @@
+import Codecs
+import Graphics
+import Host
+import Library
+import Photos
+import Terminal
+
+/// Says what was found, what was chosen and why, and what would improve it.
+func doctor(_ options: Options) throws(Failure) {
+  var rows: [(String, String)] = [("picksel", Options.version)] + terminalRows(options)
+  for codec in OptionalCodec.allCases {
+    rows.append(
+      (codec.rawValue, (codec.isInstalled ? "found" : "missing; install \(codec.packageName)") + " (\(codec.purpose))"))
+  }
+  let catalog: Catalog = Catalog(folder: UserFolder.data.path)
+  var problem: String = ""
+  do { _ = try catalog.albums() } catch { problem = " (\(error.reason))" }
+  rows += [
+    ("config", describe(Options.configPath)), ("catalog", describe(catalog.path) + problem),
+    ("cache", describe(UserFolder.cache.path)),
+  ]
+  try emit(rows.map { Help.padded($0, to: 11) + Bytes($1).escaped + "\n" }.joined())
+}
+
+private func describe(_ path: Bytes?) -> String {
+  path.map { $0.text + ((try? FileStatus(of: $0)) == nil ? " (none yet)" : "") } ?? "nowhere: HOME is not set"
+}
+
+private func terminalRows(_ options: Options) -> [(String, String)] {
+  let signals: Signals? = try? Signals()
+  defer { signals?.restoreDefaults() }
+  let terminal: Terminal
+  do { terminal = try Terminal(preferences: options.terminal) } catch { return [("terminal", error.reason)] }
+  let deadline: Double = Clock.now + 1
+  while terminal.isProbing, !terminal.isHungUp, Clock.now < deadline {
+    _ = terminal.flush(at: Clock.now)
+    _ = terminal.events(Poll.wait(reading: terminal.readers, writing: terminal.writers, timeout: 0.05), at: Clock.now)
+  }
+  terminal.close()
+  let found: Findings = terminal.findings
+  let offers: [(Bool, String)] = [
+    (found.hasKittyGraphics, "kitty graphics"), (found.hasSharedMemory, "shared memory"), (found.hasSixel, "sixel"),
+    (found.hasSynchronizedOutput, "synchronized output"),
+  ]
+  let place: String = (found.multiplexer.map { ", in \($0.rawValue)" } ?? "") + (found.isRemote ? ", over ssh" : "")
+  let profile: DisplayProfile = terminal.choice.profile
+  let silence: String = terminal.isProbing ? "; it did not answer" : ""
+  let cell: String = found.cell.map { "\($0.width)x\($0.height) pixels" } ?? "unknown size"
+  let offered: String = offers.filter(\.0).map(\.1).joined(separator: ", ")
+  let rows: [(String, String)] = [
+    ("terminal", "\(found.identity.nonEmpty ?? "unknown") (TERM=\(found.term)\(place))\(silence)"),
+    ("size", "\(terminal.size.width)x\(terminal.size.height) cells of \(cell)"),
+    ("offers", offered.nonEmpty ?? "no graphics"),
+    ("colours", "\(profile.colors.rawValue), on a \(profile.backdrop.isLight ? "light" : "dark") background"),
+    ("graphics", "\(profile.graphics.rawValue), because \(terminal.choice.reason)"),
+  ]
+  return terminal.choice.advice.map { rows + [("improve", $0)] } ?? rows
+}

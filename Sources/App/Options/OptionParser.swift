@@ -1,0 +1,112 @@
+import Host
+import Photos
+
+extension Options {
+  /// The config file's defaults, then the command line.
+  package static func load(arguments: [Bytes]) throws(Failure) -> Options {
+    var alone: Options = Options()
+    try alone.read(arguments: arguments)
+    var options: Options = Options()
+    if alone.usesConfig, alone.command.readsConfig, let path = configPath {
+      var text: Bytes = []
+      do { text = try Files.read(path, limit: 1 << 20) } catch {
+        if !error.isMissingFile { throw Failure("\(path.escaped): \(error); --no-config skips it") }
+      }
+      try options.read(config: text, name: path.escaped)
+    }
+    try options.read(arguments: arguments)
+    try options.checkCombination()
+    options.settings.allowsNewlines = options.printsNUL || options.printsJSON || Descriptor.standardOutput.isTerminal
+    return options
+  }
+
+  static var configPath: Bytes? { UserFolder.config.path?.joined(with: Bytes("config")) }
+
+  package mutating func read(arguments: [Bytes]) throws(Failure) {
+    var rest: ArraySlice<Bytes> = arguments[...]
+    while let word = rest.popFirst() {
+      if word == Bytes("--") {
+        paths += rest
+        return
+      }
+      guard word.count > 1, word[0] == 0x2D else {
+        paths.append(word)
+        continue
+      }
+      let equals: Int? = word.firstIndex(of: 0x3D)
+      let option: Option = try Self.option(written: Bytes(word[..<(equals ?? word.count)]).text)
+      try set(
+        option, to: equals.map { Bytes(word[($0 + 1)...]) } ?? (option.placeholder == nil ? nil : rest.popFirst()))
+    }
+  }
+
+  /// One option a line, with or without its dashes. A value may be quoted, and a line that starts with `#` is a comment.
+  package mutating func read(config file: Bytes, name: String) throws(Failure) {
+    let text: String = String(TextEncoding(of: file).decode(file).text.unicodeScalars.drop { $0 == "\u{FEFF}" })
+    for (index, whole) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated() {
+      let line: String = String(whole).trimmed
+      if line.isEmpty || line.hasPrefix("#") { continue }
+      do throws(Failure) {
+        let word: Substring = line.prefix { !$0.isWhitespace && $0 != "=" }
+        let option: Option = try Self.option(written: word.hasPrefix("-") ? String(word) : "--" + word)
+        guard Option.groups.contains(where: { $0.isConfigurable && $0.options.contains { $0.name == option.name } })
+        else {
+          throw Failure("--\(option.name) shapes input or output, so it belongs on the command line")
+        }
+        var value: String = String(line.dropFirst(word.count).drop { $0.isWhitespace || $0 == "=" })
+        if value.count >= 2, value.first == value.last, value.first == "'" || value.first == "\"" {
+          value = String(value.dropFirst().dropLast())
+        }
+        try set(option, to: value.nonEmpty.map(Bytes.init))
+      } catch {
+        throw Failure("\(name), line \(index + 1): \(error.message ?? "")")
+      }
+    }
+  }
+
+  private static func option(written word: String) throws(Failure) -> Option {
+    if let option = Option.all.first(where: { word == "--" + $0.name || word == $0.letter.map { "-\($0)" } }) {
+      return option
+    }
+    let suggestion: String? = nearest(to: String(word.drop { $0 == "-" }), among: Option.all.map(\.name))
+    throw Failure("unknown option \(word); " + (suggestion.map { "did you mean --\($0)?" } ?? "see picksel --help"))
+  }
+
+  private mutating func set(_ option: Option, to value: Bytes?) throws(Failure) {
+    guard (value == nil) == (option.placeholder == nil) else {
+      let wanted: String = option.choices.isEmpty ? option.placeholder ?? "" : Option.listing(option.choices)
+      throw Failure(value == nil ? "--\(option.name) needs a value: \(wanted)" : "--\(option.name) takes no value")
+    }
+    do { try option.apply(&self, value ?? []) } catch let bad as Option.BadValue {
+      throw Failure("--\(option.name) takes \(bad.expected), not '\((value ?? []).escaped)'")
+    } catch {
+      throw error as? Failure ?? Failure("--\(option.name): \(error)")
+    }
+  }
+
+  private func checkCombination() throws(Failure) {
+    let changesStores: Bool =
+      if case .deleteAlbum = command { true } else { command == .writeSidecars || savedAlbum != nil }
+    let clashes: [(Bool, String)] = [
+      (printsJSON && printsNUL, "--json and --print0 cannot be used together"),
+      (
+        placeholders != nil && (!paths.isEmpty || resumes || album != nil),
+        "--placeholders cannot be used with a PATH, --resume or --album"
+      ),
+      (album != nil && (!paths.isEmpty || resumes), "--album cannot be used with a PATH or --resume"),
+      (settings.isReadOnly && changesStores, "--read-only forbids changing albums and sidecars"),
+      (command == .index && !usesCache, "--index fills the cache, which --no-cache turns off"),
+    ]
+    if command.readsConfig, let clash = clashes.first(where: \.0) { throw Failure(clash.1) }
+  }
+}
+
+extension Options.Command {
+  /// A mistake in the config file must not stand between a user and the help.
+  fileprivate var readsConfig: Bool {
+    switch self {
+    case .help, .version, .manual, .completions: false
+    default: true
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import Graphics
+import Library
+import Photos
+import Picker
+import Scrolling
+
+extension Option {
+  /// Options that shape input or output are not configurable, so that no config file can change what a script gets.
+  package static let groups: [(title: String, isConfigurable: Bool, options: [Option])] = [
+    ("Input", false, input), ("Output", false, output), ("Filter and sort", false, finding), ("Look", true, look),
+    ("Scrolling", true, scrolling), ("Terminal and keys", true, terminal), ("Ratings and cache", true, keeping),
+    ("Instead of picking", false, commands),
+  ]
+
+  package static let all: [Option] = groups.flatMap(\.options)
+
+  private static let input: [Option] = [
+    Option("recursive", letter: "r", "descend into subfolders") { $0.isRecursive = true },
+    Option("read0", "paths on stdin and in --preselect end in NUL") { $0.readsNUL = true },
+    Option("placeholders", 0...100_000_000, "show N placeholder photos and ignore stdin") { $0.placeholders = $1 },
+    Option("preselect", .file, "start with these IDs selected") { $0.preselect = $1 },
+    Option("start", .text("ID"), "start with the focus here") { $0.start = $1 },
+    Option("resume", "reopen the last run, or the last on these PATHs") { $0.resumes = true },
+    Option("album", .text("NAME"), "open an album") { $0.album = try albumName($1) },
+    Option("no-config", "ignore the config file") { $0.usesConfig = false },
+  ]
+
+  private static let output: [Option] = [
+    Option("print0", "end each ID with NUL") { $0.printsNUL = true },
+    Option("json", "print JSON Lines with each photo's facts") { $0.printsJSON = true },
+    Option("order", "the order printed", choose: { $0.order = $1 }),
+    Option("limit", 1...Int.max, "select, or list, at most N") { $0.settings.limit = $1 },
+    Option("pairs", "what a RAW+JPEG pair prints", choose: { (options, mode: PairMode) in options.pairs = mode }),
+    Option("save-album", .text("NAME"), "also store the result as an album") { $0.savedAlbum = try albumName($1) },
+  ]
+
+  private static let finding: [Option] = [
+    Option("filter", .text("QUERY"), "show only what matches, such as 'rating>=4 taken:2024-06'") { options, value in
+      options.settings.queryText = try checkedQuery(value.text)
+    },
+    Option("sort", "order by", choose: { $0.settings.sort = $1 }),
+    Option("reverse", "reverse the order") { $0.settings.isReversed = true },
+    Option("stack", "fold bursts into stacks") { $0.settings.isStacking = true },
+  ]
+
+  private static let look: [Option] = [
+    Option("view", "the first view", choose: { $0.settings.view = $1 }),
+    Option("columns", 1...100, "tiles or cards across") { $0.settings.columns = $1 },
+    Option("fit", "how a picture meets its tile", choose: { $0.settings.fit = $1 }),
+    Option("corners", .choice(["square", "rounded", "circle"]), "the tiles' shape (or rounded:RADIUS)") {
+      $0.settings.corners = try corners($1.text)
+    },
+    Option("border", "where the selection's border lies", choose: { $0.settings.border = $1 }),
+    Option("border-width", .text("PIXELS"), "its width (2)") {
+      $0.settings.borderWidth = try length($1.text, from: 0, to: 64)
+    },
+    Option("border-dash", .text("ON[,OFF]"), "its dashes and gaps, in pixels") {
+      $0.settings.borderDash = try dash($1.text)
+    },
+    Option("accent", .text("COLOR"), "its colour: a name or #RRGGBB (red)") { $0.settings.accent = try color($1.text) },
+    Option("dim", .text("PERCENT"), "how much a selected photo darkens (15)") {
+      $0.settings.dim = try length($1.last == 0x25 ? Bytes($1.dropLast()).text : $1.text, from: 0, to: 100) / 100
+    },
+    Option("rating-style", "how ratings show", choose: { $0.settings.ratingStyle = $1 }),
+  ]
+
+  private static let scrolling: [Option] = [
+    Option("scroll", "where scrolling rests", choose: { $0.settings.scroll = $1 }),
+    Option("transition", .choice(Transition.names), "effects, joined by commas") { options, value in
+      options.settings.transitions.kinds = try value.text.split(separator: ",", omittingEmptySubsequences: false).map {
+        try Transition(named: String($0).trimmed)
+      }
+    },
+    Option("transition-leading", "timing at the first edge", choose: { $0.settings.transitions.leading = $1 }),
+    Option("transition-trailing", "timing at the last edge", choose: { $0.settings.transitions.trailing = $1 }),
+    Option("margin", 0...1000, "cells of margin at each end") { $0.settings.margin = $1 },
+    Option("spacing", 0...1000, "cells between items") { $0.settings.spacing = $1 },
+    Option("indicator", "when the scroll bar shows", choose: { $0.settings.indicator = $1 }),
+    Option("no-animation", "every move lands at once") { $0.settings.isAnimated = false },
+  ]
+
+  private static let terminal: [Option] = [
+    Option("graphics", "how pictures are drawn", orAuto: { $0.terminal.graphics = $1 }),
+    Option("colors", "colour depth", orAuto: { $0.terminal.colors = $1 }),
+    Option("no-mouse", "leave the mouse to the terminal") { $0.terminal.usesMouse = false },
+    Option("bind", .text("KEY:ACTION"), "bind a key to an action, or to run(COMMAND)") {
+      try bind($1, in: &$0.settings.keymap)
+    },
+  ]
+
+  private static let keeping: [Option] = [
+    Option("advance", "step on after each rating or label") { $0.settings.advances = true },
+    Option("sidecars", "when XMP sidecars are written", choose: { $0.sidecars = $1 }),
+    Option("read-only", "turn off ratings and edits, and store nothing") { $0.settings.isReadOnly = true },
+    Option("no-cache", "neither read nor write the thumbnail cache") { $0.usesCache = false },
+  ]
+
+  private static let commands: [Option] = [
+    Option("list", "print every item that passes the filter") { try $0.choose(.list) },
+    Option("index", "fill the cache for the items") { try $0.choose(.index) },
+    Option("write-sidecars", "export the catalog's values for the items") { try $0.choose(.writeSidecars) },
+    Option("albums", "print the albums' names, newest first") { try $0.choose(.albums) },
+    Option("delete-album", .text("NAME"), "delete an album, but not its photos") {
+      try $0.choose(.deleteAlbum(albumName($1)))
+    },
+    Option("clear-cache", "empty the cache") { try $0.choose(.clearCache) },
+    Option("doctor", "say what was found of the terminal and the codecs") { try $0.choose(.doctor) },
+    Option("completions", "print completions for", choose: { try $0.choose(.completions($1)) }),
+    Option("man", "print the manual page") { try $0.choose(.manual) },
+    Option("help", letter: "h", "print this help") { $0.command = .help },
+    Option("version", "print the version") { $0.command = .version },
+  ]
+}
+
+extension Options {
+  fileprivate mutating func choose(_ next: Command) throws(Failure) {
+    if command == .help || command == .version { return }
+    guard command == .pick || command == next else {
+      throw Failure("only one of --list, --index and the like can be given")
+    }
+    command = next
+  }
+}

@@ -1,0 +1,134 @@
+import Input
+import Photos
+import Picker
+
+// Values that take more than a name or a whole number.
+extension Option {
+  private static let colors: KeyValuePairs<String, UInt32> = [
+    "red": 0xFF3B30, "orange": 0xFF9500, "yellow": 0xFFCC00, "green": 0x34C759, "cyan": 0x32ADE6, "blue": 0x007AFF,
+    "purple": 0xAF52DE, "magenta": 0xFF2DC4, "pink": 0xFF6482, "white": 0xFFFFFF, "black": 0x000000,
+  ]
+
+  static func length(_ text: String, from low: Int, to high: Int) throws(BadValue) -> Double {
+    guard let number = Double(text), number >= Double(low), number <= Double(high) else {
+      throw BadValue(expected: "a number from \(low) to \(high)")
+    }
+    return number
+  }
+
+  static func corners(_ text: String) throws(BadValue) -> Corners {
+    let named: [String: Corners] = [
+      "square": .square, "circle": .circle, "rounded": .rounded(radius: Corners.standardRadius),
+    ]
+    if let corners = named[text] { return corners }
+    guard text.hasPrefix("rounded:"), let radius = try? length(String(text.dropFirst(8)), from: 0, to: 10_000) else {
+      throw BadValue(expected: "square, rounded, rounded:RADIUS (0 to 10000) or circle")
+    }
+    return radius == 0 ? .square : .rounded(radius: radius)
+  }
+
+  static func dash(_ text: String) throws(BadValue) -> SIMD2<Double>? {
+    if text == "0" || text == "none" { return nil }
+    let lengths: [Double?] = text.split(separator: ",", omittingEmptySubsequences: false).map {
+      try? length(String($0), from: 1, to: 1000)
+    }
+    guard lengths.count <= 2, let on = lengths[0], let off = lengths[lengths.count - 1] else {
+      throw BadValue(expected: "one or two lengths from 1 to 1000, such as 6 or 6,3")
+    }
+    return SIMD2(on, off)
+  }
+
+  static func color(_ text: String) throws(BadValue) -> UInt32 {
+    if let named = colors.first(where: { $0.key == text.lowercased() }) { return named.value }
+    let digits: Substring = text.dropFirst(text.hasPrefix("#") ? 1 : 0)
+    let full: String = digits.count == 3 ? String(digits.flatMap { [$0, $0] }) : String(digits)
+    guard full.count == 6, full.allSatisfy(\.isHexDigit), let value = UInt32(full, radix: 16) else {
+      throw BadValue(expected: listing(["#RRGGBB"] + colors.map(\.key)))
+    }
+    return value
+  }
+
+  static func albumName(_ bytes: Bytes) throws(BadValue) -> String {
+    guard let name = String(validating: bytes, as: UTF8.self)?.trimmed.nonEmpty,
+      !name.unicodeScalars.contains(where: \.isControl)
+    else {
+      throw BadValue(expected: "a name of printable characters")
+    }
+    return name
+  }
+
+  static func checkedQuery(_ text: String) throws(Failure) -> String {
+    do { _ = try Query(parsing: text) } catch {
+      let marked: String = text.prefix(error.offset) + ">>" + text.dropFirst(error.offset)
+      throw Failure("--filter: expected \(error.expected) at character \(error.offset + 1): \(marked)")
+    }
+    return text.trimmed
+  }
+
+  static func bind(_ value: Bytes, in keymap: inout Keymap) throws {
+    // The key may itself be a colon.
+    guard let colon = value.indices.dropFirst().first(where: { value[$0] == 0x3A && value[($0 + 1)...].first != 0x3A })
+    else {
+      throw BadValue(expected: "KEY:ACTION, such as ctrl-a:select-all")
+    }
+    let (name, action): (String, Bytes) = (Bytes(value[..<colon]).text, Bytes(value[(colon + 1)...]))
+    guard let key = Key(named: name) else {
+      throw Failure(
+        "--bind: no key is called '\(name)'; use a character, or a name such as ctrl-a, alt-x, f2, space or shift-up")
+    }
+    if action.starts(with: "run(".utf8), action.last == 0x29 {
+      return keymap.bind(key, to: .run(Bytes(action.dropFirst(4).dropLast())))
+    }
+    if action.text == "ignore" { return keymap.bind(key, to: .ignore) }
+    guard let named = Action(rawValue: action.text) else {
+      let suggestion: String =
+        nearest(to: action.text, among: Action.names).map { "did you mean \($0)?" } ?? "picksel --man lists them"
+      throw Failure("--bind: no action is called '\(action.text)'; \(suggestion)")
+    }
+    keymap.bind(key, to: .action(named))
+  }
+}
+
+extension Key {
+  /// As the help screen writes it, in any letter case, or as fzf does.
+  init?(named name: String) {
+    let scalars: [Unicode.Scalar] = Array(name.unicodeScalars)
+    if scalars.count == 1, !scalars[0].isControl {
+      self = .character(scalars[0])
+      return
+    }
+    if name.lowercased().hasPrefix("alt-"), scalars.count == 5, scalars[4].isASCII {
+      self = .alt(scalars[4])
+      return
+    }
+    // Terminals send these four control keys as Backspace, Tab and Enter.
+    let controls: [Key] = "abcdefgklnopqrstuvwxyz".unicodeScalars.map(Key.control)
+    let arrows: [Key] = Direction.allCases.flatMap { [.arrow($0), .shiftArrow($0), .controlArrow($0)] }
+    let others: [Key] = [.space, .enter, .escape, .tab, .backTab, .backspace, .delete, .home, .end, .pageUp, .pageDown]
+    let aliases: [String: Key] = [
+      "return": .enter, "escape": .escape, "btab": .backTab, "del": .delete, "page-up": .pageUp, "page-down": .pageDown,
+      "ctrl-h": .backspace, "ctrl-i": .tab, "ctrl-m": .enter,
+    ]
+    let all: [Key] = controls + arrows + others + (1...12).map(Key.function)
+    guard let key = aliases[name.lowercased()] ?? all.first(where: { $0.name.lowercased() == name.lowercased() }) else {
+      return nil
+    }
+    self = key
+  }
+}
+
+/// The candidate that a mistyped word most likely meant, if any is close.
+func nearest(to word: String, among candidates: [String]) -> String? {
+  func distance(_ candidate: String) -> Int {
+    var above: [Int] = Array(0...candidate.count)
+    for letter in word.prefix(40) {
+      var row: [Int] = [above[0] + 1]
+      for (index, other) in candidate.enumerated() {
+        row.append(min(row[index] + 1, above[index + 1] + 1, above[index] + (letter == other ? 0 : 1)))
+      }
+      above = row
+    }
+    return word.count >= 3 && candidate.hasPrefix(word) ? 1 : above[candidate.count]
+  }
+  return candidates.min { distance($0) < distance($1) }.flatMap { distance($0) <= max(2, word.count / 3) ? $0 : nil }
+}

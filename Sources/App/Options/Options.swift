@@ -1,0 +1,45 @@
+import Library
+import Photos
+import Picker
+import Terminal
+
+/// Everything that the command line and the config file ask for.
+package struct Options: Sendable {
+  package enum Command: Equatable, Sendable {
+    case pick, list, index, writeSidecars, albums, clearCache, doctor, help, version, manual
+    case deleteAlbum(String)
+    case completions(Shell)
+  }
+
+  package enum Shell: String, CaseIterable, Sendable {
+    case bash, zsh, fish
+  }
+
+  package enum Order: String, CaseIterable, Sendable {
+    case picked, shown
+  }
+
+  package var command: Command = .pick
+  package var paths: [Bytes] = []
+  package var settings: Settings = Settings()
+  package var terminal: Terminal.Preferences = Terminal.Preferences()
+  package var isRecursive: Bool = false
+  package var readsNUL: Bool = false
+  package var placeholders: Int?
+  package var pairs: PairMode?
+  package var printsNUL: Bool = false
+  package var printsJSON: Bool = false
+  package var order: Order = .picked
+  package var preselect: Bytes?
+  package var start: Bytes?
+  package var resumes: Bool = false
+  package var album: String?
+  package var savedAlbum: String?
+  package var sidecars: SidecarMode = .existing
+  package var usesCache: Bool = true
+  package var usesConfig: Bool = true
+
+  package static let version: String = "1.0.0"
+
+  package init() {}
+}

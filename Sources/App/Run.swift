@@ -1,0 +1,51 @@
+import Decoding
+import Host
+import Library
+import Photos
+
+/// Runs the program, and returns its exit status.
+package func runPicksel() -> Int32 {
+  let arguments: [Bytes] = Environment.arguments
+  Environment.reserveStandardStreams()
+  Signals.ignoreFailedWrites()
+  if arguments.first == Bytes(Worker.flag) {
+    Worker.serve(usesCache: arguments.contains(Bytes(Worker.cacheFlag)))
+    return 0
+  }
+  do {
+    try run(Options.load(arguments: arguments))
+    return 0
+  } catch {
+    error.message.map(report)
+    return error.status
+  }
+}
+
+private func run(_ options: Options) throws(Failure) {
+  switch options.command {
+  case .pick: try pick(options)
+  case .list: try list(options)
+  case .index: try index(options)
+  case .writeSidecars: try writeSidecars(options)
+  case .albums: try printAlbums(options)
+  case .deleteAlbum(let name):
+    do { try Catalog(folder: UserFolder.data.path).deleteAlbum(name) } catch { throw Failure(error.reason) }
+  case .clearCache: try clearCache()
+  case .doctor: try doctor(options)
+  case .help: try emit(Help.text)
+  case .version: try emit("picksel \(Options.version)\n")
+  case .manual: try emit(ManualPage.text)
+  case .completions(let shell): try emit(Completions.script(for: shell))
+  }
+}
+
+private func printAlbums(_ options: Options) throws(Failure) {
+  let albums: [AlbumSummary]
+  do { albums = try Catalog(folder: UserFolder.data.path).albums() } catch { throw Failure(error.reason) }
+  guard !albums.isEmpty else { throw .nothing(nil) }
+  let lines: [String] = albums.map {
+    options.printsJSON
+      ? JSON.object([("name", .string($0.name)), ("count", .integer($0.count))]).text : Bytes($0.name).escaped
+  }
+  try emit(lines.map { $0 + (options.printsNUL ? "\0" : "\n") }.joined())
+}

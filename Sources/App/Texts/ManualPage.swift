@@ -1,0 +1,70 @@
+import Input
+import Picker
+
+/// The manual page, in roff, from the option and action tables.
+enum ManualPage {
+  private static let filterTerms: [(String, String)] = [
+    ("WORD, \"A PHRASE\"", "in the file's name, the title or the note, in any letter case"),
+    ("rating>=3", "also =, >, < and <=; rejected is -1"),
+    ("taken:2024-06, taken>=2024-06-01", "a year, a month or a day"),
+    ("label:red, camera:nikon, ext:jpg, album:NAME", "by label, camera, extension or album"),
+    (
+      "is:selected, rejected, unrated, panorama, portrait, landscape, best",
+      "is:best matches stacks' covers and photos in no stack"
+    ),
+  ]
+  private static let files: [(String, String)] = [
+    ("$XDG_CONFIG_HOME/picksel/config", "default options, one a line; those that shape input or output are refused"),
+    ("$XDG_DATA_HOME/picksel/catalog.sqlite", "ratings, labels, titles, notes, albums and recent runs"),
+    ("$XDG_CACHE_HOME/picksel/", "thumbnails and facts; safe to delete"),
+  ]
+
+  static var text: String {
+    var lines: [String] = [
+      ".TH PICKSEL 1 2026-12-25 \"picksel \(Options.version)\"", ".SH NAME", "picksel \\- \(Help.tagline)",
+      ".SH SYNOPSIS",
+      ".B picksel", "[OPTION]... [PATH]...", ".SH DESCRIPTION", escaped(Help.description),
+      "picksel never changes, moves or deletes a photo.", ".SH OPTIONS",
+      "In each list of names the first is the default.",
+    ]
+    for (title, _, options) in Option.groups {
+      lines +=
+        [".SS \(title)"]
+        + entries(
+          options.map { option in
+            (
+              (option.letter.map { "-\($0), " } ?? "") + "--\(option.name)"
+                + (option.placeholder.map { " " + $0 } ?? ""), option.explanation
+            )
+          })
+    }
+    lines += [
+      ".SH KEYS",
+      escaped(
+        "The names in brackets are actions for --bind, which also takes ignore, and run(COMMAND) with the selection as \"$@\"."
+      ),
+    ]
+    for (title, group) in ActionEntry.groups {
+      lines +=
+        [".SS \(title)"]
+        + entries(
+          group.map {
+            (Keymap().names(for: $0), "\($0.summary) [\($0.actions.map(\.action.rawValue).joined(separator: ", "))]")
+          })
+    }
+    lines += [".SH FILTER", "All terms must hold, and ! negates one."] + entries(filterTerms)
+    lines +=
+      [".SH EXIT STATUS"] + entries(Help.statuses) + [".SH FILES"] + entries(files) + [".SH EXAMPLES"]
+      + entries(Help.examples)
+    return lines.joined(separator: "\n") + "\n"
+  }
+
+  private static func entries(_ pairs: [(String, String)]) -> [String] {
+    pairs.flatMap { [".TP", "\\fB\(escaped($0))\\fR", escaped($1)] }
+  }
+
+  private static func escaped(_ text: String) -> String {
+    let escapes: [Character: String] = ["\\": "\\e", "-": "\\-", "'": "\\(aq", "~": "\\(ti"]
+    return (text.hasPrefix(".") ? "\\&" : "") + text.map { escapes[$0] ?? String($0) }.joined()
+  }
+}
