@@ -18,6 +18,8 @@ package final class RowReader {
     try self.init(picksel_open_vips(path, loader))
   }
 
+  package convenience init(tiff path: String) throws(CodecError) { try self.init(picksel_open_tiff(path)) }
+
   /// The rows come upright.
   package convenience init(heif path: String, thumbnail: Bool) throws(CodecError) {
     try OptionalCodec.heif.require()

@@ -31,7 +31,7 @@ extension Header {
       exif.number(0x8827).flatMap { $0 > 0 ? "ISO \($0)" : nil },
       exif.fraction(0x920A).flatMap { $0 > 0 ? "\(String($0, places: 1)) mm" : nil },
     ]
-    facts.exposure = parts.compactMap { $0 }.joined(separator: "  ").nonEmpty
+    facts.exposure = parts.compactMap { $0 }.joined(separator: " · ").nonEmpty
     if let width = exif.number(0xA002), let height = exif.number(0xA003) { exifSize = Self.size(width, height) }
     if profile == nil, exif.number(0xA001) == 2 || exif.children(0xA005).first?.text(1) == "R03" { profile = .adobeRGB }
     if format == .raw, let note = exif.data(0x927C) { try? readMakerNote(note, in: exif.base) }

@@ -7,7 +7,7 @@ package struct PhotoFacts: Equatable, Sendable {
   package var taken: Timestamp?
   package var camera: String?
   package var lens: String?
-  /// Such as `1/250 s  f/2.8  ISO 200  50 mm`.
+  /// Such as `1/250 s · f/2.8 · ISO 200 · 50 mm`.
   package var exposure: String?
   /// Degrees north and east.
   package var location: SIMD2<Double>?

@@ -30,7 +30,7 @@ extension Painter {
     let image: Image? = surroundings.picture(item, request)?.image
     let rows: [(String, String?)] = [
       ("Title", annotation.title?.nonEmpty), ("Size", facts.sizes.nonEmpty), ("Date", facts.taken?.brief),
-      ("Camera", facts.camera), ("Lens", facts.lens), ("Exposure", facts.exposure),
+      ("Camera", facts.camera), ("Lens", facts.lens), ("Exposure", facts.exposure.map(Self.keepingUnitsTogether)),
       ("GPS", facts.location.map(Self.coordinates)),
       ("RAW", state.items.partner(of: item)?.fileName.text), ("Label", annotation.label?.nonEmpty),
       ("Note", annotation.note?.nonEmpty), ("Problem", facts.error),
@@ -43,6 +43,12 @@ extension Painter {
       }
       image.map { Histogram(bitmap: $0.bitmap, style: theme.muted) }
     }
+  }
+
+  /// A line may break between two values, but not between a number and its unit.
+  private static func keepingUnitsTogether(_ values: String) -> String {
+    let parts: [Substring] = values.split(separator: "·")
+    return parts.map { String(String($0).trimmed.map { $0 == " " ? "\u{A0}" : $0 }) }.joined(separator: " · ")
   }
 
   private static func coordinates(_ place: SIMD2<Double>) -> String {

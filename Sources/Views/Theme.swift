@@ -20,8 +20,8 @@ struct Theme {
   }
 
   var plain: TextStyle { TextStyle() }
-  var muted: TextStyle { TextStyle(shade(0.62)) }
-  var faint: TextStyle { TextStyle(shade(0.36)) }
+  var muted: TextStyle { TextStyle(shade(0.66)) }
+  var faint: TextStyle { TextStyle(shade(0.46)) }
   var bar: TextStyle { TextStyle(on: panel) }
   var field: TextStyle {
     TextStyle(ink, on: backdrop.mixed(with: ink, by: hasShades ? 0.19 : 0), hasShades ? [] : .underline)

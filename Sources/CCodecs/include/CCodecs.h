@@ -45,6 +45,8 @@ bool picksel_load_lcms(void);
 
 // `loader` is a libvips operation such as "webpload".
 picksel_rows *_Nullable picksel_open_vips(const char *path, const char *loader);
+// Held whole, by the libtiff that comes with libvips.
+picksel_rows *_Nullable picksel_open_tiff(const char *path);
 // Upright. A thumbnail is opened only if there is one.
 picksel_rows *_Nullable picksel_open_heif(const char *path, bool thumbnail);
 // Upright.

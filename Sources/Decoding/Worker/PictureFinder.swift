@@ -111,7 +111,7 @@ struct PictureFinder {
     let keeps: Bool =
       remembering && photo.keepsThumbnails && request.region == .unit && whole.area <= Self.largestThumbnail
     let bitmap: Bitmap = try source.render(keeps ? .unit : part, at: keeps ? whole : target)
-    if rejectingBlack && bitmap.pixels.allSatisfy({ $0 & 0x00FE_FEFE == 0 }) {
+    if rejectingBlack && request.region == .unit && bitmap.meanBrightness < 0.2 {
       throw CodecError("the preview is black")
     }
     guard keeps else { return deliver(bitmap, part) }

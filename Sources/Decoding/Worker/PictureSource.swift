@@ -82,9 +82,9 @@ struct PictureSource {
     case .jpegXL: reader = try RowReader(vips: path, loader: "jxlload")
     case .bmp: reader = try RowReader(vips: "bmp:" + path, loader: "magickload")
     case .tiff:
-      // libvips refuses old-style JPEG compression, which ImageMagick reads.
+      // libvips refuses old-style JPEG compression, which libtiff itself reads.
       do { reader = try RowReader(vips: path, loader: "tiffload") } catch {
-        guard let other = try? RowReader(vips: "tiff:" + path, loader: "magickload") else { throw error }
+        guard let other = try? RowReader(tiff: path) else { throw error }
         reader = other
       }
     case .raw: (reader, orientation) = (try RowReader(developing: path), .upright)
@@ -115,8 +115,8 @@ struct PictureSource {
       ? Box(x: 0, y: 0, width: 1, height: inside.y / 2) : Box(x: 0, y: 0, width: inside.x / 2, height: 1)
     let sample: Size = Box(Rect(layout.size)).scaled(by: bar.extent).enclosing.size
     guard layout.size.area < 1 << 22, !sample.isEmpty,
-      let pixels = try? JPEG.decode(jpeg.all, stored: layout.size, part: bar, to: sample).pixels
+      let bitmap = try? JPEG.decode(jpeg.all, stored: layout.size, part: bar, to: sample)
     else { return false }
-    return pixels.reduce(0) { $0 + Color(pixel: $1).brightness } < 24 * pixels.count
+    return bitmap.meanBrightness < 24
   }
 }

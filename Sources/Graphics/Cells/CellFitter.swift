@@ -47,7 +47,7 @@ struct CellFitter {
             var painted: Int = 0
             for part in 0..<count {
               let pixel: Pixel = pixels[first &+ offsets[part]]
-              if pixel >> 24 > 24 { painted |= 1 &<< part }
+              if pixel >> 24 > 40 { painted |= 1 &<< part }
               scratch[part] = Self.channels(pixel.over(backdrop.pixel))
             }
             if painted == 0 { continue }

@@ -34,9 +34,10 @@ extension Header {
     // The container's own rotation is the one that counts, and libheif applies it.
     (orientation, previews) = (.upright, [])
     let associations: [Int: [MediaBox]] = try Self.properties(properties)
-    for property in (firstPicture.flatMap { associations[$0] } ?? []).filter({ $0.type == "colr" })
-      + (associations[primary] ?? [])
-    {
+    let own: [MediaBox] = associations[primary] ?? []
+    let tileColors: [MediaBox] = (firstPicture.flatMap { associations[$0] } ?? []).filter { $0.type == "colr" }
+    // Some writers list the size after the crop and the turn that change it.
+    for property in tileColors + own.filter({ $0.type == "ispe" }) + own.filter({ $0.type != "ispe" }) {
       try apply(property)
     }
   }

@@ -11,6 +11,12 @@ extension Bitmap {
     return bins
   }
 
+  /// From 0 to 255.
+  package var meanBrightness: Double {
+    let bins: [Int] = histogram(bins: 256)
+    return Double(bins.enumerated().reduce(0) { $0 + $1.offset * $1.element }) / Double(max(1, bins.reduce(0, +)))
+  }
+
   /// `peaking` paints crisp edges green. `clipping` paints blown highlights red and crushed shadows blue.
   package func marked(peaking: Bool, clipping: Bool) -> Bitmap {
     var result: Bitmap = self
