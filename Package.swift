@@ -1,11 +1,11 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-/// Pixel loops run 200 times slower unoptimized, so their targets are optimized in debug builds too.
-let alwaysOptimized: [SwiftSetting] = [.unsafeFlags(["-O"], .when(configuration: .debug))]
-
-func module(_ name: String, imports: [String] = [], isHot: Bool = false) -> Target {
-  .target(name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: isHot ? alwaysOptimized : [])
+/// Pixel loops run 200 times slower unoptimized, so *hot* targets are optimized in debug builds too.
+func module(_ name: String, in folder: String = "Sources", imports: [String] = [], isHot: Bool = false) -> Target {
+  .target(
+    name: name, dependencies: imports.map { .target(name: $0) }, path: "\(folder)/\(name)",
+    swiftSettings: isHot ? [.unsafeFlags(["-O"], .when(configuration: .debug))] : [])
 }
 
 let sources: [Target] = [
@@ -24,10 +24,10 @@ let sources: [Target] = [
   module("Metadata", imports: ["CExpat", "Codecs", "Geometry", "Photos"], isHot: true),
   module("Graphics", imports: ["CSystem", "Codecs", "Geometry", "Host", "Pixels"], isHot: true),
   module("Decoding", imports: ["Codecs", "Geometry", "Host", "Metadata", "Photos", "Pixels"], isHot: true),
+  module("Library", imports: ["CSQLite", "Host", "Metadata", "Photos"], isHot: true),
   module("Picker", imports: ["Geometry", "Input", "Photos", "Scrolling"]),
   module("Views", imports: ["Geometry", "Graphics", "Photos", "Picker", "Pixels", "Scrolling"]),
   module("Terminal", imports: ["CNcurses", "CSystem", "Geometry", "Graphics", "Host", "Input", "Pixels"]),
-  module("Library", imports: ["CSQLite", "Host", "Metadata", "Photos"], isHot: true),
   module(
     "App",
     imports: [
@@ -37,4 +37,17 @@ let sources: [Target] = [
   .executableTarget(name: "picksel", dependencies: ["App"]),
 ]
 
-let package: Package = Package(name: "picksel", targets: sources)
+let tests: [Target] = [
+  module("CTestSupport", in: "Tests"),
+  module("TestSupport", in: "Tests", imports: ["App", "CTestSupport"], isHot: true),
+  module("FuzzTargets", in: "Tests", imports: ["App"]),
+  .testTarget(name: "UnitTests", dependencies: ["FuzzTargets", "TestSupport"]),
+  .testTarget(name: "EndToEndTests", dependencies: ["TestSupport", "picksel"]),
+]
+
+/// With a second executable in the package, `swift run` would not know which to run.
+let tools: [Target] =
+  Context.environment["PICKSEL_TOOLS"] == nil
+  ? [] : [.executableTarget(name: "Bench", dependencies: ["TestSupport"], path: "Tests/Bench")]
+
+let package: Package = Package(name: "picksel", targets: sources + tests + tools)

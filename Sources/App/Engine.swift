@@ -43,6 +43,8 @@ final class Engine {
       throw Failure("cannot start a thread: \(error)")
     }
     if options.command == .pick { startWorkers() }
+    // Runs the effects that the options alone have given rise to.
+    send(.tick, at: Clock.now)
   }
 
   var descriptors: [Descriptor] {

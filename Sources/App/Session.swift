@@ -58,7 +58,9 @@ final class Session {
       reading: terminal.readers + [signals.descriptor] + engine.descriptors, writing: terminal.writers,
       timeout: deadlines.compactMap { $0 }.min().map { $0 - Clock.now })
     now = Clock.now
+    let wasWaiting: Bool = !engine.loader.hasAllVisible
     engine.collect(readiness.readable, at: now)
+    if wasWaiting && engine.loader.hasAllVisible { isFrameUrgent = true }
     for event in terminal.events(readiness, at: now) where ending == nil { handle(event, at: now) }
     if readiness.readable.contains(signals.descriptor) { handleSignals() }
     if terminal.isHungUp { end(.signal(Signals.hangUp)) }

@@ -1,8 +1,10 @@
 #define _GNU_SOURCE
 #include "CSystem.h"
 
+#include <endian.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -31,12 +33,39 @@ int picksel_scalar_width(uint32_t scalar) {
 }
 
 const void *picksel_find(const void *text, size_t length, const void *word, size_t word_length) {
-  return memmem(text, length, word, word_length);
+  // Tests 16 places at once for the word's first and last bytes. On short words this is several times memmem's speed.
+  typedef unsigned char bytes __attribute__((vector_size(16)));
+  const unsigned char *place = text, *letters = word;
+  if (word_length == 0) return NULL;
+  for (; length >= word_length + 16; place += 16, length -= 16) {
+    bytes first, last;
+    uint64_t halves[2];
+    memcpy(&first, place, 16);
+    memcpy(&last, place + word_length - 1, 16);
+    bytes hits = (bytes)((first == letters[0]) & (last == letters[word_length - 1]));
+    memcpy(halves, &hits, 16);
+    for (int half = 0; half < 2; half++) {
+      for (uint64_t rest = le64toh(halves[half]) & 0x0101010101010101; rest; rest &= rest - 1) {
+        const unsigned char *candidate = place + 8 * half + __builtin_ctzll(rest) / 8;
+        size_t same = 1;
+        while (same < word_length && candidate[same] == letters[same]) same++;
+        if (same == word_length) return candidate;
+      }
+    }
+  }
+  return memmem(place, length, word, word_length);
 }
 
 int picksel_core_count(void) {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
+
+void picksel_hoard_memory(void) {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 200 << 20);
+}
+
+void picksel_return_memory(void) { malloc_trim(0); }
 
 void picksel_die_with_parent(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }

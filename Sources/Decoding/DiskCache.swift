@@ -8,16 +8,18 @@ package struct CacheEntry: WireValue {
   var sharpness: Double?
   /// The whole picture as a JPEG, upright and in sRGB; or nothing.
   package var thumbnail: Bytes = []
+  /// A smaller copy of a large thumbnail, which is all that block characters need.
+  var miniature: Bytes = []
   /// Whether the file can give nothing sharper than the thumbnail.
   var isSharpest: Bool = false
 
   package init(facts: PhotoFacts) { self.facts = facts }
 
-  package func write(to bytes: inout Bytes) { bytes.put(facts, likeness, sharpness, thumbnail, isSharpest) }
+  package func write(to bytes: inout Bytes) { bytes.put(facts, likeness, sharpness, thumbnail, miniature, isSharpest) }
 
   package init(from reader: inout WireReader) throws(Malformed) {
     (facts, likeness, sharpness) = (try reader.next(), try reader.next(), try reader.next())
-    (thumbnail, isSharpest) = (try reader.next(), try reader.next())
+    (thumbnail, miniature, isSharpest) = (try reader.next(), try reader.next(), try reader.next())
   }
 }
 

@@ -30,6 +30,11 @@ package final class Loader {
   package var descriptors: [Descriptor] { pool.descriptors }
   package var isIdle: Bool { pool.running.isEmpty && heavyMeasures.isEmpty }
 
+  /// Whether every picture on the screen is as sharp as it will be.
+  package var hasAllVisible: Bool {
+    wanted.prefix(visibleCount).allSatisfy { failed.contains($0.item) || pictures.isFinal($0.item, $0.request) }
+  }
+
   package func nextCheck(after now: Double) -> Double? { pool.nextCheck(after: now) }
 
   /// Replaces the wanted pictures. Those on the screen come first, then those that may be soon.
@@ -64,14 +69,18 @@ package final class Loader {
     }
     for var next in waiting {
       next.isHeavy = needingHeavyWork.contains(next)
-      if pool.hasRoom(forHeavy: next.isHeavy, at: now) { pool.start(next, at: now) }
+      if pool.hasRoom(forHeavy: next.isHeavy, at: now) { pool.start([next], at: now) }
     }
     guard missing.allSatisfy({ !visible.contains($0) || underWay.contains($0) }) else { return }
     while !heavyMeasures.isEmpty, pool.hasRoom(forHeavy: true, at: now) {
-      pool.start(heavyMeasures.removeFirst(), at: now)
+      pool.start([heavyMeasures.removeFirst()], at: now)
     }
     while heavyMeasures.count < 8, pool.hasRoom(forHeavy: false, at: now), let (item, goal) = background() {
-      pool.start(job(item, goal), at: now)
+      var batch: [Job] = [job(item, goal)]
+      while goal == .measure(.facts), batch.count < pool.batchSize, let (next, goal) = background() {
+        batch.append(job(next, goal))
+      }
+      pool.start(batch, at: now)
     }
   }
 

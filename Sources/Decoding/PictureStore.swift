@@ -28,6 +28,10 @@ package struct PictureStore {
     return entry.map { ($0.image, $0.part) }
   }
 
+  func isFinal(_ item: Item, _ request: PictureRequest) -> Bool {
+    entries[item]?.contains { $0.request == request && $0.isFinal } == true
+  }
+
   /// Notes what is wanted now, and returns what is not here yet.
   mutating func missing(from wanted: [(item: Item, request: PictureRequest)]) -> [(item: Item, request: PictureRequest)]
   {

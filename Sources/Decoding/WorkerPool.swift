@@ -6,10 +6,13 @@ final class WorkerPool {
   private final class Member {
     let process: ChildProcess
     var stream: MessageStream = MessageStream()
-    var job: Job?
+    /// The first is under way.
+    var jobs: [Job] = []
     var started: Double = 0
     /// Whether the job's file has answered at all.
     var hasAnswered: Bool = false
+
+    var job: Job? { jobs.first }
 
     init(process: ChildProcess) { self.process = process }
   }
@@ -35,7 +38,9 @@ final class WorkerPool {
   }
 
   var descriptors: [Descriptor] { members.map(\.process.socket) }
-  var running: [Job] { members.compactMap(\.job) }
+  var running: [Job] { members.flatMap(\.jobs) + failures.map(\.0) }
+  /// How many quick background jobs to hand over at once. On fast storage, waking a worker costs more than a job.
+  var batchSize: Int { slowness > 0.1 ? 1 : 12 }
 
   /// When to call `collect` even if nothing is readable.
   func nextCheck(after now: Double) -> Double? {
@@ -60,14 +65,14 @@ final class WorkerPool {
     return working.count - heavy < (isSlow ? 12 : min(cores, 8))
   }
 
-  func start(_ job: Job, at now: Double) {
+  func start(_ jobs: [Job], at now: Double) {
     do {
       let member: Member = try members.first { $0.job == nil } ?? spawn()
-      (member.job, member.started, member.hasAnswered) = (job, now, false)
+      (member.jobs, member.started, member.hasAnswered) = (jobs, now, false)
       // If the worker has died, the next read will tell.
-      try? member.process.socket.write(MessageStream.frame(job))
+      try? member.process.socket.write(jobs.flatMap { MessageStream.frame($0) })
     } catch {
-      failures.append((job, .failed("cannot start a decoder: \(error)")))
+      failures += jobs.map { ($0, .failed("cannot start a decoder: \(error)")) }
     }
   }
 
@@ -84,7 +89,7 @@ final class WorkerPool {
     dying.removeAll { $0.reap() }
     for member in members {
       var failure: String?
-      if readable.contains(member.process.socket) && !read(from: member, into: &replies) {
+      if readable.contains(member.process.socket) && !read(from: member, into: &replies, at: now) {
         failure = "the decoder crashed or ran out of memory"
       } else if member.job != nil && now >= member.started + Limits.deadline {
         failure = "gave up after \(String(Limits.deadline, places: 1)) seconds"
@@ -92,6 +97,7 @@ final class WorkerPool {
       guard let failure else { continue }
       if let job = member.job { replies.append((job, .failed(failure))) }
       remove(member)
+      if member.jobs.count > 1 { start(Array(member.jobs.dropFirst()), at: now) }
     }
     return replies
   }
@@ -104,20 +110,23 @@ final class WorkerPool {
   }
 
   /// False if the worker has died or is talking nonsense.
-  private func read(from member: Member, into replies: inout [(Job, Reply)]) -> Bool {
+  private func read(from member: Member, into replies: inout [(Job, Reply)], at now: Double) -> Bool {
     do {
       // A large picture is taken in several turns, so that keys are heard between them.
       for _ in 0..<16 {
         guard let count = try member.process.socket.read(into: buffer) else { break }
-        guard count > 0, let job = member.job else { return false }
+        guard count > 0 else { return false }
         member.stream.append(UnsafeRawBufferPointer(rebasing: buffer[..<count]))
         while let reply: Reply = try member.stream.next() {
+          guard let job = member.job else { return false }
           if case .facts(_, let delay) = reply {
             slowness += ((delay > 0.002 ? 1 : 0) - slowness) * (delay > 0.002 ? 0.3 : 0.1)
           }
           member.hasAnswered = true
           replies.append((job, reply))
-          if reply.endsJob { member.job = nil }
+          if reply.endsJob {
+            (member.jobs, member.started, member.hasAnswered) = (Array(member.jobs.dropFirst()), now, false)
+          }
         }
         if member.job == nil { break }
       }

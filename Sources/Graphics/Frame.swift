@@ -6,6 +6,8 @@ package struct Frame: Sendable {
   package var text: CellGrid
   /// From back to front. Text lies over all of them.
   package var pictures: [Picture] = []
+  /// Pictures that are likely to be next, for a terminal that can hold them ready.
+  package var upcoming: [Picture] = []
   /// Where sheets hide the pictures.
   package var covers: [Rect] = []
   /// Rows that a slow link sends first.

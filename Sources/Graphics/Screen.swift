@@ -8,8 +8,15 @@ protocol PixelBackEnd: AnyObject {
   /// The next piece to send once the text is right, or nil when the pictures are too.
   /// It marks in `shown` any text that it destroys.
   func nextPiece(shown: inout CellGrid) -> [UInt8]?
+  /// A piece of an upcoming picture, asked for only when there is nothing else to send.
+  func prepareAhead() -> [UInt8]?
   /// What frees everything that it has given the terminal.
   func farewell() -> [UInt8]
+}
+
+extension PixelBackEnd {
+  func prepareAhead() -> [UInt8]? { nil }
+  func farewell() -> [UInt8] { [] }
 }
 
 /// Brings a terminal up to date with the newest frame, a chunk at a time, so that a newer frame can abandon the rest.
@@ -50,7 +57,9 @@ package final class Screen {
   package func show(_ frame: Frame) {
     guard frame.text.size == size else { return }
     (grid, hasFrame) = (frame.text, true)
-    let left: [Picture] = backEnd?.take(from: frame, marking: &grid) ?? frame.pictures
+    var affordable: Frame = frame
+    if savesBytes { affordable.upcoming = [] }
+    let left: [Picture] = backEnd?.take(from: affordable, marking: &grid) ?? frame.pictures
     compositor.draw(left, into: &grid)
     wantedScroll = frame.scrolling
     let urgent: [Int] = frame.urgentRows.filter { (0..<size.height).contains($0) }
@@ -69,7 +78,8 @@ package final class Screen {
         continue
       }
       writer.finish(&bytes)
-      guard let piece = backEnd?.nextPiece(shown: &writer.shown) else { break }
+      guard let piece = backEnd?.nextPiece(shown: &writer.shown) ?? (bytes.isEmpty ? backEnd?.prepareAhead() : nil)
+      else { break }
       bytes += piece
       queueRows(after: [])
     }

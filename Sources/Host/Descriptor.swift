@@ -58,16 +58,16 @@ package struct Descriptor: Hashable, Sendable {
 
   /// Fewer than `count` only at the end of the file.
   package func read(at offset: Int, count: Int) throws(SystemError) -> [UInt8] {
-    var bytes: [UInt8] = [UInt8](repeating: 0, count: count)
-    var filled: Int = 0
-    while filled < count {
-      let got: Int = try checked {
-        bytes[filled...].withUnsafeMutableBytes { pread(number, $0.baseAddress, $0.count, offset + filled) }
+    var failure: SystemError?
+    let bytes: [UInt8] = [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
+      while filled < count, let start = buffer.baseAddress?.advanced(by: filled) {
+        let got: Int = pread(number, start, count - filled, offset + filled)
+        if got < 0 && errno != EINTR { failure = SystemError() }
+        if got == 0 || failure != nil { return }
+        filled += max(0, got)
       }
-      if got == 0 { break }
-      filled += got
     }
-    bytes.removeLast(count - filled)
+    if let failure { throw failure }
     return bytes
   }
 

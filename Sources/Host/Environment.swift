@@ -22,3 +22,11 @@ package enum Environment {
     for number: Int32 in 0...2 where fcntl(number, F_GETFD) < 0 { _ = open("/dev/null", O_RDONLY) }
   }
 }
+
+/// The C library's heap.
+package enum Heap {
+  /// Keeps freed memory for reuse. Faulting in fresh pages for each picture can cost more than decoding it.
+  package static func hoard() { picksel_hoard_memory() }
+  /// Hands what is free back to the kernel.
+  package static func trim() { picksel_return_memory() }
+}

@@ -138,7 +138,11 @@ package final class Terminal {
     isOpen = false
     let farewell: [UInt8] = screen.farewell() + Self.modesOff.utf8
     // Cutting a long picture short is quicker than finishing it.
-    unsent = (unsent.count > 16_384 ? Array(Self.interruption.utf8)[...] : unsent) + farewell
+    if unsent.count > 16_384 {
+      let hasQuery: Bool = unsent.indices.suffix(4096).contains { unsent[$0...].starts(with: Link.query) }
+      unsent = (Self.interruption.utf8 + (hasQuery ? Link.query : []))[...]
+    }
+    unsent += farewell
     let limit: Double = Clock.now + 2
     while !isHungUp, Clock.now < limit, !unsent.isEmpty || link.awaitsAnswers || awaitsProbe(at: Clock.now) {
       writeSome()

@@ -16,10 +16,21 @@ extension Painter {
     guard let item = state.focusedItem else { return }
     paintInspected(item, in: state.stage)
     paintMap(of: item)
-    for neighbour in [1, -1, 2].compactMap({ state.arrangement.item(at: state.focus + $0 * state.scroller.direction) })
-    {
-      ahead += requests(for: neighbour, in: state.stage).map { (neighbour, $0) }
+    for step in [1, -1, 2] {
+      guard let neighbour = state.arrangement.item(at: state.focus + step * state.scroller.direction) else { continue }
+      let wants: [PictureRequest] = requests(for: neighbour, in: state.stage)
+      ahead += wants.map { (neighbour, $0) }
+      if step == 1 && wants.count == 1 { holdReady(neighbour, wants[0]) }
     }
+  }
+
+  /// Lists the picture as it will be drawn after a step to it.
+  private mutating func holdReady(_ item: Item, _ request: PictureRequest) {
+    guard let framing = state.framing(of: item, in: state.stage),
+      let (image, part) = surroundings.picture(item, request),
+      part == .unit, image.bitmap.width + 4 >= request.outputSize(for: framing.photo).width
+    else { return }
+    canvas.frame.upcoming.append(Picture(marked(image), in: framing.box(centre: SIMD2(0.5, 0.5)), clip: state.stage))
   }
 
   mutating func paintComparison() {

@@ -89,7 +89,10 @@ package final class Photo {
   }
 
   func saveToCache() {
-    if isChanged && opened?.file.failure == nil { cache?.store(entry, for: key) }
+    // Facts alone are not worth an entry where the file answers sooner than an entry could be written.
+    let isWorthKeeping: Bool =
+      !entry.thumbnail.isEmpty || entry.likeness != nil || entry.sharpness != nil || delay > 0.0003
+    if isChanged && isWorthKeeping && opened?.file.failure == nil { cache?.store(entry, for: key) }
   }
 
   private var key: Bytes { DiskCache.key(for: status, hasRawName: FileKind(of: path) == .raw) }

@@ -14,6 +14,8 @@ struct PictureFinder {
 
   /// The longer side of a thumbnail that was costly to make, so that it serves other tile sizes too.
   static let thumbnailSide: Int = 512
+  /// The shorter side of a miniature.
+  private static let miniatureSide: Int = 72
   private static let largestThumbnail: Int = 1_200_000
   /// Below this, decoding the picture itself is as quick as finding a preview.
   private static let lightPixels: Int = 2_500_000
@@ -21,7 +23,10 @@ struct PictureFinder {
   /// False if what was delivered, if anything, needs heavy work to be sharp.
   func run() throws(CodecError) -> Bool {
     if let error = photo.entry.facts.error, photo.entry.facts.size != nil { throw CodecError(error) }
-    let cached: PictureSource? = cachedThumbnail
+    if let small = Self.source(cached: photo.entry.miniature), isEnough(small), (try? show(small)) != nil {
+      return true
+    }
+    let cached: PictureSource? = Self.source(cached: photo.entry.thumbnail)
     if let cached, photo.entry.isSharpest || isEnough(cached), (try? show(cached)) != nil { return true }
     let (file, header): (PhotoFile, Header) = try photo.open()
     var rough: [PictureSource] = []
@@ -89,8 +94,8 @@ struct PictureFinder {
     return (try? show(source, remembering: true, isSharpest: isSharpest, rejectingBlack: rejectsBlack)) != nil
   }
 
-  private var cachedThumbnail: PictureSource? {
-    let jpeg: ByteView = ByteView(photo.entry.thumbnail)
+  private static func source(cached bytes: Bytes) -> PictureSource? {
+    let jpeg: ByteView = ByteView(bytes)
     return JPEGLayout(jpeg).map { PictureSource(jpeg: jpeg, layout: $0, orientation: .upright, profile: nil) }
   }
 
@@ -118,9 +123,16 @@ struct PictureFinder {
     let crop: Rect = Box(Rect(whole)).resized(to: Extent(target)).rounded
     let isSameScale: Bool = generous <= request.scale(for: source.size) && crop.intersection(Rect(whole)) == crop
     deliver(isSameScale ? bitmap.cropped(to: crop) : bitmap.resized(to: target, part: part), part)
-    guard whole.area > cachedThumbnail?.size.area ?? 0 else { return () }
-    photo.entry.thumbnail = JPEG.encode(bitmap, quality: 90)
-    photo.entry.isSharpest = isSharpest && whole == source.size
+    remember(bitmap, isSharpest: isSharpest && whole == source.size)
     return ()
+  }
+
+  private func remember(_ whole: Bitmap, isSharpest: Bool) {
+    guard whole.size.area > Self.source(cached: photo.entry.thumbnail)?.size.area ?? 0 else { return }
+    let shrink: Double = Double(Self.miniatureSide) / Double(min(whole.width, whole.height))
+    photo.entry.thumbnail = JPEG.encode(whole, quality: 90)
+    photo.entry.miniature =
+      shrink < 0.6 ? JPEG.encode(whole.resized(to: whole.size.scaled(by: shrink)), quality: 90) : []
+    photo.entry.isSharpest = isSharpest
   }
 }

@@ -27,11 +27,23 @@ package struct Worker {
     ChildProcess.confine(memory: Limits.workerMemory)
     let socket: Descriptor = .standardInput
     let cache: DiskCache? = usesCache ? UserFolder.cache.path.map { DiskCache(folder: $0) } : nil
-    let worker: Worker = Worker(cache: cache) { try? socket.write(MessageStream.frame($0)) }
+    var unsent: Bytes = []
+    var isBrief: Bool = false
+    let worker: Worker = Worker(cache: cache) { reply in
+      unsent = unsent.isEmpty ? MessageStream.frame(reply) : unsent + MessageStream.frame(reply)
+      guard reply.endsJob || !isBrief else { return }
+      try? socket.write(unsent)
+      unsent = []
+    }
     var stream: MessageStream = MessageStream()
+    Heap.hoard()
     while let bytes = try? socket.read(upTo: 8192), !bytes.isEmpty {
+      defer { if Poll.wait(reading: [socket], timeout: 1).readable.isEmpty { Heap.trim() } }
       bytes.withUnsafeBytes { stream.append($0) }
-      while let job: Job = try? stream.next() { worker.perform(job) }
+      while let job: Job = try? stream.next() {
+        isBrief = job.goal == .measure(.facts)
+        worker.perform(job)
+      }
     }
   }
 

@@ -52,6 +52,4 @@ final class InlinePictures: PixelBackEnd {
     shown.replace(rect, with: .covered)
     return rect.cursorMove + encoder.encode(patch.render(with: sprites, over: profile.backdrop.pixel), cells: rect.size)
   }
-
-  func farewell() -> [UInt8] { [] }
 }

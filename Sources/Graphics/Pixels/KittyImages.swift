@@ -19,6 +19,9 @@ final class KittyImages<Source: Hashable> {
   /// Deletions that go out before the next upload.
   private var deletions: [UInt8] = []
 
+  /// The commands of an upload that have yet to go. Text may pass between them, but no other graphics command.
+  private var transfer: ArraySlice<[UInt8]> = []
+
   /// Well under the terminals' own quota of 320 MB, past which they drop images without a word.
   private static var mostBytes: Int { 128 << 20 }
 
@@ -42,24 +45,33 @@ final class KittyImages<Source: Hashable> {
 
   func isUploaded(_ source: Source) -> Bool { entries[source]?.bytes != nil }
 
-  /// `action` holds the keys that say what to do with the image once it has arrived.
+  var isTransferring: Bool { !transfer.isEmpty }
+
+  /// The next few kilobytes of the upload under way.
+  func continueTransfer() -> [UInt8] {
+    defer { transfer = transfer.count > 2 ? transfer.dropFirst(2) : [] }
+    return Array(transfer.prefix(2).joined())
+  }
+
+  /// Begins an upload. `action` holds the keys that say what to do with the image once it has arrived.
   func upload(_ bitmap: Bitmap, as source: Source, action: String) -> [UInt8] {
     guard let number = entries[source]?.number else { return [] }
     entries[source]?.bytes = bitmap.byteCount
     while entries.values.reduce(0, { $0 + ($1.bytes ?? 0) }) > Self.mostBytes, evictOne() {}
     var straight: Bitmap = bitmap
     straight.unpremultiply()
-    var bytes: [UInt8] = takeDeletions()
+    let bytes: [UInt8] = takeDeletions()
     if profile.hasSharedMemory, let name = straight.pixels.withUnsafeBytes(sharedMemory.share) {
       let keys: String = "\(action),i=\(number),t=s,f=32,s=\(bitmap.width),v=\(bitmap.height),S=\(bitmap.byteCount)"
       return bytes + command(keys, payload: base64(Array(name.utf8))[...])
     }
     let text: [UInt8] = base64(PNG.encode(straight))
-    for start in stride(from: 0, to: text.count, by: 4096) {
-      let keys: String = (start == 0 ? "\(action),i=\(number),f=100," : "") + "m=\(start + 4096 < text.count ? 1 : 0)"
-      bytes += command(keys, payload: text[start...].prefix(4096))
-    }
-    return bytes
+    transfer =
+      stride(from: 0, to: text.count, by: 4096).map { start in
+        let keys: String = (start == 0 ? "\(action),i=\(number),f=100," : "") + "m=\(start + 4096 < text.count ? 1 : 0)"
+        return command(keys, payload: text[start...].prefix(4096))
+      }[...]
+    return bytes + continueTransfer()
   }
 
   /// Replies are turned off, so that none can land in the shell.
@@ -70,6 +82,8 @@ final class KittyImages<Source: Hashable> {
   }
 
   func deleteAll() -> [UInt8] {
+    if isTransferring { deletions = command("m=0") + deletions }
+    transfer = []
     for source in entries.keys { remove(source) }
     return takeDeletions()
   }

@@ -47,6 +47,7 @@ final class KittyPlaceholders: PixelBackEnd {
   }
 
   func nextPiece(shown: inout CellGrid) -> [UInt8]? {
+    if images.isTransferring { return images.continueTransfer() }
     guard let patch = wanted.first(where: { !images.isUploaded($0) }) else { return nil }
     return images.upload(
       patch.render(with: sprites, over: 0), as: patch, action: "a=T,U=1,c=\(patch.size.width),r=\(patch.size.height)")

@@ -28,6 +28,7 @@ final class KittyPlacements: PixelBackEnd {
   private let images: KittyImages<Source>
   private var wanted: [(slot: Slot, placement: Placement)] = []
   private var shown: [Slot: Placement] = [:]
+  private var upcoming: [Source] = []
 
   init(profile: DisplayProfile) {
     cell = profile.cell
@@ -38,6 +39,7 @@ final class KittyPlacements: PixelBackEnd {
   func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
     images.beginFrame()
     wanted = []
+    upcoming = frame.upcoming.map { .sprite(sprites.key(for: $0)) }.filter { images.number(for: $0) != nil }
     var counts: [Int: Int] = [:]
     let covers: [Rect] = frame.covers.map(pixels)
     return frame.pictures.filter { picture in
@@ -57,18 +59,21 @@ final class KittyPlacements: PixelBackEnd {
   }
 
   func nextPiece(shown _: inout CellGrid) -> [UInt8]? {
-    var bytes: [UInt8] = synchronize()
-    if let source = wanted.first(where: { !images.isUploaded($0.placement.source) })?.placement.source {
-      switch source {
-      case .sprite(let key): bytes += images.upload(sprites.sprite(for: key), as: source, action: "a=t")
-      case .patch(let patch): bytes += images.upload(patch.render(with: sprites, over: 0), as: source, action: "a=t")
-      }
-      bytes += synchronize()
-    }
-    return bytes.isEmpty ? nil : bytes
+    if images.isTransferring { return images.continueTransfer() }
+    let moves: [UInt8] = synchronize()
+    return moves.isEmpty
+      ? wanted.first { !images.isUploaded($0.placement.source) }.map { upload($0.placement.source) } : moves
   }
 
+  func prepareAhead() -> [UInt8]? { upcoming.first { !images.isUploaded($0) }.map(upload) }
   func farewell() -> [UInt8] { images.deleteAll() }
+
+  private func upload(_ source: Source) -> [UInt8] {
+    switch source {
+    case .sprite(let key): images.upload(sprites.sprite(for: key), as: source, action: "a=t")
+    case .patch(let patch): images.upload(patch.render(with: sprites, over: 0), as: source, action: "a=t")
+    }
+  }
 
   /// The image to use, its size, and the screen pixels that the whole of it would fill. Nil leaves it to cells.
   private func plan(_ picture: Picture, isMoving: Bool) -> (Source, Size, Rect)? {

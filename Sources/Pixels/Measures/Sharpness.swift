@@ -6,20 +6,29 @@ extension Bitmap {
   /// In each block, and in each of four directions, fine detail is set against coarse detail. That ratio does not
   /// depend on exposure. The weakest direction counts, which exposes motion blur, and the energy of noise is taken off.
   package var sharpness: Double {
-    let smooth: Luma = Luma(self).blurred(step: 1)
+    let luma: Luma = Luma(self)
+    let smooth: Luma = luma.blurred(step: 1)
     let coarse: Luma = smooth.blurred(step: 2).blurred(step: 3)
     let side: Int = max(16, max(width, height) / 20)
     let steps: [Int] = [1, width, width + 1, width - 1]
-    var blocks: [(fine: SIMD4<Float>, coarse: Float)] = []
+    var blocks: [(fine: SIMD4<Float>, coarse: Float, grain: Float)] = []
     for top in stride(from: 8, to: height - side - 8, by: side) {
       for left in stride(from: 8, to: width - side - 8, by: side) {
         let block: Rect = Rect(x: left, y: top, width: side, height: side)
         let fine: SIMD4<Float> = SIMD4(steps.map { smooth.curvature(in: block, step: $0) }) * SIMD4(1, 1, 0.3, 0.3)
-        blocks.append((fine, steps.prefix(2).reduce(0) { $0 + coarse.curvature(in: block, step: 4 * $1) }))
+        blocks.append(
+          (
+            fine, steps.prefix(2).reduce(0) { $0 + coarse.curvature(in: block, step: 4 * $1) },
+            0.01 + min(luma.curvature(in: block, step: 1), luma.curvature(in: block, step: width))
+          ))
       }
     }
     guard !blocks.isEmpty else { return 0 }
-    let noise: Float = blocks.map { $0.fine.min() }.sorted()[blocks.count / 20]
+    // Noise varies with brightness, so the floor found in the emptiest blocks is scaled by each block's own grain.
+    let ratios: [Float] = blocks.map { $0.fine.min() / $0.grain }.sorted()
+    let floor: Float = blocks.map { $0.fine.min() }.sorted()[blocks.count / 20]
+    let typicalGrain: Float = blocks.map(\.grain).sorted()[blocks.count / 2]
+    let noise: Float = max(floor, 1.3 * ratios[blocks.count / 5] * typicalGrain)
     let contrast: Float = blocks.map(\.coarse).sorted()[blocks.count * 9 / 10]
     let scores: [Float] = blocks.map { max(0, $0.fine.min() - noise) / ($0.coarse + contrast / 2 + 0.5) }.sorted()
     let best: ArraySlice<Float> = scores.suffix(max(1, scores.count / 25))

@@ -1,0 +1,87 @@
+import Geometry
+import Graphics
+import Host
+import Picker
+import Scrolling
+import TestSupport
+
+/// Processor time for the frames of a scroll at 200x50, from state to bytes.
+func benchFrames() throws {
+  for transition in Transition.allCases where transition != .none {
+    let worst = [ViewKind.grid, .list, .carousel].map { frameCost(transition, view: $0, count: 1000) }.max() ?? 0
+    Report.atMost("a frame of \(transition), in the slowest view", worst * 1000, transition == .scale ? 4 : 8, "ms")
+  }
+  let ratio = frameCost(.scale, view: .grid, count: 1_000_000) / frameCost(.scale, view: .grid, count: 200)
+  Report.atMost("a frame of 1,000,000 items against one of 200", ratio, 1.25, "times")
+}
+
+private func frameCost(_ transition: Transition, view: ViewKind, count: Int) -> Double {
+  median(
+    scrollFrames(.quadrants, count: count) { ($0.view, $0.transitions.kinds) = (view, [transition]) }.map(\.seconds))
+}
+
+/// Scrolls down and up twice, and measures the second time, when the pictures are loaded.
+func scrollFrames(_ graphics: GraphicsMode, count: Int, _ configure: (inout Settings) -> Void) -> [(
+  seconds: Double, bytes: Int
+)] {
+  let rig = Rig(count: count, size: largeScreen, configure)
+  rig.use(graphics)
+  let screen = Screen(size: largeScreen, profile: rig.profile)
+  var frames: [(seconds: Double, bytes: Int)] = []
+  for step in 0..<8 {
+    rig.press(step % 4 < 2 ? .pageDown : .pageUp)
+    while rig.state.scroller.isMoving(at: rig.now) {
+      let start = Clock.processorTime
+      screen.show(rig.scene.frame)
+      let bytes = screen.drain().count
+      if step >= 4 { frames.append((Clock.processorTime - start, bytes)) }
+      rig.wait(1.0 / 60)
+    }
+  }
+  return frames
+}
+
+/// The real binary on a pseudo-terminal.
+func benchKeys() throws {
+  let sandbox = try Sandbox()
+  var terminal = try sandbox.open("--placeholders", "1000", "--no-animation", "--indicator", "never", size: largeScreen)
+  try terminal.settle()
+  let moves = keyAnswers(terminal, ["<Right>", "<Left>"])
+  Report.atMost("key to last byte, moving the focus", median(moves.map(\.seconds)) * 1000, 6, "ms")
+  Report.atMost("bytes for a move of the focus", (moves.map(\.bytes).max() ?? 0) / 1000, 10, "KB")
+  Report.atMost(
+    "key to last byte, turning a page", median(keyAnswers(terminal, ["<PgDn>", "<PgUp>"]).map(\.seconds)) * 1000, 6,
+    "ms")
+  try terminal.settle(quiet: 1.5)
+  let before = (terminal.byteCount, terminal.child.processorTime)
+  terminal.run(for: 2)
+  Report.atMost("output in two idle seconds", Double(terminal.byteCount - before.0), 0, "bytes")
+  Report.atMost("processor time in two idle seconds", (terminal.child.processorTime - before.1) * 1000, 0, "ms")
+
+  terminal = try PseudoTerminal(
+    [Sandbox.binary, "--placeholders", "5000", "--columns", "8"], in: sandbox, size: largeScreen)
+  terminal.rate = 100_000
+  try terminal.settle()
+  var position = 1
+  let lags = try (0..<5).map { _ in
+    for _ in 0..<40 {
+      terminal.run(for: 1.0 / 30)
+      terminal.type("<Down>")
+      position += 8
+    }
+    return try seconds { try terminal.wait("the position") { terminal.screen.statusLine.hasPrefix(" \(position)/") } }
+  }
+  Report.atMost("status line after a held key at 100 KB/s, worst of 5", (lags.max() ?? 0) * 1000, 300, "ms")
+}
+
+/// Presses the keys in turn, and times each until the screen stops changing.
+func keyAnswers(_ terminal: PseudoTerminal, _ keys: [String], pause: Double = 0.08) -> [(
+  seconds: Double, bytes: Double
+)] {
+  (0..<40).map { index in
+    let before = (time: Clock.now, bytes: terminal.byteCount)
+    terminal.type(keys[index % keys.count])
+    terminal.run(for: pause)
+    return (terminal.lastChange - before.time, Double(terminal.byteCount - before.bytes))
+  }
+}

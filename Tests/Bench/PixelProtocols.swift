@@ -1,0 +1,67 @@
+import Codecs
+import Foundation
+import Geometry
+import Graphics
+import Host
+import Pixels
+import TestSupport
+
+/// kitty graphics, the sixel encoder and the loupe.
+func benchPixels() throws {
+  let sandbox = try Sandbox()
+  let files = try Shoot.camera.files()
+  let frames = scrollFrames(.kitty, count: 1000) { $0.columns = 8 }
+  Report.atMost("largest kitty scroll frame", Double(frames.map(\.bytes).max() ?? 0) / 1000, 10, "KB")
+
+  let ours = try median(of: 5) {
+    try sandbox.clearCache()
+    return try sandbox.timeToStillScreen(["--columns", "8", "--no-animation"] + files, kind: .kitty)
+  }
+  let timg = try median(of: 3) {
+    try sandbox.timeToEnd(["timg", "-pk", "--grid=8x3", "--threads=\(Environment.coreCount)"] + files, kind: .kitty)
+  }
+  Report.faster("first kitty screen, sent directly as over ssh", ours, than: "timg", timg, by: 8)
+
+  try benchSixel(in: sandbox)
+  for kind in [Emulator.Kind.plain, .kitty] {
+    let terminal = try sandbox.open(
+      "--view", "loupe", "--no-animation", Shoot.folder + "/camera", size: largeScreen, kind: kind)
+    try terminal.settle()
+    let steps = keyAnswers(
+      terminal, Array(repeating: "<Right>", count: 20) + Array(repeating: "<Left>", count: 20), pause: 0.4)
+    Report.atMost(
+      "a step in the loupe, \(kind == .kitty ? "kitty" : "quadrants")", median(steps.prefix(20).map(\.seconds)) * 1000,
+      16, "ms")
+  }
+
+  try sandbox.shell("vips resize '\(files[0])' 'huge.jpg[Q=85]' 2.887")
+  let terminal = try sandbox.open("--view", "loupe", "huge.jpg", size: largeScreen, kind: .kitty)
+  try terminal.settle(quiet: 2)
+  terminal.type("z")
+  try terminal.expect("100%")
+  try terminal.settle(quiet: 3)
+  Report.atMost("a 200-megapixel JPEG at 100%", terminal.child.peakMemory, 1500, "MB")
+}
+
+private func benchSixel(in sandbox: Sandbox) throws {
+  var picture = Landscape(number: 7).draw(size: Size(width: 1200, height: 798), aspect: 1.5)
+  for (index, grain) in Pictures.texture(seed: 2, 1200, 798).pixels.enumerated() {
+    picture.pixels[index] = picture.pixels[index].mixed(with: grain, by: 80) | 0xFF00_0000
+  }
+  try sandbox.write("picture.ppm", picture.ppm)
+  var bytes: [UInt8] = []
+  let ours = median(of: 7) { seconds { bytes = SixelEncoder().encode(picture, cells: .zero) } }
+  let theirs = try median(of: 7) {
+    try seconds { _ = try sandbox.run(["img2sixel", "-o", "theirs.six", "picture.ppm"]) }
+  }
+  try sandbox.write("ours.six", bytes)
+  let quality = try ["ours", "theirs"].map { name in
+    try sandbox.shell("sixel2png -i \(name).six -o \(name).png")
+    let error = try sandbox.readPNG(name + ".png").error(from: picture)
+    guard error < 500 else { throw TestFailure("\(name).six is not the picture") }
+    return 10 * log10(255 * 255 / error)
+  }
+  Report.faster("sixel, 1200x798", ours, than: "img2sixel", theirs, by: 2)
+  let figure = "\(Report.rounded(quality[0])) dB, img2sixel \(Report.rounded(quality[1])) dB"
+  Report.row("sixel PSNR", figure, "at most 1 dB less", isMet: quality[0] >= quality[1] - 1)
+}

@@ -1,0 +1,59 @@
+import Foundation
+import Geometry
+import Host
+import TestSupport
+
+let largeScreen = Size(width: 200, height: 50)
+
+enum Report {
+  nonisolated(unsafe) static var misses = 0
+
+  static func row(_ what: String, _ figure: String, _ target: String, isMet: Bool) {
+    misses += isMet ? 0 : 1
+    say("  \(isMet ? "ok  " : "MISS") \(what): \(figure) (\(target))")
+  }
+
+  static func atMost(_ what: String, _ value: Double, _ limit: Double, _ unit: String) {
+    row(what, "\(rounded(value)) \(unit)", "at most \(rounded(limit))", isMet: value <= limit)
+  }
+
+  /// Times are in seconds.
+  static func faster(_ what: String, _ ours: Double, than peer: String, _ theirs: Double, by factor: Double = 1) {
+    let figure = "\(rounded(ours * 1000)) ms, \(peer) \(rounded(theirs * 1000)) ms: \(rounded(theirs / ours))x"
+    row(what, figure, "at least \(rounded(factor))x", isMet: theirs / ours >= factor)
+  }
+
+  static func rounded(_ value: Double) -> String { String(value, places: value >= 100 ? 0 : value >= 10 ? 1 : 2) }
+}
+
+func say(_ line: String) { try? Descriptor.standardOutput.write(Array((line + "\n").utf8)) }
+
+func median(_ values: [Double]) -> Double { values.sorted()[values.count / 2] }
+func median(of count: Int, _ measure: () throws -> Double) rethrows -> Double {
+  median(try (0..<count).map { _ in try measure() })
+}
+
+func seconds(_ work: () throws -> Void) rethrows -> Double {
+  let start = Clock.now
+  try work()
+  return Clock.now - start
+}
+
+extension Sandbox {
+  /// From the start of the program to the last change on its screen.
+  func timeToStillScreen(_ arguments: [String], kind: Emulator.Kind = .plain) throws -> Double {
+    let terminal = try PseudoTerminal([Self.binary] + arguments, in: self, size: largeScreen, kind: kind)
+    try terminal.settle(quiet: 0.6)
+    return terminal.lastChange - terminal.started
+  }
+
+  /// From the start of a command on a terminal to its end.
+  func timeToEnd(_ command: [String], kind: Emulator.Kind = .plain) throws -> Double {
+    let terminal = try PseudoTerminal(command, in: self, size: largeScreen, kind: kind, showsOutput: true)
+    let ending = try terminal.finish(timeout: 300)
+    guard ending.status == 0 else { throw TestFailure("\(command[0]) failed: \(terminal.screen.text)") }
+    return Clock.now - terminal.started
+  }
+
+  func clearCache() throws { try shell("rm -rf ~/.cache") }
+}

@@ -1,0 +1,200 @@
+import Foundation
+import Photos
+import TestSupport
+import Testing
+
+/// The real binary, with no terminal.
+@Suite struct CommandLineTests {
+  let sandbox: Sandbox
+  init() throws {
+    sandbox = try Sandbox()
+    try sandbox.photos(
+      "d/10.JPG", "d/2.jpg", "d/.hidden.jpg", "d/._2.jpg", "d/@eaDir/t.jpg", "d/sub/z.jpeg", "d/notes.txt")
+  }
+
+  @Test func scansAreNaturalAndSkipWhatIsHidden() throws {
+    try sandbox.shell("ln -s .. d/sub/loop")
+    #expect(try sandbox.picksel("--list", "d").lines == ["d/2.jpg", "d/10.JPG"])
+    #expect(
+      try sandbox.picksel("--list", "-r", "./d/", "d/notes.txt", "./d/2.jpg").lines == [
+        "./d/2.jpg", "./d/10.JPG", "./d/sub/z.jpeg", "d/notes.txt",
+      ])
+    #expect(try sandbox.picksel("--list", "--limit=1", "--reverse", "d").lines == ["d/10.JPG"])
+  }
+
+  @Test func listsComeOutAsTheyWentIn() throws {
+    #expect(
+      try sandbox.picksel("--list", input: Bytes("\u{FEFF}b\r\n\r\n") + [0xFF] + Bytes("\nb")).bytes == [
+        0x62, 10, 0xFF, 10,
+      ])
+    #expect(try sandbox.picksel("--list", "--read0", "--print0", input: Bytes("a\nb\0c")).output == "a\nb\0c\0")
+  }
+
+  @Test(arguments: [
+    (["--colums", "3"], "did you mean --columns?"),
+    (["--view", "mosaic"], "--view takes grid, list, carousel or loupe, not 'mosaic'"),
+    (["--limit", "0"], "--limit takes a whole number from 1 up"), (["--corners", "rounded:nan"], "--corners takes"),
+    (["--dim"], "--dim needs a value"),
+    (["--transition", "fade,"], "--transition takes"), (["--accent", "#12"], "--accent takes"),
+    (["--json=1"], "takes no value"),
+    (["miss\u{1B}ing"], "miss\\x1bing: no such file"), (["d"], "no terminal"),
+    (["--filter", "a rating>x"], "at character 10: a rating>>>x"),
+    (["--bind", "x:togle"], "did you mean toggle?"), (["--bind", "hyper-x:toggle"], "no key"),
+    (["--preselect", "none", "d"], "--preselect none"),
+    (["--list", "--index"], "only one"), (["--resume"], "no run to resume"), (["--album", "x"], "no album"),
+    (["--list", "--filter", "album:x", "d"], "no album"),
+  ])
+  func badInputIsOneLineAndStatusTwo(arguments: [String], message: String) throws {
+    let ending = try sandbox.run([Sandbox.binary] + arguments)
+    #expect(
+      ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains(message)
+        && ending.errors.filter(\.isNewline).count == 1, "\(ending)")
+  }
+
+  @Test func nothingToChooseFromIsStatusOne() throws {
+    try sandbox.shell("mkdir -p empty/sub")
+    #expect(try sandbox.picksel("empty").errors.contains("-r"))
+    for ending in [
+      try sandbox.picksel("empty"), try sandbox.picksel(input: []), try sandbox.picksel("--list"),
+      try sandbox.picksel("--list", "--filter", "zebra", "d"),
+    ] {
+      #expect(ending.status == 1 && ending.bytes.isEmpty)
+    }
+  }
+
+  @Test func whatCannotBePrintedSafelyIsNotPrinted() throws {
+    try sandbox.photos("d/a\nb.jpg")
+    let (newline, nul) = (try sandbox.picksel("--list", "d"), try sandbox.picksel("--list", input: Bytes("a\0b\0")))
+    #expect(newline.status == 2 && newline.bytes.isEmpty && newline.errors.contains("--print0"))
+    #expect(nul.status == 2 && nul.bytes.isEmpty && nul.errors.contains("--read0"))
+    #expect(
+      try sandbox.run(["bash", "-c", "head -c 9000000 /dev/zero | tr '\\0' x | picksel --list"]).errors.contains(
+        "too long"))
+  }
+
+  @Test func aClosedOrFullOutput() throws {
+    let closed = try sandbox.run(["bash", "-c", "set -o pipefail; picksel --list --placeholders 200000 | head -1"])
+    #expect(closed == Ending(status: 141, bytes: Bytes("1\n"), errors: ""))
+    #expect(try sandbox.run(["bash", "-c", "picksel --list d > /dev/full"]).status == 2)
+  }
+
+  @Test func json() throws {
+    var jpeg = CameraJPEG(Pictures.corners(), orientation: 6, taken: "2024:06:01 10:00:07", model: "Z \"6\"")
+    jpeg.xmp = xmp("xmp:Rating='4' xmp:Label='Red'", "<dc:title>a\\b&#10;\u{9B}</dc:title>")
+    try sandbox.write("a.jpg", jpeg.bytes)
+    #expect(
+      try sandbox.picksel("--list", "--json", input: Bytes("a.jpg\n") + [0xFF]).lines == [
+        #"{"id":"a.jpg","files":["a.jpg"],"width":80,"height":120,"taken":"2024-06-01T10:00:07","camera":"Z \"6\"","panorama":false,"#
+          + #""rating":4,"label":"Red","title":"a\\b\n\u009b","note":null,"error":null}"#,
+        #"{"id":"�","files":["�"],"width":null,"height":null,"taken":null,"camera":null,"panorama":null,"rating":0,"label":null,"#
+          + #""title":null,"note":null,"error":"no such file or directory","id_base64":"/w=="}"#,
+      ])
+    #expect(!sandbox.exists(sandbox.catalog))
+  }
+
+  @Test(arguments: [
+    ([], "2.jpg 2.NEF 3.nef 10.JPG"), (["--pairs", "raw"], "2.NEF 3.nef 10.JPG"),
+    (["--pairs", "jpeg"], "2.jpg 3.nef 10.JPG"),
+    (["--pairs", "separate", "--limit", "2"], "2.jpg 2.NEF"), (["--limit", "1"], "2.jpg"),
+    (["--filter", "ext:nef", "--limit", "2"], "2.jpg 2.NEF 3.nef"),
+  ])
+  func pairs(arguments: [String], expected: String) throws {
+    try sandbox.photos("d/2.NEF", "d/3.nef")
+    #expect(
+      try sandbox.run([Sandbox.binary, "--list", "d"] + arguments).lines.map { $0.dropFirst(2) }.joined(separator: " ")
+        == expected)
+  }
+
+  @Test func aFilterOnRatingsThatCannotBeReadPrintsNothing() throws {
+    #expect(try sandbox.picksel("--list", "--filter", "rating<3", "d").lines.count == 2)
+    for (path, reason) in [("d/2.xmp", "2.xmp does not parse"), (sandbox.catalog, "damaged")] {
+      try sandbox.write(path, String(repeating: "<broken", count: 200))
+      let ending = try sandbox.picksel("--list", "--filter", "rating<3", "d")
+      #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains(reason))
+      #expect(try sandbox.picksel("--list", "--json", "d").objects()[0]["rating"] == nil)
+      #expect(try sandbox.picksel("--list", "--filter", "is:landscape", "d").lines.count == 2)
+    }
+  }
+
+  @Test func sortingAndStackingWaitForTheWholeAnswer() throws {
+    var maker = BurstMaker(seed: 1)
+    let frames: [(seed: Int, blur: BurstMaker.Blur, second: Int)] = [
+      (1, .defocus(radius: 5), 11), (2, .none, 13), (1, .none, 12), (1, .motion(length: 12, angle: 1), 10),
+    ]
+    for (index, frame) in frames.enumerated() {
+      try sandbox.write(
+        "s/\(index).jpg",
+        CameraJPEG(
+          maker.frame(of: Pictures.texture(seed: frame.seed), frame.blur), taken: "2024:06:01 10:00:\(frame.second)"
+        ).bytes)
+    }
+    try sandbox.write("s/4.jpg", "damaged")
+    #expect(try sandbox.picksel("--list", "--sort", "taken", "s").lines == [3, 0, 2, 1, 4].map { "s/\($0).jpg" })
+    #expect(try sandbox.picksel("--list", "--filter", "is:best", "s").lines == ["s/1.jpg", "s/2.jpg", "s/4.jpg"])
+    #expect(
+      try sandbox.picksel("--list", "--json", "--stack", "s").objects().map { $0["stack"] as? Int } == [
+        1, nil, 1, 1, nil,
+      ])
+    #expect(
+      try Set(sandbox.picksel("--list", "--sort", "sharpness", "--reverse", "--limit", "2", "s").lines) == [
+        "s/1.jpg", "s/2.jpg",
+      ])
+  }
+
+  @Test func albumsPrintAbsolutePathsFromElsewhere() throws {
+    try sandbox.picksel("--list", "--reverse", "--save-album", "Best", "./d")
+    #expect(try sandbox.picksel("--list", "--album", "Best").lines == ["./d/10.JPG", "./d/2.jpg"])
+    #expect(
+      try sandbox.shell("cd /; picksel --list --album Best").lines == [
+        sandbox.path("d/10.JPG"), sandbox.path("d/2.jpg"),
+      ])
+    #expect(try sandbox.picksel("--list", "-r", "--filter", "!album:Best", "d").lines == ["d/sub/z.jpeg"])
+    #expect(
+      try sandbox.shell("picksel --albums; picksel --delete-album Best; picksel --albums || echo none").lines == [
+        "Best", "none",
+      ])
+  }
+
+  @Test func theCacheIsFilledClearedAndNotNeeded() throws {
+    func entries() throws -> Int { try sandbox.shell("find ~ -path '*/photos/*' -type f").lines.count }
+    try sandbox.picksel("--list", "--json", "--no-cache", "d")
+    #expect(try entries() == 0)
+    #expect(try sandbox.picksel("--index", "-r", "d").errors == "picksel: indexed 3 photos\n" && entries() == 3)
+    #expect(try sandbox.picksel("--clear-cache").status == 0 && entries() == 0)
+    #expect(
+      try sandbox.shell("HOME=/proc picksel --list --json d; env -u HOME picksel --list --json d").objects().map {
+        $0["width"] as? Int
+      } == [120, 120, 120, 120])
+  }
+
+  @Test func theConfigFileSetsLooksButNeverOutput() throws {
+    let path = sandbox.home + "/.config/picksel/config"
+    try sandbox.write(path, "\u{FEFF}# mine\r\n\r\n--view list\r\n--bind 'ctrl-a:select-all'\r\nrating-style = number")
+    let terminal = try sandbox.open()
+    try terminal.expect(" list")
+    #expect(try terminal.finish("\u{1}<Enter>").lines.count == 20)
+    try sandbox.open("--view", "grid").expect(" grid")
+    try sandbox.write(path, "--view list\n--print0\n")
+    #expect(try sandbox.picksel("--list", "d").errors.contains("config, line 2: --print0 shapes input or output"))
+    #expect(
+      try sandbox.picksel("--list", "--no-config", "d").status == 0
+        && sandbox.picksel("--help").output.contains("Examples:"))
+  }
+
+  @Test(.enabled(if: installed("groff", "zsh", "fish"))) func theManualAndCompletionsWorkInTheirTools() throws {
+    let manual = try sandbox.shell("picksel --man | groff -man -ww -Tascii -P-cbou")
+    #expect(manual.errors.isEmpty && manual.output.contains("--border-dash") && manual.output.contains("select-all"))
+    #expect(
+      try sandbox.shell(
+        "source <(picksel --completions bash); COMP_WORDS=(picksel --view l) COMP_CWORD=2; _picksel; echo ${COMPREPLY[*]}"
+      ).lines == ["list loupe"])
+    #expect(
+      try sandbox.shell("fish -c 'picksel --completions fish | source; complete -C \"picksel --scroll pa\"'").output
+        .hasPrefix("paged"))
+    let zsh = try PseudoTerminal(["zsh", "-f"], in: sandbox, showsOutput: true)
+    zsh.type("autoload compinit; compinit -u; source <(picksel --completions zsh); echo re''ady\r")
+    try zsh.expect("ready")
+    zsh.type("picksel --sidecars alw\t")
+    try zsh.expect("--sidecars always")
+  }
+}

@@ -1,0 +1,73 @@
+import Foundation
+import Geometry
+import Pixels
+import TestSupport
+import Testing
+
+/// The real binary in real terminals under Xvfb, judged by the pixels of screenshots.
+@Suite(.enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_TERMINALS"] != nil, "run by make test-terminals"))
+struct RealTerminalTests {
+  static let xterm = "xterm -tn xterm-256color -fa 'DejaVu Sans Mono' -fs 11 -bg black -fg white -geometry 90x30"
+  static let terminals: KeyValuePairs = [
+    "kitty": "kitty --config NONE -o remember_window_size=no -o initial_window_width=90c -o initial_window_height=30c",
+    "quadrants": xterm + " -e", "sixel": xterm + " -ti vt340 -xrm 'XTerm*numColorRegisters: 256' -e",
+    "sixel in mlterm": "mlterm -g 90x30 -b black -f white -e", "iterm2": "mlterm -g 90x30 -b black -f white -e",
+  ]
+  static let colors = [0xFF00FF, 0x00FFFF, 0x00FF00].map { Color(hex: $0) }
+
+  @Test(arguments: terminals.map { ($0.key, $0.value) }) func picturesShowMoveAndLeaveNothingBehind(
+    name: String, launch: String
+  ) throws {
+    let sandbox = try Sandbox()
+    let display = try VirtualDisplay(in: sandbox)
+    sandbox.environment["COLORTERM"] = nil
+    // Each has a thin blue stripe, which only real pixels can show. The first is magenta, the last cyan.
+    for index in 0..<30 {
+      var picture = Bitmap(
+        size: Size(width: 600, height: 400), fill: Self.colors[index == 0 ? 0 : index == 29 ? 1 : 2].pixel)
+      picture.draw(Pictures.plain(0x0000FF, 600, 12), at: Point(x: 0, y: 150), clip: Rect(picture.size))
+      try sandbox.write("d/\(index).jpg", CameraJPEG(picture).bytes)
+    }
+    let options = name == "iterm2" ? "--graphics iterm2" : ""
+    let terminal = try Child(
+      ["sh", "-c", "exec \(launch) sh -c 'picksel \(options) d > picked; touch ended; sleep 60'"], in: sandbox)
+    let window = try sandbox.shell("timeout 30 xdotool search --sync --onlyvisible --class 'xterm|kitty|mlterm'").lines[
+      0]
+    func press(_ keys: String) throws {
+      try sandbox.shell("xdotool windowfocus \(window) mousemove --window \(window) 1 1 key --delay 150 \(keys)")
+    }
+
+    /// The counts are of magenta, cyan, green, pure blue and accent pixels.
+    @discardableResult
+    func expect(_ what: String, _ holds: ([Int]) -> Bool) throws -> [Int] {
+      var counts: [Int] = []
+      try waitUntil("\(what) on \(display.name); counts \(counts)") {
+        try sandbox.shell("import -window \(window) PNG24:shot.png")
+        let pixels = try sandbox.readPNG("shot.png").pixels
+        counts = (Self.colors + [Color(hex: 0x0000FF), Color(hex: 0xFF3B30)]).map { color in
+          pixels.count { Color(pixel: $0).isNear(color, within: 48) }
+        }
+        return holds(counts)
+      }
+      return counts
+    }
+    let first = try expect("the first page") {
+      $0[0] > 20_000 && $0[1] == 0 && $0[2] > 100_000 && ($0[3] > 1000) == (name != "quadrants")
+    }
+    try press("space")
+    try expect("the selected style") { $0[4] > first[4] + 1500 }
+    try press("End")
+    try expect("the last page alone") { $0[0] == 0 && $0[1] > 20_000 }
+    try press("question")
+    try expect("help over the pictures") { $0[2] < first[2] / 2 }
+    try press("q Home")
+    try expect("the first page again") { $0[1] == 0 && abs($0[2] - first[2]) < first[2] / 50 }
+    try sandbox.shell("xdotool windowsize \(window) 600 400")
+    try expect("smaller pictures") { (5000..<first[0] * 3 / 4).contains($0[0]) && $0[1] == 0 }
+    try press("f")
+    try expect("the loupe") { $0[0] > 50_000 }
+    try press("Return")
+    try expect("an empty screen") { sandbox.exists("ended") && $0.allSatisfy { $0 == 0 } }
+    #expect(try sandbox.text("picked") == "d/0.jpg\n" && terminal.isRunning)
+  }
+}

@@ -1,0 +1,84 @@
+// Preloaded to make files under $TROUBLE_FOLDER misbehave.
+//   TROUBLE_DELAY    microseconds added to every open and read, as on a network mount
+//   TROUBLE_FAIL_AT  which change to a file fails, counting from 1; it leaves a mark in $TROUBLE_MARK
+//   TROUBLE_PERSIST  if set, every later change fails too, as on a full disk
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+
+static char is_watched[4096];
+
+static int is_inside(const char *path) {
+  const char *folder = getenv("TROUBLE_FOLDER");
+  char here[PATH_MAX];
+  if (path[0] != '/' && getcwd(here, sizeof here)) path = here;
+  return folder && strncmp(path, folder, strlen(folder)) == 0;
+}
+
+static int watches(int file) { return file >= 0 && file < (int)sizeof is_watched && is_watched[file]; }
+
+static void delay(void) {
+  const char *microseconds = getenv("TROUBLE_DELAY");
+  if (microseconds) usleep(atoi(microseconds));
+}
+
+static int fails(void) {
+  static _Atomic int count;
+  const char *wanted = getenv("TROUBLE_FAIL_AT");
+  if (!wanted || ++count < atoi(wanted) || (count > atoi(wanted) && !getenv("TROUBLE_PERSIST"))) return 0;
+  mkdir(getenv("TROUBLE_MARK"), 0700);
+  errno = ENOSPC;
+  return 1;
+}
+
+static int open_file(const char *path, int flags, va_list rest) {
+  int inside = is_inside(path);
+  if (inside) delay();
+  if (inside && flags & O_CREAT && fails()) return -1;
+  int file = openat(AT_FDCWD, path, flags, flags & O_CREAT ? va_arg(rest, int) : 0);
+  if (file >= 0 && file < (int)sizeof is_watched) is_watched[file] = inside;
+  return file;
+}
+
+#define OPEN(name)                             \
+  int name(const char *path, int flags, ...) { \
+    va_list rest;                              \
+    va_start(rest, flags);                     \
+    int file = open_file(path, flags, rest);   \
+    va_end(rest);                              \
+    return file;                               \
+  }
+#define READ(name, parameters, arguments) \
+  ssize_t name parameters {               \
+    if (watches(file)) delay();           \
+    return REAL(name) arguments;          \
+  }
+#define CHANGE(type, name, parameters, arguments, applies) \
+  type name parameters { return (applies) && fails() ? -1 : REAL(name) arguments; }
+
+OPEN(open)
+OPEN(open64)
+READ(read, (int file, void *bytes, size_t count), (file, bytes, count))
+READ(pread, (int file, void *bytes, size_t count, off_t at), (file, bytes, count, at))
+CHANGE(ssize_t, write, (int file, const void *bytes, size_t count), (file, bytes, count), watches(file))
+CHANGE(ssize_t, pwrite64, (int file, const void *bytes, size_t count, off_t at), (file, bytes, count, at), watches(file))
+CHANGE(int, fsync, (int file), (file), watches(file))
+CHANGE(int, fdatasync, (int file), (file), watches(file))
+CHANGE(int, fchmod, (int file, mode_t mode), (file, mode), watches(file))
+CHANGE(int, rename, (const char *from, const char *to), (from, to), is_inside(to))
+CHANGE(int, unlink, (const char *path), (path), is_inside(path))
+
+int close(int file) {
+  if (watches(file)) is_watched[file] = 0;
+  return REAL(close)(file);
+}

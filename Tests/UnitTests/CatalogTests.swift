@@ -1,0 +1,155 @@
+import Decoding
+import Foundation
+import Library
+import Photos
+import TestSupport
+import Testing
+
+@Suite struct CatalogTests {
+  let sandbox: Sandbox
+  init() throws {
+    sandbox = try Sandbox()
+    try sandbox.photos("shoot/a.jpg", "shoot/b.jpg")
+  }
+
+  /// Each is as a new instance of the program would have.
+  var catalog: Catalog { Catalog(folder: Bytes(sandbox.home)) }
+
+  func stores(_ mode: SidecarMode = .existing) -> Annotations {
+    Annotations(catalog: catalog, mode: mode, isReadOnly: false) { Photo.facts(of: $0) }
+  }
+
+  func subject(_ name: String, raw: String? = nil) -> Subject {
+    var (items, batch) = (ItemList(), PathBatch([Bytes(sandbox.path(name))]))
+    batch.partners[Bytes(sandbox.path(name))] = raw.map { Bytes(sandbox.path($0)) }
+    items.append(batch)
+    return Subject(0, of: items, facts: nil)
+  }
+
+  func read(_ name: String, raw: String? = nil) -> Annotations.Reading {
+    var problem: String?
+    return stores().read(subject(name, raw: raw), catalogProblem: &problem)
+  }
+
+  func rating(_ name: String) -> Int? { read(name).annotation.rating }
+
+  @discardableResult
+  func rate(_ name: String, _ stars: Int, _ mode: SidecarMode = .existing) throws -> Annotations.Reading {
+    try stores(mode).store(Annotation(rating: stars), for: subject(name))
+  }
+
+  @Test func nothingIsCreatedUntilSomethingIsStored() throws {
+    #expect(rating("shoot/a.jpg") == nil && !sandbox.exists(sandbox.home + "/catalog.sqlite"))
+    let text = Annotation(title: "'); DROP TABLE photos; --", note: "a\0b\n猫")
+    _ = try stores().store(text, for: subject("shoot/a.jpg"))
+    try rate("shoot/../shoot/a.jpg", 3)
+    #expect(read("shoot/a.jpg").annotation == Annotation(rating: 3).over(text) && !sandbox.exists("shoot/a.jpg.xmp"))
+  }
+
+  @Test func ratingsFollowMovesButNotCopies() throws {
+    try rate("shoot/a.jpg", 4)
+    try sandbox.shell("cp -r shoot copy")
+    #expect(rating("copy/a.jpg") == nil)
+    try sandbox.shell("rm -r copy; mv shoot renamed")
+    #expect(rating("renamed/a.jpg") == 4 && rating("renamed/b.jpg") == nil)
+    try rate("renamed/a.jpg", 2)
+    try sandbox.shell("mv renamed shoot")
+    #expect(rating("shoot/a.jpg") == 2)
+  }
+
+  @Test func anUnmountedFolderKeepsItsRatings() throws {
+    try rate("shoot/a.jpg", 4)
+    try sandbox.shell("cp -r shoot backup; mv shoot .away")
+    try rate("backup/a.jpg", 1)
+    try sandbox.shell("mv .away shoot")
+    #expect(rating("shoot/a.jpg") == 4 && rating("backup/a.jpg") == 1)
+  }
+
+  @Test func aDifferentPictureUnderAnOldNameInheritsNothing() throws {
+    try rate("shoot/a.jpg", 5)
+    try sandbox.shell("mv shoot/a.jpg kept.jpg; cp shoot/b.jpg shoot/a.jpg")
+    #expect(rating("shoot/a.jpg") == nil)
+    try rate("shoot/a.jpg", 1)
+    #expect(rating("kept.jpg") == 5)
+  }
+
+  @Test func theSideThatChangedWinsAndTheSidecarIfBothDid() throws {
+    var jpeg = CameraJPEG(Pictures.corners())
+    jpeg.xmp = xmp("xmp:Rating='1' xmp:Label='Blue'")
+    try sandbox.write("c.jpg", jpeg.bytes)
+    try sandbox.write("c.XMP", xmp("xmp:Rating='2'"))
+    #expect(read("c.jpg").annotation == Annotation(rating: 2, label: "Blue"))
+    try rate("c.jpg", 3, .never)
+    try sandbox.write("c.XMP", xmp("xmp:Rating='2' xmp:Label='Gelb'"))
+    #expect(read("c.jpg").annotation == Annotation(rating: 3, label: "Gelb"))
+    try sandbox.write("c.XMP", xmp("xmp:Rating='4' xmp:Label='Gelb'"))
+    try sandbox.shell("touch -d 2001-01-01 c.XMP")
+    #expect(rating("c.jpg") == 4)
+    try sandbox.write("c.XMP", xmp("xmp:Rating='2' xmp:Label='Gelb'"))
+    #expect(rating("c.jpg") == 2)
+  }
+
+  @Test func aPairIsRatedTogetherUnderTheNamesThatOtherProgramsRead() throws {
+    try sandbox.write("shoot/a.orf", dng(Pictures.corners()))
+    _ = try stores(.always).store(Annotation(rating: 3), for: subject("shoot/a.jpg", raw: "shoot/a.orf"))
+    #expect(try ["shoot/a.jpg.xmp", "shoot/a.xmp"].allSatisfy { try sandbox.text($0).contains("xmp:Rating=\"3\"") })
+    #expect(rating("shoot/a.orf") == 3)
+    try sandbox.write("shoot/a.xmp", xmp("xmp:Rating='5'"))
+    #expect(rating("shoot/a.jpg") == 3 && read("shoot/a.jpg", raw: "shoot/a.orf").annotation.rating == 5)
+  }
+
+  @Test func aSidecarKeepsItsModeAndItsLink() throws {
+    try sandbox.write("real.xmp", xmp("xmp:Rating='1'"))
+    try sandbox.shell("chmod 640 real.xmp; ln -s ../real.xmp shoot/a.jpg.xmp")
+    try rate("shoot/a.jpg", 4)
+    #expect(try sandbox.text("real.xmp") == xmp("xmp:Rating='4'"))
+    #expect(try sandbox.shell("stat -c %a real.xmp; ls -A shoot").lines == ["640", "a.jpg", "a.jpg.xmp", "b.jpg"])
+  }
+
+  @Test(arguments: [("<x:xmpmeta", "644", "does not parse"), (xmp("xmp:Rating='1'"), "444", "cannot be written")])
+  func aSidecarThatCannotBeEditedIsLeftAloneAndTheRatingKept(text: String, mode: String, problem: String) throws {
+    try sandbox.write("shoot/a.xmp", text)
+    try sandbox.shell("chmod \(mode) shoot/a.xmp")
+    #expect(try rate("shoot/a.jpg", 4).problem?.contains(problem) == true)
+    #expect(try sandbox.text("shoot/a.xmp") == text && rating("shoot/a.jpg") == 4)
+  }
+
+  @Test(
+    .enabled(if: installed("sqlite3")),
+    arguments: [
+      ("sqlite3 ~/catalog.sqlite 'PRAGMA user_version = 99'", "newer"),
+      ("yes | head -c 9000 > ~/catalog.sqlite", "damaged"),
+      ("rm ~/catalog.sqlite; sqlite3 ~/catalog.sqlite 'CREATE TABLE theirs (x)'", "another program"),
+    ])
+  func aCatalogThatIsNotOursToWriteIsRefusedUntouched(spoil: String, reason: String) throws {
+    try rate("shoot/a.jpg", 1)
+    try sandbox.shell(spoil)
+    let before = try sandbox.read(sandbox.home + "/catalog.sqlite")
+    #expect(try #require(throws: StoreError.self) { try rate("shoot/a.jpg", 2) }.reason.contains(reason))
+    #expect(read("shoot/a.jpg").problem?.contains(reason) == true)
+    #expect(try sandbox.read(sandbox.home + "/catalog.sqlite") == before)
+  }
+
+  @Test func albumsAreOrderedAndNewestFirst() throws {
+    let items = ItemList(placeholders: 9)
+    try catalog.saveAlbum(named: "é", StoredList([4, 1], of: items))
+    try catalog.saveAlbum(named: "b", StoredList([2], of: items))
+    try catalog.renameAlbum("e\u{301}", to: "a")
+    #expect(try catalog.albums() == [AlbumSummary(name: "b", count: 1), AlbumSummary(name: "a", count: 2)])
+    #expect(try catalog.album(named: "a").batch.paths.map(\.text) == ["5", "2"])
+    try catalog.deleteAlbum("a")
+    #expect(throws: StoreError("no album is called 'a'")) { try catalog.deleteAlbum("a") }
+  }
+
+  /// The fixture is frozen. Every later version must open it.
+  @Test func aVersionOneCatalogOpensWhole() throws {
+    try sandbox.shell(
+      "cp '\(Sandbox.project)'/Tests/Fixtures/version-1/catalog.sqlite ~; cp '\(Sandbox.project)'/Tests/Fixtures/version-1/*.jpg ."
+    )
+    #expect(read("photo.jpg").annotation == Annotation(rating: 4, label: "Green", title: "Café", note: "two\nlines"))
+    #expect(try catalog.album(named: "Keepers").batch.paths == [Bytes("photo.jpg")])
+    let run = try #require(try catalog.lastRun(on: nil))
+    #expect(run.progress == RunProgress(focus: 2, selection: [2, 0], isAccepted: false))
+    #expect(try catalog.items(ofRun: run.id).placeholders == 20)
+  }
+}

@@ -1,0 +1,77 @@
+import Codecs
+import Decoding
+import Foundation
+import FuzzTargets
+import Photos
+import Pixels
+import TestSupport
+import Testing
+
+/// Quick, seeded runs of what `make fuzz` does at length.
+@Suite struct FuzzTests {
+  static func seeds(for target: FuzzTarget) -> [Bytes] {
+    var jpeg = CameraJPEG(Pictures.corners(16, 8), taken: "2024:06:01 10:00:07", model: "Z")
+    (jpeg.thumbnail, jpeg.second, jpeg.xmp) = (
+      jpeg.picture, jpeg.picture, xmp("GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='9'")
+    )
+    var facts = PhotoFacts(placeholder: 4)
+    (facts.sphere, facts.embedded) = (.unit, .blank)
+    var entry: Bytes = []
+    entry.put(CacheEntry(facts: facts))
+    let starts = [
+      "RIFF\0\0\0\0WEBPVP8X\n\0\0\0", "GIF89a", "\0\0\0\u{10}ftypheic\0\0\0\0\0\0\0\u{40}meta",
+      "\0\0\0\u{C}JXL \r\n\r\n", "\0\0\0\u{10}ftypcrx ", "FUJIFILM", "II\u{E}\0\0\0HEAPCCDR", "\0MRM",
+      "IIU\0\u{8}\0\0\0",
+    ]
+    switch target {
+    case .headers:
+      return [
+        jpeg.bytes, dng(Pictures.corners(8, 8), preview: Pictures.corners(8, 8)), PNG.encode(Pictures.corners(8, 8)),
+      ] + starts.map { Bytes($0) + Bytes(repeating: 1, count: 100) }
+    case .xmp:
+      return [
+        Bytes(xmp("xmp:Rating='1'", XMPTests.alternatives)),
+        TextEncoding.utf16BigEndian.encode(Bytes("\u{FEFF}" + xmp())),
+      ]
+    case .input:
+      return [
+        Bytes(
+          "é\u{1B}[<0;5;6M\u{1B}[200~a\u{1B}[201~\u{1B}]11;rgb:ff/0/0\u{7}\u{1B}P>|kitty(1)\u{1B}\\\u{1B}[6;16;8t\u{1B}[?2;0;99;99S"
+        )
+      ]
+    case .filter: return [Bytes("!\"a b\" rating>=3 taken:2024-06-01T10:00 is:best album:é ext:.jpg")]
+    case .list: return [Bytes("\u{FEFF}a\r\n\n b\nc"), TextEncoding.utf16LittleEndian.encode(Bytes("\u{FEFF}𝄞\nb"))]
+    case .config:
+      return [
+        Bytes("# x\n--view list\ncorners=rounded:4\n--bind 'ctrl-a:run(x)'\n--accent #f00\n--border-dash 3,4\n--dim 5%")
+      ]
+    case .cache: return [entry]
+    case .messages:
+      return [
+        MessageStream.frame(Reply.facts(facts, delay: 0))
+          + MessageStream.frame(Reply.picture(Pictures.corners(2, 2), part: .unit))
+      ]
+    }
+  }
+
+  @Test(arguments: FuzzTarget.allCases) func mutatedInputNeverTraps(target: FuzzTarget) throws {
+    var random = SeededRandom(seed: 1)
+    let seeds = Self.seeds(for: target)
+    if let corpus = ProcessInfo.processInfo.environment["PICKSEL_FUZZ_CORPUS"] {
+      for (index, seed) in seeds.enumerated() { try Sandbox().write("\(corpus)/\(target)/seed-\(index)", seed) }
+    }
+    for round in 0..<3000 {
+      var bytes = seeds[round % seeds.count]
+      for _ in 0..<round % 6 where !bytes.isEmpty {
+        let index = Int.random(in: bytes.indices, using: &random)
+        switch random.next() % 8 {
+        case 0: bytes.removeSubrange(index...)
+        case 1: bytes.remove(at: index)
+        case 2: bytes.insert(contentsOf: bytes.prefix(index).suffix(9), at: index)
+        default: bytes[index] = [0, 0xFF, 0x7F, UInt8(random.next() & 255)][Int(random.next() & 3)]
+        }
+      }
+      try #require(target.run(bytes), "\(bytes)")
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import App
+import Foundation
+import Picker
+import TestSupport
+import Testing
+
+@Suite struct ProjectTests {
+  func text(_ path: String) throws -> String {
+    try String(contentsOfFile: "\(Sandbox.project)/\(path)", encoding: .utf8)
+  }
+
+  /// A warm build lets undeclared imports through.
+  @Test func importsMatchTheManifest() throws {
+    let manifest = try text("Package.swift").filter { !$0.isWhitespace }
+    let modules = try FileManager.default.contentsOfDirectory(atPath: Sandbox.project + "/Sources")
+    for module in modules {
+      let files = try FileManager.default.subpathsOfDirectory(atPath: "\(Sandbox.project)/Sources/\(module)").filter {
+        $0.hasSuffix(".swift")
+      }
+      let lines = try files.flatMap { try text("Sources/\(module)/\($0)").split(separator: "\n") }
+      let imported = Set(lines.filter { $0.hasPrefix("import ") }.map { String($0.dropFirst(7)) })
+      let entry = manifest.firstMatch(
+        of: try Regex("(?:module\\(|name:)\"\(module)\",(?:imports|dependencies):\\[([^\\]]*)"))
+      let declared = Set((entry?[1].substring ?? "").split { !$0.isLetter }.map(String.init))
+      #expect(imported.subtracting(["Glibc", "Synchronization"]) == declared, "\(module)")
+    }
+  }
+
+  @Test func theDocsNameEveryOptionAndAction() throws {
+    let docs = try FileManager.default.contentsOfDirectory(atPath: Sandbox.project + "/docs").map {
+      try text("docs/\($0)")
+    }.joined()
+    #expect(Option.all.map { "--" + $0.name }.filter { !docs.contains($0) } == [])
+    #expect(Action.allCases.map { "`\($0.rawValue)`" }.filter { !docs.contains($0) } == [])
+  }
+}

@@ -1,0 +1,87 @@
+import Geometry
+import Graphics
+import Input
+import Terminal
+import Testing
+
+@Suite struct TerminalTests {
+  func events(_ text: String) -> [InputEvent] {
+    var parser = InputParser()
+    return text.utf8.compactMap { parser.parse($0) }
+  }
+
+  @Test func keysMouseAndPaste() {
+    #expect(
+      events("é\u{1B}[A\u{1B}[1;2D\u{1B}[1~\u{3}") == [
+        .key("é"), .key(.arrow(.up)), .key(.shiftArrow(.left)), .key(.home), .key(.control("c")),
+      ])
+    #expect(
+      events("\u{1B}[<4;300;2m\u{1B}[<66;1;1M") == [
+        .mouse(MouseEvent(.release, at: Point(x: 299, y: 1), isShifted: true)),
+        .mouse(MouseEvent(.wheel(.left), at: Point(x: 0, y: 0))),
+      ])
+    #expect(events("\u{1B}[200~q\u{1B}[A\r\u{1B}[201~x") == [.paste("q\u{1B}[A\r"), .key("x")])
+  }
+
+  @Test(arguments: [
+    (["TERM": "xterm-256color"], "", GraphicsMode.quadrants, ColorDepth.indexed),
+    (["TERM": "xterm-256color"], "\u{1B}P1$r0;38:2::11:22:33m\u{1B}\\", .quadrants, .truecolor),
+    (["TERM": "xterm-256color", "NO_COLOR": "1"], "\u{1B}[?63;4c\u{1B}[6;16;8t", .ascii, .none),
+    (["TERM": "xterm-256color"], "\u{1B}[?63;4c\u{1B}[6;16;8t", .sixel, .indexed),
+    (["TERM": "xterm-kitty"], "", .sextants, .truecolor),
+    (["TERM": "xterm-kitty"], "\u{1B}_Gi=31;OK\u{1B}\\\u{1B}[6;16;8t", .kitty, .truecolor),
+    (["TERM_PROGRAM": "WezTerm"], "\u{1B}_Gi=31;OK\u{1B}\\\u{1B}[6;16;8t", .iterm2, .truecolor),
+    (["TERM": "xterm-256color", "LC_TERMINAL": "iTerm2"], "", .iterm2, .truecolor),
+    (["TERM": "linux"], "", .halves, .indexed),
+    (["TERM": "tmux-256color"], "\u{1B}[?63;4c\u{1B}[6;16;8t", .quadrants, .truecolor),
+    (["TERM": "screen", "STY": "1", "COLORTERM": "truecolor", "LANG": "C.UTF-8"], "", .quadrants, .indexed),
+    (["TERM": "screen", "STY": "1"], "", .ascii, .indexed),
+  ])
+  func detection(environment: [String: String], replies: String, graphics: GraphicsMode, colors: ColorDepth) {
+    var findings = Findings { environment[$0] }
+    for case .reply(let reply) in events(replies) { findings.learn(from: reply) }
+    let profile = Choice(findings, graphics: nil, colors: nil).profile
+    #expect(profile.graphics == graphics && profile.colors == colors)
+  }
+
+  @Test(arguments: [
+    ("kitty(0.41.1)|9|18|on", GraphicsMode.kitty), ("kitty(0.41.1)|9|18|0", .sextants),
+    ("kitty(0.26.5)|9|18|1", .sextants), ("XTerm(379)|9|18|1", .quadrants),
+  ])
+  func insideTmux(answer: String, graphics: GraphicsMode) {
+    var findings = Findings { ["TMUX": "x"][$0] }
+    findings.learn(fromTmux: answer + "\n")
+    let choice = Choice(findings, graphics: nil, colors: nil)
+    #expect(choice.profile.graphics == graphics)
+    #expect((choice.advice?.contains("allow-passthrough") == true) == answer.hasSuffix("|0"))
+  }
+
+  /// Keeps the link as full as it allows for three seconds, and returns the longest that a chunk waited.
+  func drive(_ link: inout Link, rate: Double, latency: Double) -> Double {
+    var (answers, free, worst): ([Double], Double, Double) = ([latency], 0, 0)
+    _ = link.willSend(0, at: 0)
+    for now in stride(from: 0.0, to: 3, by: 0.001) {
+      while let first = answers.first, first <= now { link.noteAnswer(at: answers.removeFirst()) }
+      link.expire(at: now)
+      guard link.hasRoom else { continue }
+      let count = min(100_000, link.chunkLimit)
+      if now > 1 { worst = max(worst, free - now) }
+      free = max(free, now) + Double(count) / rate
+      if link.willSend(count, at: now) { answers.append(free + latency) }
+    }
+    return worst
+  }
+
+  @Test(arguments: [(100_000.0, 0.001, true), (100_000, 0.15, true), (30e6, 0.001, false), (10e6, 0.08, false)])
+  func theLinkIsMeasuredAndKeptShort(rate: Double, latency: Double, isSlow: Bool) {
+    var link = Link()
+    #expect(drive(&link, rate: rate, latency: latency) < 0.2)
+    #expect(link.isSlow == isSlow)
+  }
+
+  @Test func aTerminalThatNeverAnswersIsNotWaitedFor() {
+    var link = Link()
+    _ = drive(&link, rate: 1e6, latency: .infinity)
+    #expect(link.hasRoom && !link.isSlow && link.deadline == nil && !link.awaitsAnswers)
+  }
+}

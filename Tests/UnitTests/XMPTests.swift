@@ -1,0 +1,90 @@
+import Foundation
+import Metadata
+import Photos
+import TestSupport
+import Testing
+
+@Suite struct XMPTests {
+  static let alternatives =
+    "<dc:title><rdf:Alt><rdf:li xml:lang='de'>Hund</rdf:li><rdf:li xml:lang='x-default'>Dog</rdf:li></rdf:Alt></dc:title>"
+
+  @Test(arguments: [
+    (xmp("xmp:Rating='3.5' xmp:Label=\"Winner alt\""), Annotation(rating: 3, label: "Winner alt")),
+    (xmp("xmlns:xap='http://ns.adobe.com/xap/1.0/'", "<xap:Rating> -1 </xap:Rating>"), Annotation(rating: -1)),
+    (xmp("xmlns:other='urn:other' other:Rating='5'", alternatives), Annotation(title: "Dog")),
+    (
+      xmp("", "<dc:source><rdf:Description xmp:Rating='5'/></dc:source></rdf:Description><rdf:Description>"),
+      Annotation()
+    ),
+    ("\u{FEFF}\n<?xml version='1.0'?>" + xmp("xmp:Rating='2'") + "\0\0", Annotation(rating: 2)),
+  ])
+  func reading(text: String, expected: Annotation) throws {
+    #expect(try XMPDocument(Bytes(text)).annotation == expected)
+  }
+
+  @Test(arguments: [
+    xmp("xmp:Rating = '1' xmp:Label='a xmp:Rating=\"1\"'"), xmp("", "<xmp:Rating>1</xmp:Rating>" + alternatives),
+    xmp("", "<xmp:Rating/><dc:title/>"),
+    xmp("", "<dc:title><rdf:Alt/></dc:title>"), XMPDocument.emptyFile.text,
+    "<RDF xmlns='http://www.w3.org/1999/02/22-rdf-syntax-ns#'/>",
+    "<?xml version='1.0' encoding='ISO-8859-1'?>" + xmp(),
+    "<r:RDF xmlns:r='http://www.w3.org/1999/02/22-rdf-syntax-ns#' xmlns:xmp='urn:x'></r:RDF>",
+  ])
+  func textStaysTextInEveryShapeOfFile(text: String) throws {
+    let change = Annotation(rating: 4, label: "\"'>", title: "猫 </rdf:li>&amp;]]>", note: "two\nlines")
+    #expect(try XMPDocument(XMPDocument(Bytes(text)).setting(change)).annotation == change)
+  }
+
+  @Test(arguments: [TextEncoding.utf8, .utf16LittleEndian, .utf16BigEndian]) func everyOtherByteIsKept(
+    encoding: TextEncoding
+  ) throws {
+    func file(_ rating: Int) -> Bytes {
+      encoding.encode(
+        Bytes(
+          "\u{FEFF}"
+            + xmp("xmp:Rating='\(rating)'", "<!-- é -->" + Self.alternatives).replacingOccurrences(
+              of: "\n", with: "\r\n")))
+    }
+    #expect(try XMPDocument(file(1)).setting(Annotation(rating: 5)) == file(5))
+  }
+
+  @Test(arguments: [
+    "<!DOCTYPE x [<!ENTITY e SYSTEM 'other.xml'>]>" + xmp("", "<xmp:Label>&e;</xmp:Label>"),
+    "<!DOCTYPE x [<!ENTITY a 'aaaa'><!ENTITY b '&a;&a;&a;'>]>" + xmp("xmp:Label='&b;'"),
+    String(xmp().dropLast(20)), "<html/>", xmp() + xmp(), xmp("", String(repeating: "<a>", count: 5000)),
+  ])
+  func whatIsNotXMPIsRefused(text: String) { #expect(throws: XMPError.self) { try XMPDocument(Bytes(text)) } }
+
+  @Test func panoramaTagsAreRatios() throws {
+    var jpeg = CameraJPEG(Pictures.corners())
+    jpeg.xmp = xmp(
+      "GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='8000' GPano:CroppedAreaImageWidthPixels='2000'"
+    )
+    let facts = try #require(Header(of: ByteView(jpeg.bytes), hasRawName: false)).facts
+    #expect(facts.isPanorama == true && facts.sphere?.width == 0.25)
+  }
+
+  @Test(
+    .enabled(
+      if: samplePhotos != nil && installed("exiftool", "exiv2"),
+      "needs a folder of sample photos, named by PICKSEL_PHOTOS"))
+  func otherProgramsSidecarsChangeOnlyInTheirRating() throws {
+    let sandbox = try Sandbox()
+    let rows = try sampleTable().filter { $0[0].hasSuffix(".xmp") }
+    #expect(rows.count > 10)
+    for row in rows {
+      let original = try sandbox.read("\(samplePhotos ?? "")/\(row[0])")
+      let document = try XMPDocument(original)
+      #expect(document.annotation.rating == Int(row[4]) && document.annotation.label ?? "" == row[5], "\(row[0])")
+      try sandbox.write("old.xmp", original)
+      try sandbox.write("new.xmp", try document.setting(Annotation(rating: 2)))
+      for tool in ["exiftool -a -s -G1 -XMP:all", "exiv2 -q -PXkv"] {
+        let (old, new) = (
+          Set(try sandbox.run(["sh", "-c", tool + " old.xmp"]).lines), Set(try sandbox.shell(tool + " new.xmp").lines)
+        )
+        #expect(old.symmetricDifference(new).allSatisfy { $0.contains("Rating ") }, "\(row[0])")
+        #expect(new.subtracting(old).map(\.last) == ["2"], "\(row[0])")
+      }
+    }
+  }
+}
