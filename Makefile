@@ -4,7 +4,7 @@ STAGED := $(DESTDIR)$(PREFIX)
 INSTALLED := bin/picksel share/man/man1/picksel.1 share/bash-completion/completions/picksel \
 	share/zsh/site-functions/_picksel share/fish/vendor_completions.d/picksel.fish
 SOURCES := Package.swift $(shell find Sources -type d -o -type f)
-# The benchmarks and the recorder are targets only when asked for, so that `swift run` finds one executable.
+# The benchmarks are a target only when asked for, so that `swift run` finds one executable.
 TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-path .build/tools --product
 
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.

@@ -50,4 +50,8 @@ let tools: [Target] =
   Context.environment["PICKSEL_TOOLS"] == nil
   ? [] : [.executableTarget(name: "Bench", dependencies: ["TestSupport"], path: "Tests/Bench")]
 
-let package: Package = Package(name: "picksel", targets: sources + tests + tools)
+/// It links only with libFuzzer.
+let fuzzer: Target = .executableTarget(name: "Fuzz", dependencies: ["FuzzTargets"], path: "Tests/Fuzz")
+
+let package: Package = Package(
+  name: "picksel", targets: sources + tests + tools + (Context.environment["PICKSEL_FUZZ"] == nil ? [] : [fuzzer]))

@@ -125,7 +125,7 @@ import Testing
       try sandbox.write(
         "s/\(index).jpg",
         CameraJPEG(
-          maker.frame(of: Pictures.texture(seed: frame.seed), frame.blur), taken: "2024:06:01 10:00:\(frame.second)"
+          maker.frame(of: Pictures.scene(seed: frame.seed), frame.blur), taken: "2024:06:01 10:00:\(frame.second)"
         ).bytes)
     }
     try sandbox.write("s/4.jpg", "damaged")

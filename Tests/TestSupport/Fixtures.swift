@@ -44,6 +44,18 @@ package enum Pictures {
     }
   }
 
+  /// Crisp spots strewn over a texture, since sharpness is judged by edges.
+  package static func scene(seed: Int, _ width: Int = 600, _ height: Int = 400) -> Bitmap {
+    var random = SeededRandom(seed: seed)
+    var bitmap = texture(seed: seed, width, height)
+    for _ in 0..<width * height / 4000 {
+      let centre = SIMD2(random.number(0, Float(width)), random.number(0, Float(height)))
+      Pen(color: Color(pixel: Pixel(random.next() >> 40)), width: random.number(4, 24)).draw(
+        [[centre]], on: &bitmap, pixel: Extent(width: 1, height: 1))
+    }
+    return bitmap
+  }
+
   /// What a camera would store for an upright picture, given this orientation.
   package static func stored(_ upright: Bitmap, as orientation: Orientation) -> Bitmap {
     upright.turned(

@@ -48,7 +48,7 @@ import Testing
   }
 
   @Test func aSharpSubjectOnASoftGroundBeatsAnEvenlySoftOrNoisyFrame() {
-    let scene = Pictures.texture(seed: 4, 900, 600)
+    let scene = Pictures.scene(seed: 4, 900, 600)
     func softened(by factor: Double) -> Bitmap {
       scene.resized(to: scene.size.scaled(by: 1 / factor)).resized(to: scene.size)
     }
@@ -64,7 +64,7 @@ import Testing
   @Test(arguments: 0..<3) func aBurstLooksAlikeAndItsUnblurredFrameIsSharpest(seed: Int) {
     var maker = BurstMaker(seed: seed)
     let blurs = maker.blurs()
-    let frames = blurs.map { [scene = Pictures.texture(seed: seed, 1200, 800)] in maker.frame(of: scene, $0) }
+    let frames = blurs.map { [scene = Pictures.scene(seed: seed, 1200, 800)] in maker.frame(of: scene, $0) }
     #expect(frames.allSatisfy { ($0.perceptualHash ^ frames[0].perceptualHash).nonzeroBitCount <= 16 })
     #expect((Pictures.texture(seed: 99).perceptualHash ^ frames[0].perceptualHash).nonzeroBitCount > 20)
     let scores = frames.map(\.sharpness)

@@ -56,7 +56,9 @@ extension XMPDocument {
         }
       }
     }
-    return edits.isEmpty ? descriptions.prefix(1).map { adding(field, text, to: $0) } : edits
+    // A second prefix for a namespace that another block has declared confuses some readers.
+    let home: XMLElement? = descriptions.first { $0.scope.values.contains(namespace) } ?? descriptions.first
+    return edits.isEmpty ? home.map { [adding(field, text, to: $0)] } ?? [] : edits
   }
 
   private func adding(_ field: Annotation.Field, _ text: String, to block: XMLElement) -> Edit {

@@ -1,6 +1,9 @@
 import Geometry
 
 extension Bitmap {
+  /// How much of the finest detail's energy pure noise leaves in the band that is measured.
+  private static let noiseShare: Float = 0.025
+
   /// How crisp the crispest region is, from 0 up. It compares frames of one scene, not different scenes.
   ///
   /// In each block, and in each of four directions, fine detail is set against coarse detail. That ratio does not
@@ -10,27 +13,21 @@ extension Bitmap {
     let smooth: Luma = luma.blurred(step: 1)
     let coarse: Luma = smooth.blurred(step: 2).blurred(step: 3)
     let side: Int = max(16, max(width, height) / 20)
-    let steps: [Int] = [1, width, width + 1, width - 1]
-    var blocks: [(fine: SIMD4<Float>, coarse: Float, grain: Float)] = []
+    // Diagonal neighbours lie further apart, which makes their curves look stronger.
+    let directions: [(step: Int, weight: Float)] = [(1, 1), (width, 1), (width + 1, 0.3), (width - 1, 0.3)]
+    var blocks: [(fine: Float, coarse: Float, grain: Float)] = []
     for top in stride(from: 8, to: height - side - 8, by: side) {
       for left in stride(from: 8, to: width - side - 8, by: side) {
         let block: Rect = Rect(x: left, y: top, width: side, height: side)
-        let fine: SIMD4<Float> = SIMD4(steps.map { smooth.curvature(in: block, step: $0) }) * SIMD4(1, 1, 0.3, 0.3)
-        blocks.append(
-          (
-            fine, steps.prefix(2).reduce(0) { $0 + coarse.curvature(in: block, step: 4 * $1) },
-            0.01 + min(luma.curvature(in: block, step: 1), luma.curvature(in: block, step: width))
-          ))
+        let fine: Float = directions.map { smooth.curvature(in: block, step: $0.step) * $0.weight }.min() ?? 0
+        let broad: Float = coarse.curvature(in: block, step: 4) + coarse.curvature(in: block, step: 4 * width)
+        blocks.append((fine, broad, min(luma.curvature(in: block, step: 1), luma.curvature(in: block, step: width))))
       }
     }
     guard !blocks.isEmpty else { return 0 }
-    // Noise varies with brightness, so the floor found in the emptiest blocks is scaled by each block's own grain.
-    let ratios: [Float] = blocks.map { $0.fine.min() / $0.grain }.sorted()
-    let floor: Float = blocks.map { $0.fine.min() }.sorted()[blocks.count / 20]
-    let typicalGrain: Float = blocks.map(\.grain).sorted()[blocks.count / 2]
-    let noise: Float = max(floor, 1.3 * ratios[blocks.count / 5] * typicalGrain)
+    let noise: Float = Self.noiseShare * blocks.map(\.grain).sorted()[blocks.count / 2]
     let contrast: Float = blocks.map(\.coarse).sorted()[blocks.count * 9 / 10]
-    let scores: [Float] = blocks.map { max(0, $0.fine.min() - noise) / ($0.coarse + contrast / 2 + 0.5) }.sorted()
+    let scores: [Float] = blocks.map { max(0, $0.fine - noise) / ($0.coarse + contrast / 2 + 0.5) }.sorted()
     let best: ArraySlice<Float> = scores.suffix(max(1, scores.count / 25))
     return Double(best.reduce(0, +) / Float(best.count)).squareRoot() * 100
   }
