@@ -115,7 +115,9 @@ final class Session {
     case .finish(.accepted(let items)): ending = ending ?? .success(items)
     case .finish: end(.cancelled)
     case .suspend: suspend()
-    case .redraw: terminal.resize()
+    case .redraw:
+      terminal.resize()
+      if !engine.loader.failed.isEmpty { engine.reload(engine.loader.failed) }
     case .copy(let items): copy(items)
     case .run(let command, let items): run(command, on: items)
     default: break
@@ -125,7 +127,8 @@ final class Session {
   private func handleSignals(ignoring ignored: [Int32] = []) {
     for signal in signals.take() {
       switch signal {
-      case .resized, .continued: terminal.resize()
+      case .resized: terminal.resize()
+      case .continued: comeBack()
       case .stop: suspend()
       case .terminate(let number): if !ignored.contains(number) { end(.signal(number)) }
       }
@@ -137,7 +140,13 @@ final class Session {
   private func suspend() {
     terminal.leave()
     signals.stopProcessGroup()
+    comeBack()
+  }
+
+  /// After the shell or a command has had the terminal.
+  private func comeBack() {
     terminal.enter()
+    engine.loader.resume(at: Clock.now)
   }
 
   private func copy(_ items: [Item]) {
@@ -158,7 +167,7 @@ final class Session {
     } catch {
       say("The command could not start: \(error)", isWarning: true)
     }
-    terminal.enter()
+    comeBack()
     // A Ctrl-C that was meant for the command has reached us too.
     handleSignals(ignoring: Signals.keyboard)
     engine.reload(Set(items + engine.survey.visible))

@@ -20,7 +20,11 @@ package final class Loader {
   /// Quick jobs that have done what they could.
   private var needingHeavyWork: Set<Job> = []
   private var heavyMeasures: [Job] = []
-  private var failed: Set<Item> = []
+  package private(set) var failed: Set<Item> = []
+  /// Photos so large that only one is decoded at a time, since some codecs hold a picture whole.
+  private var huge: Set<Item> = []
+
+  private static let hugePixels: Int = 80_000_000
 
   package init(usesCache: Bool) {
     pool = WorkerPool(usesCache: usesCache)
@@ -36,6 +40,8 @@ package final class Loader {
   }
 
   package func nextCheck(after now: Double) -> Double? { pool.nextCheck(after: now) }
+
+  package func resume(at now: Double) { pool.restartClocks(at: now) }
 
   /// Replaces the wanted pictures. Those on the screen come first, then those that may be soon.
   package func want(visible: [(item: Item, request: PictureRequest)], ahead: [(item: Item, request: PictureRequest)]) {
@@ -69,10 +75,10 @@ package final class Loader {
     }
     for var next in waiting {
       next.isHeavy = needingHeavyWork.contains(next)
-      if pool.hasRoom(forHeavy: next.isHeavy, at: now) { pool.start([next], at: now) }
+      if hasRoom(for: next, at: now) { pool.start([next], at: now) }
     }
     guard missing.allSatisfy({ !visible.contains($0) || underWay.contains($0) }) else { return }
-    while !heavyMeasures.isEmpty, pool.hasRoom(forHeavy: true, at: now) {
+    while let next = heavyMeasures.first, hasRoom(for: next, at: now) {
       pool.start([heavyMeasures.removeFirst()], at: now)
     }
     while heavyMeasures.count < 8, pool.hasRoom(forHeavy: false, at: now), let (item, goal) = background() {
@@ -84,10 +90,17 @@ package final class Loader {
     }
   }
 
+  private func hasRoom(for job: Job, at now: Double) -> Bool {
+    func isHuge(_ job: Job) -> Bool { job.isHeavy && huge.contains(job.item) }
+    return pool.hasRoom(forHeavy: job.isHeavy, at: now) && !(isHuge(job) && pool.running.contains(where: isHuge))
+  }
+
   package func collect(_ readable: Set<Descriptor>, at now: Double) -> [Result] {
     pool.collect(readable, at: now).compactMap { job, reply in
       switch (reply, job.goal) {
-      case (.facts(let facts, _), _): return .facts(job.item, facts)
+      case (.facts(let facts, _), _):
+        if facts.size?.area ?? 0 > Self.hugePixels { huge.insert(job.item) }
+        return .facts(job.item, facts)
       case (.likeness(let likeness), _): return .likeness(job.item, likeness)
       case (.sharpness(let sharpness), _): return .sharpness(job.item, sharpness)
       case (.picture(let bitmap, let part), .picture(let request)):

@@ -76,6 +76,11 @@ final class WorkerPool {
     }
   }
 
+  /// Gives each job its whole deadline again, after a time in which nobody was listening.
+  func restartClocks(at now: Double) {
+    for member in members { member.started = now }
+  }
+
   /// Kills heavy work that is no longer wanted, once it has run longer than a new worker takes to start.
   func abandon(at now: Double, where isStale: (Job) -> Bool) {
     for member in members where now - member.started > 0.15 {

@@ -106,7 +106,7 @@ extension Checkmark {
   }
 
   fileprivate func paint(on sprite: inout Bitmap, in bounds: Box, shape: AnyShape, pixel: Extent) {
-    let size: Float = Float(scale * min(1, min(bounds.width, bounds.height) / 48))
+    let size: Float = Float(scale * min(1, min(bounds.width, bounds.height) / 64))
     let centre: SIMD2<Float> =
       SIMD2(Float(bounds.midX), Float(bounds.midY)) + Self.centre(in: bounds.extent, shape: shape)
     let tick: [SIMD2<Float>] = [SIMD2(-4.5, 0.3), SIMD2(-1.3, 3.6), SIMD2(4.6, -3.6)].map { centre + $0 * size }

@@ -69,6 +69,8 @@ package struct ChildProcess {
   /// In a child: ends it with its parent, caps its memory, and lets the parent's keys go first.
   package static func confine(memory bytes: Int) {
     picksel_die_with_parent()
+    // Ctrl-C and Ctrl-Z are for the parent to handle.
+    setpgid(0, 0)
     var memory: rlimit = rlimit()
     getrlimit(__rlimit_resource_t(RLIMIT_DATA.rawValue), &memory)
     memory.rlim_cur = min(memory.rlim_cur, rlim_t(bytes))

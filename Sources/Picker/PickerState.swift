@@ -59,6 +59,9 @@ package struct PickerState: Sendable {
   package var isInspecting: Bool { isLoupeOpen || comparison != nil }
   package var focusedItem: Item? { comparison?.current ?? arrangement.item(at: focus) }
 
+  /// Where the focused item is among those shown, which in a comparison is not `focus`.
+  package var position: Int { comparison.flatMap { arrangement.position(standingFor: $0.current) } ?? focus }
+
   /// When a `tick` is next due, besides those for drawing.
   package var nextTick: Double? { arrangement.isStale ? arrangement.nextRefresh : nil }
 }

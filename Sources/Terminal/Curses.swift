@@ -64,6 +64,8 @@ final class Curses {
 
   /// Enters the full screen, or comes back to it, and clears it.
   func enter() {
+    // After a SIGSTOP, ncurses does not know that the shell has changed the modes.
+    reset_prog_mode()
     clearok(picksel_stdscr(), true)
     wrefresh(picksel_stdscr())
   }

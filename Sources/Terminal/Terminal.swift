@@ -125,9 +125,13 @@ package final class Terminal {
   package func enter() {
     probe.note(measuredCell: measure())
     curses.resize(to: size)
+    // ncurses writes at once, which must not be in the middle of a sequence of ours.
+    if !unsent.isEmpty { try? device.write(Array(unsent)) }
+    unsent = []
     curses.enter()
     isOpen = true
     _ = makeChoice()
+    unsent += screen.farewell()
     screen = Screen(size: size, profile: choice.profile)
     unsent += (Self.modesOn + (preferences.usesMouse ? Self.mouseOn : "")).utf8
   }

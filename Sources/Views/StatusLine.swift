@@ -10,7 +10,8 @@ extension Painter {
     let total: Int = state.arrangement.count
     let limit: String = state.settings.limit.map { " (max \($0))" } ?? ""
     return Row(spacing: 2) {
-      Text("\(min(total, state.focus + 1))/\(total)\(state.isReceivingItems ? "…" : "")", theme.plain.bold).priority(9)
+      Text("\(min(total, state.position + 1))/\(total)\(state.isReceivingItems ? "…" : "")", theme.plain.bold).priority(
+        9)
       Text(
         count == 0 ? "0 selected" + limit : " \(count) selected\(limit) ", count == 0 ? theme.muted : theme.highlight
       ).priority(8)

@@ -53,8 +53,10 @@ extension Painter {
     var rect: Rect = moved.rounded
     if !effect.isUpright { rect = rect.inset(x: Int(Double(rect.width) * (1 - abs(cosine(effect.yaw))) / 2), y: 0) }
     if isFocused { paintFocusFrame(around: rect) }
-    guard showsText || isFocused else { return }
-    let row: Rect = Rect(x: rect.x, y: rect.maxY, width: rect.width, height: 1)
+    // The near edge of a large turned card hangs over the caption's row.
+    guard isFocused || (showsText && (abs(effect.yaw) + abs(effect.pitch)) * moved.height < 8) else { return }
+    let row: Rect = Rect(
+      x: rect.x, y: isFocused ? rect.maxY : Int((moved.maxY - 0.2).rounded(.up)), width: rect.width, height: 1)
     canvas.place(caption(for: item, isFocused: isFocused, width: row.width, opacity: effect.opacity), in: row)
   }
 

@@ -118,7 +118,10 @@ struct CellFitter {
       let row: Int = (y * density.height + part / density.width) & 3
       let rank: UInt64 = 0x5D7F_91B3_6E4C_A280 >> UInt64(4 * (4 * row + column)) & 15
       let shift: Float = (Float(rank) - 7.5) * (depth == .none ? 15 : 5)
-      colors[part] = (colors[part] + shift).clamped(lowerBound: .zero, upperBound: SIMD4(repeating: 255))
+      // Sixteen colours are all vivid or grey, so muted ones are made vivid lest they all turn grey.
+      let grey: Float = Self.brightness(colors[part])
+      colors[part] = (grey + (colors[part] - grey) * (depth == .none ? 1 : 2.6) + shift).clamped(
+        lowerBound: .zero, upperBound: SIMD4(repeating: 255))
     }
   }
 

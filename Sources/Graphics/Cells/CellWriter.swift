@@ -7,6 +7,7 @@ final class CellWriter {
   var shown: CellGrid
   private let depth: ColorDepth
   private let isASCII: Bool
+  private let allowedAttributes: TextAttributes
   private var pen: (foreground: Pixel, background: Pixel, attributes: TextAttributes) = (0, 0, [])
   private let buffer: UnsafeMutablePointer<UInt8>
   private var length: Int = 0
@@ -21,6 +22,9 @@ final class CellWriter {
     shown = CellGrid(size: size)
     depth = profile.colors
     isASCII = profile.graphics == .ascii
+    // Among sixteen colours, bold changes the colour.
+    allowedAttributes =
+      depth == .none ? [.bold, .underline, .prominent] : depth == .basic ? .underline : [.bold, .underline]
     buffer = .allocate(capacity: (size.width + 1) * Self.mostBytesPerCell)
   }
 
@@ -83,7 +87,7 @@ final class CellWriter {
   @inline(__always) private func setPen(for cell: Cell) {
     let isBlank: Bool = cell.glyph | 0x20 == 0x20
     let attributes: TextAttributes = cell.attributes.intersection(
-      depth == .none ? [.bold, .underline, .prominent] : [.bold, .underline])
+      allowedAttributes)
     let start: Int = length
     put(0x1B, 0x5B)
     if attributes != pen.attributes {

@@ -14,7 +14,8 @@ struct Numeral {
     let advance: Float = 0.86
     // Few pixels need a larger share of the picture to stay legible.
     let wanted: Float = (Float(pixel.height) * 14).clamped(0.15, 0.36)
-    let inset: Float = 0.12 * min(1, pictureWidth)
+    // A square picture may be clipped to a circle.
+    let inset: Float = (pictureWidth < 1.15 ? 0.2 : 0.12) * min(1, pictureWidth)
     let height: Float = min(wanted, (pictureWidth - 2 * inset) / (Float(digits.count) * advance))
     let paths: [Path] = digits.enumerated().flatMap { index, digit in
       Self.strokes[digit].map { path in
@@ -29,9 +30,10 @@ struct Numeral {
   /// Strokes would smear in a picture this small. Dots of two pixels by two fall on the halves of character cells.
   private func drawInBlocks(on bitmap: inout Bitmap) {
     let dot: Int = 8 * digits.count + 4 <= bitmap.width && bitmap.height >= 16 ? 2 : 1
+    let inset: Int = bitmap.width * 20 < bitmap.height * 23 ? max(2, bitmap.height / 5 / dot) : 2
     for (index, digit) in digits.enumerated() {
       for place in 0..<15 where Self.dots[digit] >> (14 - place) & 1 == 1 {
-        let corner: Point = Point(x: dot * (2 + 4 * index + place % 3), y: dot * (2 + place / 3))
+        let corner: Point = Point(x: dot * (inset + 4 * index + place % 3), y: dot * (inset + place / 3))
         bitmap.draw(
           Bitmap(size: Size(width: dot, height: dot), fill: Color.white.pixel), at: corner, clip: Rect(bitmap.size))
       }

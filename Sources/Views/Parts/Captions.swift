@@ -39,7 +39,7 @@ extension Painter {
       } else if rating > 0 || (offersStars && style == .stars && !state.settings.isReadOnly) {
         RatingView(
           rating: rating, style: style, on: TextStyle(theme.star(on: isFocused ? theme.ink : theme.backdrop)),
-          off: TextStyle(theme.shade(isFocused ? 0.55 : 0.3)), hotspot: { .star(item, $0) })
+          off: TextStyle(theme.shade(isFocused ? 0.5 : 0.4)), hotspot: { .star(item, $0) })
       }
     }
   }
