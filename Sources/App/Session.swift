@@ -94,8 +94,9 @@ final class Session {
     var display: Display = Display(size: terminal.size)
     let profile: DisplayProfile = terminal.choice.profile
     (display.cell, display.pixelsPerCell) = (profile.cellExtent, profile.pixelsPerCell)
-    // Moving kitty's pictures costs few bytes, however slow the link.
-    display.isSlow = terminal.link.isSlow && (profile.graphics != .kitty || profile.isInsideTmux)
+    // Moving kitty's pictures costs few bytes, except through tmux, which also hides the link's speed.
+    display.isSlow =
+      profile.graphics == .kitty ? profile.isInsideTmux && terminal.findings.isRemote : terminal.link.isSlow
     if display != engine.state.display { engine.send(.displayChanged(display), at: now) }
   }
 

@@ -3,9 +3,11 @@ import Pixels
 
 /// A back end that draws real pixels.
 protocol PixelBackEnd: AnyObject {
+  /// Whether its pieces go before all rows but the urgent ones.
+  var precedesText: Bool { get }
   /// Takes the pictures that it can draw, marking their cells in `grid`, and returns those left for block cells.
   func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture]
-  /// The next piece to send once the text is right, or nil when the pictures are too.
+  /// The next piece to send, or nil when the pictures are right.
   /// It marks in `shown` any text that it destroys.
   func nextPiece(shown: inout CellGrid) -> [UInt8]?
   /// A piece of an upcoming picture, asked for only when there is nothing else to send.
@@ -15,6 +17,7 @@ protocol PixelBackEnd: AnyObject {
 }
 
 extension PixelBackEnd {
+  var precedesText: Bool { false }
   func prepareAhead() -> [UInt8]? { nil }
   func farewell() -> [UInt8] { [] }
 }
@@ -37,6 +40,10 @@ package final class Screen {
   private var shownScroll: ScrollHint?
   /// Whether to let the terminal scroll, which costs few bytes but can show rows out of place for a moment.
   package var savesBytes: Bool = false
+
+  /// When text outruns the terminal, tmux drops all output for a while, uploads too. It never does so while a
+  /// passthrough is queued, so one follows each row.
+  private static let emptyPassthrough: [UInt8] = Array("\u{1B}Ptmux;\u{1B}\\".utf8)
 
   /// For a terminal that has just been cleared.
   package init(size: Size, profile: DisplayProfile) {
@@ -72,8 +79,14 @@ package final class Screen {
     var bytes: [UInt8] = []
     scrollIfCheaper(&bytes)
     while bytes.count < limit {
+      if urgentCount == 0, backEnd?.precedesText == true, let piece = backEnd?.nextPiece(shown: &writer.shown) {
+        bytes += piece
+        continue
+      }
       if let row = pendingRows.popLast() {
+        let before: Int = bytes.count
         writer.write(row: row, of: grid, to: &bytes)
+        if profile.isInsideTmux && profile.graphics == .kitty && bytes.count > before { bytes += Self.emptyPassthrough }
         if urgentCount > 0 { urgentCount -= 1 } else { resumeRow = row + 1 }
         continue
       }

@@ -52,8 +52,7 @@ package struct Choice {
         : (blocks, "tmux does not pass pictures through", "add to ~/.tmux.conf: set -g allow-passthrough on")
     case .tmux:
       return (
-        blocks, "tmux can carry pictures only to kitty 0.28 or later, or Ghostty",
-        "run outside tmux, or in one of those"
+        blocks, "tmux cannot carry pictures to this terminal", "run outside tmux, or in Ghostty or kitty 0.28 or later"
       )
     case .screen: return (.quadrants, "screen cannot carry pictures", "run outside screen")
     case nil: break

@@ -10,6 +10,7 @@ final class Probe {
   private(set) var unanswered: Int = 0
   private let sharedMemory: SharedMemory = SharedMemory()
   private var tmux: ChildProcess?
+  private var tmuxTries: Int = 0
 
   init(terminfoColors: Int) {
     findings = Findings()
@@ -66,13 +67,18 @@ final class Probe {
     child.kill()
     _ = child.reap()
     tmux = nil
+    // A tmux that has only just started has not yet heard the terminal's name itself.
+    if findings.identity.isEmpty && tmuxTries < 3 { askTmux() }
     return true
   }
 
   /// tmux answers queries itself, so only its own command can tell of the terminal outside it.
   private func askTmux() {
     let pane: [String] = Environment.text("TMUX_PANE").map { ["-t", $0] } ?? []
+    let delay: [String] = tmuxTries == 0 ? [] : ["run-shell", "-d", "0.2", ";"]
+    tmuxTries += 1
     tmux = try? ChildProcess(
-      program: "tmux", arguments: ["tmux", "display", "-p"] + pane + [Findings.tmuxQuestion], capturesOutput: true)
+      program: "tmux", arguments: ["tmux"] + delay + ["display", "-p"] + pane + [Findings.tmuxQuestion],
+      capturesOutput: true)
   }
 }

@@ -93,7 +93,8 @@ extension Painter {
     style.isGreyed = masks && state.knowledge.annotation(of: item).isRejected
     guard state.selection.contains(item) else { return style }
     // These protocols would send the whole picture again for each step of the pop.
-    let canPop: Bool = masks && ![.sixel, .iterm2].contains(surroundings.profile.graphics)
+    let canPop: Bool =
+      masks && ![.sixel, .iterm2].contains(surroundings.profile.graphics) && !surroundings.profile.isInsideTmux
     let scale: Double? = state.motion.pop.flatMap {
       $0.item == item && canPop ? SelectionStyle.popScale(after: now - $0.time) : nil
     }

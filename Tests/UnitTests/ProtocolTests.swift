@@ -109,10 +109,10 @@ import Testing
 
   @Test func insideTmuxCellsNameTheImage() throws {
     let emulator = send(frame(), to: screen(.kitty) { $0.isInsideTmux = true })
-    #expect(
-      texts(emulator).allSatisfy { $0.hasPrefix("Ptmux;\u{1B}\u{1B}_G") }
-        && texts(emulator)[0].contains("a=T,U=1,c=20,r=7,i=16"))
-    #expect(try kittyImage(in: texts(emulator).map { String($0.dropFirst(8).dropLast(3)) }) == Self.source)
+    let commands = texts(emulator).filter { $0 != "Ptmux;" }
+    #expect(commands.allSatisfy { $0.hasPrefix("Ptmux;\u{1B}\u{1B}_G") } && texts(emulator).count == commands.count + 7)
+    #expect(commands.last?.contains("a=p,U=1,c=20,r=7,i=16") == true)
+    #expect(try kittyImage(in: commands.map { String($0.dropFirst(8).dropLast(3)) }) == Self.source)
     #expect(emulator[5, 3].foreground == Emulator.indexed + 16)
     #expect(Cell(glyph: emulator[5, 3].glyph).text == "\u{10EEEE}\u{30D}\u{30E}")
   }

@@ -120,7 +120,7 @@ struct CellFitter {
       let shift: Float = (Float(rank) - 7.5) * (depth == .none ? 15 : 5)
       // Sixteen colours are all vivid or grey, so muted ones are made vivid lest they all turn grey.
       let grey: Float = Self.brightness(colors[part])
-      colors[part] = (grey + (colors[part] - grey) * (depth == .none ? 1 : 2.6) + shift).clamped(
+      colors[part] = (grey + (colors[part] - grey) * (depth == .none ? 1 : 2) + shift).clamped(
         lowerBound: .zero, upperBound: SIMD4(repeating: 255))
     }
   }

@@ -53,23 +53,24 @@ final class KittyImages<Source: Hashable> {
     return Array(transfer.prefix(2).joined())
   }
 
-  /// Begins an upload. `action` holds the keys that say what to do with the image once it has arrived.
-  func upload(_ bitmap: Bitmap, as source: Source, action: String) -> [UInt8] {
+  /// Begins an upload. `sequel` holds the keys of a command on the image, sent once all of it has gone.
+  func upload(_ bitmap: Bitmap, as source: Source, sequel: String? = nil) -> [UInt8] {
     guard let number = entries[source]?.number else { return [] }
     entries[source]?.bytes = bitmap.byteCount
     while entries.values.reduce(0, { $0 + ($1.bytes ?? 0) }) > Self.mostBytes, evictOne() {}
     var straight: Bitmap = bitmap
     straight.unpremultiply()
     let bytes: [UInt8] = takeDeletions()
+    let ending: [UInt8] = sequel.map { command("\($0),i=\(number)") } ?? []
     if profile.hasSharedMemory, let name = straight.pixels.withUnsafeBytes(sharedMemory.share) {
-      let keys: String = "\(action),i=\(number),t=s,f=32,s=\(bitmap.width),v=\(bitmap.height),S=\(bitmap.byteCount)"
-      return bytes + command(keys, payload: base64(Array(name.utf8))[...])
+      let keys: String = "a=t,i=\(number),t=s,f=32,s=\(bitmap.width),v=\(bitmap.height),S=\(bitmap.byteCount)"
+      return bytes + command(keys, payload: base64(Array(name.utf8))[...]) + ending
     }
     let text: [UInt8] = base64(PNG.encode(straight))
     transfer =
       stride(from: 0, to: text.count, by: 4096).map { start in
-        let keys: String = (start == 0 ? "\(action),i=\(number),f=100," : "") + "m=\(start + 4096 < text.count ? 1 : 0)"
-        return command(keys, payload: text[start...].prefix(4096))
+        let keys: String = (start == 0 ? "a=t,i=\(number),f=100," : "") + "m=\(start + 4096 < text.count ? 1 : 0)"
+        return command(keys, payload: text[start...].prefix(4096)) + (start + 4096 < text.count ? [] : ending)
       }[...]
     return bytes + continueTransfer()
   }

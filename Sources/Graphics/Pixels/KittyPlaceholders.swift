@@ -20,11 +20,16 @@ final class KittyPlaceholders: PixelBackEnd {
     images = KittyImages(profile: profile, numbers: 16..<256)
   }
 
+  /// The old picture stays until the new one can take its place.
+  var precedesText: Bool { true }
+
   func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
     images.beginFrame()
     wanted = []
     let largest: Size = Size(width: Self.marks.count, height: Self.marks.count)
     var still: Frame = frame
+    // The cursor does not move on from the last column, so there the marks would join the wrong character.
+    still.covers.append(Rect(x: grid.size.width - 1, y: 0, width: 1, height: grid.size.height))
     if frame.isMoving { still.pictures = frame.pictures.compactMap(Self.steppedToRows) }
     var isComplete: Bool = true
     for (rect, patch) in still.patches(using: sprites, largest: largest) {
@@ -50,7 +55,7 @@ final class KittyPlaceholders: PixelBackEnd {
     if images.isTransferring { return images.continueTransfer() }
     guard let patch = wanted.first(where: { !images.isUploaded($0) }) else { return nil }
     return images.upload(
-      patch.render(with: sprites, over: 0), as: patch, action: "a=T,U=1,c=\(patch.size.width),r=\(patch.size.height)")
+      patch.render(with: sprites, over: 0), as: patch, sequel: "a=p,U=1,c=\(patch.size.width),r=\(patch.size.height)")
   }
 
   func farewell() -> [UInt8] { images.deleteAll() }

@@ -70,8 +70,8 @@ final class KittyPlacements: PixelBackEnd {
 
   private func upload(_ source: Source) -> [UInt8] {
     switch source {
-    case .sprite(let key): images.upload(sprites.sprite(for: key), as: source, action: "a=t")
-    case .patch(let patch): images.upload(patch.render(with: sprites, over: 0), as: source, action: "a=t")
+    case .sprite(let key): images.upload(sprites.sprite(for: key), as: source)
+    case .patch(let patch): images.upload(patch.render(with: sprites, over: 0), as: source)
     }
   }
 

@@ -58,7 +58,7 @@ extension PickerState {
   }
 
   private var listLayout: ScrollLayout {
-    let ideal: Int = (content.height / 4).clamped(7, 12) + 3 * listScale
+    let ideal: Int = (content.height / 4).clamped(8, 12) + 3 * listScale
     let lanes: ScrollLayout.Track = ScrollLayout.Track(dividing: content.width, into: 1, spacing: 0, margin: 2)
     let lines: ScrollLayout.Track = rows(
       ideal: Double(max(4, ideal)), spacing: settings.spacing ?? 2, margin: settings.margin ?? 1)
