@@ -169,9 +169,10 @@ final class Engine {
       guard (list.placeholders > 0) == state.items.arePlaceholders else {
         return warn("\(name) is of other photos: open it with --album")
       }
-      send(.albumOpened(name: name, list.fromHere), at: now)
+      send(.albumOpened(name: name, list.spelled(as: state.items)), at: now)
     case .albumMembers(let name, let members): send(.albumMembers(name: name, members), at: now)
     case .unfinishedSelection(let count):
+      guard state.notice == nil else { return }
       send(.notice(Notice("\(count) selected last time: --resume brings \(count == 1 ? "it" : "them") back")), at: now)
     case .done(let text): send(.notice(Notice(text)), at: now)
     case .refused(let reason):

@@ -34,8 +34,10 @@ extension Engine {
       }
     }
     if let name = options.savedAlbum {
-      do { try Catalog(folder: UserFolder.data.path).saveAlbum(named: name, StoredList(chosen, of: state.items)) } catch
-      {
+      do {
+        try Catalog(folder: UserFolder.data.path).saveAlbum(
+          named: name, StoredList(chosen, of: state.items), factsOfFile: options.keeping.factsOfFile)
+      } catch {
         // A selection made by hand is still worth printing.
         guard options.command == .pick else { throw Failure("cannot save the album: \(error.reason)") }
         report("the album was not saved: \(error.reason)")

@@ -23,6 +23,9 @@ struct Source {
     do throws(StoreError) {
       if options.resumes { try resume(on: named.isEmpty ? nil : key) }
       if let name = options.album { try open(album: name) }
+      for name in (try? Query(parsing: options.settings.queryText))?.albumNames ?? [] {
+        _ = try Catalog(folder: UserFolder.data.path).album(named: name)
+      }
     } catch {
       throw Failure(error.reason)
     }
@@ -56,7 +59,7 @@ struct Source {
         continue
       }
       do { feed.origins.append(try FileStatus(of: path).kind == .folder ? .folder(path) : .file(path)) } catch {
-        throw Failure("\(path.escaped): \(error)")
+        throw Failure(path.isEmpty ? "a PATH is empty" : "\(path.escaped): \(error)")
       }
     }
   }

@@ -200,9 +200,12 @@ package final class Annotations {
       problem: entries.compactMap(\.problem).first)
   }
 
-  /// Of a pair, the one edited last wins, and otherwise the RAW.
+  /// Of a pair, the one edited last wins, and otherwise the RAW. The higher rating always wins, so that deleting the
+  /// rejects cannot take a good file with its partner.
   private static func merged(_ entries: [Entry]) -> Annotation {
-    entries.sorted { $0.record.edited ?? 0 < $1.record.edited ?? 0 }.reduce(Annotation()) { $1.record.values.over($0) }
+    let byAge: [Entry] = entries.sorted { $0.record.edited ?? 0 < $1.record.edited ?? 0 }
+    return Annotation(rating: entries.compactMap(\.record.values.rating).max()).over(
+      byAge.reduce(Annotation()) { $1.record.values.over($0) })
   }
 
   /// A photo that was never edited here gets no record.

@@ -26,7 +26,7 @@ package final class Keeper {
     case stored(Item, Annotations.Reading)
     case albums([AlbumSummary])
     case album(String, StoredList)
-    case albumMembers(String, Set<Bytes>)
+    case albumMembers(String, AlbumMembers)
     case unfinishedSelection(count: Int)
     case done(String)
     case refused(String)

@@ -14,6 +14,7 @@ final class KeeperThread {
 
   private let catalog: Catalog
   private let annotations: Annotations
+  private let factsOfFile: (Bytes) -> PhotoFacts
   private let answer: (Keeper.Answer) -> Void
   private var changes: ArraySlice<(subject: Subject, change: Annotation)> = []
   private var reads: ArraySlice<Subject> = []
@@ -27,6 +28,7 @@ final class KeeperThread {
   init(_ configuration: Keeper.Configuration, answer: @escaping (Keeper.Answer) -> Void) {
     catalog = Catalog(folder: configuration.folder)
     annotations = configuration.annotations(in: catalog)
+    factsOfFile = configuration.factsOfFile
     self.answer = answer
   }
 
@@ -50,10 +52,10 @@ final class KeeperThread {
     case .refresh: annotations.refresh()
     case .listAlbums: answer(.albums(try catalog.albums()))
     case .saveAlbum(let name, let list):
-      try catalog.saveAlbum(named: name, list)
+      try catalog.saveAlbum(named: name, list, factsOfFile: factsOfFile)
       answer(.done("Saved the album \(name)"))
     case .openAlbum(let name): answer(.album(name, try catalog.album(named: name)))
-    case .albumMembers(let name): answer(.albumMembers(name, try catalog.album(named: name).canonicalPaths))
+    case .albumMembers(let name): answer(.albumMembers(name, try catalog.members(ofAlbum: name)))
     case .renameAlbum(let name, let newName): try catalog.renameAlbum(name, to: newName)
     case .deleteAlbum(let name): try catalog.deleteAlbum(name)
     case .beginRun(let sources, let resumed):

@@ -63,7 +63,8 @@ struct Sidecar {
 final class SidecarFinder {
   private struct Listing {
     var sidecarsByStem: [Bytes: [Bytes]] = [:]
-    var rawStems: Set<Bytes> = []
+    /// For each stem, the picture that `IMG.xmp` belongs to.
+    var owners: [Bytes: Bytes] = [:]
     /// When it must be read again.
     var expiry: Double = 0
   }
@@ -73,12 +74,12 @@ final class SidecarFinder {
   /// Forgets the listings, after something may have changed them.
   func refresh() { listings = [:] }
 
-  /// The more specific name comes last. `IMG.xmp` belongs to a RAW beside the photo, if there is one.
+  /// The more specific name comes last. `IMG.xmp` belongs to one picture: a RAW, else a JPEG or HEIC, else the first.
   func sidecars(of photo: Bytes) throws(StoreError) -> [Sidecar] {
     let name: Bytes = photo.fileName
     let listing: Listing = try listing(of: photo.folderPrefix)
     let ownsStem: Bool =
-      name.withoutExtension != name && (FileKind(of: name) == .raw || !listing.rawStems.contains(name.withoutExtension))
+      name.withoutExtension != name && listing.owners[name.withoutExtension] ?? name == name
     let stems: [(Bytes, Sidecar.Naming)] =
       (ownsStem ? [(name.withoutExtension, .replacingExtension)] : []) + [(name, .keepingExtension)]
     return stems.compactMap { stem, naming in
@@ -100,13 +101,22 @@ final class SidecarFinder {
       if name.fileExtension == "xmp" {
         listing.sidecarsByStem[Self.key(name.withoutExtension), default: []].append(name)
       }
-      if FileKind(of: name) == .raw { listing.rawStems.insert(name.withoutExtension) }
+      guard FileKind(of: name) != nil else { continue }
+      let rival: Bytes = listing.owners[name.withoutExtension] ?? name
+      listing.owners[name.withoutExtension] =
+        Self.claim(of: rival).lexicographicallyPrecedes(Self.claim(of: name)) ? rival : name
     }
     // A huge folder is listed less often, so that listing never takes more than a small share of the time.
     listing.expiry = Clock.now + 1 + 50 * (Clock.now - start)
     if listings.count > 256 { refresh() }
     listings[folder] = listing
     return listing
+  }
+
+  /// Sorts first for the picture with the best claim to `IMG.xmp`.
+  private static func claim(of name: Bytes) -> Bytes {
+    let kind: FileKind? = FileKind(of: name)
+    return [kind == .raw ? 0 : kind == .companion ? 1 : 2] + name
   }
 
   private static func key(_ stem: Bytes) -> Bytes { stem.map(\.lowercased) }

@@ -88,3 +88,13 @@ package struct AlbumSummary: Equatable, Sendable {
     self.count = count
   }
 }
+
+/// How to tell whether a photo is in an album.
+package struct AlbumMembers: Sendable {
+  /// Canonical paths, or placeholders' IDs.
+  package var paths: Set<Bytes> = []
+  /// The fingerprints of those whose paths are gone.
+  package var moved: Set<UInt64> = []
+
+  package init() {}
+}

@@ -47,7 +47,8 @@ package struct Filter {
     case .fileExtension(let wanted): return items.files(of: item).contains { $0.fileExtension == wanted }
     case .album(let name):
       guard let album = knowledge.albums[name], let facts = knowledge.facts[item] else { return nil }
-      return album.contains(facts.canonicalPath ?? items.id(of: item))
+      return album.paths.contains(facts.canonicalPath ?? items.id(of: item))
+        || facts.fingerprint.map(album.moved.contains) == true
     case .quality(let quality): return has(quality, item)
     }
   }

@@ -25,6 +25,7 @@ package struct NameIndex: Sendable {
         names += UnsafeRawBufferPointer(rebasing: id[start...])
         names.withUnsafeMutableBufferPointer { for index in first..<$0.count { $0[index] = $0[index].lowercased } }
       }
+      if let partner = items.partner(of: item) { names += [.slash] + folded(partner.fileName) }
       names.append(0)
       ends.append(names.count)
     }
@@ -33,7 +34,7 @@ package struct NameIndex: Sendable {
   /// For each item, whether its name holds the folded word.
   func matches(of word: Bytes) -> [Bool] {
     var found: [Bool] = [Bool](repeating: false, count: ends.count)
-    guard !word.contains(0) else { return found }
+    guard !word.contains(0), !word.contains(.slash) else { return found }
     names.withUnsafeBytes { names in
       guard let base = names.baseAddress else { return }
       var item: Int = 0

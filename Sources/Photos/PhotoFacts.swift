@@ -57,7 +57,7 @@ package struct Knowledge: Sendable {
   /// A value of nil means that the photo was tried and could not be measured.
   package var likenesses: [Item: Likeness?] = [:]
   package var sharpnesses: [Item: Double?] = [:]
-  package var albums: [String: Set<Bytes>] = [:]
+  package var albums: [String: AlbumMembers] = [:]
 
   package init() {}
 

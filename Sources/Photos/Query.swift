@@ -61,10 +61,12 @@ package struct Query: Equatable, Sendable {
     }
   }
   /// Whether the answer depends on the catalog and sidecars.
-  package var needsAnnotations: Bool {
+  package var needsAnnotations: Bool { hasWords || judgesMarks }
+  /// Whether it depends on ratings or labels.
+  package var judgesMarks: Bool {
     terms.contains {
       switch $0.test {
-      case .word, .rating, .label, .quality(.rejected), .quality(.unrated): true
+      case .rating, .label, .quality(.rejected), .quality(.unrated), .quality(.best): true
       default: false
       }
     }

@@ -22,10 +22,14 @@ private struct QueryParser {
   mutating func nextTerm() throws(QueryError) -> Query.Term? {
     while offset < characters.count, characters[offset].isWhitespace { offset += 1 }
     guard offset < characters.count else { return nil }
-    let isNegated: Bool = skip("!")
+    var isNegated: Bool = skip("!")
     let start: Int = offset
     let key: String = String(characters[offset...].prefix { $0.isLetter })
     offset += key.count
+    if key.isEmpty, let first = characters[offset...].first, "<>=".contains(first) {
+      throw QueryError(offset: offset, expected: "no spaces inside a term, as in rating>=3")
+    }
+    if !key.isEmpty && characters[offset...].starts(with: "!=") { isNegated = skip("!") && !isNegated }
     let hasColon: Bool = !key.isEmpty && skip(":")
     let comparison: Query.Comparison? = key.isEmpty ? nil : Query.Comparison.allCases.first { skip($0.rawValue) }
     guard hasColon || comparison != nil else {
@@ -67,7 +71,7 @@ private struct QueryParser {
     else { return nil }
     let numbers: [Int] = parts.compactMap { Int($0) }
     let earliest: [Int] = numbers + [0, 1, 1, 0, 0, 0].dropFirst(numbers.count)
-    guard let start = Timestamp(digits: earliest.reduce(0) { $0 * 100 + $1 }) else { return nil }
+    guard let start = Timestamp(digits: earliest.reduce(0) { $0 * 100 + $1 }), start.isOnCalendar else { return nil }
     let unit: Int = (numbers.count..<6).reduce(1) { total, _ in total * 100 }
     return .taken(comparison, value: start.digits / unit, unit: unit)
   }

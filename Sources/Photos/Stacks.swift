@@ -66,9 +66,10 @@ package struct Stacks: Sendable {
   package func index(of item: Item) -> Int? { groupOfItem[item] }
   package func members(with item: Item) -> [Item]? { groupOfItem[item].map { groups[$0] } }
 
-  /// The sharpest of those measured, else the first.
+  /// The sharpest of those measured, else the first. A rejected frame gives way to any other.
   package static func cover(of members: [Item], _ knowledge: Knowledge) -> Item? {
-    members.max { knowledge.sharpness(of: $0) ?? -1 < knowledge.sharpness(of: $1) ?? -1 }
+    let kept: [Item] = members.filter { !knowledge.annotation(of: $0).isRejected }
+    return (kept.isEmpty ? members : kept).max { knowledge.sharpness(of: $0) ?? -1 < knowledge.sharpness(of: $1) ?? -1 }
   }
 }
 

@@ -35,6 +35,12 @@ package struct Timestamp: Hashable, Comparable, Sendable {
   /// Counted from an arbitrary day, for telling how far apart two are.
   package var seconds: Int { dayNumber * 86_400 + part(2) * 3600 + part(1) * 60 + part(0) }
 
+  /// False for the likes of 30 February.
+  var isOnCalendar: Bool {
+    let nextMonth: Timestamp? = part(4) == 12 ? nil : Timestamp(digits: (day / 100 * 100 + 101) * 1_000_000)
+    return nextMonth.map { dayNumber < $0.dayNumber } ?? true
+  }
+
   /// `2024-06-01T10:00:07`
   package var iso: String { "\(String(year, digits: 4))-\(padded(4))-\(padded(3))T\(time):\(padded(0))" }
   /// `1 Jun 2024, 10:00`

@@ -20,7 +20,7 @@ package enum Event: Sendable {
   /// What the stores say of an item. `confirmsSave` answers one `annotate` effect.
   case annotation(Item, Annotation, edited: Double?, confirmsSave: Bool)
   case albumsListed([AlbumSummary])
-  case albumMembers(name: String, Set<Bytes>)
+  case albumMembers(name: String, AlbumMembers)
   case albumOpened(name: String, PathBatch)
   case notice(Notice)
   /// What is not being saved, or nil when all is well again.

@@ -45,7 +45,7 @@ extension PickerState {
   mutating func press(_ key: Key) {
     notice = nil
     saving.hasJustSaved = false
-    arrivals.start = nil
+    stopSeeking()
     let binding: Keymap.Binding? = settings.keymap[key]
     if binding != .action(.accept) { wasAcceptRefused = false }
     if let sheet {
@@ -61,7 +61,13 @@ extension PickerState {
     }
   }
 
+  /// These work on the view that a comparison hides, so they close it first.
+  private static let browsingActions: Set<Action> = [
+    .first, .last, .jump, .selectRange, .selectAll, .invert, .filter, .nextSort, .reverse, .stack, .openStack,
+  ]
+
   mutating func perform(_ action: Action) {
+    if comparison != nil && Self.browsingActions.contains(action) { toggleComparison() }
     switch action {
     case .up: move(.up)
     case .down: move(.down)
@@ -73,7 +79,7 @@ extension PickerState {
     case .last: setFocus(arrangement.count - 1)
     case .jump: sheet = .jump(TextField())
     case .toggle: toggleFocused()
-    case .toggleAndAdvance: if toggleFocused() { step(1) }
+    case .toggleAndAdvance: advancing { $0.toggleFocused() }
     case .extendUp: extend(.up)
     case .extendDown: extend(.down)
     case .extendLeft: extend(.left)
@@ -113,7 +119,7 @@ extension PickerState {
     case .edit: openEditForm()
     case .undo: undo()
     case .redo: redo()
-    case .filter: sheet = .filter(FilterPrompt(text: settings.queryText))
+    case .filter: sheet = .filter(FilterPrompt(text: settings.queryText, focus: focusedItem))
     case .nextSort: sort(by: settings.sort.following, reversed: settings.isReversed)
     case .reverse: sort(by: settings.sort, reversed: !settings.isReversed)
     case .panoramas: togglePanoramas()

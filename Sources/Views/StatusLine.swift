@@ -22,7 +22,7 @@ extension Painter {
       } else {
         saveState.map { Text($0, theme.faint).unsqueezed.priority(7) }
         Spacer()
-        for (index, (action, meaning)) in hints.enumerated() {
+        for (index, (action, meaning)) in hints.enumerated() where !state.settings.keymap.keys(for: action).isEmpty {
           hint(state.settings.keymap.name(of: action), meaning, hotspot: .action(action)).priority(
             action == .help ? 1 : -index)
         }

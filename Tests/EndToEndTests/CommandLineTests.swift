@@ -38,7 +38,8 @@ import Testing
     (["--transition", "fade,"], "--transition takes"), (["--accent", "#12"], "--accent takes"),
     (["--json=1"], "takes no value"),
     (["miss\u{1B}ing"], "miss\\x1bing: no such file"), (["d"], "no terminal"),
-    (["--filter", "a rating>x"], "at character 10: a rating>>>x"),
+    (["--filter", "a rating>x"], "at 'x' (character 10), expected a rating"),
+    (["--filter", "album:x", "d"], "no album"), ([""], "a PATH is empty"),
     (["--bind", "x:togle"], "did you mean toggle?"), (["--bind", "hyper-x:toggle"], "no key"),
     (["--preselect", "none", "d"], "--preselect none"),
     (["--list", "--index"], "only one"), (["--resume"], "no run to resume"), (["--album", "x"], "no album"),
@@ -95,7 +96,8 @@ import Testing
   @Test(arguments: [
     ([], "2.jpg 2.NEF 3.nef 10.JPG"), (["--pairs", "raw"], "2.NEF 3.nef 10.JPG"),
     (["--pairs", "jpeg"], "2.jpg 3.nef 10.JPG"),
-    (["--pairs", "separate", "--limit", "2"], "2.jpg 2.NEF"), (["--limit", "1"], "2.jpg"),
+    (["--filter", "2.nef"], "2.jpg 2.NEF"), (["--pairs", "separate", "--limit", "2"], "2.jpg 2.NEF"),
+    (["--limit", "1"], "2.jpg"),
     (["--filter", "ext:nef", "--limit", "2"], "2.jpg 2.NEF 3.nef"),
   ])
   func pairs(arguments: [String], expected: String) throws {
@@ -112,6 +114,10 @@ import Testing
       let ending = try sandbox.picksel("--list", "--filter", "rating<3", "d")
       #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains(reason))
       #expect(try sandbox.picksel("--list", "--json", "d").objects()[0]["rating"] == nil)
+      let terminal = try sandbox.open("--filter", "is:unrated", "d")
+      try terminal.expect("1/2")
+      let picked = try terminal.finish("a<Enter>")
+      #expect(picked.status == 2 && picked.bytes.isEmpty)
       #expect(try sandbox.picksel("--list", "--filter", "is:landscape", "d").lines.count == 2)
     }
   }
@@ -148,7 +154,13 @@ import Testing
       try sandbox.shell("cd /; picksel --list --album Best").lines == [
         sandbox.path("d/10.JPG"), sandbox.path("d/2.jpg"),
       ])
-    #expect(try sandbox.picksel("--list", "-r", "--filter", "!album:Best", "d").lines == ["d/sub/z.jpeg"])
+    try sandbox.shell("mv d/2.jpg d/renamed.jpg; cp d/10.JPG d/copy.png")
+    #expect(
+      try sandbox.picksel("--list", "-r", "--filter", "!album:Best", "d").lines == ["d/copy.png", "d/sub/z.jpeg"])
+    #expect(
+      try sandbox.picksel("--list", "-r", "--filter", "!album:Best", "--filter", "!ext:png", "d").lines == [
+        "d/sub/z.jpeg"
+      ])
     #expect(
       try sandbox.shell("picksel --albums; picksel --delete-album Best; picksel --albums || echo none").lines == [
         "Best", "none",
@@ -175,7 +187,7 @@ import Testing
     #expect(try terminal.finish("\u{1}<Enter>").lines.count == 20)
     try sandbox.open("--view", "grid").expect(" grid")
     try sandbox.write(path, "--view list\n--print0\n")
-    #expect(try sandbox.picksel("--list", "d").errors.contains("config, line 2: --print0 shapes input or output"))
+    #expect(try sandbox.picksel("--list", "d").errors.contains("config, line 2: --print0 belongs on the command line"))
     #expect(
       try sandbox.picksel("--list", "--no-config", "d").status == 0
         && sandbox.picksel("--help").output.contains("Examples:"))

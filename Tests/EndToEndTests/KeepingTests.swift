@@ -86,6 +86,21 @@ import Testing
     #expect(try terminal.finish("q<Enter>").lines == ["d/c.jpg", "d/a.jpg"])
   }
 
+  @Test func anAlbumOpenedInsideFindsItsPhotosUnderAnySpelling() throws {
+    try sandbox.picksel("--list", "--save-album", "Two", "d/c.jpg", "d/a.jpg")
+    for (limit, message, keys, expected) in [
+      ("9", "2 selected", "<Enter>", ["./d/../d/c.jpg", "./d/../d/a.jpg"]),
+      ("1", "too large", "<Enter>", ["./d/../d/a.jpg"]),
+    ] {
+      let terminal = try sandbox.open("./d/../d", "--limit", limit)
+      terminal.type("L")
+      try terminal.expect("2 photos")
+      terminal.type("<Enter>")
+      try terminal.expect(message)
+      #expect(try terminal.finish(keys).lines == expected)
+    }
+  }
+
   @Test func withADamagedCatalogThePickerStillPicksAndSaysWhatIsLost() throws {
     let junk = String(repeating: "junk", count: 500)
     try sandbox.write(sandbox.catalog, junk)

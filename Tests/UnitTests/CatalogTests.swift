@@ -98,6 +98,14 @@ import Testing
     #expect(rating("shoot/a.jpg") == 3 && read("shoot/a.jpg", raw: "shoot/a.orf").annotation.rating == 5)
   }
 
+  @Test func rejectingOneFileNeverRejectsAnother() throws {
+    try sandbox.photos("shoot/a.png", "shoot/b.nef")
+    for stem in ["a", "b"] { try sandbox.write("shoot/\(stem).xmp", xmp("xmp:Rating='5'")) }
+    try rate("shoot/a.png", -1)
+    try rate("shoot/b.jpg", -1)
+    #expect(rating("shoot/a.jpg") == 5 && read("shoot/b.jpg", raw: "shoot/b.nef").annotation.rating == 5)
+  }
+
   @Test func aSidecarKeepsItsModeAndItsLink() throws {
     try sandbox.write("real.xmp", xmp("xmp:Rating='1'"))
     try sandbox.shell("chmod 640 real.xmp; ln -s ../real.xmp shoot/a.jpg.xmp")
@@ -132,8 +140,8 @@ import Testing
 
   @Test func albumsAreOrderedAndNewestFirst() throws {
     let items = ItemList(placeholders: 9)
-    try catalog.saveAlbum(named: "é", StoredList([4, 1], of: items))
-    try catalog.saveAlbum(named: "b", StoredList([2], of: items))
+    try catalog.saveAlbum(named: "é", StoredList([4, 1], of: items)) { Photo.facts(of: $0) }
+    try catalog.saveAlbum(named: "b", StoredList([2], of: items)) { Photo.facts(of: $0) }
     try catalog.renameAlbum("e\u{301}", to: "a")
     #expect(try catalog.albums() == [AlbumSummary(name: "b", count: 1), AlbumSummary(name: "a", count: 2)])
     #expect(try catalog.album(named: "a").batch.paths.map(\.text) == ["5", "2"])
@@ -148,6 +156,9 @@ import Testing
     )
     #expect(read("photo.jpg").annotation == Annotation(rating: 4, label: "Green", title: "Café", note: "two\nlines"))
     #expect(try catalog.album(named: "Keepers").batch.paths == [Bytes("photo.jpg")])
+    #expect(
+      try catalog.members(ofAlbum: "Keepers").moved.first
+        == Photo.facts(of: Bytes(sandbox.path("photo.jpg"))).fingerprint)
     let run = try #require(try catalog.lastRun(on: nil))
     #expect(run.progress == RunProgress(focus: 2, selection: [2, 0], isAccepted: false))
     #expect(try catalog.items(ofRun: run.id).placeholders == 20)

@@ -69,7 +69,8 @@ import Testing
   @Test(arguments: [
     ("café", [0, 1]), ("\"é noir\"", [0]), ("οδος", [2]), ("trip", []), ("!café", [2]), ("rating>=4", [0]),
     ("rating<1 !is:rejected", [2]),
-    ("rating=-1", [1]), ("is:unrated", [2]), ("label:RED", [0]), ("taken:2024", [0, 1]), ("taken>2024-06", [1]),
+    ("rating=-1", [1]), ("rating!=4", [1, 2]), ("taken:2024-02-29", []), ("is:unrated", [2]), ("label:RED", [0]),
+    ("taken:2024", [0, 1]), ("taken>2024-06", [1]),
     ("taken<=2024-06-01", [0]),
     ("!taken:2024", [2]), ("camera:\"nikon z\"", [0]), ("ext:.jpg", [0]), ("is:panorama", [1]), ("is:portrait", [2]),
     ("is:landscape", [0, 1]),
@@ -79,7 +80,8 @@ import Testing
 
   @Test(arguments: [
     ("rating>=9", 8, "rating"), ("a is:tall", 5, "selected"), ("ratng>3", 0, "one of"), ("taken:2024-13", 6, "date"),
-    ("\"open", 5, "quote"), ("label>red", 5, "':'"), ("!", 1, "word"),
+    ("\"open", 5, "quote"), ("label>red", 5, "':'"), ("!", 1, "word"), ("rating >= 3", 7, "no spaces"),
+    ("taken:2023-02-29", 6, "date"),
   ])
   func mistakesArePointedAt(query: String, offset: Int, expected: String) throws {
     let error = try #require(throws: QueryError.self) { try Query(parsing: query) }

@@ -38,7 +38,7 @@ import Testing
   @Test func aKeyThatWouldPassTheLimitChangesNothing() {
     let rig = Rig { $0.limit = 2 }
     rig.press(.tab, .tab)
-    for key in [Key.tab, .space, .shiftArrow(.right), "a", "*", "V"].filter({ $0 != "V" }) {
+    for key in [Key.tab, .space, .shiftArrow(.right), "a", "*", "V"] {
       rig.press(key)
       #expect(rig.selected == [0, 1] && rig.state.focus == 2 && rig.lines[23].contains("At most 2"))
     }
@@ -181,7 +181,7 @@ import Testing
     rig.type("o rating>")
     #expect(rig.text.contains("Expected a rating"))
     rig.press(.control("w"), .enter)
-    #expect(rig.lines[23].contains("1/1   1 selected"))
+    #expect(rig.lines[23].contains("1/1   1 selected") && rig.state.focusedItem == 1)
     rig.type("\n")
     #expect(rig.effects == [.finish(.accepted([2]))])
   }
@@ -220,6 +220,37 @@ import Testing
     #expect(
       rig.state.arrangement.count == 8 && rig.state.focusedItem == 3 && rig.text.contains("sharpest")
         && rig.text.contains("90%"))
+  }
+
+  @Test func aRejectedCoverGivesWayAndHiddenSelectionsAreCounted() {
+    let rig = burst()
+    rig.type("l x")
+    #expect(rig.state.focusedItem == 2 && rig.text.contains("▣ 5 ✓1"))
+  }
+
+  @Test func keysForTheViewBehindAComparisonCloseIt() {
+    let rig = Rig()
+    rig.type("cG")
+    #expect(rig.state.comparison == nil && rig.state.focus == 19)
+  }
+
+  @Test func aSortedRunStartsAtTheTop() {
+    let rig = Rig { ($0.sort, $0.isReversed) = (.taken, true) }
+    rig.wait()
+    #expect(rig.state.focus == 0 && rig.state.focusedItem == 19)
+  }
+
+  @Test func tabSkipsNothingWhenSelectingHides() {
+    let rig = Rig { $0.queryText = "!is:selected" }
+    rig.press(.tab, .tab, .tab)
+    #expect(rig.selected == [0, 1, 2])
+  }
+
+  @Test func cancellingAFilterRestoresThePlace() {
+    let rig = Rig()
+    rig.type("G/zzz")
+    rig.press(.escape)
+    #expect(rig.state.focus == 19)
   }
 
   @Test func comparingDropsLosersUntilOneIsLeft() {

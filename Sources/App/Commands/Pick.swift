@@ -26,6 +26,10 @@ func pick(_ options: Options) throws(Failure) {
   if case .success = result { engine.reportWarnings() }
   let picked: [Item] = try result.get()
   guard !picked.isEmpty else { throw .nothing(nil) }
+  // What the filter showed is in doubt, and so is a choice made from it.
+  if engine.state.arrangement.query.judgesMarks, let reason = picked.lazy.compactMap({ engine.doubts[$0] }).first {
+    throw Failure("the answer is in doubt: \(reason)")
+  }
   let chosen: Set<Item> = Set(picked)
   if options.order == .shown && engine.state.settings.sort.needsFacts { try engine.settle() }
   try engine.print(options.order == .picked ? picked : engine.state.sortedItems.filter(chosen.contains))
@@ -50,8 +54,10 @@ extension Engine {
 
   func reportWarnings() {
     for warning in warnings { report(warning) }
-    let unknown: [Bytes] = state.isReceivingItems ? [] : state.arrivals.unknownIDs
-    for id in unknown.prefix(5) { report("preselected, but not among the items: \(id.escaped)") }
+    let unknown: [Bytes] = state.arrivals.unknownIDs
+    for id in unknown.prefix(5) {
+      report("preselected, but not among the items\(state.isReceivingItems ? " so far" : ""): \(id.escaped)")
+    }
     if unknown.count > 5 { report("and \(unknown.count - 5) more like that") }
   }
 }

@@ -51,7 +51,7 @@ extension Options {
         let option: Option = try Self.option(written: word.hasPrefix("-") ? String(word) : "--" + word)
         guard Option.groups.contains(where: { $0.isConfigurable && $0.options.contains { $0.name == option.name } })
         else {
-          throw Failure("--\(option.name) shapes input or output, so it belongs on the command line")
+          throw Failure("--\(option.name) belongs on the command line: the config file cannot shape input or output")
         }
         var value: String = String(line.dropFirst(word.count).drop { $0.isWhitespace || $0 == "=" })
         if value.count >= 2, value.first == value.last, value.first == "'" || value.first == "\"" {
@@ -95,6 +95,7 @@ extension Options {
       ),
       (album != nil && (!paths.isEmpty || resumes), "--album cannot be used with a PATH or --resume"),
       (settings.isReadOnly && changesStores, "--read-only forbids changing albums and sidecars"),
+      (command == .writeSidecars && sidecars == .never, "--write-sidecars cannot be used with --sidecars never"),
       (command == .index && !usesCache, "--index fills the cache, which --no-cache turns off"),
     ]
     if command.readsConfig, let clash = clashes.first(where: \.0) { throw Failure(clash.1) }

@@ -36,7 +36,7 @@ extension Option {
 
   private static let finding: [Option] = [
     Option("filter", .text("QUERY"), "show only what matches, such as 'rating>=4 taken:2024-06'") { options, value in
-      options.settings.queryText = try checkedQuery(value.text)
+      options.settings.queryText = (options.settings.queryText + " " + (try checkedQuery(value.text))).trimmed
     },
     Option("sort", "order by", choose: { $0.settings.sort = $1 }),
     Option("reverse", "reverse the order") { $0.settings.isReversed = true },

@@ -59,8 +59,8 @@ extension Option {
 
   static func checkedQuery(_ text: String) throws(Failure) -> String {
     do { _ = try Query(parsing: text) } catch {
-      let marked: String = text.prefix(error.offset) + ">>" + text.dropFirst(error.offset)
-      throw Failure("--filter: expected \(error.expected) at character \(error.offset + 1): \(marked)")
+      let place: String = error.offset < text.count ? "at '\(text.dropFirst(error.offset))'" : "at the end"
+      throw Failure("--filter '\(text)': \(place) (character \(error.offset + 1)), expected \(error.expected)")
     }
     return text.trimmed
   }

@@ -19,14 +19,38 @@ extension Catalog {
     return list
   }
 
+  /// A member whose path is gone is known by its fingerprint, so that a renamed keeper does not fall out of the album.
+  package func members(ofAlbum name: String) throws(StoreError) -> AlbumMembers {
+    let list: StoredList = try album(named: name)
+    let stored: [String]? = try existing()?.rows("SELECT fingerprints FROM albums WHERE name = ?", [Self.key(name)]) {
+      $0.text(0) ?? ""
+    }
+    let fingerprints: [UInt64] = (stored?.first ?? "").split(separator: " ").map { UInt64($0, radix: 16) ?? 0 }
+    var members: AlbumMembers = AlbumMembers()
+    for (index, id) in list.batch.paths.enumerated() {
+      let paths: [Bytes?] =
+        list.placeholders > 0
+        ? [id] : [id, list.batch.partners[id]].map { $0.map(list.absolute).flatMap(Files.canonicalPath) }
+      members.paths.formUnion([paths[0] ?? id] + paths.compactMap { $0 })
+      if paths[0] == nil && index < fingerprints.count { members.moved.insert(fingerprints[index]) }
+    }
+    return members
+  }
+
   /// Replaces any album of that name.
-  package func saveAlbum(named name: String, _ list: StoredList) throws(StoreError) {
+  package func saveAlbum(named name: String, _ list: StoredList, factsOfFile: (Bytes) -> PhotoFacts) throws(StoreError)
+  {
+    let fingerprints: [String] =
+      list.placeholders > 0 ? [] : list.batch.paths.map { String(factsOfFile($0).fingerprint ?? 0, radix: 16) }
     try write { database throws(StoreError) in
       try database.run(
-        "INSERT OR REPLACE INTO albums (name, saved, count, folder, placeholders, ids, partners) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        """
+        INSERT OR REPLACE INTO albums (name, saved, count, folder, placeholders, ids, partners, fingerprints)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+        """,
         [
           Self.key(name), Clock.calendarTime, list.batch.paths.count, list.folder, list.placeholders, list.batch.bytes,
-          list.partnerBytes,
+          list.partnerBytes, fingerprints.joined(separator: " "),
         ])
     }
   }

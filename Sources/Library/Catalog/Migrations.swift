@@ -16,7 +16,8 @@ enum Migrations {
       PRIMARY KEY (photo, keeps_extension)) WITHOUT ROWID;
     CREATE TABLE albums (
       name TEXT PRIMARY KEY, saved REAL NOT NULL, count INTEGER NOT NULL,
-      folder BLOB NOT NULL, placeholders INTEGER NOT NULL, ids BLOB NOT NULL, partners BLOB NOT NULL);
+      folder BLOB NOT NULL, placeholders INTEGER NOT NULL, ids BLOB NOT NULL, partners BLOB NOT NULL,
+      fingerprints TEXT NOT NULL);
     CREATE TABLE runs (
       id INTEGER PRIMARY KEY AUTOINCREMENT, sources BLOB NOT NULL, folder BLOB NOT NULL, placeholders INTEGER NOT NULL,
       touched REAL NOT NULL, is_accepted INTEGER NOT NULL, focus INTEGER NOT NULL, selection TEXT NOT NULL);

@@ -36,16 +36,28 @@ package struct StoredList: Sendable {
     return moved
   }
 
-  /// What the members' facts will give as their paths.
-  var canonicalPaths: Set<Bytes> {
-    guard placeholders == 0 else { return Set(batch.paths) }
-    return Set((batch.paths + batch.partners.values).map { Files.canonicalPath(of: absolute($0)) ?? $0 })
+  /// The same, but a file that is among `items` under another spelling has the ID that it has there.
+  package func spelled(as items: ItemList) -> PathBatch {
+    let stored: PathBatch = fromHere
+    let strangers: Set<Bytes> = Set(stored.paths.filter { items.item(named: $0) == nil }.map(\.fileName))
+    guard placeholders == 0, !strangers.isEmpty else { return stored }
+    let here: Bytes = Files.workingFolder
+    func steps(_ path: Bytes) -> [ArraySlice<UInt8>] {
+      (path.first == .slash ? path : here.joined(with: path)).split(separator: .slash).reduce(into: []) { steps, step in
+        if step == [.dot, .dot] { _ = steps.popLast() } else if step != [.dot] { steps.append(step) }
+      }
+    }
+    let namesakes: [Bytes] = (0..<items.count).flatMap(items.files(of:)).filter { strangers.contains($0.fileName) }
+    let spellings: [[ArraySlice<UInt8>]: Bytes] = Dictionary(namesakes.map { (steps($0), $0) }) { first, _ in first }
+    var batch: PathBatch = PathBatch(stored.paths.map { spellings[steps($0)] ?? $0 })
+    batch.partners = stored.partners.filter { spellings[steps($0.key)] == nil }
+    return batch
   }
 
   /// Each ID that has a partner, then the partner, with a NUL after each.
   var partnerBytes: Bytes { PathBatch(batch.partners.flatMap { [$0.key, $0.value] }).bytes }
 
-  private func absolute(_ path: Bytes) -> Bytes {
+  func absolute(_ path: Bytes) -> Bytes {
     path.first == .slash
       ? path
       : folder.joined(with: path.starts(with: [.dot, .slash]) ? Bytes(path.dropFirst().drop { $0 == .slash }) : path)

@@ -96,12 +96,14 @@ extension PickerState {
 
   /// Shows an album's photos in their order, selected, in place of the selection. Any not yet here join the list.
   mutating func open(album name: String, _ batch: PathBatch) {
+    if let limit = settings.limit, batch.paths.count > limit {
+      return warn("\(name) is too large: at most \(limit) can be selected")
+    }
     if !items.arePlaceholders { items.append(batch) }
     let members: [Item] = batch.paths.compactMap(items.item(named:))
     (comparison, settings.queryText) = (nil, name.contains("\"") ? "is:selected" : "album:\"\(name)\"")
     arrangement.isStale = true
     setQuery((try? Query(parsing: settings.queryText)) ?? Query())
-    guard members.count <= settings.limit ?? .max else { return }
     let cleared: Selection.Reversal = selection.change(removing: selection.items)
     history.record(.selection(selection.change(adding: members) + cleared))
     rearrange()

@@ -84,6 +84,7 @@ extension PickerState {
     focus =
       focused.flatMap(arrangement.position(standingFor:))
       ?? firstShown(from: old.focus, in: old.shown, count: old.count)
+    if !arrivals.isFocusChosen { focus = 0 }
     if focus != old.focus { motion.formerFocus = nil }
     relayout(from: old.focus)
     seekStart()

@@ -4,6 +4,8 @@ import Photos
 package struct Arrivals: Sendable {
   /// The first focus. It is dropped once the user has moved.
   package var start: Bytes?
+  /// Until something has chosen a photo to be on, the focus stays at the top while the order settles.
+  var isFocusChosen: Bool = false
   /// Each with its place in the order of picking.
   var preselected: [Bytes: Int] = [:]
 
@@ -36,13 +38,16 @@ extension PickerState {
     if let start = arrivals.start, items.item(named: start) == nil { warn("No photo is called \(start.text)") }
   }
 
+  /// The focus is where it is wanted, by the options or by the user.
+  mutating func stopSeeking() { (arrivals.start, arrivals.isFocusChosen) = (nil, true) }
+
   /// Moves to the first focus, if it is shown by now.
   mutating func seekStart() {
     guard let position = arrivals.start.flatMap(items.item(named:)).flatMap(arrangement.position(standingFor:)) else {
       return
     }
     setFocus(position)
-    arrivals.start = nil
+    stopSeeking()
   }
 
   private mutating func matchExpected(from first: Item) {

@@ -44,7 +44,10 @@ extension PickerState {
     var candidates: [Item] = (focus..<min(arrangement.count, focus + 1000)).compactMap(arrangement.item(at:))
     if candidates.count == 1, let previous = arrangement.item(at: focus - 1) { candidates.append(previous) }
     var count: Int = 2
-    if let members = arrangement.stack(with: item) {
+    // Under `is:best` a cover is shown without the rest of its stack.
+    if let members = arrangement.stack(with: item)
+      ?? (arrangement.query.mentions(.best) ? arrangement.stacks.members(with: item) : nil)
+    {
       (candidates, count) = (
         members.sorted { knowledge.sharpness(of: $0) ?? -1 > knowledge.sharpness(of: $1) ?? -1 }, 4
       )

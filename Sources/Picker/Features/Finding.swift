@@ -6,11 +6,11 @@ package struct FilterPrompt: Sendable {
   package var field: TextField
   package var mistake: QueryError?
   /// What Esc goes back to.
-  let original: String
+  let original: (text: String, focus: Item?)
 
-  init(text: String) {
+  init(text: String, focus: Item?) {
     field = TextField(text)
-    original = text
+    original = (text, focus)
   }
 }
 
@@ -48,9 +48,14 @@ extension PickerState {
 
   mutating func pressInFilter(_ key: Key, _ prompt: FilterPrompt) {
     switch key {
-    case .enter: if prompt.mistake == nil { sheet = nil }
+    case .enter:
+      if prompt.mistake == nil { sheet = nil }
+      if let name = arrangement.query.albumNames.first(where: { knowledge.albums[$0] == nil }) {
+        effects.append(.fetchAlbumMembers(name))
+      }
     case .escape:
-      typeInFilter(TextField(prompt.original), prompt)
+      typeInFilter(TextField(prompt.original.text), prompt)
+      if let position = prompt.original.focus.flatMap(arrangement.position(standingFor:)) { setFocus(position) }
       sheet = nil
     case .arrow(let direction) where direction == .up || direction == .down: moveFocus(direction)
     default: typeInFilter(prompt.field.handling(key), prompt)

@@ -45,7 +45,7 @@ extension PickerState {
     saving.pending[item] = (change.over(pending.change), pending.count + 1)
     knowledge.annotations[item] = change.over(before)
     effects.append(.annotate(item, change))
-    if arrangement.query.needsAnnotations || settings.sort.needsAnnotations { rearrange() }
+    if arrangement.query.needsAnnotations || settings.sort.needsAnnotations || isStacking { rearrange() }
     return before.over(.blank).keeping(change.fields)
   }
 
@@ -62,13 +62,6 @@ extension PickerState {
 
   private mutating func mark(_ change: (Annotation) -> Annotation) {
     guard let item = focusedItem else { return }
-    let next: Item? = arrangement.item(at: focus + 1)
-    guard annotate(item, change(knowledge.annotation(of: item))), settings.advances else { return }
-    // The change may have hidden or moved the item, so "next" is what followed it before.
-    if comparison != nil {
-      step(1)
-    } else if let position = next.flatMap(arrangement.position(standingFor:)) {
-      setFocus(position)
-    }
+    advancing { $0.annotate(item, change($0.knowledge.annotation(of: item))) && $0.settings.advances }
   }
 }

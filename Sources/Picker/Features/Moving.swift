@@ -32,6 +32,17 @@ extension PickerState {
     if comparison == nil { setFocus(focus + distance) } else { comparison?.step(distance) }
   }
 
+  /// Steps on if `change` succeeds. It may hide or move the item, so "next" is what followed it before.
+  mutating func advancing(after change: (inout PickerState) -> Bool) {
+    let next: Item? = arrangement.item(at: focus + 1)
+    guard change(&self) else { return }
+    if comparison != nil {
+      step(1)
+    } else if let position = next.flatMap(arrangement.position(standingFor:)) {
+      setFocus(position)
+    }
+  }
+
   mutating func page(_ direction: Int) {
     if isInspecting { return step(direction) }
     let layout: ScrollLayout = scroller.layout

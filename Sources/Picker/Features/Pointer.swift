@@ -22,7 +22,7 @@ package struct Pointer: Sendable {
 extension PickerState {
   mutating func handle(_ mouse: MouseEvent, over hotspot: Hotspot?) {
     pointer.hasBeenUsed = true
-    arrivals.start = nil
+    stopSeeking()
     let isOnPhoto: Bool = comparison != nil || (isLoupeOpen && stage.contains(mouse.point))
     switch mouse.kind {
     case .wheel(let direction): turnWheel(direction, isOnPhoto: isOnPhoto)

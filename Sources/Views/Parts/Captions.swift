@@ -64,8 +64,12 @@ extension Painter {
   private func stackBadge(for item: Item, style: TextStyle) -> (any View)? {
     guard let members = state.arrangement.stack(with: item) else { return nil }
     guard state.arrangement.isOpen(members) || state.comparison != nil else {
-      return Text("▣ \(members.count)", TextStyle(style.background == nil ? theme.ink : style.foreground, .bold))
-        .hotspot(.action(.openStack))
+      let hidden: Int = members.count { $0 != item && state.selection.contains($0) }
+      return Text(
+        "▣ \(members.count)" + (hidden > 0 ? " ✓\(hidden)" : ""),
+        TextStyle(style.background == nil ? theme.ink : style.foreground, .bold)
+      )
+      .hotspot(.action(.openStack))
     }
     let best: Double = members.compactMap(state.knowledge.sharpness(of:)).max() ?? 0
     let share: String? = state.knowledge.sharpness(of: item).map {
