@@ -61,8 +61,8 @@ int picksel_core_count(void) {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-void picksel_hoard_memory(void) {
-  mallopt(M_MMAP_MAX, 0);
+void picksel_hoard_memory(int hoards) {
+  mallopt(M_MMAP_MAX, hoards ? 0 : 65536);
   mallopt(M_TRIM_THRESHOLD, 200 << 20);
 }
 

@@ -3,6 +3,8 @@ import Host
 /// What a worker will not go past. Each is set well above what cameras and phones make.
 package enum Limits {
   package static let pixels: Int = 500_000_000
+  /// Larger pictures are decoded one at a time, since some codecs hold a picture whole.
+  static let hugePixels: Int = 80_000_000
   /// The most of a JPEG that is read into memory.
   package static let jpegBytes: Int = 1 << 30
   package static let workerMemory: Int = 4 << 30

@@ -21,10 +21,7 @@ package final class Loader {
   private var needingHeavyWork: Set<Job> = []
   private var heavyMeasures: [Job] = []
   package private(set) var failed: Set<Item> = []
-  /// Photos so large that only one is decoded at a time, since some codecs hold a picture whole.
   private var huge: Set<Item> = []
-
-  private static let hugePixels: Int = 80_000_000
 
   package init(usesCache: Bool) {
     pool = WorkerPool(usesCache: usesCache)
@@ -99,7 +96,7 @@ package final class Loader {
     pool.collect(readable, at: now).compactMap { job, reply in
       switch (reply, job.goal) {
       case (.facts(let facts, _), _):
-        if facts.size?.area ?? 0 > Self.hugePixels { huge.insert(job.item) }
+        if facts.size?.area ?? 0 > Limits.hugePixels { huge.insert(job.item) }
         return .facts(job.item, facts)
       case (.likeness(let likeness), _): return .likeness(job.item, likeness)
       case (.sharpness(let sharpness), _): return .sharpness(job.item, sharpness)

@@ -26,7 +26,7 @@ package enum Environment {
 /// The C library's heap.
 package enum Heap {
   /// Keeps freed memory for reuse. Faulting in fresh pages for each picture can cost more than decoding it.
-  package static func hoard() { picksel_hoard_memory() }
+  package static func hoard(_ isOn: Bool) { picksel_hoard_memory(isOn ? 1 : 0) }
   /// Hands what is free back to the kernel.
   package static func trim() { picksel_return_memory() }
 }

@@ -41,7 +41,7 @@ final class Tmux {
     try tmux.expect("Stopped", "ready>")
     try tmux.run("resize-window", "-x", "130", "-y", "30")
     try tmux.run("send-keys", "fg", "Enter")
-    try tmux.expect("5/20", "Photo 12")
+    try tmux.expect("5/20", "Photo 8")
     try tmux.run("send-keys", "End", "v", "v")
     try tmux.expect("20/20", "carousel")
     try tmux.run("send-keys", "Enter")

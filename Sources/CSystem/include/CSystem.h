@@ -24,8 +24,8 @@ const void *picksel_find(const void *text, size_t length, const void *word, size
 // The cores that this process may run on.
 int picksel_core_count(void);
 
-// Makes malloc keep freed memory for reuse, until `picksel_return_memory` hands it back to the kernel.
-void picksel_hoard_memory(void);
+// Makes malloc keep even large freed blocks for reuse, until `picksel_return_memory` hands them back to the kernel.
+void picksel_hoard_memory(int hoards);
 void picksel_return_memory(void);
 
 // Has the kernel kill this process when its parent ends.

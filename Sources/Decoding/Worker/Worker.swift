@@ -30,13 +30,14 @@ package struct Worker {
     var unsent: Bytes = []
     var isBrief: Bool = false
     let worker: Worker = Worker(cache: cache) { reply in
+      // Hoarding the buffers of a huge picture would add to its peak.
+      if case .facts(let facts, _) = reply { Heap.hoard(facts.size?.area ?? 0 <= Limits.hugePixels) }
       unsent = unsent.isEmpty ? MessageStream.frame(reply) : unsent + MessageStream.frame(reply)
       guard reply.endsJob || !isBrief else { return }
       try? socket.write(unsent)
       unsent = []
     }
     var stream: MessageStream = MessageStream()
-    Heap.hoard()
     while let bytes = try? socket.read(upTo: 8192), !bytes.isEmpty {
       defer { if Poll.wait(reading: [socket], timeout: 1).readable.isEmpty { Heap.trim() } }
       bytes.withUnsafeBytes { stream.append($0) }
