@@ -1,4 +1,4 @@
-// swift-tools-version: 6.0
+// swift-tools-version: 6.2
 import PackageDescription
 
 /// Pixel loops run 200 times slower unoptimized, so *hot* targets are optimized in debug builds too.
