@@ -37,18 +37,22 @@ let sources: [Target] = [
   .executableTarget(name: "picksel", dependencies: ["App"]),
 ]
 
+/// SwiftPM rebuilds a target only for changes in what it names, so the tests name everything.
+let libraries: [String] = sources.filter { $0.type == .regular }.map(\.name)
+let support: [Target.Dependency] = (libraries + ["TestSupport"]).map { .target(name: $0) }
+
 let tests: [Target] = [
   module("CTestSupport", in: "Tests"),
-  module("TestSupport", in: "Tests", imports: ["App", "CTestSupport"], isHot: true),
-  module("FuzzTargets", in: "Tests", imports: ["App"]),
-  .testTarget(name: "UnitTests", dependencies: ["FuzzTargets", "TestSupport"]),
-  .testTarget(name: "EndToEndTests", dependencies: ["TestSupport", "picksel"]),
+  module("TestSupport", in: "Tests", imports: libraries + ["CTestSupport"], isHot: true),
+  module("FuzzTargets", in: "Tests", imports: libraries),
+  .testTarget(name: "UnitTests", dependencies: support + ["FuzzTargets"]),
+  .testTarget(name: "EndToEndTests", dependencies: support + ["picksel"]),
 ]
 
 /// With a second executable in the package, `swift run` would not know which to run.
 let tools: [Target] =
   Context.environment["PICKSEL_TOOLS"] == nil
-  ? [] : [.executableTarget(name: "Bench", dependencies: ["TestSupport"], path: "Tests/Bench")]
+  ? [] : [.executableTarget(name: "Bench", dependencies: support, path: "Tests/Bench")]
 
 /// It links only with libFuzzer.
 let fuzzer: Target = .executableTarget(name: "Fuzz", dependencies: ["FuzzTargets"], path: "Tests/Fuzz")

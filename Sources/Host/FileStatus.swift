@@ -12,7 +12,6 @@ package struct FileStatus: Equatable, Sendable {
   package let inode: UInt64
   package let modifiedSeconds: Int
   package let modifiedNanoseconds: Int
-  package let permissions: UInt32
 
   init(_ status: stat) {
     switch status.st_mode & S_IFMT {
@@ -26,7 +25,6 @@ package struct FileStatus: Equatable, Sendable {
     inode = UInt64(status.st_ino)
     modifiedSeconds = status.st_mtim.tv_sec
     modifiedNanoseconds = status.st_mtim.tv_nsec
-    permissions = status.st_mode & 0o7777
   }
 
   /// Seconds since 1970.

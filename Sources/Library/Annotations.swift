@@ -121,12 +121,12 @@ package final class Annotations {
     for sidecar in isNew ? [Sidecar(newFor: file)] : entry.sidecars {
       do {
         let written: Annotation = try sidecar.write(isNew ? change.over(entry.record.values) : change)
+        if isNew { finder.note(sidecar) }
         entry.record.seen[sidecar.naming] = written.over(entry.record.seen[sidecar.naming] ?? Annotation())
       } catch {
         entry.problem = error.reason
       }
     }
-    if isNew { finder.refresh() }
   }
 
   private func entries(of subject: Subject, in database: Database?) throws(StoreError) -> [Entry] {

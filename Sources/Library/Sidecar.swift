@@ -74,6 +74,12 @@ final class SidecarFinder {
   /// Forgets the listings, after something may have changed them.
   func refresh() { listings = [:] }
 
+  /// Adds a sidecar that has just been made, which spares listing its folder again.
+  func note(_ sidecar: Sidecar) {
+    let name: Bytes = sidecar.path.fileName
+    listings[sidecar.path.folderPrefix]?.sidecarsByStem[Self.key(name.withoutExtension), default: []].append(name)
+  }
+
   /// The more specific name comes last. `IMG.xmp` belongs to one picture: a RAW, else a JPEG or HEIC, else the first.
   func sidecars(of photo: Bytes) throws(StoreError) -> [Sidecar] {
     let name: Bytes = photo.fileName

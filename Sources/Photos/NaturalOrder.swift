@@ -1,11 +1,5 @@
-/// Whether `left` comes first when runs of digits count as numbers (2 before 10) and letter case only breaks ties.
-package func precedesNaturally(_ left: Bytes, _ right: Bytes) -> Bool {
-  let leftKey: Bytes = naturalKey(left)
-  let rightKey: Bytes = naturalKey(right)
-  return leftKey == rightKey ? left.lexicographicallyPrecedes(right) : leftKey.lexicographicallyPrecedes(rightKey)
-}
-
-/// The indices of `names` in natural order. Equal names keep their order.
+/// The indices of `names` in order, where runs of digits count as numbers (2 before 10) and letter case only breaks
+/// ties. Equal names keep their order.
 package func naturalOrder(of names: [Bytes]) -> [Int] {
   let keys: [Bytes] = names.map { naturalKey($0) + [0] + $0 }
   return keys.withUnsafeBufferPointer { keys in

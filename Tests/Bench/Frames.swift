@@ -75,10 +75,10 @@ func benchKeys() throws {
 }
 
 /// Presses the keys in turn, and times each until the screen stops changing.
-func keyAnswers(_ terminal: PseudoTerminal, _ keys: [String], pause: Double = 0.08) -> [(
+func keyAnswers(_ terminal: PseudoTerminal, _ keys: [String], count: Int = 40, pause: Double = 0.08) -> [(
   seconds: Double, bytes: Double
 )] {
-  (0..<40).map { index in
+  (0..<count).map { index in
     let before = (time: Clock.now, bytes: terminal.byteCount)
     terminal.type(keys[index % keys.count])
     terminal.run(for: pause)

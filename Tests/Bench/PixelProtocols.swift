@@ -27,11 +27,11 @@ func benchPixels() throws {
     let terminal = try sandbox.open(
       "--view", "loupe", "--no-animation", Shoot.folder + "/camera", size: largeScreen, kind: kind)
     try terminal.settle()
-    let steps = keyAnswers(
-      terminal, Array(repeating: "<Right>", count: 20) + Array(repeating: "<Left>", count: 20), pause: 0.4)
-    Report.atMost(
-      "a step in the loupe, \(kind == .kitty ? "kitty" : "quadrants")", median(steps.prefix(20).map(\.seconds)) * 1000,
-      16, "ms")
+    let steps = try (0..<20).map { _ in
+      kind == .kitty
+        ? try timeToPlacement(terminal) : keyAnswers(terminal, ["<Right>"], count: 1, pause: 0.4)[0].seconds
+    }
+    Report.atMost("a step in the loupe, \(kind == .kitty ? "kitty" : "quadrants")", median(steps) * 1000, 16, "ms")
   }
 
   try sandbox.shell("vips resize '\(files[0])' 'huge.jpg[Q=85]' 2.887")
@@ -64,4 +64,16 @@ private func benchSixel(in sandbox: Sandbox) throws {
   Report.faster("sixel, 1200x798", ours, than: "img2sixel", theirs, by: 2)
   let figure = "\(Report.rounded(quality[0])) dB, img2sixel \(Report.rounded(quality[1])) dB"
   Report.row("sixel PSNR", figure, "at most 1 dB less", isMet: quality[0] >= quality[1] - 1)
+}
+
+/// From a key until the large picture is placed. The next one's upload follows, but nobody waits for that.
+private func timeToPlacement(_ terminal: PseudoTerminal) throws -> Double {
+  terminal.screen.strings = []
+  defer { terminal.run(for: 0.4) }
+  return try seconds {
+    terminal.type("<Right>")
+    try terminal.wait("the picture") {
+      terminal.screen.strings.contains { $0.bytes.starts(with: "_Ga=p".utf8) && $0.cursor.y == 1 }
+    }
+  }
 }

@@ -68,9 +68,21 @@ import Testing
     let (newline, nul) = (try sandbox.picksel("--list", "d"), try sandbox.picksel("--list", input: Bytes("a\0b\0")))
     #expect(newline.status == 2 && newline.bytes.isEmpty && newline.errors.contains("--print0"))
     #expect(nul.status == 2 && nul.bytes.isEmpty && nul.errors.contains("--read0"))
-    #expect(
-      try sandbox.run(["bash", "-c", "head -c 9000000 /dev/zero | tr '\\0' x | picksel --list"]).errors.contains(
-        "too long"))
+  }
+
+  @Test(arguments: [
+    (
+      "printf '\\x89PNG....\\0\\0\\0\\rIHDR\\0\\1\\0\\0\\0\\1\\0\\0' > a.png; picksel --list --json a.png",
+      "too large: 4294 megapixels"
+    ),
+    ("truncate -s 9G d/2.xmp; picksel --list --filter is:unrated d", "2.xmp cannot be read: file too large"),
+    ("mkdir -p ~/.config/picksel; truncate -s 9G ~/.config/picksel/config; picksel", "config: file too large"),
+    ("yes | tr -d '\\n' | picksel --list", "too long to be a path"), ("picksel --preselect /dev/zero", "NUL"),
+    ("picksel --placeholders 10000001", "0 to 10000000"),
+  ])
+  func limitsRefuseUnderACapOnMemory(script: String, message: String) throws {
+    let ending = try sandbox.run(["bash", "-c", "ulimit -d 150000; " + script])
+    #expect((ending.output + ending.errors).contains(message), "\(ending)")
   }
 
   @Test func aClosedOrFullOutput() throws {

@@ -17,7 +17,7 @@ extension Option {
   private static let input: [Option] = [
     Option("recursive", letter: "r", "descend into subfolders") { $0.isRecursive = true },
     Option("read0", "paths on stdin and in --preselect end in NUL") { $0.readsNUL = true },
-    Option("placeholders", 0...100_000_000, "show N placeholder photos and ignore stdin") { $0.placeholders = $1 },
+    Option("placeholders", 0...10_000_000, "show N placeholder photos and ignore stdin") { $0.placeholders = $1 },
     Option("preselect", .file, "start with these IDs selected") { $0.preselect = $1 },
     Option("start", .text("ID"), "start with the focus here") { $0.start = $1 },
     Option("resume", "reopen the last run, or the last on these PATHs") { $0.resumes = true },
