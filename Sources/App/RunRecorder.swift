@@ -1,3 +1,4 @@
+import Host
 import Library
 import Photos
 import Picker
@@ -7,7 +8,8 @@ struct RunRecorder {
   private let keeper: Keeper
   private var recordedItems: Int = 0
   private var recorded: (focus: Item, revision: Int)?
-  private var lastTime: Double = -.infinity
+  /// Starting from now keeps the first write from competing with the first screen.
+  private var lastTime: Double = Clock.now
   private let isResumed: Bool
 
   /// A longer list is stored only once something in it is selected.

@@ -67,7 +67,8 @@ extension PickerState {
     let focused: Item? = arrangement.item(at: focus)
     if sorting || arrangement.isStale { arrangement.sorted = nil }
     arrangement.isStale = false
-    arrangement.nextRefresh = now + 0.15 + Double(items.count) / 200_000
+    // Pausing in proportion to the work keeps rearranging to a fixed share of the time.
+    arrangement.nextRefresh = now + 0.15 + Double(items.count) / (isStacking ? 40_000 : 200_000)
     let isFiltered: Bool = !arrangement.query.terms.isEmpty || arrangement.showsPanoramasOnly
     if isFiltered || isStacking || settings.sort != .given || settings.isReversed {
       if isStacking && arrangement.hasNewLikenesses {

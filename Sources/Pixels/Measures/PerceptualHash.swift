@@ -2,15 +2,16 @@ import Geometry
 import Glibc
 
 extension Bitmap {
+  private static let hashSide: Int = 32
+  private static let waves: [[Float]] = (0..<11).map { frequency in
+    (0..<hashSide).map { cosf((Float($0) + 0.5) * Float(frequency) * .pi / Float(hashSide)) }
+  }
   /// One bit for each of the 64 coarsest waves of brightness: whether it is above their median.
   /// Exposure, noise, blur and small shifts leave most bits alone.
   package var perceptualHash: UInt64 {
-    let side: Int = 32
+    let (side, waves): (Int, [[Float]]) = (Self.hashSide, Self.waves)
     let luma: [Float] = Luma(resized(to: Size(width: side, height: side))).values
     // Fading the edges out keeps what enters or leaves the frame from counting.
-    let waves: [[Float]] = (0..<11).map { frequency in
-      (0..<side).map { cosf((Float($0) + 0.5) * Float(frequency) * .pi / Float(side)) }
-    }
     let window: [Float] = (0..<side).map { sinf((Float($0) + 0.5) * .pi / Float(side)).squareRoot() }
     let mean: Float = luma.reduce(0, +) / Float(luma.count)
     let rows: [[Float]] = waves.map { wave in
