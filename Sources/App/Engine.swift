@@ -65,7 +65,7 @@ final class Engine {
     for message in feed.take() { take(message, at: now) }
     var fresh: [Subject] = []
     for result in hasWorkers ? loader.collect(readable, at: now) : [] { take(result, fresh: &fresh, at: now) }
-    if readsAnnotations { read(fresh) }
+    read(fresh)
     for answer in keeper.answers.take() { take(answer, at: now) }
   }
 

@@ -63,7 +63,7 @@ package final class Loader {
     let visible: Set<Job> =
       missing.isEmpty ? [] : Set(wanted.prefix(visibleCount).map { job($0.item, .picture($0.request)) })
     needingHeavyWork.formIntersection(missing)
-    let underWay: Set<Job> = Set(pool.running.map { job($0.item, $0.goal) })
+    let underWay: Set<Job> = missing.isEmpty ? [] : Set(pool.running.map { job($0.item, $0.goal) })
     var waiting: [Job] = missing.filter { !underWay.contains($0) }
     if missing.contains(where: visible.contains) {
       // Work ahead would take cores from what is on the screen.

@@ -31,6 +31,8 @@ package final class Annotations {
     let stored: PhotoRecord?
     /// The record at a path that the picture has left.
     var origin: PhotoRecord?
+    /// As the item names it. Nil for a placeholder.
+    var file: Bytes?
     var sidecars: [Sidecar] = []
     /// What sidecars have changed since they were last seen.
     var news: Annotation = Annotation()
@@ -78,7 +80,7 @@ package final class Annotations {
     }
     do {
       return reading(
-        of: subject, from: try update(subject) { write(change, to: &$0, of: subject, creates: mode == .always) })
+        of: subject, from: try update(subject) { write(change, to: &$0, creates: mode == .always) })
     } catch {
       // The change is in the catalog, and the next reading will find that the sidecar agrees.
       return reading(of: subject, from: saved)
@@ -90,7 +92,7 @@ package final class Annotations {
     let known: [Entry] = try entries(of: subject, in: catalog.existing())
     guard !subject.files.isEmpty, known.contains(where: { $0.stored != nil || $0.origin != nil }) else { return false }
     let values: Annotation = Self.merged(known)
-    if let problem = try update(subject, { write(values, to: &$0, of: subject, creates: true) }).compactMap(\.problem)
+    if let problem = try update(subject, { write(values, to: &$0, creates: true) }).compactMap(\.problem)
       .first
     {
       throw StoreError(problem)
@@ -114,10 +116,9 @@ package final class Annotations {
     }
   }
 
-  private func write(_ change: Annotation, to entry: inout Entry, of subject: Subject, creates: Bool) {
-    let file: Bytes? = subject.files.first { Self.identity(of: $0) == entry.record.path } ?? subject.files.first
+  private func write(_ change: Annotation, to entry: inout Entry, creates: Bool) {
     let isNew: Bool = entry.sidecars.isEmpty && creates
-    guard let file, !isNew || (try? FileStatus(of: file)) != nil else { return }
+    guard let file = entry.file, !isNew || (try? FileStatus(of: file)) != nil else { return }
     for sidecar in isNew ? [Sidecar(newFor: file)] : entry.sidecars {
       do {
         let written: Annotation = try sidecar.write(isNew ? change.over(entry.record.values) : change)
@@ -139,6 +140,7 @@ package final class Annotations {
       var entry: Entry = try entry(
         at: facts.map { $0.canonicalPath ?? Self.identity(of: file) } ?? file, fingerprint: facts?.fingerprint,
         in: database)
+      entry.file = file
       mergeSidecars(of: file, into: &entry)
       entries.append(entry)
     }

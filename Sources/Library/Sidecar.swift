@@ -44,7 +44,8 @@ struct Sidecar {
   /// Returns what it now says of those fields. One that does not parse is left alone.
   func write(_ change: Annotation) throws(StoreError) -> Annotation {
     let document: XMPDocument = try read()
-    let needed: Annotation = change.keeping(change.fields.filter { change[$0] != document.annotation[$0] })
+    let current: Annotation = document.annotation
+    let needed: Annotation = change.keeping(change.fields.filter { change[$0] != current[$0] })
     guard !needed.fields.isEmpty else { return change }
     let bytes: Bytes
     let result: Annotation

@@ -56,7 +56,7 @@ extension PickerState {
     }
     switch binding {
     case .action(let action): perform(action)
-    case .run(let command): if !actedOn.isEmpty { effects.append(.run(command, actedOn)) }
+    case .run(let command): act { .run(command, $0) }
     case .ignore, nil: break
     }
   }
@@ -127,7 +127,7 @@ extension PickerState {
     case .openStack: toggleFocusedStack()
     case .saveAlbum: askForAlbumName()
     case .albums: browseAlbums()
-    case .copy: copyIDs()
+    case .copy: act(Effect.copy)
     case .help: sheet = .help(scroll: 0)
     case .redraw: effects.append(.redraw)
     case .suspend: effects.append(.suspend)

@@ -1,4 +1,5 @@
 import Geometry
+import Glibc
 import Graphics
 import Photos
 import Picker
@@ -51,7 +52,7 @@ extension Painter {
     }
     paintPhoto(item, in: box, effect: own)
     var rect: Rect = moved.rounded
-    if !effect.isUpright { rect = rect.inset(x: Int(Double(rect.width) * (1 - abs(cosine(effect.yaw))) / 2), y: 0) }
+    if !effect.isUpright { rect = rect.inset(x: Int(Double(rect.width) * (1 - max(0, cos(effect.yaw))) / 2), y: 0) }
     if isFocused { paintFocusFrame(around: rect) }
     // The near edge of a large turned card hangs over the caption's row.
     guard isFocused || (showsText && (abs(effect.yaw) + abs(effect.pitch)) * moved.height < 8) else { return }
@@ -135,7 +136,4 @@ extension Painter {
     picture.effect.hue = 0
     return picture
   }
-
-  /// Near enough for placing a caption under a turned card.
-  private func cosine(_ angle: Double) -> Double { max(0, 1 - angle * angle / 2 + angle * angle * angle * angle / 24) }
 }

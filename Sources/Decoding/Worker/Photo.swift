@@ -42,8 +42,8 @@ package final class Photo {
   }
 
   /// The facts of a file that may be no picture at all.
-  package static func facts(of path: Bytes, cache: DiskCache? = nil) -> PhotoFacts {
-    do { return try Photo(path: path, cache: cache).facts } catch { return facts(of: path, failure: error.reason) }
+  package static func facts(of path: Bytes) -> PhotoFacts {
+    do { return try Photo(path: path, cache: nil).facts } catch { return facts(of: path, failure: error.reason) }
   }
 
   static func facts(of path: Bytes, failure: String) -> PhotoFacts {

@@ -49,7 +49,10 @@ struct PictureFinder {
         RowReader(heif: file.libraryPath, thumbnail: true), orientation: .upright, profile: header.profile),
       abs(Extent(source.size).aspect / (header.facts.aspect ?? 1) - 1) < 0.03
     {
-      if isEnough(source) { return try show(source, remembering: true) != nil }
+      if isEnough(source) {
+        try show(source, remembering: true)
+        return true
+      }
       if cached == nil { try show(source) }
     }
     let main: PictureSource = try PictureSource(main: file, header: header)
@@ -104,10 +107,9 @@ struct PictureFinder {
     return Double(source.size.width + 2) >= Double(full.width) * request.scale(for: full) * 0.98
   }
 
-  @discardableResult
   private func show(
     _ source: PictureSource, remembering: Bool = false, isSharpest: Bool = false, rejectingBlack: Bool = false
-  ) throws(CodecError) -> Void? {
+  ) throws(CodecError) {
     let part: Box = request.part(of: source.size)
     let target: Size = request.outputSize(for: source.size)
     let generous: Double =
@@ -124,7 +126,6 @@ struct PictureFinder {
     let isSameScale: Bool = generous <= request.scale(for: source.size) && crop.intersection(Rect(whole)) == crop
     deliver(isSameScale ? bitmap.cropped(to: crop) : bitmap.resized(to: target, part: part), part)
     remember(bitmap, isSharpest: isSharpest && whole == source.size)
-    return ()
   }
 
   private func remember(_ whole: Bitmap, isSharpest: Bool) {

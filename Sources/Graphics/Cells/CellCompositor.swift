@@ -21,7 +21,7 @@ struct CellCompositor {
       var painted: Picture = picture
       let marks: CellMarks = CellMarks(picture: picture, profile: profile)
       if marks.drawBorder(into: &grid) { painted.style.border = nil }
-      marks.drawCheckmark(into: &grid, pixel: sprites.pixel)
+      marks.drawCheckmark(into: &grid)
       painted.style.checkmark = nil
       sprites.draw(painted, on: &canvas)
     }

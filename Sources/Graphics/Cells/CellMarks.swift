@@ -31,7 +31,7 @@ struct CellMarks {
     return true
   }
 
-  func drawCheckmark(into grid: inout CellGrid, pixel: Extent) {
+  func drawCheckmark(into grid: inout CellGrid) {
     guard let checkmark = picture.style.checkmark, picture.effect.scale > 0.25 else { return }
     let cell: Extent = profile.cellExtent
     let extent: Extent = picture.box.scaled(by: cell).extent

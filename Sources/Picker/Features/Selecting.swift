@@ -57,9 +57,10 @@ extension PickerState {
     return true
   }
 
-  mutating func copyIDs() {
-    guard !actedOn.isEmpty else { return }
-    effects.append(.copy(actedOn))
+  /// Asks for an effect on the selection or the focused item, if there is either.
+  mutating func act(_ effect: ([Item]) -> Effect) {
+    let chosen: [Item] = actedOn
+    if !chosen.isEmpty { effects.append(effect(chosen)) }
   }
 
   /// A complaint, if one of these names could not be told from two in the output.
