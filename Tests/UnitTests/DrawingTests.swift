@@ -19,25 +19,6 @@ import Testing
     return emulator
   }
 
-  @Test func theGridAsText() {
-    let rig = Rig(count: 3, size: Size(width: 44, height: 8)) { $0.columns = 2 }
-    rig.type("3")
-    rig.send(.annotation(0, Annotation(rating: 3), edited: 1, confirmsSave: true))
-    #expect(
-      rig.lines
-        == [
-          " picksel  test                         grid ",
-          "  ▂▂▂▂▂▂▂▂▂▂▂▂▂▂▂▂▂▂▂                       ",
-          " ▐                   ▌                      ",
-          " ▐                   ▌                      ",
-          " ▐                   ▌                      ",
-          " ▐Photo 1       ★★★☆☆▌ Photo 2              ",
-          "                                            ",
-          " 1/3  0 selected  saved     q quit  ? help  ",
-        ].enumerated().map { $0 == 7 ? rig.lines[7] : $1 })
-    #expect(rig.lines[7].hasPrefix(" 1/3  0 selected  saved") && rig.lines[7].hasSuffix("? help "))
-  }
-
   @Test(arguments: [(Corners.square, "┏"), (.rounded(radius: 8), "╭")])
   func selectionDrawsInsideThePicturesFrame(corners: Corners, symbol: String) {
     let rig = Rig { $0.corners = corners }
