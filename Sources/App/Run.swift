@@ -1,6 +1,7 @@
 import Decoding
 import Host
 import Library
+import PhotoCollection
 import Photos
 
 /// Runs the program, and returns its exit status.
@@ -9,7 +10,7 @@ package func runPicksel() -> Int32 {
   Environment.reserveStandardStreams()
   Signals.ignoreFailedWrites()
   if arguments.first == Bytes(Worker.flag) {
-    Worker.serve(usesCache: arguments.contains(Bytes(Worker.cacheFlag)))
+    Worker.serve(cacheLimit: arguments.dropFirst().first.flatMap { Int($0.text) })
     return 0
   }
   do {

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -67,5 +68,15 @@ void picksel_hoard_memory(int hoards) {
 }
 
 void picksel_return_memory(void) { malloc_trim(0); }
+
+void picksel_lower_thread_priority(void) {
+  // On Linux each thread has a nice value of its own.
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+}
+
+int picksel_lock_byte(int descriptor, int64_t offset) {
+  struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+  return fcntl(descriptor, F_OFD_SETLKW, &lock);
+}
 
 void picksel_die_with_parent(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }

@@ -46,7 +46,7 @@ package final class RowReader {
     defer { row.deallocate() }
     row.initialize(repeating: 0xFF00_0000)
     guard let pixels = row.baseAddress, !size.isEmpty else { throw CodecError("the picture is empty") }
-    var resampler: Resampler = Resampler(source: size, part: part.scaled(by: Extent(size)), to: target)
+    var resampler = Resampler(source: size, part: part.scaled(by: Extent(size)), to: target)
     for y in resampler.neededRows {
       guard rows.pointee.read(rows, Int32(y), pixels) else { throw .last }
       if hasAlpha { row.premultiply() }

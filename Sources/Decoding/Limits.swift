@@ -10,7 +10,8 @@ package enum Limits {
   package static let workerMemory: Int = 4 << 30
   /// Seconds for one job.
   package static let deadline: Double = Environment.text("PICKSEL_DEADLINE").flatMap { Double($0) } ?? 60
-  package static let cacheBytes: Int = 1 << 30
-  /// Decoded pictures kept in memory.
-  package static let pictureBytes: Int = 64 << 20
+  /// The thumbnails' share of the cache, unless `--cache-size` sets another.
+  package static let cacheBytes: Int = 1_000_000_000
+  /// Decoded pixels kept in memory.
+  package static let bitmapBytes: Int = 64 << 20
 }

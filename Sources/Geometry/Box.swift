@@ -53,8 +53,8 @@ package struct Box: Hashable, Sendable {
 
   /// The smallest whole rectangle around this one.
   package var enclosing: Rect {
-    let left: Int = Int(x.rounded(.down))
-    let top: Int = Int(y.rounded(.down))
+    let left = Int(x.rounded(.down))
+    let top = Int(y.rounded(.down))
     return Rect(x: left, y: top, width: Int(maxX.rounded(.up)) - left, height: Int(maxY.rounded(.up)) - top)
   }
 

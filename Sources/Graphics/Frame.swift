@@ -30,10 +30,10 @@ package struct ScrollHint: Equatable, Sendable {
   }
 }
 
-/// An image placed on the screen. Places are in cells.
+/// A bitmap placed on the screen. Places are in cells.
 package struct Picture: Hashable, Sendable {
-  package var image: Image
-  /// The part of the image that fills the box, as fractions.
+  package var content: SharedBitmap
+  /// The part of the bitmap that fills the box, as fractions.
   package var part: Box = .unit
   package var box: Box
   package var clip: Rect
@@ -49,8 +49,8 @@ package struct Picture: Hashable, Sendable {
     case overlay
   }
 
-  package init(_ image: Image, in box: Box, clip: Rect) {
-    self.image = image
+  package init(_ content: SharedBitmap, in box: Box, clip: Rect) {
+    self.content = content
     self.box = box
     self.clip = clip
   }

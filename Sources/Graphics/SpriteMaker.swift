@@ -4,7 +4,7 @@ import Pixels
 /// Makes and keeps *sprites*: pictures at their size on one kind of canvas, with their style painted on.
 final class SpriteMaker {
   struct Key: Hashable {
-    let image: Image
+    let content: SharedBitmap
     let part: Box
     let size: Size
     let style: PictureStyle
@@ -24,10 +24,10 @@ final class SpriteMaker {
   }
 
   func key(for picture: Picture) -> Key {
-    let size: Size = Size(
+    let size = Size(
       width: max(1, Int((picture.box.width * density.width).rounded())),
       height: max(1, Int((picture.box.height * density.height).rounded())))
-    return Key(image: picture.image, part: picture.part, size: size, style: picture.style)
+    return Key(content: picture.content, part: picture.part, size: size, style: picture.style)
   }
 
   /// Where the sprite lies on the canvas before any effect. A border that straddles the edge makes it larger.
@@ -35,7 +35,7 @@ final class SpriteMaker {
     let size: Size = key(for: picture).size
     let margin: Size = margin(for: picture.style)
     let box: Box = picture.box.scaled(by: density)
-    var place: Box = Box(Rect(size).inset(x: -margin.width, y: -margin.height))
+    var place = Box(Rect(size).inset(x: -margin.width, y: -margin.height))
     place.x += (box.x + 0.5).rounded(.down)
     place.y += (box.y + 0.5).rounded(.down)
     return place
@@ -64,8 +64,8 @@ final class SpriteMaker {
     let sprite: Bitmap = older.removeValue(forKey: key) ?? paint(key)
     if recentBytes > 24 << 20 || recent.count > 1500 { (older, recent, recentBytes) = (recent, [:], 0) }
     recent[key] = sprite
-    // A key keeps its image alive.
-    recentBytes += max(sprite.byteCount, key.image.bitmap.byteCount)
+    // A key keeps its bitmap alive.
+    recentBytes += max(sprite.byteCount, key.content.bitmap.byteCount)
     return sprite
   }
 
@@ -75,9 +75,9 @@ final class SpriteMaker {
   }
 
   private func paint(_ key: Key) -> Bitmap {
-    var sprite: Bitmap = key.image.bitmap.resized(to: key.size, part: key.part)
+    var sprite: Bitmap = key.content.bitmap.resized(to: key.size, part: key.part)
     let style: PictureStyle = key.style
-    var bounds: Box = Box(Rect(key.size)).scaled(by: pixel)
+    var bounds = Box(Rect(key.size)).scaled(by: pixel)
     if style.isGreyed { sprite.desaturate() }
     if style.dim > 0 { sprite.darken(by: style.dim) }
     if style.shape != AnyShape(RoundedRectangle.square) {
@@ -85,7 +85,7 @@ final class SpriteMaker {
     }
     let margin: Size = margin(for: style)
     if margin != .zero {
-      var larger: Bitmap = Bitmap(size: Rect(key.size).inset(x: -margin.width, y: -margin.height).size)
+      var larger = Bitmap(size: Rect(key.size).inset(x: -margin.width, y: -margin.height).size)
       larger.draw(sprite, at: Point(x: margin.width, y: margin.height), clip: Rect(larger.size))
       sprite = larger
       bounds = Box(Rect(key.size).offset(x: margin.width, y: margin.height)).scaled(by: pixel)
@@ -106,7 +106,7 @@ extension Checkmark {
   }
 
   fileprivate func paint(on sprite: inout Bitmap, in bounds: Box, shape: AnyShape, pixel: Extent) {
-    let size: Float = Float(scale * min(1, min(bounds.width, bounds.height) / 64))
+    let size = Float(scale * min(1, min(bounds.width, bounds.height) / 64))
     let centre: SIMD2<Float> =
       SIMD2(Float(bounds.midX), Float(bounds.midY)) + Self.centre(in: bounds.extent, shape: shape)
     let tick: [SIMD2<Float>] = [SIMD2(-4.5, 0.3), SIMD2(-1.3, 3.6), SIMD2(4.6, -3.6)].map { centre + $0 * size }

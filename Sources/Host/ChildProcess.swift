@@ -14,7 +14,7 @@ package struct ChildProcess {
     var ends: [Int32] = [0, 0]
     try checked { socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) }
     defer { close(ends[1]) }
-    var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
+    var actions = posix_spawn_file_actions_t()
     posix_spawn_file_actions_init(&actions)
     defer { posix_spawn_file_actions_destroy(&actions) }
     posix_spawn_file_actions_adddup2(&actions, ends[1], 0)
@@ -34,13 +34,13 @@ package struct ChildProcess {
 
   /// Runs a shell command on the controlling terminal with these as `"$@"`, and returns its exit status.
   package static func runInShell(_ command: [UInt8], arguments: [[UInt8]]) throws(SystemError) -> Int32 {
-    var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
+    var actions = posix_spawn_file_actions_t()
     posix_spawn_file_actions_init(&actions)
     defer { posix_spawn_file_actions_destroy(&actions) }
     // Our own output may be a pipe, which must carry only the result.
     for stream: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, stream, "/dev/tty", O_RDWR, 0) }
-    var attributes: posix_spawnattr_t = posix_spawnattr_t()
-    var ignored: sigset_t = sigset_t()
+    var attributes = posix_spawnattr_t()
+    var ignored = sigset_t()
     posix_spawnattr_init(&attributes)
     defer { posix_spawnattr_destroy(&attributes) }
     sigfillset(&ignored)
@@ -71,11 +71,11 @@ package struct ChildProcess {
     picksel_die_with_parent()
     // Ctrl-C and Ctrl-Z are for the parent to handle.
     setpgid(0, 0)
-    var memory: rlimit = rlimit()
+    var memory = rlimit()
     getrlimit(__rlimit_resource_t(RLIMIT_DATA.rawValue), &memory)
     memory.rlim_cur = min(memory.rlim_cur, rlim_t(bytes))
     setrlimit(__rlimit_resource_t(RLIMIT_DATA.rawValue), &memory)
-    var core: rlimit = rlimit(rlim_cur: 0, rlim_max: 0)
+    var core = rlimit(rlim_cur: 0, rlim_max: 0)
     setrlimit(__rlimit_resource_t(RLIMIT_CORE.rawValue), &core)
     _ = nice(5)
   }

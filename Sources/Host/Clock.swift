@@ -9,8 +9,10 @@ package enum Clock {
   /// Since 1970.
   package static var calendarTime: Double { read(CLOCK_REALTIME) }
 
+  package static func sleep(for seconds: Double) { usleep(UInt32(seconds * 1e6)) }
+
   private static func read(_ clock: clockid_t) -> Double {
-    var time: timespec = timespec()
+    var time = timespec()
     clock_gettime(clock, &time)
     return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
   }

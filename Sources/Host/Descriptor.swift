@@ -8,16 +8,21 @@ package struct Descriptor: Hashable, Sendable {
   package static let standardInput: Descriptor = Descriptor(0)
   package static let standardOutput: Descriptor = Descriptor(1)
   package static let standardError: Descriptor = Descriptor(2)
+  package static let writeOnly: Int32 = O_WRONLY
 
   package init(_ number: Int32) { self.number = number }
 
   package init(opening path: [UInt8], flags: Int32 = O_RDONLY, mode: mode_t = 0o600) throws(SystemError) {
-    number = try checked { open(path.cString, flags | O_CLOEXEC | O_NOCTTY, mode) }
+    number = try checked { path.withCString { open($0, flags | O_CLOEXEC | O_NOCTTY, mode) } }
   }
 
   /// Opens for reading without waiting for a writer, should the path be a FIFO.
   package init(openingAtOnce path: [UInt8]) throws(SystemError) {
     try self.init(opening: path, flags: O_RDONLY | O_NONBLOCK)
+  }
+
+  package init(openingFolder path: [UInt8]) throws(SystemError) {
+    try self.init(opening: path, flags: O_RDONLY | O_DIRECTORY)
   }
 
   /// Neither end blocks.
@@ -32,7 +37,7 @@ package struct Descriptor: Hashable, Sendable {
   package func close() { Glibc.close(number) }
 
   package func status() throws(SystemError) -> FileStatus {
-    var status: stat = stat()
+    var status = stat()
     try checked { fstat(number, &status) }
     return FileStatus(status)
   }

@@ -1,3 +1,4 @@
+import CSystem
 import Glibc
 
 /// Whole-file operations on paths.
@@ -10,7 +11,7 @@ package enum Files {
   }
 
   package static func isLink(_ path: [UInt8]) -> Bool {
-    var status: stat = stat()
+    var status = stat()
     return lstat(path.cString, &status) == 0 && status.st_mode & S_IFMT == S_IFLNK
   }
 
@@ -31,7 +32,7 @@ package enum Files {
     let target: [UInt8] = isDurable ? canonicalPath(of: path) ?? path : path
     let folder: [UInt8] = Array(target[..<(target.lastIndex(of: UInt8(ascii: "/")).map { $0 + 1 } ?? 0)])
     let draft: [UInt8] = folder + ".picksel-\(UInt64.random(in: 0...UInt64.max)).tmp".utf8
-    var old: stat = stat()
+    var old = stat()
     var exists: Bool = false
     if isDurable {
       exists = stat(target.cString, &old) == 0
@@ -59,6 +60,17 @@ package enum Files {
 
   @discardableResult
   package static func remove(_ path: [UInt8]) -> Bool { Glibc.remove(path.cString) == 0 }
+
+  /// Runs `body` while no other thread or process holds the lock of this number in the lock file. Where locks cannot
+  /// be had, it runs all the same.
+  package static func whileLocking<Value, Failure>(
+    _ number: UInt32, in path: [UInt8], _ body: () throws(Failure) -> Value
+  ) throws(Failure) -> Value {
+    guard let file = try? Descriptor(opening: path, flags: O_RDWR | O_CREAT) else { return try body() }
+    defer { file.close() }
+    _ = try? checked { picksel_lock_byte(file.number, Int64(number)) }
+    return try body()
+  }
 
   /// Sets the time of modification to now.
   package static func touch(_ path: [UInt8]) { utimes(path.cString, nil) }

@@ -22,34 +22,17 @@ package final class Mailbox<Message: Sendable>: Sendable {
   }
 
   /// Waits while `limit` messages are unread, so that a fast sender cannot fill the memory.
-  package func send(_ message: Message, backlog limit: Int) {
-    while messages.withLock({ $0.count >= limit }) { usleep(300) }
-    send(message)
+  package func waitForRoom(_ limit: Int) {
+    while messages.withLock({ $0.count >= limit }) { usleep(500) }
   }
 
-  /// Never waits.
-  package func take() -> [Message] {
+  /// The oldest messages. It never waits, and `descriptor` stays readable while any are left.
+  package func take(atMost limit: Int = .max) -> [Message] {
     messages.withLock { messages in
-      if !messages.isEmpty { _ = try? descriptor.read(upTo: 1) }
-      defer { messages = [] }
-      return messages
+      let taken = Array(messages.prefix(limit))
+      messages.removeFirst(taken.count)
+      if messages.isEmpty && !taken.isEmpty { _ = try? descriptor.read(upTo: 1) }
+      return taken
     }
   }
-}
-
-/// Runs `body` on a thread of its own. Blocking calls would starve Swift's cooperative pool.
-package func startThread(_ body: @escaping @Sendable () -> Void) throws(SystemError) {
-  final class Work {
-    let body: () -> Void
-    init(_ body: @escaping () -> Void) { self.body = body }
-  }
-  var thread: pthread_t = pthread_t()
-  let status: Int32 = pthread_create(
-    &thread, nil,
-    { context in
-      context.map { Unmanaged<Work>.fromOpaque($0).takeRetainedValue() }?.body()
-      return nil
-    }, Unmanaged.passRetained(Work(body)).toOpaque())
-  if status != 0 { throw SystemError(status) }
-  pthread_detach(thread)
 }

@@ -13,10 +13,10 @@ package enum Poll {
       reading.map { pollfd(fd: $0.number, events: Int16(POLLIN), revents: 0) }
       + writing.map { pollfd(fd: $0.number, events: Int16(POLLOUT), revents: 0) }
     let milliseconds: Int32 = timeout.map { Int32(max(0, min(86_400, $0) * 1000).rounded(.up)) } ?? -1
-    var readiness: Readiness = Readiness()
+    var readiness = Readiness()
     guard poll(&watched, nfds_t(watched.count), milliseconds) > 0 else { return readiness }
     for entry in watched {
-      let events: Int32 = Int32(entry.revents)
+      let events = Int32(entry.revents)
       if events & ~POLLOUT != 0 { readiness.readable.insert(Descriptor(entry.fd)) }
       if events & (POLLHUP | POLLERR | POLLNVAL) != 0 { readiness.hungUp.insert(Descriptor(entry.fd)) }
     }

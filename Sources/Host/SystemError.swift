@@ -7,11 +7,13 @@ package struct SystemError: Error, Equatable, CustomStringConvertible {
   package init(_ code: Int32 = errno) { self.code = code }
 
   package var isMissingFile: Bool { code == ENOENT || code == ENOTDIR }
+  /// Whether no file can be at the path, as opposed to one that cannot be reached.
+  package var namesNoFile: Bool { isMissingFile || code == ELOOP || code == ENAMETOOLONG }
   package var isClosedPipe: Bool { code == EPIPE }
 
   /// The C library's words, fit to follow a colon.
   package var description: String {
-    let text: String = String(cString: strerror(code))
+    let text = String(cString: strerror(code))
     return text.prefix(1).lowercased() + text.dropFirst()
   }
 }
@@ -33,4 +35,14 @@ extension [UInt8] {
 
   /// These bytes as C takes a path.
   package var cString: [CChar] { map { CChar(truncatingIfNeeded: $0) } + [0] }
+}
+
+extension Collection<UInt8> {
+  /// Lends these bytes as C takes a path, without a trip to the heap.
+  func withCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
+    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: count + 1) { buffer in
+      buffer[buffer.initialize(fromContentsOf: self)] = 0
+      return body(UnsafeRawPointer(buffer.baseAddress.unsafelyUnwrapped).assumingMemoryBound(to: CChar.self))
+    }
+  }
 }

@@ -26,7 +26,7 @@ struct ControlSequence {
   }
 
   static func legacyMouse(_ bytes: [UInt8]) -> InputEvent? {
-    let code: Int = Int(bytes[0]) - 32
+    let code = Int(bytes[0]) - 32
     let isRelease: Bool = code & 0x43 == 3
     return mouse(
       code: isRelease ? code - 3 : code, column: Int(bytes[1]) - 32, row: Int(bytes[2]) - 32, isRelease: isRelease)

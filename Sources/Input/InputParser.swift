@@ -119,7 +119,7 @@ package struct InputParser {
       if collected.count < Self.longestSequence { collected.append(byte) }
       return nil
     case 0x40...0x7E:
-      let sequence: ControlSequence = ControlSequence(body: collected, final: byte)
+      let sequence = ControlSequence(body: collected, final: byte)
       begin(sequence.startsPaste ? .paste : sequence.startsLegacyMouse ? .legacyMouse : .ground)
       return state == .ground ? sequence.event : nil
     default: return start(with: byte)
@@ -135,7 +135,7 @@ package struct InputParser {
       return nil
     }
     defer { begin(.ground) }
-    let text: String = String(decoding: collected.dropLast(followsEscape ? 1 : 0), as: UTF8.self)
+    let text = String(decoding: collected.dropLast(followsEscape ? 1 : 0), as: UTF8.self)
     return .reply(.string(introducer: Unicode.Scalar(introducer), text: text))
   }
 

@@ -3,11 +3,15 @@ import Photos
 /// Bytes that are fetched only when asked for.
 package protocol ByteSource {
   var count: Int { get }
+  /// The first bytes, which are at hand. Nearly every read of a header falls within them.
+  var head: Bytes { get }
   /// The range lies within `count`. Fewer bytes come back if they cannot be read.
   func bytes(in range: Range<Int>) -> Bytes
 }
 
 extension [UInt8]: ByteSource {
+  package var head: Bytes { self }
+
   package func bytes(in range: Range<Int>) -> Bytes { Bytes(self[range]) }
 }
 
@@ -16,7 +20,18 @@ struct Truncated: Error {}
 
 /// A window on a source. Every read is checked, since offsets come from the file.
 package struct ByteView {
-  private let source: any ByteSource
+  /// Shared by every window on it, so that making one is cheap.
+  private final class Backing {
+    let source: any ByteSource
+    let head: Bytes
+
+    init(_ source: any ByteSource) {
+      self.source = source
+      head = source.head
+    }
+  }
+
+  private let backing: Backing
   /// Where the window lies in the source.
   package let range: Range<Int>
   var isBigEndian: Bool = true
@@ -24,25 +39,26 @@ package struct ByteView {
   /// More than any real piece of metadata.
   static let longestRead: Int = 16 << 20
 
-  package init(_ source: some ByteSource) { self.init(source: source, range: 0..<source.count) }
+  package init(_ source: some ByteSource) { self.init(backing: Backing(source), range: 0..<source.count) }
 
-  private init(source: any ByteSource, range: Range<Int>, isBigEndian: Bool = true) {
-    self.source = source
+  private init(backing: Backing, range: Range<Int>, isBigEndian: Bool = true) {
+    self.backing = backing
     self.range = range
     self.isBigEndian = isBigEndian
   }
 
   package var count: Int { range.count }
-  package var all: Bytes { source.bytes(in: range) }
+  package var all: Bytes { backing.source.bytes(in: range) }
 
   /// As much of the asked part as exists.
   package func view(_ offset: Int, _ length: Int = .max) -> ByteView {
     let start: Int = offset < 0 ? count : min(offset, count)
     let end: Int = start + max(0, min(length, count - start))
-    return ByteView(source: source, range: range.lowerBound + start..<range.lowerBound + end, isBigEndian: isBigEndian)
+    return ByteView(
+      backing: backing, range: range.lowerBound + start..<range.lowerBound + end, isBigEndian: isBigEndian)
   }
 
-  func endian(big: Bool) -> ByteView { ByteView(source: source, range: range, isBigEndian: big) }
+  func endian(big: Bool) -> ByteView { ByteView(backing: backing, range: range, isBigEndian: big) }
 
   /// Everything, unless there is more than metadata should be.
   func contents() throws -> Bytes { try bytes(0, count) }
@@ -55,13 +71,19 @@ package struct ByteView {
 
   /// An unsigned number of `width` bytes. It is kept small enough that sums of a few cannot overflow.
   func number(_ offset: Int, _ width: Int) throws -> Int {
-    let bytes: Bytes = try bytes(offset, width)
-    let value: UInt64 = (isBigEndian ? bytes : bytes.reversed()).reduce(0) { $0 &<< 8 | UInt64($1) }
-    return Int(min(value, 1 << 56))
+    try reading(offset, width) { bytes in
+      var value: UInt64 = 0
+      for index in bytes.indices { value = value &<< 8 | UInt64(bytes[isBigEndian ? index : width - 1 - index]) }
+      return Int(min(value, 1 << 56))
+    }
   }
 
   func has(_ text: String, at offset: Int = 0) -> Bool {
-    view(offset, text.unicodeScalars.count).all.elementsEqual(text.unicodeScalars.map { UInt8(clamping: $0.value) })
+    for (index, scalar) in text.unicodeScalars.enumerated() where (try? number(offset + index, 1)) != Int(scalar.value)
+    {
+      return false
+    }
+    return true
   }
 
   func tag(_ offset: Int) throws -> String { try bytes(offset, 4).text }
@@ -74,4 +96,12 @@ package struct ByteView {
 
   /// What follows the first NUL.
   var afterText: ByteView { view((view(0, 1024).all.firstIndex(of: 0) ?? count) + 1) }
+
+  /// Lends exactly these bytes, without copying them if they are in the head.
+  private func reading<Value>(_ offset: Int, _ length: Int, _ body: (UnsafeRawBufferPointer) -> Value) throws -> Value {
+    guard offset >= 0, length >= 0, length <= count, offset <= count - length else { throw Truncated() }
+    let start = range.lowerBound + offset
+    guard start + length <= backing.head.count else { return try bytes(offset, length).withUnsafeBytes(body) }
+    return backing.head.withUnsafeBytes { body(UnsafeRawBufferPointer(rebasing: $0[start..<start + length])) }
+  }
 }

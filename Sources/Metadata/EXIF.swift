@@ -1,6 +1,17 @@
 import Geometry
 import Photos
 
+/// A photo's EXIF tags, by number. Some RAW formats keep them in the main directory instead of their own.
+package struct EXIFTags {
+  fileprivate var directories: [TIFFDirectory] = []
+
+  package func number(_ tag: Int) -> Int? { directory(with: tag)?.number(tag) }
+  package func fraction(_ tag: Int) -> Double? { directory(with: tag)?.fraction(tag) }
+  package func text(_ tag: Int) -> String? { directory(with: tag)?.text(tag) }
+
+  private func directory(with tag: Int) -> TIFFDirectory? { directories.first { $0.count(tag) > 0 } }
+}
+
 extension Header {
   /// An EXIF block inside another format. Some writers leave JPEG's prefix on it.
   mutating func readEXIF(_ view: ByteView) {
@@ -14,24 +25,16 @@ extension Header {
   mutating func readMainDirectory(_ main: TIFFDirectory) {
     orientation = main.number(0x112).map(Orientation.init(exif:)) ?? orientation
     make = main.text(0x10F) ?? make
-    facts.camera = Self.cameraName(make: make, model: main.text(0x110)) ?? facts.camera
-    facts.taken = main.text(0x9003).flatMap(Timestamp.init) ?? facts.taken
+    camera = Self.cameraName(make: make, model: main.text(0x110)) ?? camera
+    taken = main.text(0x9003).flatMap(Timestamp.init) ?? taken
+    exif.directories.append(main)
     if let exif = main.children(0x8769).first { readExposureDirectory(exif) }
     if let gps = main.children(0x8825).first { readLocation(gps) }
   }
 
   mutating func readExposureDirectory(_ exif: TIFFDirectory) {
-    facts.taken = exif.text(0x9003).flatMap(Timestamp.init) ?? facts.taken
-    facts.lens = exif.text(0xA434)
-    let parts: [String?] = [
-      exif.fraction(0x829A).flatMap {
-        $0 <= 0 ? nil : $0 < 0.3 ? "1/\(String(1 / $0, places: 0)) s" : "\(String($0, places: 1)) s"
-      },
-      exif.fraction(0x829D).flatMap { $0 > 0 ? "f/\(String($0, places: 1))" : nil },
-      exif.number(0x8827).flatMap { $0 > 0 ? "ISO \($0)" : nil },
-      exif.fraction(0x920A).flatMap { $0 > 0 ? "\(String($0, places: 1)) mm" : nil },
-    ]
-    facts.exposure = parts.compactMap { $0 }.joined(separator: " · ").nonEmpty
+    taken = exif.text(0x9003).flatMap(Timestamp.init) ?? taken
+    self.exif.directories.insert(exif, at: 0)
     if let width = exif.number(0xA002), let height = exif.number(0xA003) { exifSize = Self.size(width, height) }
     if profile == nil, exif.number(0xA001) == 2 || exif.children(0xA005).first?.text(1) == "R03" { profile = .adobeRGB }
     if format == .raw, let note = exif.data(0x927C) { try? readMakerNote(note, in: exif.base) }
@@ -44,7 +47,7 @@ extension Header {
       return value > 180 ? nil : gps.text(tag - 1) == negative ? -value : value
     }
     if let north = degrees(2, negative: "S"), let east = degrees(4, negative: "W") {
-      facts.location = SIMD2(north, east)
+      location = SIMD2(north, east)
     }
   }
 

@@ -16,13 +16,21 @@ package struct Header {
   package var profile: ColorProfile?
   /// Embedded JPEGs of the same picture, stored the same way up.
   package var previews: [ByteView] = []
-  package var facts: PhotoFacts = PhotoFacts()
+  package var taken: Timestamp?
+  package var camera: String?
+  /// Degrees north and east.
+  package var location: SIMD2<Double>?
+  /// The part of the whole sphere that a GPano photo covers, as fractions.
+  package var sphere: Box?
+  package var hasPanoramaTags: Bool = false
+  package var embedded: Marks = Marks()
+  package var exif: EXIFTags = EXIFTags()
   /// The compressed pixels, or at least their start.
   var payload: ByteView?
   var make: String?
   var exifSize: Size?
 
-  init(format: Format) { self.format = format }
+  package init(format: Format) { self.format = format }
 
   /// Nil if the content is no picture that we know. A damaged file gives what came before the damage.
   /// `hasRawName` settles what content cannot: many RAW files are valid TIFFs, or have no signature at all.
@@ -32,15 +40,17 @@ package struct Header {
     try? read(&self, file)
     if self.format == .raw { settleRawSize() }
     if storedSize?.isEmpty == true { storedSize = nil }
-    facts.size = storedSize.map(orientation.turning)
-    facts.camera = facts.camera ?? make
+    camera = camera ?? make
     previews.sort { $0.count < $1.count }
     payload = payload ?? file
   }
 
+  /// Upright, in pixels.
+  package var size: Size? { storedSize.map(orientation.turning) }
+
   /// Samples of the picture data. It reads a little more of the file.
   package var fingerprint: UInt64 {
-    let seed: UInt64 = UInt64(truncatingIfNeeded: (storedSize?.width ?? 0) &<< 32 &+ (storedSize?.height ?? 0))
+    let seed = UInt64(truncatingIfNeeded: (storedSize?.width ?? 0) &<< 32 &+ (storedSize?.height ?? 0))
     return [0, 32 << 10, 1 << 20].reduce(seed) { (payload?.view($1, 4096).all ?? []).stableHash(seed: $0) }
   }
 
@@ -51,10 +61,10 @@ package struct Header {
 
   mutating func readXMP(_ bytes: Bytes) {
     guard let document = try? XMPDocument(bytes) else { return }
-    facts.embedded = document.annotation.over(facts.embedded)
-    facts.hasPanoramaTags = facts.hasPanoramaTags || document.hasPanoramaTags
-    facts.sphere = facts.sphere ?? document.sphere
-    facts.taken = facts.taken ?? document.taken
+    embedded = document.marks.over(embedded)
+    hasPanoramaTags = hasPanoramaTags || document.hasPanoramaTags
+    sphere = sphere ?? document.sphere
+    taken = taken ?? document.taken
   }
 
   /// Lists a preview, unless the file is cut off before its end.

@@ -3,15 +3,16 @@ import Photos
 /// One directory of a TIFF structure, which EXIF, MPF and most RAW formats share.
 struct TIFFDirectory {
   private struct Entry {
+    let tag: Int
     let type: Int
     let count: Int
-    let data: ByteView
+    let start: Int
   }
 
   /// What offsets count from.
   let base: ByteView
   private let offsetWidth: Int
-  private var entries: [Int: Entry] = [:]
+  private var entries: [Entry] = []
   private let nextOffset: Int
 
   private static let typeWidths: [Int] = [1, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 1, 1, 8, 8, 8]
@@ -29,6 +30,7 @@ struct TIFFDirectory {
     let countWidth: Int = width == 8 ? 8 : 2
     let count: Int = min(512, try base.number(offset, countWidth))
     let entryLength: Int = 4 + 2 * width
+    entries.reserveCapacity(count)
     for index in 0..<count {
       let place: Int = offset + countWidth + index * entryLength
       guard let tag = try? base.number(place, 2), let type = try? base.number(place + 2, 2),
@@ -38,19 +40,19 @@ struct TIFFDirectory {
       guard let start = length <= width ? place + 4 + width : try? base.number(place + 4 + width, width) else {
         continue
       }
-      entries[tag] = Entry(type: type, count: values, data: base.view(start, length))
+      entries.append(Entry(tag: tag, type: type, count: values, start: start))
     }
     nextOffset = (try? base.number(offset + countWidth + count * entryLength, width)) ?? 0
   }
 
   var next: TIFFDirectory? { directory(at: nextOffset) }
 
-  func data(_ tag: Int) -> ByteView? { entries[tag]?.data }
-  func count(_ tag: Int) -> Int { entries[tag]?.count ?? 0 }
-  func text(_ tag: Int) -> String? { entries[tag]?.data.text.trimmed.nonEmpty }
+  func data(_ tag: Int) -> ByteView? { entry(tag).map(data(of:)) }
+  func count(_ tag: Int) -> Int { entry(tag)?.count ?? 0 }
+  func text(_ tag: Int) -> String? { data(tag)?.text.trimmed.nonEmpty }
 
   func number(_ tag: Int, _ index: Int = 0) -> Int? {
-    entries[tag].flatMap { try? $0.data.number(index * Self.typeWidths[$0.type], Self.typeWidths[$0.type]) }
+    entry(tag).flatMap { try? data(of: $0).number(index * Self.typeWidths[$0.type], Self.typeWidths[$0.type]) }
   }
 
   func fraction(_ tag: Int, _ index: Int = 0) -> Double? {
@@ -65,6 +67,10 @@ struct TIFFDirectory {
   func children(_ tag: Int) -> [TIFFDirectory] {
     (0..<min(8, count(tag))).compactMap { number(tag, $0).flatMap(directory(at:)) }
   }
+
+  private func entry(_ tag: Int) -> Entry? { entries.last { $0.tag == tag } }
+
+  private func data(of entry: Entry) -> ByteView { base.view(entry.start, entry.count * Self.typeWidths[entry.type]) }
 
   private func directory(at offset: Int) -> TIFFDirectory? {
     offset == 0 ? nil : try? TIFFDirectory(base: base, at: offset, offsetWidth: offsetWidth)

@@ -1,5 +1,8 @@
-/// A path or an ID. `String` cannot hold one: it repairs invalid UTF-8, and equates composed and decomposed names.
+/// A path. `String` cannot hold one: it repairs invalid UTF-8, and equates composed and decomposed names.
 package typealias Bytes = [UInt8]
+
+/// A photo's place in the order in which the photos were given, from 0. It never changes during a run.
+package typealias PhotoID = Int
 
 extension UInt8 {
   package static let slash: UInt8 = 0x2F
@@ -37,7 +40,8 @@ extension [UInt8] {
     }.joined()
   }
 
-  private var nameStart: Int { lastIndex(of: .slash).map { $0 + 1 } ?? 0 }
+  /// Where `fileName` begins.
+  package var nameStart: Int { lastIndex(of: .slash).map { $0 + 1 } ?? 0 }
   private var extensionDot: Int? { lastIndex(of: .dot).flatMap { $0 > nameStart ? $0 : nil } }
 }
 
@@ -58,14 +62,14 @@ extension String {
   package var nonEmpty: String? { isEmpty ? nil : self }
 
   package init(_ number: Int, digits: Int) {
-    let text: String = String(number)
+    let text = String(number)
     self = String(repeating: "0", count: Swift.max(0, digits - text.count)) + text
   }
 
   /// With at most so many decimal places, and no trailing zeros.
   package init(_ number: Double, places: Int) {
     let scale: Int = (0..<places).reduce(1) { total, _ in total * 10 }
-    let whole: Int = Int(exactly: (abs(number) * Double(scale)).rounded()) ?? 0
+    let whole = Int(exactly: (abs(number) * Double(scale)).rounded()) ?? 0
     var fraction: String = whole % scale == 0 ? "" : "." + String(whole % scale, digits: places)
     while fraction.last == "0" { fraction.removeLast() }
     self = (number < 0 && whole > 0 ? "-" : "") + String(whole / scale) + fraction

@@ -15,6 +15,10 @@ package func stableHash(_ bytes: UnsafeRawBufferPointer, seed: UInt64 = 0) -> UI
   return fold(fold(state, tail), 0)
 }
 
+extension ArraySlice<UInt8> {
+  package func stableHash() -> UInt64 { withUnsafeBytes { Photos.stableHash($0) } }
+}
+
 extension [UInt8] {
   package func stableHash(seed: UInt64 = 0) -> UInt64 { withUnsafeBytes { Photos.stableHash($0, seed: seed) } }
 }

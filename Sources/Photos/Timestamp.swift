@@ -14,14 +14,19 @@ package struct Timestamp: Hashable, Comparable, Sendable {
 
   /// Reads `2024:06:01 10:00:07` and `2024-06-01T10:00:07`, ignoring what follows. The time may be missing.
   package init?(_ text: String) {
-    let groups: [ArraySlice<UInt8>] = Array(Bytes(text).split { !$0.isDigit }.prefix(6))
+    let groups = Bytes(text).split { !$0.isDigit }.prefix(6)
     guard groups.count >= 3, groups[0].count == 4, groups.dropFirst().allSatisfy({ $0.count <= 2 }) else { return nil }
-    let numbers: [Int] = groups.map { Int(Bytes($0).text) ?? 0 } + [0, 0, 0]
-    self.init(digits: numbers.prefix(6).reduce(0) { $0 * 100 + $1 })
+    var digits = 0
+    for index in 0..<6 {
+      let number = index < groups.count ? groups[index].reduce(0) { $0 * 10 + Int($1 - 0x30) } : 0
+      digits = digits * 100 + number
+    }
+    self.init(digits: digits)
   }
 
   package init?(secondsSince1970 seconds: Int) {
-    var (moment, parts): (time_t, tm) = (seconds, tm())
+    var moment: time_t = seconds
+    var parts = tm()
     guard gmtime_r(&moment, &parts) != nil, parts.tm_year < 8000 else { return nil }
     let numbers: [Int32] = [
       parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
@@ -36,7 +41,7 @@ package struct Timestamp: Hashable, Comparable, Sendable {
   package var seconds: Int { dayNumber * 86_400 + part(2) * 3600 + part(1) * 60 + part(0) }
 
   /// False for the likes of 30 February.
-  var isOnCalendar: Bool {
+  package var isOnCalendar: Bool {
     let nextMonth: Timestamp? = part(4) == 12 ? nil : Timestamp(digits: (day / 100 * 100 + 101) * 1_000_000)
     return nextMonth.map { dayNumber < $0.dayNumber } ?? true
   }
@@ -59,7 +64,12 @@ package struct Timestamp: Hashable, Comparable, Sendable {
   }
 
   /// 0 is the second, 4 the month.
-  private func part(_ index: Int) -> Int { digits / (0..<index).reduce(1) { total, _ in total * 100 } % 100 }
+  private func part(_ index: Int) -> Int {
+    var rest = digits
+    for _ in 0..<index { rest /= 100 }
+    return rest % 100
+  }
+
   private func padded(_ index: Int) -> String { String(part(index), digits: 2) }
 
   private static let weekdays: [String] = [

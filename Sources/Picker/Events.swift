@@ -1,5 +1,6 @@
 import Geometry
 import Input
+import PhotoCollection
 import Photos
 
 /// Something that has happened.
@@ -11,42 +12,38 @@ package enum Event: Sendable {
   case displayChanged(Display)
   /// Time has passed.
   case tick
-  case itemsArrived(PathBatch)
-  case itemsEnded
-  case facts(Item, PhotoFacts)
-  case pictureFailed(Item, reason: String)
-  case likeness(Item, Likeness?)
-  case sharpness(Item, Double?)
-  /// What the stores say of an item. `confirmsSave` answers one `annotate` effect.
-  case annotation(Item, Annotation, edited: Double?, confirmsSave: Bool)
+  /// Do what was waiting. It is sent for as long as `canResume` holds.
+  case resume
+  case photosChanged(PhotoTable)
+  case arranged(Arrangement)
+  /// Photos that the options name have arrived.
+  case expectedArrived(preselected: Selection.Ranks, start: PhotoID?)
+  case savingChanged(SavingStatus)
   case albumsListed([AlbumSummary])
-  case albumMembers(name: String, AlbumMembers)
-  case albumOpened(name: String, PathBatch)
+  case albumOpened(name: String, [PhotoID])
   case notice(Notice)
-  /// What is not being saved, or nil when all is well again.
-  case storageTrouble(String?)
 }
 
 /// Something for the world outside to do.
 package enum Effect: Equatable, Sendable {
+  /// Make an arrangement of `arrangementInput`, ahead of any background work.
+  case arrange
+  case change(MarksChange)
+  case album(AlbumRequest)
+  case terminal(TerminalEffect)
+}
+
+package enum TerminalEffect: Equatable, Sendable {
   case finish(Outcome)
   case suspend
   case redraw
-  /// Store these fields.
-  case annotate(Item, Annotation)
-  case saveAlbum(name: String, [Item])
-  case listAlbums
-  case openAlbum(String)
-  case renameAlbum(String, to: String)
-  case deleteAlbum(String)
-  case fetchAlbumMembers(String)
-  case copy([Item])
-  case run(Bytes, [Item])
+  case copy([PhotoID])
+  case run(Bytes, [PhotoID])
 }
 
 package enum Outcome: Equatable, Sendable {
   /// In the order picked.
-  case accepted([Item])
+  case accepted([PhotoID])
   case cancelled
   case failed(String)
 }
@@ -56,7 +53,7 @@ package enum Hotspot: Equatable, Sendable {
   case action(Action)
   /// Acts as this key does in the open sheet.
   case key(Key)
-  case star(Item, Int)
+  case star(PhotoID, Int)
   case pane(Int)
   case form(EditForm.Part, value: Int?)
   case albumRow(Int)
@@ -72,6 +69,23 @@ package struct Notice: Equatable, Sendable {
   package init(_ text: String, isWarning: Bool = false) {
     self.text = text
     self.isWarning = isWarning
+  }
+}
+
+/// How the user's changes stand with the catalog.
+package struct SavingStatus: Equatable, Sendable {
+  /// How many photos have changes that are not on disk.
+  package var unsavedCount: Int
+  /// Why nothing is being saved.
+  package var trouble: String?
+
+  package init(unsavedCount: Int = 0, trouble: String? = nil) {
+    self.unsavedCount = unsavedCount
+    self.trouble = trouble
+  }
+
+  package var warning: String? {
+    trouble.map { "Not saving \(unsavedCount == 0 ? "ratings or selections" : counted(unsavedCount, "change")): \($0)" }
   }
 }
 

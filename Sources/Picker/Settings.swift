@@ -1,3 +1,4 @@
+import PhotoCollection
 import Photos
 import Scrolling
 
@@ -51,10 +52,11 @@ package struct Settings: Sendable {
   package var limit: Int?
   /// Whether the output's format can carry a name that holds a newline.
   package var allowsNewlines: Bool = false
-  package var queryText: String = ""
-  package var sort: SortKey = .given
-  package var isReversed: Bool = false
-  package var isStacking: Bool = false
+  package var rule: ArrangementRule = ArrangementRule()
+  /// The rule's query as it was written. Whoever sets it has checked that it parses.
+  package var queryText: String = "" {
+    didSet { rule.query = (try? Query(parsing: queryText)) ?? rule.query }
+  }
   package var keymap: Keymap = Keymap()
 
   package init() {}

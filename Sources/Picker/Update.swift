@@ -1,4 +1,5 @@
 import Input
+import PhotoCollection
 import Photos
 import Scrolling
 
@@ -7,58 +8,57 @@ extension PickerState {
   package mutating func update(_ event: Event, at time: Double) -> [Effect] {
     now = time
     switch event {
-    case .key(let key): press(key)
-    case .paste(let text): paste(text)
-    case .mouse(let mouse, let hotspot): handle(mouse, over: hotspot)
+    case .key(let key): receive(.key(key))
+    case .paste(let text): receive(.paste(text))
+    case .mouse(let mouse, let hotspot): if typeahead.wait == nil { handle(mouse, over: hotspot) }
     case .displayChanged(let next):
-      let isFirst: Bool = display.size == .zero
+      let isFirst = display.size == .zero
       display = next
       relayout()
       if isFirst { scroller.arrive(at: now) }
-    case .tick: if arrangement.isStale && now >= arrangement.nextRefresh { rearrange() }
-    case .itemsArrived(let batch): receive(batch)
-    case .itemsEnded: endArrivals()
-    case .facts(let item, let facts): learn(facts, of: item)
-    case .pictureFailed(let item, let reason): knowledge.facts[item, default: PhotoFacts()].error = reason
-    case .likeness(let item, let likeness):
-      knowledge.likenesses[item] = .some(likeness)
-      arrangement.hasNewLikenesses = true
-      noteLearning()
-    case .sharpness(let item, let sharpness):
-      knowledge.sharpnesses[item] = .some(sharpness)
-      noteLearning()
-    case .annotation(let item, let annotation, let edited, let confirmsSave):
-      learn(annotation, of: item, edited: edited, confirmsSave: confirmsSave)
-    case .albumsListed(let albums): receive(albums)
-    case .albumMembers(let name, let members):
-      knowledge.albums[name] = members
-      rearrange()
-    case .albumOpened(let name, let batch): open(album: name, batch)
+    case .tick: break
+    case .resume: resume()
+    case .photosChanged(let table): photos = table
+    case .arranged(let next): adopt(next)
+    case .expectedArrived(let preselected, let start): takeExpected(preselected, start: start)
+    case .savingChanged(let status):
+      if status.unsavedCount < saving.unsavedCount { hasJustSaved = true }
+      saving = status
+    case .albumsListed(let albums): passToSheet(.albums(albums))
+    case .albumOpened(let name, let members): open(album: name, members)
     case .notice(let next): notice = next
-    case .storageTrouble(let reason): saving.trouble = reason
     }
+    requestArrangementIfNeeded()
+    seekFocus()
     settings.transitions.track(scroller, at: now)
-    defer { effects = [] }
-    return effects
+    return exchange(&effects, with: [])
+  }
+
+  mutating func take(_ input: TypedInput) {
+    switch input {
+    case .key(let key): press(key)
+    case .paste(let text): passToSheet(.paste(text))
+    }
   }
 
   mutating func press(_ key: Key) {
     notice = nil
-    saving.hasJustSaved = false
-    stopSeeking()
-    let binding: Keymap.Binding? = settings.keymap[key]
-    if binding != .action(.accept) { wasAcceptRefused = false }
-    if let sheet {
-      // Ctrl-C, Ctrl-Z and Ctrl-L work in every sheet, but a letter bound to their actions is text there.
-      guard case .control = key, case .action(let action) = binding, [.abort, .suspend, .redraw].contains(action) else {
-        return press(key, in: sheet)
-      }
-    }
+    hasJustSaved = false
+    aim = .user
+    let binding = settings.keymap[key]
+    if binding != refusedAction.map(Keymap.Binding.action) { refusedAction = nil }
+    if sheet != nil && !worksEverywhere(key) { return passToSheet(.key(key)) }
     switch binding {
     case .action(let action): perform(action)
     case .run(let command): act { .run(command, $0) }
     case .ignore, nil: break
     }
+  }
+
+  /// Ctrl-C, Ctrl-Z and Ctrl-L do, but a letter bound to their actions is text in a sheet.
+  func worksEverywhere(_ key: Key) -> Bool {
+    guard case .control = key, case .action(let action) = settings.keymap[key] else { return false }
+    return [.abort, .suspend, .redraw].contains(action)
   }
 
   /// These work on the view that a comparison hides, so they close it first.
@@ -67,7 +67,7 @@ extension PickerState {
   ]
 
   mutating func perform(_ action: Action) {
-    if comparison != nil && Self.browsingActions.contains(action) { toggleComparison() }
+    if Self.browsingActions.contains(action) { closeComparison() }
     switch action {
     case .up: move(.up)
     case .down: move(.down)
@@ -77,7 +77,7 @@ extension PickerState {
     case .pageDown: page(1)
     case .first: setFocus(0)
     case .last: setFocus(arrangement.count - 1)
-    case .jump: sheet = .jump(TextField())
+    case .jump: sheet = .jump(JumpPrompt())
     case .toggle: toggleFocused()
     case .toggleAndAdvance: advancing { $0.toggleFocused() }
     case .extendUp: extend(.up)
@@ -85,12 +85,12 @@ extension PickerState {
     case .extendLeft: extend(.left)
     case .extendRight: extend(.right)
     case .selectRange: selectRange()
-    case .selectAll: changeSelection(adding: arrangement.allShown)
-    case .selectNone: changeSelection(removing: selection.items)
-    case .invert: invertSelection()
+    case .selectAll: if hasWholeAnswer(for: action) { changeSelection(adding: arrangement.allShown) }
+    case .selectNone: changeSelection(removing: selection.photos)
+    case .invert: if hasWholeAnswer(for: action) { invertSelection() }
     case .accept: accept()
     case .back: goBack()
-    case .abort: effects.append(.finish(.cancelled))
+    case .abort: finish(.cancelled)
     case .nextView: showNextView()
     case .larger: resize(by: 1)
     case .smaller: resize(by: -1)
@@ -99,7 +99,7 @@ extension PickerState {
     case .nextTransition: useNextTransition()
     case .details: toggleDetails()
     case .loupe: toggleLoupe()
-    case .compare: toggleComparison()
+    case .compare: if comparison == nil { openComparison() } else { closeComparison() }
     case .drop: dropFromComparison()
     case .actualSize: toggleActualSize()
     case .peaking: inspect { $0.showsPeaking.toggle() }
@@ -119,49 +119,23 @@ extension PickerState {
     case .edit: openEditForm()
     case .undo: undo()
     case .redo: redo()
-    case .filter: sheet = .filter(FilterPrompt(text: settings.queryText, focus: focusedItem))
-    case .nextSort: sort(by: settings.sort.following, reversed: settings.isReversed)
-    case .reverse: sort(by: settings.sort, reversed: !settings.isReversed)
+    case .filter: sheet = .filter(FilterPrompt(text: settings.queryText, focus: focusedPhoto))
+    case .nextSort: sortByNextColumn()
+    case .reverse: reverseOrder()
     case .panoramas: togglePanoramas()
     case .stack: toggleStacking()
     case .openStack: toggleFocusedStack()
     case .saveAlbum: askForAlbumName()
     case .albums: browseAlbums()
-    case .copy: act(Effect.copy)
-    case .help: sheet = .help(scroll: 0)
-    case .redraw: effects.append(.redraw)
-    case .suspend: effects.append(.suspend)
+    case .copy: act(TerminalEffect.copy)
+    case .help: sheet = .help(HelpSheet())
+    case .redraw: effects.append(.terminal(.redraw))
+    case .suspend: effects.append(.terminal(.suspend))
     }
   }
 
   mutating func say(_ text: String) { notice = Notice(text) }
   mutating func warn(_ text: String) { notice = Notice(text, isWarning: true) }
-
-  private mutating func press(_ key: Key, in open: Sheet) {
-    switch open {
-    case .help(let scroll): pressInHelp(key, scroll: scroll)
-    case .confirmCancel: answerCancel(with: key)
-    case .jump(let field): pressInJump(key, field)
-    case .filter(let prompt): pressInFilter(key, prompt)
-    case .edit(let form): pressInEditForm(key, form)
-    case .albumName(let form): pressInAlbumName(key, form)
-    case .albums(let browser): pressInAlbums(key, browser)
-    }
-  }
-
-  private mutating func paste(_ text: String) {
-    switch sheet {
-    case .jump(let field): sheet = .jump(field.inserting(text))
-    case .filter(let prompt): typeInFilter(prompt.field.inserting(text), prompt)
-    case .edit(var form):
-      form.insert(text)
-      sheet = .edit(form)
-    case .albumName(var form):
-      form.field = form.field.inserting(text)
-      sheet = .albumName(form)
-    default: break
-    }
-  }
 }
 
 extension CaseIterable where Self: Equatable, AllCases.Index == Int {

@@ -57,11 +57,11 @@ package struct Bitmap: Equatable, Sendable {
 }
 
 /// A finished bitmap. It is compared by identity, which makes it a cheap key for what is derived from it.
-package final class Image: Hashable, Sendable {
+package final class SharedBitmap: Hashable, Sendable {
   package let bitmap: Bitmap
 
   package init(_ bitmap: Bitmap) { self.bitmap = bitmap }
 
-  package static func == (left: Image, right: Image) -> Bool { left === right }
+  package static func == (left: SharedBitmap, right: SharedBitmap) -> Bool { left === right }
   package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
 }

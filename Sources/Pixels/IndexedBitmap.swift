@@ -56,7 +56,7 @@ package struct IndexedBitmap {
   /// Passes half of each pixel's error on, which hides bands without much noise.
   private static func dither(_ bitmap: Bitmap, to palette: [Color]) -> [UInt8] {
     let colors: [Channels] = palette.map { channels($0.pixel) }
-    let search: NearestColor = NearestColor(palette)
+    let search = NearestColor(palette)
     let width: Int = bitmap.width
     var nearest: [Int16] = [Int16](repeating: -1, count: 1 << 18)
     var above: [Channels] = [Channels](repeating: .zero, count: width + 1)
@@ -71,8 +71,8 @@ package struct IndexedBitmap {
             continue
           }
           let sum: Channels = channels(pixel) &+ (left &* 2 &+ above[x] &+ above[x + 1] &+ 4) &>> 3
-          let wanted: Channels = Channels(sum.x.clamped(0, 255), sum.y.clamped(0, 255), sum.z.clamped(0, 255), 0)
-          let key: Int = Int(wanted.x >> 2 | (wanted.y >> 2) << 6 | (wanted.z >> 2) << 12) & 0x3FFFF
+          let wanted = Channels(sum.x.clamped(0, 255), sum.y.clamped(0, 255), sum.z.clamped(0, 255), 0)
+          let key = Int(wanted.x >> 2 | (wanted.y >> 2) << 6 | (wanted.z >> 2) << 12) & 0x3FFFF
           if nearest[key] < 0 { nearest[key] = search.index(near: wanted & ~3 | 2) }
           indices[y * width + x] = UInt8(truncatingIfNeeded: nearest[key])
           left = wanted &- colors[Int(nearest[key])]

@@ -46,7 +46,7 @@ package struct Pen {
     }
     for y in area.rows {
       for x in area.columns {
-        let weight: UInt32 = UInt32(cover[(y - area.y) * area.width + x - area.x] * opacity * 256)
+        let weight = UInt32(cover[(y - area.y) * area.width + x - area.x] * opacity * 256)
         bitmap[x, y] = bitmap[x, y].mixed(with: color.pixel, by: weight)
       }
     }

@@ -102,7 +102,7 @@ private struct FilterTaps {
       var given: Int = 0
       for source in window {
         running += height(source)
-        let due: Int = Int(running / total * 32768 + 0.5)
+        let due = Int(running / total * 32768 + 0.5)
         weights.append(UInt16(due - given))
         given = due
       }
@@ -127,7 +127,7 @@ extension Bitmap {
   package func resized(to target: Size, part: Box = .unit) -> Bitmap {
     if target == size && part == .unit { return self }
     if target.isEmpty || size.isEmpty { return Bitmap(size: target) }
-    var resampler: Resampler = Resampler(source: size, part: part.scaled(by: Extent(size)), to: target)
+    var resampler = Resampler(source: size, part: part.scaled(by: Extent(size)), to: target)
     pixels.withUnsafeBufferPointer { pixels in
       guard let base = pixels.baseAddress else { return }
       for y in resampler.neededRows { resampler.add(row: base + y * width, at: y) }

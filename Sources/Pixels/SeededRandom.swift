@@ -19,7 +19,7 @@ package struct SeededRandom: RandomNumberGenerator {
 /// A smooth curve between 0 and 1 that takes a new random height at each whole `x`.
 func noise(_ x: Float, seed: Int) -> Float {
   func height(_ step: Int) -> Float {
-    var random: SeededRandom = SeededRandom(seed: seed &* 0x1_0001_0001 &+ step &* 7919)
+    var random = SeededRandom(seed: seed &* 0x1_0001_0001 &+ step &* 7919)
     return random.number()
   }
   let whole: Float = x.rounded(.down)

@@ -45,8 +45,8 @@ package struct ShapePainter {
 
   package func draw(_ stroke: Stroke, on bitmap: inout Bitmap) {
     let shape: any Shape = stroke.shape.base
-    let outset: Float = Float(stroke.outset)
-    let width: Float = Float(stroke.width)
+    let outset = Float(stroke.outset)
+    let width = Float(stroke.width)
     visit(&bitmap, shape, depth: width - outset) { value, point, distance, footprint in
       // A line thinner than a pixel is widened to one, or it would fade.
       let depth: Float = max(width - outset, outset > 0 ? footprint / 2 : footprint)

@@ -11,7 +11,7 @@ extension Bitmap {
       return
     }
     guard effect.opacity > 0, effect.scale > 0, !source.size.isEmpty else { return }
-    let mapping: Homography = Homography(size: source.size, box: box, effect: effect, pixel: pixel)
+    let mapping = Homography(size: source.size, box: box, effect: effect, pixel: pixel)
     guard let inverse = mapping.inverse else { return }
     warp(
       effect.hue == 0 ? source : source.hueRotated(by: effect.hue), inverse: inverse,
@@ -19,7 +19,7 @@ extension Bitmap {
   }
 
   package mutating func draw(_ source: Bitmap, at origin: Point, clip: Rect) {
-    let area: Rect = Rect(source.size).offset(x: origin.x, y: origin.y).intersection(clip).intersection(Rect(size))
+    let area = Rect(source.size).offset(x: origin.x, y: origin.y).intersection(clip).intersection(Rect(size))
     let stride: Int = width
     pixels.withUnsafeMutableBufferPointer { canvas in
       for y in area.rows {
@@ -32,7 +32,7 @@ extension Bitmap {
   private mutating func warp(_ source: Bitmap, inverse: Homography, over area: Rect, opacity: UInt32) {
     let stride: Int = width
     let step: SIMD3<Double> = SIMD3(inverse.x.x, inverse.y.x, inverse.w.x)
-    let limit: Extent = Extent(source.size)
+    let limit = Extent(source.size)
     source.pixels.withUnsafeBufferPointer { texels in
       pixels.withUnsafeMutableBufferPointer { canvas in
         for y in area.rows {
@@ -56,13 +56,13 @@ extension Bitmap {
   func hueRotated(by angle: Double) -> Bitmap {
     let shared: Double = (1 - cos(angle)) / 3
     let skew: Double = sin(angle) / 3.0.squareRoot()
-    let next: Int = Int((shared - skew) * 256)
-    let previous: Int = Int((shared + skew) * 256)
+    let next = Int((shared - skew) * 256)
+    let previous = Int((shared + skew) * 256)
     let same: Int = 256 - next - previous
     var result: Bitmap = self
     result.pixels.withUnsafeMutableBufferPointer { pixels in
       for index in pixels.indices {
-        let value: Int = Int(pixels[index])
+        let value = Int(pixels[index])
         let alpha: Int = value >> 24
         func channel(_ a: Int, _ b: Int, _ c: Int) -> Int {
           max(0, min(alpha, ((a & 255) &* same &+ (b & 255) &* next &+ (c & 255) &* previous) >> 8))
@@ -78,14 +78,14 @@ extension Bitmap {
   /// Drains the colour and half of the light.
   package mutating func desaturate() {
     for index in pixels.indices {
-      let grey: Pixel = Pixel(Color(pixel: pixels[index]).brightness / 2)
+      let grey = Pixel(Color(pixel: pixels[index]).brightness / 2)
       pixels[index] = pixels[index] & 0xFF00_0000 | grey &* 0x01_0101
     }
   }
 
   /// Lays black of this opacity over what is there.
   package mutating func darken(by opacity: Double) {
-    let kept: UInt32 = UInt32((1 - opacity.clamped(0, 1)) * 256 + 0.5)
+    let kept = UInt32((1 - opacity.clamped(0, 1)) * 256 + 0.5)
     pixels.withUnsafeMutableBufferPointer { pixels in
       for index in pixels.indices {
         pixels[index] = pixels[index].faded(to: kept) & 0x00FF_FFFF | pixels[index] & 0xFF00_0000

@@ -58,7 +58,7 @@ package struct ScrollLayout: Equatable, Sendable {
   package var contentLength: Int { start(ofLine: max(0, lineCount - 1)) + lines.length + lines.margin }
 
   package var itemSize: Size {
-    let size: Size = Size(width: lanes.length, height: lines.length)
+    let size = Size(width: lanes.length, height: lines.length)
     return axis == .vertical ? size : size.transposed
   }
 
@@ -111,9 +111,9 @@ package struct ScrollLayout: Equatable, Sendable {
 
   /// The item's place on the screen.
   package func frame(of position: Int, at offset: Double) -> Box {
-    let along: Double = Double(start(ofLine: line(of: position))) - offset
-    let across: Double = Double(lanes.margin + lane(of: position) * lanes.pitch)
-    var frame: Box = Box(Rect(itemSize))
+    let along = Double(start(ofLine: line(of: position))) - offset
+    let across = Double(lanes.margin + lane(of: position) * lanes.pitch)
+    var frame = Box(Rect(itemSize))
     frame.x = Double(viewport.x) + (axis == .vertical ? across : along)
     frame.y = Double(viewport.y) + (axis == .vertical ? along : across)
     return frame

@@ -13,7 +13,7 @@ package struct ScrollProposal: Sendable {
 
   /// The multiple of `stride` next in the direction of travel, no further than is needed to show the last line.
   func snapped(to stride: Int, in layout: ScrollLayout) -> Double {
-    let step: Double = Double(stride)
+    let step = Double(stride)
     let last: Double = (Double(max(0, layout.contentLength - layout.viewportLength)) / step).rounded(.up)
     let rule: FloatingPointRoundingRule = velocity > 0 ? .up : velocity < 0 ? .down : .toNearestOrEven
     return (offset / step).rounded(rule).clamped(0, last) * step

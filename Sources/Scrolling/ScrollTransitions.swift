@@ -47,9 +47,9 @@ package struct ScrollTransitions: Sendable {
   }
 
   package static func phase(ofLine line: Int, in layout: ScrollLayout, offset: Double) -> TransitionPhase {
-    let start: Double = Double(layout.start(ofLine: line)) - offset
-    let length: Double = Double(layout.lines.length)
-    let viewport: Double = Double(layout.viewportLength)
+    let start = Double(layout.start(ofLine: line)) - offset
+    let length = Double(layout.lines.length)
+    let viewport = Double(layout.viewportLength)
     let hidden: Double = min(0, start) + max(0, start + length - viewport)
     return TransitionPhase(
       value: (hidden / length).clamped(-1, 1), position: (2 * start + length) / viewport - 1, axis: layout.axis)

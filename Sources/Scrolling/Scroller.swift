@@ -67,7 +67,7 @@ package struct Scroller: Sendable {
 
   /// Takes a new layout, keeping the item that was at position `old` and is now at `new` where it is on the screen.
   package mutating func relayout(_ next: ScrollLayout, mode nextMode: ScrollMode, keeping old: Int, at new: Int) {
-    let shift: Double = Double(next.start(ofLine: next.line(of: new)) - layout.start(ofLine: layout.line(of: old)))
+    let shift = Double(next.start(ofLine: next.line(of: new)) - layout.start(ofLine: layout.line(of: old)))
     var recounted: ScrollLayout = layout
     recounted.count = next.count
     let isSameShape: Bool = recounted == next && mode == nextMode

@@ -5,7 +5,7 @@ import Input
 
 /// Asks the terminal about itself. The answers come back among the keys, so nothing waits for them.
 final class Probe {
-  private(set) var findings: Findings
+  private(set) var traits: TerminalTraits
   /// Batches of questions whose last answer has not come.
   private(set) var unanswered: Int = 0
   private let sharedMemory: SharedMemory = SharedMemory()
@@ -13,8 +13,8 @@ final class Probe {
   private var tmuxTries: Int = 0
 
   init(terminfoColors: Int) {
-    findings = Findings()
-    findings.terminfoColors = terminfoColors
+    traits = TerminalTraits()
+    traits.terminfoColors = terminfoColors
   }
 
   deinit { tmux?.kill() }
@@ -26,16 +26,16 @@ final class Probe {
   func questions() -> [UInt8] {
     var text: String = "\u{1B}]11;?\u{1B}\\\u{1B}[>q\u{1B}[?2026$p"
     // tmux would take the kitty query for a title, and the Linux console would print much of this.
-    if findings.multiplexer == nil {
+    if traits.multiplexer == nil {
       let query: String = "\u{1B}_Ga=q,f=24,s=1,v=1,i="
       text +=
-        "\u{1B}[16t\u{1B}[?2;1S\u{1B}[38;2;11;22;33m\u{1B}P$qm\u{1B}\\\u{1B}[m\(query)\(Findings.plainQueryID);AAAA\u{1B}\\"
-      if !findings.isRemote, let name = [UInt8](repeating: 0, count: 3).withUnsafeBytes(sharedMemory.share) {
+        "\u{1B}[16t\u{1B}[?2;1S\u{1B}[38;2;11;22;33m\u{1B}P$qm\u{1B}\\\u{1B}[m\(query)\(TerminalTraits.plainQueryID);AAAA\u{1B}\\"
+      if !traits.isRemote, let name = [UInt8](repeating: 0, count: 3).withUnsafeBytes(sharedMemory.share) {
         text +=
-          "\(query)\(Findings.sharedQueryID),t=s,S=3;\(String(decoding: base64(Array(name.utf8)), as: UTF8.self))\u{1B}\\"
+          "\(query)\(TerminalTraits.sharedQueryID),t=s,S=3;\(String(decoding: base64(Array(name.utf8)), as: UTF8.self))\u{1B}\\"
       }
     }
-    if findings.term == "linux" || findings.multiplexer == .screen { text = "" }
+    if traits.term == "linux" || traits.multiplexer == .screen { text = "" }
     if Environment.text("TMUX") != nil { askTmux() }
     unanswered += 1
     return Array((text + "\u{1B}[c").utf8)
@@ -44,16 +44,16 @@ final class Probe {
   /// The font may have changed with the size. `measured` is the cell size that the kernel implies.
   func questionsAfterResize(measured: Size?) -> [UInt8] {
     note(measuredCell: measured)
-    guard findings.multiplexer == nil, findings.term != "linux" else { return [] }
+    guard traits.multiplexer == nil, traits.term != "linux" else { return [] }
     unanswered += 1
     return Array("\u{1B}[16t\u{1B}[?2;1S\u{1B}[c".utf8)
   }
 
-  func note(measuredCell: Size?) { findings.cell = measuredCell.flatMap(Findings.plausible) ?? findings.cell }
+  func note(measuredCell: Size?) { traits.cell = measuredCell.flatMap(TerminalTraits.plausible) ?? traits.cell }
 
   /// True at the end of a batch.
   func learn(from reply: TerminalReply) -> Bool {
-    findings.learn(from: reply)
+    traits.learn(from: reply)
     guard case .report("?", _, "c") = reply else { return false }
     unanswered = max(0, unanswered - 1)
     sharedMemory.removeAll()
@@ -63,12 +63,12 @@ final class Probe {
   /// True if tmux has just answered.
   func service(_ readable: Set<Descriptor>) -> Bool {
     guard let child = tmux, readable.contains(child.socket) else { return false }
-    findings.learn(fromTmux: String(decoding: (try? child.socket.read(upTo: 1024)) ?? [], as: UTF8.self))
+    traits.learn(fromTmux: String(decoding: (try? child.socket.read(upTo: 1024)) ?? [], as: UTF8.self))
     child.kill()
     _ = child.reap()
     tmux = nil
     // A tmux that has only just started has not yet heard the terminal's name itself.
-    if findings.identity.isEmpty && tmuxTries < 3 { askTmux() }
+    if traits.identity.isEmpty && tmuxTries < 3 { askTmux() }
     return true
   }
 
@@ -78,7 +78,7 @@ final class Probe {
     let delay: [String] = tmuxTries == 0 ? [] : ["run-shell", "-d", "0.2", ";"]
     tmuxTries += 1
     tmux = try? ChildProcess(
-      program: "tmux", arguments: ["tmux"] + delay + ["display", "-p"] + pane + [Findings.tmuxQuestion],
+      program: "tmux", arguments: ["tmux"] + delay + ["display", "-p"] + pane + [TerminalTraits.tmuxQuestion],
       capturesOutput: true)
   }
 }

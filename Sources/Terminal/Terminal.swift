@@ -16,7 +16,7 @@ package final class Terminal {
   }
 
   package private(set) var size: Size = .zero
-  package private(set) var choice: Choice
+  package private(set) var choice: DrawingChoice
   package private(set) var link: Link = Link()
   package private(set) var isHungUp: Bool = false
   private let preferences: Preferences
@@ -45,7 +45,7 @@ package final class Terminal {
       throw TerminalError(reason: "cannot open the terminal: \(error)")
     }
     probe = Probe(terminfoColors: curses.colorCount)
-    choice = Choice(probe.findings, graphics: preferences.graphics, colors: preferences.colors)
+    choice = DrawingChoice(probe.traits, graphics: preferences.graphics, colors: preferences.colors)
     screen = Screen(size: .zero, profile: choice.profile)
     enter()
     probeStart = Clock.now
@@ -54,7 +54,7 @@ package final class Terminal {
     send([], at: probeStart)
   }
 
-  package var findings: Findings { probe.findings }
+  package var traits: TerminalTraits { probe.traits }
   /// Whether the screen has been cleared since the last frame.
   package var needsFrame: Bool { !screen.hasFrame }
   package var isProbing: Bool { !probe.isComplete }
@@ -170,13 +170,13 @@ package final class Terminal {
   /// True if the way to draw has changed.
   private func makeChoice() -> Bool {
     let before: DisplayProfile = choice.profile
-    choice = Choice(probe.findings, graphics: preferences.graphics, colors: preferences.colors)
+    choice = DrawingChoice(probe.traits, graphics: preferences.graphics, colors: preferences.colors)
     return isOpen && choice.profile != before
   }
 
   /// Reads the size, and returns the cell size that it implies.
   private func measure() -> Size? {
-    var window: winsize = winsize()
+    var window = winsize()
     let isKnown: Bool = ioctl(device.number, UInt(TIOCGWINSZ), &window) == 0 && window.ws_col > 0 && window.ws_row > 0
     size =
       isKnown

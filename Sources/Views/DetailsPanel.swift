@@ -1,5 +1,6 @@
 import Geometry
 import Graphics
+import PhotoCollection
 import Photos
 import Picker
 import Pixels
@@ -7,9 +8,9 @@ import Pixels
 extension Painter {
   mutating func paintDetails() {
     guard state.detailsWidth > 0 else { return }
-    let area: Rect = Rect(
+    let area = Rect(
       x: state.content.maxX, y: state.content.y, width: state.detailsWidth, height: state.content.height)
-    let body: any View = state.focusedItem.map { detailsBody(of: $0) } ?? Spacer()
+    let body: any View = state.focusedPhoto.map { detailsBody(of: $0) } ?? Spacer()
     canvas.place(
       body.padding(x: 2, top: 1).frame(width: .max, height: .max).background(theme.bar).hotspot(.inert), in: area)
   }
@@ -22,37 +23,35 @@ extension Painter {
     }
   }
 
-  private mutating func detailsBody(of item: Item) -> any View {
-    let facts: PhotoFacts = state.knowledge.facts[item] ?? PhotoFacts()
-    let annotation: Annotation = state.knowledge.annotation(of: item)
-    let request: PictureRequest = PictureRequest(box: Size(width: 160, height: 160), fit: .contain)
-    visible.append((item, request))
-    let image: Image? = surroundings.picture(item, request)?.image
-    let rows: [(String, String?)] = [
-      ("Title", annotation.title?.nonEmpty), ("Size", facts.sizes.nonEmpty), ("Date", facts.taken?.brief),
-      ("Camera", facts.camera), ("Lens", facts.lens), ("Exposure", facts.exposure.map(Self.keepingUnitsTogether)),
-      ("GPS", facts.location.map(Self.coordinates)),
-      ("RAW", state.items.partner(of: item)?.fileName.text), ("Label", annotation.label?.nonEmpty),
-      ("Note", annotation.note?.nonEmpty), ("Problem", facts.error),
+  private mutating func detailsBody(of photo: PhotoID) -> any View {
+    let marks = knownMarks(of: photo)
+    let request = BitmapRequest(box: Size(width: 160, height: 160), fit: .contain)
+    visible.append(WantedBitmap(photo, request))
+    let content = surroundings.bitmap(photo, request)?.content
+    var rows: [(String, String?)] = [("Title", marks.title?.nonEmpty), ("Size", sizes(of: photo))]
+    for heading in PhotoColumn.all.compactMap(\.detail?.heading) where !rows.contains(where: { $0.0 == heading }) {
+      rows.append((heading, describe(heading: heading, of: photo).map(Self.keepingUnitsTogether)))
+    }
+    let problem = state.photos.problem(of: photo) ?? state.photos.marks(of: photo).rest.failure?.reason
+    rows += [
+      ("RAW", state.photos.list.partner(of: photo)?.fileName.text), ("Label", marks.label?.nonEmpty),
+      ("Note", marks.note?.nonEmpty), ("Problem", problem),
     ]
     return Column(spacing: 1) {
-      Text(state.items.name(of: item), theme.plain.bold, keepsEnd: true)
+      Text(state.photos.list.name(of: photo), theme.plain.bold, keepsEnd: true)
       Column {
         for (label, value) in rows { value.map { labelled(label, Paragraph($0)) } }
-        labelled("Rating", marks(for: item, isFocused: false, offersStars: true).frame(width: .max, height: 1))
+        labelled("Rating", marksView(for: photo, isFocused: false, offersStars: true).frame(width: .max, height: 1))
       }
-      image.map { Histogram(bitmap: $0.bitmap, style: theme.muted) }
+      content.map { Histogram(bitmap: $0.bitmap, style: theme.muted) }
     }
   }
 
   /// A line may break between two values, but not between a number and its unit.
   private static func keepingUnitsTogether(_ values: String) -> String {
     let parts: [Substring] = values.split(separator: "·")
+    guard parts.count > 1 else { return values }
     return parts.map { String(String($0).trimmed.map { $0 == " " ? "\u{A0}" : $0 }) }.joined(separator: " · ")
-  }
-
-  private static func coordinates(_ place: SIMD2<Double>) -> String {
-    "\(String(abs(place.x), places: 4))°\(place.x < 0 ? "S" : "N") \(String(abs(place.y), places: 4))°\(place.y < 0 ? "W" : "E")"
   }
 }
 

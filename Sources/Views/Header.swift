@@ -1,5 +1,6 @@
 import Geometry
 import Graphics
+import PhotoCollection
 import Photos
 import Picker
 
@@ -14,14 +15,14 @@ extension Painter {
         Text(headerTitle, theme.plain, keepsEnd: true).priority(-1)
       }
       Spacer()
-      if let trouble = state.saving.trouble { Text(trouble, theme.warning).priority(2) }
+      if let trouble = state.saving.warning { Text(trouble, theme.warning).priority(2) }
       for (index, mode) in modes.enumerated() { Text(mode, theme.muted).unsqueezed.priority(index < 2 ? 1 : -2) }
       if state.view == .carousel && state.comparison == nil { carouselButtons.priority(4) }
     }.padding(x: 1).frame(width: .max, height: 1).background(theme.bar).hotspot(.inert)
   }
 
   private var currentTitle: String {
-    state.focusedItem.map { state.knowledge.annotation(of: $0).title?.nonEmpty ?? state.items.name(of: $0) } ?? ""
+    state.focusedPhoto.map { knownMarks(of: $0).title?.nonEmpty ?? state.photos.list.name(of: $0) } ?? ""
   }
 
   private var headerTitle: String { state.isInspecting ? currentTitle : surroundings.title }
@@ -43,22 +44,27 @@ extension Painter {
   /// Most telling first.
   private var modes: [String] {
     let settings: Settings = state.settings
-    let order: String =
-      (settings.sort == .given ? "given order" : "by \(settings.sort.rawValue)") + (settings.isReversed ? " ↓" : "")
+    let rule = settings.rule
+    let order = (rule.sort == .given ? "given order" : "by \(rule.sort.name)") + (rule.isReversed ? " ↓" : "")
     let parts: [String?] = [
-      surroundings.progress.map { "\($0.task) \(100 * $0.done / max(1, $0.total))%" },
+      progress.map { "\($0.task) \($0.percent)%" } ?? doubt,
       state.isInspecting ? zoomName : nil,
       settings.queryText.nonEmpty.map { "/" + ($0.count > 30 ? $0.prefix(29) + "…" : $0) },
-      state.arrangement.showsPanoramasOnly ? "panoramas" : nil,
+      state.showsPanoramasOnly ? "panoramas" : nil,
       state.isInspecting && state.magnifier.showsPeaking ? "peaking" : nil,
       state.isInspecting && state.magnifier.showsClipping ? "clipping" : nil,
       state.comparison.flatMap { $0.waiting.isEmpty ? nil : "\($0.waiting.count) waiting" },
-      settings.sort != .given || settings.isReversed ? order : nil,
-      state.isStacking ? counted(state.arrangement.stacks.groups.count, "stack") : nil,
+      rule.sort != .given || rule.isReversed ? order : nil,
+      rule.isStacking ? counted(state.arrangement.stacks.groups.count, "stack") : nil,
       settings.isReadOnly ? "read-only" : nil,
       state.comparison == nil ? state.view.rawValue : "compare",
     ]
     return parts.compactMap { $0 }
+  }
+
+  private var doubt: String? {
+    guard case .inDoubt(let count, _) = state.arrangement.completeness else { return nil }
+    return "\(count) in doubt"
   }
 
   private var zoomName: String? {

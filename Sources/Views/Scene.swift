@@ -1,18 +1,17 @@
 import Geometry
 import Graphics
+import PhotoCollection
 import Photos
 import Picker
 import Pixels
 
 /// A frame, and what the program must know about it.
 package struct Scene {
-  package typealias Want = (item: Item, request: PictureRequest)
-
   package let frame: Frame
-  /// Pictures that will be on the screen when it comes to rest, most needed first.
-  package let visible: [Want]
-  /// Pictures that are likely to be next.
-  package let ahead: [Want]
+  /// Bitmaps that will be on the screen when it comes to rest, most needed first.
+  package let visible: [WantedBitmap]
+  /// Bitmaps that are likely to be next.
+  package let ahead: [WantedBitmap]
   /// When it will look different with no event. Nil if never.
   package let nextChange: Double?
   let hotspots: [(rect: Rect, hotspot: Hotspot)]
@@ -25,28 +24,27 @@ package struct Surroundings {
   package var profile: DisplayProfile
   /// What was opened.
   package var title: String
-  /// Background work under way.
-  package var progress: (task: String, done: Int, total: Int)?
-  /// The picture asked for or the nearest one in memory, with the part of the photo that it shows.
-  package var picture: (Item, PictureRequest) -> (image: Image, part: Box)?
+  /// The bitmap asked for or the nearest one in memory, with the part of the photo that it shows.
+  package var bitmap: (PhotoID, BitmapRequest) -> (content: SharedBitmap, part: Box)?
 
   package init(
-    profile: DisplayProfile, title: String, picture: @escaping (Item, PictureRequest) -> (image: Image, part: Box)?
+    profile: DisplayProfile, title: String,
+    bitmap: @escaping (PhotoID, BitmapRequest) -> (content: SharedBitmap, part: Box)?
   ) {
     self.profile = profile
     self.title = title
-    self.picture = picture
+    self.bitmap = bitmap
   }
 }
 
-/// Turns state into scenes. All that it keeps between them is images that it has derived.
+/// Turns state into scenes. All that it keeps between them is bitmaps that it has derived.
 package final class SceneMaker {
-  private let derived: DerivedImages = DerivedImages()
+  private let derived: DerivedBitmaps = DerivedBitmaps()
 
   package init() {}
 
   package func scene(for state: PickerState, in surroundings: Surroundings, at now: Double) -> Scene {
-    var painter: Painter = Painter(state: state, surroundings: surroundings, derived: derived, now: now)
+    var painter = Painter(state: state, surroundings: surroundings, derived: derived, now: now)
     painter.paint()
     derived.dropUnused()
     return Scene(
@@ -59,21 +57,26 @@ package final class SceneMaker {
 struct Painter {
   let state: PickerState
   let surroundings: Surroundings
-  let derived: DerivedImages
+  let derived: DerivedBitmaps
   let now: Double
   let theme: Theme
   var canvas: Canvas
-  var visible: [Scene.Want] = []
-  var ahead: [Scene.Want] = []
+  var visible: [WantedBitmap] = []
+  var ahead: [WantedBitmap] = []
   var nextChange: Double?
 
-  init(state: PickerState, surroundings: Surroundings, derived: DerivedImages, now: Double) {
+  init(state: PickerState, surroundings: Surroundings, derived: DerivedBitmaps, now: Double) {
     self.state = state
     self.surroundings = surroundings
     self.derived = derived
     self.now = now
     theme = Theme(profile: surroundings.profile, accent: Color(hex: state.settings.accent))
     canvas = Canvas(size: state.display.size)
+  }
+
+  /// The background work that the arrangement waits for.
+  var progress: Progress? {
+    Completeness.progress(towards: state.rule, in: state.photos) ?? state.arrangement.completeness.progress
   }
 
   var screen: Rect { Rect(state.display.size) }
@@ -117,14 +120,20 @@ struct Painter {
   }
 
   private var emptyMessage: any View {
-    let isWorking: Bool = state.isReceivingItems || surroundings.progress != nil
+    let completeness = state.arrangement.completeness
     let keymap: Keymap = state.settings.keymap
     let way: String =
-      state.arrangement.showsPanoramasOnly
+      state.showsPanoramasOnly
       ? "\(keymap.name(of: .panoramas)) shows all photos" : "\(keymap.name(of: .filter)) changes the filter"
     return Column(spacing: 1, alignment: .top) {
-      Text(isWorking ? "Looking for photos…" : "No photo matches", theme.plain.bold)
-      if state.items.count > 0 && state.sheet == nil { Text(way, theme.muted) }
+      switch completeness {
+      case .waiting: Text("Looking for photos…", theme.plain.bold)
+      case .inDoubt(_, let reason):
+        Text("No photo is known to match", theme.plain.bold)
+        Paragraph(reason, theme.warning, alignment: .top)
+      case .complete: Text("No photo matches", theme.plain.bold)
+      }
+      if state.photos.count > 0 && state.sheet == nil { Text(way, theme.muted) }
     }
   }
 }

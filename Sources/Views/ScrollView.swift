@@ -1,5 +1,6 @@
 import Geometry
 import Graphics
+import PhotoCollection
 import Photos
 import Picker
 import Scrolling
@@ -17,14 +18,14 @@ extension Painter {
     if layout.axis == .vertical && !state.showsDetails {
       canvas.frame.scrolling = ScrollHint(rows: layout.viewport.rows, offset: Int(offset.rounded()))
     }
-    // One more line each way, since an effect can pull a hidden item into view.
+    // One more line each way, since an effect can pull a hidden photo into view.
     let lines: Range<Int> = layout.visibleLines(at: offset)
     let spare: Int = state.settings.transitions.kinds.contains(.coverflow) && !state.isLoupeOpen ? 1 : 0
     let positions: Range<Int> = layout.positions(inLines: lines.lowerBound - spare..<lines.upperBound + spare)
     for position in positions.sorted(by: { abs($0 - state.focus) > abs($1 - state.focus) }) {
-      guard let item = state.arrangement.item(at: position) else { continue }
+      guard let photo = state.arrangement.photo(at: position) else { continue }
       paintTile(
-        item, in: layout.frame(of: position, at: offset), effect: effect(at: position),
+        photo, in: layout.frame(of: position, at: offset), effect: effect(at: position),
         isFocused: position == state.focus)
     }
     if state.view == .grid { paintDayHeadings(among: positions, offset: offset) }
@@ -32,7 +33,7 @@ extension Painter {
     wantTiles()
   }
 
-  /// The focused item sheds its effect, and the one that had the focus takes its own up again.
+  /// The focused photo sheds its effect, and the one that had the focus takes its own up again.
   private mutating func effect(at position: Int) -> VisualEffect {
     guard !state.isLoupeOpen else { return .identity }
     let effect: VisualEffect = state.settings.transitions.effect(
@@ -51,13 +52,15 @@ extension Painter {
     let isForward: Bool = state.scroller.direction > 0
     let after: Range<Int> = layout.positions(inLines: lines.upperBound..<lines.upperBound + (isForward ? reach : 1))
     let before: Range<Int> = layout.positions(inLines: lines.lowerBound - (isForward ? 1 : reach)..<lines.lowerBound)
-    let frame: Box = Box(Rect(layout.itemSize))
-    func wants(_ positions: [Int]) -> [Scene.Want] {
-      positions.compactMap(state.arrangement.item(at:)).map { ($0, request(for: photoBox(of: $0, inTile: frame))) }
+    let frame = Box(Rect(layout.itemSize))
+    func wants(_ positions: [Int]) -> [WantedBitmap] {
+      positions.compactMap(state.arrangement.photo(at:)).map {
+        WantedBitmap($0, request(for: photoBox(of: $0, inTile: frame)))
+      }
     }
-    let showing: [Scene.Want] = wants(
+    let showing: [WantedBitmap] = wants(
       layout.positions(inLines: lines).sorted { abs($0 - state.focus) < abs($1 - state.focus) })
-    let coming: [Scene.Want] = wants(isForward ? after + before.reversed() : before.reversed() + after)
+    let coming: [WantedBitmap] = wants(isForward ? after + before.reversed() : before.reversed() + after)
     visible += showing
     ahead += coming
   }
@@ -65,10 +68,11 @@ extension Painter {
   private mutating func paintDayHeadings(among positions: Range<Int>, offset: Double) {
     let layout: ScrollLayout = state.scroller.layout
     for start in state.arrangement.dayStarts where (positions.lowerBound...positions.upperBound).contains(start) {
-      let taken: Timestamp? = state.arrangement.item(at: start).flatMap { state.knowledge.facts[$0]?.taken }
+      let taken = state.arrangement.photo(at: start).flatMap { state.photos.taken(of: $0).known }.flatMap { $0 }
+      let undated = progress == nil ? "No date" : "No date yet"
       let tile: Rect = layout.frame(of: start, at: offset).rounded
       canvas.place(
-        Text(taken?.dayName ?? "No date", theme.plain.bold),
+        Text(taken?.dayName ?? undated, theme.plain.bold),
         in: Rect(x: tile.x, y: tile.y - 2, width: layout.viewport.width, height: 1))
     }
   }
@@ -81,9 +85,9 @@ extension Painter {
     guard mode == .visible || isPassing, scroller.maximumOffset > 0, !state.isLoupeOpen else { return }
     if isPassing { redraw(at: fadesAt) }
     let viewport: Rect = scroller.layout.viewport
-    let room: Double = Double(scroller.layout.viewportLength)
+    let room = Double(scroller.layout.viewportLength)
     let length: Int = max(2, Int(room * room / (room + scroller.maximumOffset)))
-    let start: Int = Int(((offset / scroller.maximumOffset).clamped(0, 1) * (room - Double(length))).rounded())
+    let start = Int(((offset / scroller.maximumOffset).clamped(0, 1) * (room - Double(length))).rounded())
     if scroller.layout.axis == .vertical {
       canvas.fill(
         Rect(x: viewport.maxX - 1, y: viewport.y + start, width: 1, height: length), with: "┃", style: theme.faint)

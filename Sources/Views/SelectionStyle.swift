@@ -7,7 +7,7 @@ struct SelectionStyle {
   let settings: Settings
 
   func apply(to style: inout PictureStyle, checkmarkScale: Double = 1, masks: Bool = true) {
-    let accent: Color = Color(hex: settings.accent)
+    let accent = Color(hex: settings.accent)
     if settings.borderWidth > 0 {
       style.border = Stroke(
         shape: settings.border == .frame ? AnyShape(RoundedRectangle.square) : style.shape, color: accent,

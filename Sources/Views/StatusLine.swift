@@ -1,5 +1,6 @@
 import Geometry
 import Graphics
+import PhotoCollection
 import Photos
 import Picker
 
@@ -10,12 +11,17 @@ extension Painter {
     let total: Int = state.arrangement.count
     let limit: String = state.settings.limit.map { " (max \($0))" } ?? ""
     return Row(spacing: 2) {
-      Text("\(min(total, state.position + 1))/\(total)\(state.isReceivingItems ? "…" : "")", theme.plain.bold).priority(
-        9)
+      Text("\(min(total, state.position + 1))/\(total)\(state.arrangement.isListComplete ? "" : "…")", theme.plain.bold)
+        .priority(
+          9)
       Text(
         count == 0 ? "0 selected" + limit : " \(count) selected\(limit) ", count == 0 ? theme.muted : theme.highlight
       ).priority(8)
-      if let prompt {
+      if let wait = state.typeahead.wait {
+        Text(describe(wait), theme.plain)
+        Spacer()
+        hint("Esc", "give up", hotspot: nil).priority(7)
+      } else if let prompt {
         prompt
       } else if let notice = state.notice {
         Text(notice.text, notice.isWarning ? theme.warning : theme.plain)
@@ -37,9 +43,18 @@ extension Painter {
     }.hotspot(hotspot).unsqueezed
   }
 
+  private func describe(_ wait: Typeahead.Wait) -> String {
+    let held = state.typeahead.heldCount
+    let queue = held == 0 ? "" : ", then \(counted(held, "key"))"
+    switch wait {
+    case .marks: return "Waiting for this photo's marks" + queue
+    case .answer: return "Waiting for all photos" + (progress.map { ": \($0.percent)%" } ?? "") + queue
+    }
+  }
+
   private var saveState: String? {
-    state.saving.isPending
-      ? (state.saving.trouble == nil ? "saving…" : "not saved") : state.saving.hasJustSaved ? "saved" : nil
+    guard state.saving.unsavedCount > 0 else { return state.hasJustSaved ? "saved" : nil }
+    return state.saving.trouble == nil ? "saving…" : "not saved"
   }
 
   private var hints: [(Action, String)] {
@@ -57,7 +72,7 @@ extension Painter {
           (.larger, "zoom"), (.details, "details"), (.peaking, "peaking"), (.help, "help"),
         ]
     }
-    let isOnStack: Bool = state.focusedItem.flatMap(state.arrangement.stack(with:)) != nil
+    let isOnStack: Bool = state.focusedPhoto.flatMap(state.arrangement.stack(with:)) != nil
     return [(.toggle, "select"), (.accept, "done")] + (isOnStack ? [(.compare, "compare"), (.openStack, "open")] : [])
       + [
         (.nextView, "view"), (.loupe, "loupe"), (.filter, "filter"), (.back, "quit"), (.stack, "bursts"),
@@ -66,13 +81,15 @@ extension Painter {
   }
 
   private var prompt: (any View)? {
-    let (sign, field, mistake): (String, TextField, QueryError?)
     switch state.sheet {
-    case .jump(let text): (sign, field, mistake) = ("Go to ID or position:", text, nil)
-    case .filter(let filter): (sign, field, mistake) = ("/", filter.field, filter.mistake)
-    default: return nil
+    case .jump(let jump): prompt("Go to ID or position:", jump.field, mistake: nil)
+    case .filter(let filter): prompt("/", filter.field, mistake: filter.mistake)
+    case .help, .confirmCancel, .edit, .albumName, .albums, nil: nil
     }
-    return Row(spacing: 1) {
+  }
+
+  private func prompt(_ sign: String, _ field: TextField, mistake: QueryError?) -> any View {
+    Row(spacing: 1) {
       Text(sign, TextStyle(theme.accent, .bold))
       FieldView(
         field: field, style: theme.bar, cursorStyle: theme.focus, mark: mistake.map { ($0.offset, theme.highlight) })

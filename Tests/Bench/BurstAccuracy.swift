@@ -27,9 +27,9 @@ private func distinctScenes(in folder: String) throws -> [Bitmap] {
   var scenes: [Bitmap] = []
   for path in try Sandbox().picksel("--list", "-r", folder).lines {
     var picture = Bitmap(size: .zero)
-    let request = PictureRequest(box: Size(width: 1800, height: 1800), fit: .contain)
-    Worker(cache: nil) { if case .picture(let bitmap, _) = $0 { picture = bitmap } }
-      .perform(Job(item: 0, path: Bytes(path), goal: .picture(request), isHeavy: true))
+    let request = BitmapRequest(box: Size(width: 1800, height: 1800), fit: .contain)
+    Worker(cache: nil) { if case .bitmap(let bitmap, _) = $0 { picture = bitmap } }
+      .perform(Job(.bitmap(request), of: .file(Bytes(path)), isHeavy: true))
     let tiny = Size(width: 8, height: 8)
     guard max(picture.width, picture.height) >= 1000, picture.meanBrightness > 12,
       scenes.allSatisfy({ $0.resized(to: tiny).error(from: picture.resized(to: tiny)) > 30 })

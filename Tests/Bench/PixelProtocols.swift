@@ -45,7 +45,7 @@ func benchPixels() throws {
 
 private func benchSixel(in sandbox: Sandbox) throws {
   var picture = Landscape(number: 7).draw(size: Size(width: 1200, height: 798), aspect: 1.5)
-  for (index, grain) in Pictures.texture(seed: 2, 1200, 798).pixels.enumerated() {
+  for (index, grain) in Bitmaps.texture(seed: 2, 1200, 798).pixels.enumerated() {
     picture.pixels[index] = picture.pixels[index].mixed(with: grain, by: 80) | 0xFF00_0000
   }
   try sandbox.write("picture.ppm", picture.ppm)

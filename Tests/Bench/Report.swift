@@ -23,6 +23,18 @@ enum Report {
     row(what, figure, "at least \(rounded(factor))x", isMet: theirs / ours >= factor)
   }
 
+  /// Times are in seconds.
+  static func within(_ factor: Double, _ what: String, _ ours: Double, of peer: String, _ theirs: Double) {
+    let figure = "\(rounded(ours * 1000)) ms, \(peer) \(rounded(theirs * 1000)) ms: \(rounded(ours / theirs)) times"
+    row(what, figure, "at most \(rounded(factor))", isMet: ours / theirs <= factor)
+  }
+
+  static func worstKey(_ what: String, _ times: [Double]) {
+    let worst = times.max() ?? .nan
+    let figure = "\(rounded(worst * 1000)) ms, the median of \(times.count) being \(rounded(median(times) * 1000)) ms"
+    row("worst key, " + what, figure, "at most 16", isMet: worst <= 0.016)
+  }
+
   static func rounded(_ value: Double) -> String { String(value, places: value >= 100 ? 0 : value >= 10 ? 1 : 2) }
 }
 

@@ -17,7 +17,7 @@ enum Shoot: String {
     let paths = (1...24).map { "\(Self.folder)/\(rawValue)/IMG_\(String($0, digits: 4)).JPG" }
     let sandbox = try Sandbox()
     if !sandbox.exists(paths[23]) {
-      let scene = Pictures.texture(seed: 1, 6000, 4000)
+      let scene = Bitmaps.texture(seed: 1, 6000, 4000)
       try sandbox.write("scene.ppm", scene.ppm)
       var jpeg = CameraJPEG(
         encoded: try sandbox.shell(
@@ -44,7 +44,7 @@ enum Shoot: String {
 
   /// Small files with cameras' headers and thumbnails, in bursts of five.
   static func writeSmall(_ count: Int, in folder: String, of sandbox: Sandbox) throws {
-    let scenes = (0..<40).map { Pictures.texture(seed: $0, 480, 320) }.map { scene in
+    let scenes = (0..<40).map { Bitmaps.texture(seed: $0, 480, 320) }.map { scene in
       var jpeg = CameraJPEG(count > 20_000 ? scene.resized(to: Size(width: 120, height: 80)) : scene, model: "Camera")
       jpeg.thumbnail = count > 20_000 ? nil : CameraJPEG.letterboxed(scene)
       return jpeg

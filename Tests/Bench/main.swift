@@ -6,6 +6,7 @@ let arguments = CommandLine.arguments.dropFirst()
 let groups: KeyValuePairs<String, () throws -> Void> = [
   "frames": benchFrames, "keys": benchKeys, "loading": benchLoading, "lists": benchLists, "memory": benchMemory,
   "pixels": benchPixels, "catalog": benchCatalog, "finding": benchFinding, "bursts": benchBursts,
+  "library": benchLibrary, "library-keys": benchLibraryKeys, "storage": benchSlowStorage,
 ]
 guard let binary = arguments.first, arguments.dropFirst().allSatisfy(groups.map(\.key).contains) else {
   print("usage: Bench BINARY [\(groups.map(\.key).joined(separator: "|"))]...")

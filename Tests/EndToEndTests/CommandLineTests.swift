@@ -92,15 +92,17 @@ import Testing
   }
 
   @Test func json() throws {
-    var jpeg = CameraJPEG(Pictures.corners(), orientation: 6, taken: "2024:06:01 10:00:07", model: "Z \"6\"")
+    var jpeg = CameraJPEG(Bitmaps.corners(), orientation: 6, taken: "2024:06:01 10:00:07", model: "Z \"6\"")
     jpeg.xmp = xmp("xmp:Rating='4' xmp:Label='Red'", "<dc:title>a\\b&#10;\u{9B}</dc:title>")
     try sandbox.write("a.jpg", jpeg.bytes)
     #expect(
       try sandbox.picksel("--list", "--json", input: Bytes("a.jpg\n") + [0xFF]).lines == [
         #"{"id":"a.jpg","files":["a.jpg"],"width":80,"height":120,"taken":"2024-06-01T10:00:07","camera":"Z \"6\"","panorama":false,"#
-          + #""rating":4,"label":"Red","title":"a\\b\n\u009b","note":null,"error":null}"#,
-        #"{"id":"�","files":["�"],"width":null,"height":null,"taken":null,"camera":null,"panorama":null,"rating":0,"label":null,"#
-          + #""title":null,"note":null,"error":"no such file or directory","id_base64":"/w=="}"#,
+          + #""rating":4,"label":"Red","title":"a\\b\n\u009b","note":null,"lens":null,"aperture":2.8,"iso":200,"focal":null,"#
+          + #""size":\#(jpeg.bytes.count),"error":null}"#,
+        #"{"id":"�","files":["�"],"width":null,"height":null,"taken":null,"camera":null,"panorama":null,"rating":null,"#
+          + #""label":null,"title":null,"note":null,"lens":null,"aperture":null,"iso":null,"focal":null,"size":null,"#
+          + #""error":"no such file or directory","id_base64":"/w=="}"#,
       ])
     #expect(!sandbox.exists(sandbox.catalog))
   }
@@ -126,9 +128,8 @@ import Testing
       let ending = try sandbox.picksel("--list", "--filter", "rating<3", "d")
       #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains(reason))
       #expect(try sandbox.picksel("--list", "--json", "d").objects()[0]["rating"] == nil)
-      let terminal = try sandbox.open("--filter", "is:unrated", "d")
-      try terminal.expect("1/2")
-      let picked = try terminal.finish("a<Enter>")
+      let terminal = try sandbox.open("d")
+      let picked = try terminal.finish(" /is:unrated<Enter><Enter>")
       #expect(picked.status == 2 && picked.bytes.isEmpty)
       #expect(try sandbox.picksel("--list", "--filter", "is:landscape", "d").lines.count == 2)
     }
@@ -143,12 +144,12 @@ import Testing
       try sandbox.write(
         "s/\(index).jpg",
         CameraJPEG(
-          maker.frame(of: Pictures.scene(seed: frame.seed), frame.blur), taken: "2024:06:01 10:00:\(frame.second)"
+          maker.frame(of: Bitmaps.scene(seed: frame.seed), frame.blur), taken: "2024:06:01 10:00:\(frame.second)"
         ).bytes)
     }
     try sandbox.write("s/4.jpg", "damaged")
     #expect(try sandbox.picksel("--list", "--sort", "taken", "s").lines == [3, 0, 2, 1, 4].map { "s/\($0).jpg" })
-    #expect(try sandbox.picksel("--list", "--filter", "is:best", "s").lines == ["s/1.jpg", "s/2.jpg", "s/4.jpg"])
+    #expect(try sandbox.picksel("--list", "--filter", "is:best", "s").lines == ["s/1.jpg", "s/2.jpg"])
     #expect(
       try sandbox.picksel("--list", "--json", "--stack", "s").objects().map { $0["stack"] as? Int } == [
         1, nil, 1, 1, nil,

@@ -62,11 +62,11 @@ import Testing
       (0xC020C0, 900, "03 19:00:00"),
     ]
     for (index, photo) in photos.enumerated() {
-      let bitmap = Pictures.plain(photo.color, photo.width, 600)
+      let bitmap = Bitmaps.plain(photo.color, photo.width, 600)
       try sandbox.write(
         "shoot/IMG_\(index + 1).jpg", CameraJPEG(bitmap, taken: "2024:06:" + photo.taken, model: "NIKON Z 6").bytes)
     }
-    try sandbox.write("shoot/IMG_2.dng", dng(Pictures.corners(8, 8)))
+    try sandbox.write("shoot/IMG_2.dng", dng(Bitmaps.corners(8, 8)))
     try sandbox.write("shoot/IMG_8.jpg", "")
     let texts = "<dc:title>Harbour</dc:title><dc:description>From the pier</dc:description>"
     try sandbox.write("shoot/IMG_1.xmp", xmp("xmp:Rating='4' xmp:Label='Green'", texts))

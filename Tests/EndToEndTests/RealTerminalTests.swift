@@ -25,7 +25,7 @@ struct RealTerminalTests {
     for index in 0..<30 {
       var picture = Bitmap(
         size: Size(width: 600, height: 400), fill: Self.colors[index == 0 ? 0 : index == 29 ? 1 : 2].pixel)
-      picture.draw(Pictures.plain(0x0000FF, 600, 12), at: Point(x: 0, y: 150), clip: Rect(picture.size))
+      picture.draw(Bitmaps.plain(0x0000FF, 600, 12), at: Point(x: 0, y: 150), clip: Rect(picture.size))
       try sandbox.write("d/\(index).jpg", CameraJPEG(picture).bytes)
     }
     let options = name == "iterm2" ? "--graphics iterm2" : ""

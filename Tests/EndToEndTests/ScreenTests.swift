@@ -31,7 +31,7 @@ import Testing
   }
 
   @Test func picturesArriveAndThenNothingHappens() throws {
-    try sandbox.write("a.jpg", CameraJPEG(Pictures.plain(0x2080E0)).bytes)
+    try sandbox.write("a.jpg", CameraJPEG(Bitmaps.plain(0x2080E0)).bytes)
     let terminal = try sandbox.open("a.jpg")
     try terminal.wait("the picture") {
       terminal.screen[10, 5].background & 0xF0F0 == 0x80E0 || terminal.screen[10, 5].background & 0xF0F0 == 0x80D0

@@ -15,7 +15,7 @@ import Testing
     let sandbox = try Sandbox()
     let files = (0..<6).map { index in
       var jpeg = CameraJPEG(
-        Pictures.texture(seed: index / 2, 300 * (index + 1), 300), taken: "2024:06:01 10:00:0\(index)")
+        Bitmaps.texture(seed: index / 2, 300 * (index + 1), 300), taken: "2024:06:01 10:00:0\(index)")
       jpeg.xmp = index == 5 ? xmp("GPano:ProjectionType='equirectangular'") : nil
       return jpeg.bytes
     }

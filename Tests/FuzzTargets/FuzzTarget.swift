@@ -3,12 +3,13 @@ import Decoding
 import Input
 import Library
 import Metadata
+import PhotoCollection
 import Photos
 import Terminal
 
 /// Every parser of outside data. A run passes if it returns true without trapping.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case headers, xmp, input, filter, list, config, cache, messages
+  case headers, xmp, input, filter, list, config, cache, messages, index
 
   package func run(_ bytes: Bytes) -> Bool {
     switch self {
@@ -16,13 +17,14 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     case .xmp: return Self.editXMP(bytes)
     case .input:
       var parser = InputParser()
-      var findings = Findings { _ in nil }
+      var traits = TerminalTraits { _ in nil }
       for byte in bytes {
-        if case .reply(let reply) = parser.parse(byte) { findings.learn(from: reply) }
+        if case .reply(let reply) = parser.parse(byte) { traits.learn(from: reply) }
       }
-      findings.learn(fromTmux: bytes.text)
+      traits.learn(fromTmux: bytes.text)
       _ = parser.timeOut()
-      return !Choice(findings, graphics: .sixel, colors: nil).profile.cell.isEmpty && parser.parse(0x61) == .key("a")
+      return !DrawingChoice(traits, graphics: .sixel, colors: nil).profile.cell.isEmpty
+        && parser.parse(0x61) == .key("a")
     case .filter:
       do { _ = try Query(parsing: bytes.text) } catch { return (0...bytes.text.count).contains(error.offset) }
     case .list: return Self.paths(in: bytes, piece: 3) == Self.paths(in: bytes, piece: .max)
@@ -34,9 +36,12 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
       return isContained
     case .cache:
       var reader = WireReader(bytes[...])
-      return (try? CacheEntry(from: &reader)).map {
-        $0.facts.aspect?.isFinite != false && $0.facts.taken?.dayName != ""
-      } ?? true
+      return (try? CacheEntry(from: &reader))?.size?.isEmpty != true
+    case .index:
+      // Past the checksum, which would stop nearly every input.
+      var sealed = bytes + Bytes(repeating: 0, count: max(0, 8 - bytes.count))
+      FolderIndex.seal(&sealed)
+      return FolderIndex(stored: sealed).records.allSatisfy(Self.isUsable)
     case .messages:
       var (replies, jobs) = (MessageStream(), MessageStream())
       bytes.withUnsafeBytes { replies.append($0) }
@@ -50,19 +55,39 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
   private static func readHeader(_ bytes: Bytes) -> Bool {
     _ = JPEGLayout.endOfFirstScans(in: bytes, components: 3)
     guard let header = Header(of: ByteView(bytes), hasRawName: bytes.count % 2 == 0) else { return true }
-    _ = (header.fingerprint, header.previews.map(JPEGLayout.init), header.facts.taken?.dayName)
+    _ = header.previews.map(JPEGLayout.init)
     // Whatever a header says must survive the trip from the worker.
-    var wire: Bytes = []
-    wire.put(header.facts)
-    var reader = WireReader(wire[...])
-    return (try? PhotoFacts(from: &reader)) == header.facts
+    let record = FactRecord(header, fingerprint: header.fingerprint)
+    return record.marks == header.embedded && record[.taken].timestamp == header.taken && isUsable(record)
+  }
+
+  /// Any record can be filtered, sorted, stacked and described.
+  private static func isUsable(_ record: FactRecord) -> Bool {
+    var block = PhotoBlock(first: 0)
+    Bytes("a").withUnsafeBytes { block.append($0) }
+    var row = PhotoRow(blank: 0)
+    row.header = .known(record)
+    row.marks = MarksCell(record.marks)
+    row.likeness = .known(Likeness(bits: 0))
+    var photos = PhotoCollection(arePlaceholders: false)
+    photos.table.append(block)
+    photos.learn([row], saveCount: 0)
+    _ = (photos.table.size(of: 0), photos.table.sphere(of: 0), photos.table.taken(of: 0).known??.dayName)
+    var arranger = Arranger()
+    var rule = ArrangementRule()
+    rule.wantsStacks = true
+    return PhotoColumn.all.allSatisfy { column in
+      _ = column.detail?.describe(record[column])
+      rule.sort = column
+      return arranger.arrange(ArrangementInput(table: photos.table, rule: rule)).count == 1
+    }
   }
 
   /// An edit is either refused or reads back.
   private static func editXMP(_ bytes: Bytes) -> Bool {
-    let change = Annotation(rating: 3, label: "a<b", title: "é \"&\"", note: "x\ny")
+    let change = Marks(rating: 3, label: "a<b", title: "é \"&\"", note: "x\ny")
     guard let edited = try? XMPDocument(bytes).setting(change) else { return true }
-    return (try? XMPDocument(edited))?.annotation == change
+    return (try? XMPDocument(edited))?.marks == change
   }
 
   private static func paths(in bytes: Bytes, piece: Int) -> [Bytes]? {

@@ -83,7 +83,7 @@ package struct CameraJPEG {
 
   /// 160 by 120, with black bars.
   package static func letterboxed(_ bitmap: Bitmap) -> Bytes {
-    var frame = Pictures.plain(0, 160, 120)
+    var frame = Bitmaps.plain(0, 160, 120)
     let place = Box(Rect(frame.size)).fitting(aspect: Extent(bitmap.size).aspect).rounded
     frame.draw(bitmap.resized(to: place.size), at: Point(x: place.x, y: place.y), clip: place)
     return JPEG.encode(frame, quality: 80)
@@ -126,7 +126,7 @@ package func xmp(_ attributes: String = "", _ elements: String = "") -> String {
 
 /// A DNG of `upright` as Bayer data, with a JPEG preview if one is given.
 package func dng(_ upright: Bitmap, orientation: Orientation = .upright, preview: Bitmap? = nil) -> Bytes {
-  let stored = Pictures.stored(upright, as: orientation)
+  let stored = Bitmaps.stored(upright, as: orientation)
   let mosaic = stored.pixels.enumerated().flatMap { index, pixel in
     let value = Int(pixel >> (8 * (index % stored.width % 2 + index / stored.width % 2)) & 255)
     return little(value * value, 2)
@@ -142,7 +142,7 @@ package func dng(_ upright: Bitmap, orientation: Orientation = .upright, preview
     0xC612: .bytes([1, 4, 0, 0]), 0xC628: .fractions([(1, 1), (1, 1), (1, 1)]),
     0x8769: .directory([0x9003: .text("2024:06:01 10:00:07")]),
   ]
-  if let jpeg = preview.map({ JPEG.encode(Pictures.stored($0, as: orientation), quality: 90) }) {
+  if let jpeg = preview.map({ JPEG.encode(Bitmaps.stored($0, as: orientation), quality: 90) }) {
     (main[0x201], main[0x202]) = (.pointer(jpeg), .long(jpeg.count))
   }
   return TIFFWriter(main).bytes

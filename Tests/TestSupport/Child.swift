@@ -7,6 +7,7 @@ package final class Child {
   private let sandbox: Sandbox
   private let stem: String
   private var status: Int32?
+  private var usage = rusage()
 
   /// With `showsOutput`, stdout and stderr are the terminal.
   package init(
@@ -38,7 +39,7 @@ package final class Child {
 
   package var isRunning: Bool {
     var raw: Int32 = 0
-    if status == nil, waitpid(identifier, &raw, WNOHANG) == identifier {
+    if status == nil, wait4(identifier, &raw, WNOHANG, &usage) == identifier {
       status = raw & 0x7F == 0 ? raw >> 8 : 128 + raw & 0x7F
     }
     return status == nil
@@ -68,6 +69,9 @@ package final class Child {
 
   /// The most that it has had resident, added to its children's most.
   package var peakMemory: Double { total("VmHWM:", in: "status") }
+
+  /// Once it has ended: the megabytes that it has written to files.
+  package var written: Double { Double(usage.ru_oublock) * 512 / 1e6 }
 
   /// Seconds on a core, or NaN, which fails every comparison.
   package var processorTime: Double {

@@ -5,7 +5,7 @@ import Photos
 import Pixels
 
 /// Pictures whose content tests can check.
-package enum Pictures {
+package enum Bitmaps {
   package static let cornerColors = [0xE02020, 0x20E020, 0x2020E0, 0xE0E020].map { Color(hex: $0) }
 
   /// Red and green above, blue and yellow below.
@@ -75,9 +75,9 @@ extension Bitmap {
     Color(pixel: self[Int(x * Double(width)), Int(y * Double(height))])
   }
 
-  /// Whether this is `Pictures.corners`, the right way up.
+  /// Whether this is `Bitmaps.corners`, the right way up.
   package var showsCorners: Bool {
-    zip([(0.2, 0.2), (0.8, 0.2), (0.2, 0.8), (0.8, 0.8)], Pictures.cornerColors).allSatisfy {
+    zip([(0.2, 0.2), (0.8, 0.2), (0.2, 0.8), (0.8, 0.8)], Bitmaps.cornerColors).allSatisfy {
       color($0.0, $0.1).isNear($1, within: 40)
     }
   }
@@ -111,7 +111,7 @@ extension Sandbox {
   /// Writes small, distinct JPEGs.
   package func photos(_ names: String...) throws {
     for name in names {
-      try write(name, CameraJPEG(Pictures.texture(seed: Int(Bytes(name).stableHash() >> 1), 120, 80)).bytes)
+      try write(name, CameraJPEG(Bitmaps.texture(seed: Int(Bytes(name).stableHash() >> 1), 120, 80)).bytes)
     }
   }
 }

@@ -1,38 +1,84 @@
+import App
+import Decoding
 import Geometry
 import Graphics
 import Input
+import Library
+import PhotoCollection
 import Photos
 import Picker
 import Pixels
 import Views
 
-/// The picker with no terminal, no workers and a clock of its own. Every picture is there at once.
+/// The picker with no terminal, no disk and a clock of its own. Every bitmap is there at once.
 package final class Rig {
-  package var state: PickerState
+  package let library = FakeLibrary()
+  package let arranger = InlineArranger()
   package var now = 100.0
-  package var effects: [Effect] = []
   package var profile = DisplayProfile(graphics: .quadrants, colors: .truecolor)
+  private let controller: PickerController
+  private var terminalEffects: [TerminalEffect] = []
   private let maker = SceneMaker()
-  private var images: [[Int]: Image] = [:]
+  private var bitmaps: [[Int]: SharedBitmap] = [:]
 
-  /// Placeholders, or files of these names.
+  /// Placeholders, or files of these names. The first 200 have been read, unless `isRead` is false.
   package init(
-    count: Int = 20, names: [String]? = nil, size: Size = Size(width: 80, height: 24),
+    count: Int = 20, names: [String]? = nil, isRead: Bool = true, size: Size = Size(width: 80, height: 24),
     _ configure: (inout Settings) -> Void = { _ in }
   ) {
     var settings = Settings()
     configure(&settings)
-    state = PickerState(
-      settings: settings, items: names == nil ? ItemList(placeholders: count) : ItemList(), display: Display(size: size)
-    )
-    if let names {
-      send(.itemsArrived(PathBatch(names.map { Bytes($0) })))
-      send(.itemsEnded)
+    controller = PickerController(
+      collection: OpenCollection(library: library, arePlaceholders: names == nil), arranger: arranger,
+      settings: settings,
+      at: now)
+    send(.displayChanged(Display(size: size)))
+    let block = names.map { PhotoBlock($0) } ?? PhotoBlock((0..<count).lazy.map { String($0 + 1) })
+    let rows = block.photos.prefix(isRead ? 200 : 0).map { photo in
+      var row = PhotoRow(photo)
+      if names == nil { row.header = .known(Placeholder(number: photo + 1).record) }
+      return row
     }
-    for item in 0..<min(200, state.items.count) {
-      if names == nil { send(.facts(item, PhotoFacts(placeholder: item + 1))) }
-      send(.annotation(item, Annotation(), edited: nil, confirmsSave: false))
+    hear(.listed(block, preselected: [], start: nil), .rows(rows, saveCount: 0), .listEnded(skippedFolders: false))
+  }
+
+  package var state: PickerState { controller.state }
+
+  /// What has been asked of the stores, then of the terminal.
+  package var effects: [Effect] {
+    let stored: [Effect] = library.requests.compactMap { request in
+      if case .change(let change, _) = request { return .change(change) }
+      if case .album(let album) = request { return .album(album) }
+      return nil
     }
+    return stored + terminalEffects.map(Effect.terminal)
+  }
+
+  /// The edits that have been sent to be saved.
+  package var edits: [MarksChange.Edit] {
+    effects.compactMap { if case .change(let change) = $0 { change.edit } else { nil } }
+  }
+
+  package func marks(of photo: PhotoID) -> Marks { state.photos.marks(of: photo).knownFields }
+
+  /// Has the library say this.
+  package func hear(_ events: LibraryEvent...) {
+    library.events += events
+    catchUp()
+  }
+
+  package func learn(_ rows: [PhotoRow]) { hear(.rows(rows, saveCount: 0)) }
+
+  package func send(_ event: Event) {
+    controller.send(event, at: now)
+    catchUp()
+  }
+
+  private func catchUp() {
+    repeat {
+      terminalEffects += exchange(&controller.terminalEffects, with: [])
+      controller.collect(at: now)
+    } while !controller.terminalEffects.isEmpty || (arranger.input != nil && !arranger.isPaused)
   }
 
   /// Draws for another kind of terminal.
@@ -47,7 +93,6 @@ package final class Rig {
     send(.displayChanged(display))
   }
 
-  package func send(_ event: Event) { effects += state.update(event, at: now) }
   package func press(_ keys: Key...) { for key in keys { send(.key(key)) } }
   package func type(_ text: String) {
     for scalar in text.unicodeScalars { press(scalar == "\n" ? .enter : .character(scalar)) }
@@ -78,13 +123,14 @@ package final class Rig {
   }
 
   package var scene: Scene {
-    let surroundings = Surroundings(profile: profile, title: "test") { [self] item, request in
-      let photo = state.knowledge.facts[item]?.size ?? Size(width: 6000, height: 4000)
-      let size = request.outputSize(for: photo)
-      let key = [item, size.width, size.height, request.region.hashValue]
-      let image = images[key] ?? Image(Landscape(number: item + 1).draw(size: size, aspect: Extent(size).aspect))
-      images[key] = image
-      return (image, request.part(of: photo))
+    let surroundings = Surroundings(profile: profile, title: "test") { [self] photo, request in
+      let whole = state.photos.size(of: photo).known ?? Size(width: 6000, height: 4000)
+      let size = request.outputSize(for: whole)
+      let key = [photo, size.width, size.height, request.region.hashValue]
+      let bitmap =
+        bitmaps[key] ?? SharedBitmap(Landscape(number: photo + 1).draw(size: size, aspect: Extent(size).aspect))
+      bitmaps[key] = bitmap
+      return (bitmap, request.part(of: whole))
     }
     return maker.scene(for: state, in: surroundings, at: now)
   }
@@ -92,7 +138,7 @@ package final class Rig {
   /// The text, without the pictures.
   package var lines: [String] { scene.frame.text.lines }
   package var text: String { lines.joined(separator: "\n") }
-  package var selected: [Item] { state.selection.items }
+  package var selected: [PhotoID] { state.selection.photos }
 }
 
 extension Screen {

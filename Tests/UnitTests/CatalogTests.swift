@@ -1,6 +1,7 @@
 import Decoding
 import Foundation
 import Library
+import PhotoCollection
 import Photos
 import TestSupport
 import Testing
@@ -15,46 +16,38 @@ import Testing
   /// Each is as a new instance of the program would have.
   var catalog: Catalog { Catalog(folder: Bytes(sandbox.home)) }
 
-  func stores(_ mode: SidecarMode = .existing) -> Annotations {
-    Annotations(catalog: catalog, mode: mode, isReadOnly: false) { Photo.facts(of: $0) }
+  func library(_ name: String, raw: String? = nil, _ mode: SidecarMode = .existing) throws -> DiskLibrary {
+    try DiskLibrary([name], raw: raw, in: sandbox, sidecars: mode)
   }
 
-  func subject(_ name: String, raw: String? = nil) -> Subject {
-    var (items, batch) = (ItemList(), PathBatch([Bytes(sandbox.path(name))]))
-    batch.partners[Bytes(sandbox.path(name))] = raw.map { Bytes(sandbox.path($0)) }
-    items.append(batch)
-    return Subject(0, of: items, facts: nil)
-  }
+  /// Nil if they are not known.
+  func marks(_ name: String, raw: String? = nil) throws -> Marks? { try library(name, raw: raw).marks().all.known }
 
-  func read(_ name: String, raw: String? = nil) -> Annotations.Reading {
-    var problem: String?
-    return stores().read(subject(name, raw: raw), catalogProblem: &problem)
-  }
+  func rating(_ name: String) throws -> Int? { try marks(name)?.rating }
 
-  func rating(_ name: String) -> Int? { read(name).annotation.rating }
-
+  /// Returns why it is not in a sidecar.
   @discardableResult
-  func rate(_ name: String, _ stars: Int, _ mode: SidecarMode = .existing) throws -> Annotations.Reading {
-    try stores(mode).store(Annotation(rating: stars), for: subject(name))
+  func rate(_ name: String, _ stars: Int, _ mode: SidecarMode = .existing) throws -> String? {
+    try library(name, mode).save(.set(Marks(rating: stars))).problem
   }
 
   @Test func nothingIsCreatedUntilSomethingIsStored() throws {
-    #expect(rating("shoot/a.jpg") == nil && !sandbox.exists(sandbox.home + "/catalog.sqlite"))
-    let text = Annotation(title: "'); DROP TABLE photos; --", note: "a\0b\n猫")
-    _ = try stores().store(text, for: subject("shoot/a.jpg"))
+    #expect(try rating("shoot/a.jpg") == 0 && !sandbox.exists(sandbox.home + "/catalog.sqlite"))
+    let text = Marks(title: "'); DROP TABLE photos; --", note: "a\0b\n猫")
+    try library("shoot/a.jpg").save(.set(text))
     try rate("shoot/../shoot/a.jpg", 3)
-    #expect(read("shoot/a.jpg").annotation == Annotation(rating: 3).over(text) && !sandbox.exists("shoot/a.jpg.xmp"))
+    #expect(try marks("shoot/a.jpg") == Marks(rating: 3).over(text).over(.blank) && !sandbox.exists("shoot/a.jpg.xmp"))
   }
 
   @Test func ratingsFollowMovesButNotCopies() throws {
     try rate("shoot/a.jpg", 4)
     try sandbox.shell("cp -r shoot copy")
-    #expect(rating("copy/a.jpg") == nil)
+    #expect(try rating("copy/a.jpg") == 0)
     try sandbox.shell("rm -r copy; mv shoot renamed")
-    #expect(rating("renamed/a.jpg") == 4 && rating("renamed/b.jpg") == nil)
+    #expect(try rating("renamed/a.jpg") == 4 && rating("renamed/b.jpg") == 0)
     try rate("renamed/a.jpg", 2)
     try sandbox.shell("mv renamed shoot")
-    #expect(rating("shoot/a.jpg") == 2)
+    #expect(try rating("shoot/a.jpg") == 2)
   }
 
   @Test func anUnmountedFolderKeepsItsRatings() throws {
@@ -62,40 +55,40 @@ import Testing
     try sandbox.shell("cp -r shoot backup; mv shoot .away")
     try rate("backup/a.jpg", 1)
     try sandbox.shell("mv .away shoot")
-    #expect(rating("shoot/a.jpg") == 4 && rating("backup/a.jpg") == 1)
+    #expect(try rating("shoot/a.jpg") == 4 && rating("backup/a.jpg") == 1)
   }
 
   @Test func aDifferentPictureUnderAnOldNameInheritsNothing() throws {
     try rate("shoot/a.jpg", 5)
     try sandbox.shell("mv shoot/a.jpg kept.jpg; cp shoot/b.jpg shoot/a.jpg")
-    #expect(rating("shoot/a.jpg") == nil)
+    #expect(try rating("shoot/a.jpg") == 0)
     try rate("shoot/a.jpg", 1)
-    #expect(rating("kept.jpg") == 5)
+    #expect(try rating("kept.jpg") == 5)
   }
 
   @Test func theSideThatChangedWinsAndTheSidecarIfBothDid() throws {
-    var jpeg = CameraJPEG(Pictures.corners())
+    var jpeg = CameraJPEG(Bitmaps.corners())
     jpeg.xmp = xmp("xmp:Rating='1' xmp:Label='Blue'")
     try sandbox.write("c.jpg", jpeg.bytes)
     try sandbox.write("c.XMP", xmp("xmp:Rating='2'"))
-    #expect(read("c.jpg").annotation == Annotation(rating: 2, label: "Blue"))
+    #expect(try marks("c.jpg") == Marks(rating: 2, label: "Blue").over(.blank))
     try rate("c.jpg", 3, .never)
     try sandbox.write("c.XMP", xmp("xmp:Rating='2' xmp:Label='Gelb'"))
-    #expect(read("c.jpg").annotation == Annotation(rating: 3, label: "Gelb"))
+    #expect(try marks("c.jpg") == Marks(rating: 3, label: "Gelb").over(.blank))
     try sandbox.write("c.XMP", xmp("xmp:Rating='4' xmp:Label='Gelb'"))
     try sandbox.shell("touch -d 2001-01-01 c.XMP")
-    #expect(rating("c.jpg") == 4)
+    #expect(try rating("c.jpg") == 4)
     try sandbox.write("c.XMP", xmp("xmp:Rating='2' xmp:Label='Gelb'"))
-    #expect(rating("c.jpg") == 2)
+    #expect(try rating("c.jpg") == 2)
   }
 
   @Test func aPairIsRatedTogetherUnderTheNamesThatOtherProgramsRead() throws {
-    try sandbox.write("shoot/a.orf", dng(Pictures.corners()))
-    _ = try stores(.always).store(Annotation(rating: 3), for: subject("shoot/a.jpg", raw: "shoot/a.orf"))
+    try sandbox.write("shoot/a.orf", dng(Bitmaps.corners()))
+    try library("shoot/a.jpg", raw: "shoot/a.orf", .always).save(.set(Marks(rating: 3)))
     #expect(try ["shoot/a.jpg.xmp", "shoot/a.xmp"].allSatisfy { try sandbox.text($0).contains("xmp:Rating=\"3\"") })
-    #expect(rating("shoot/a.orf") == 3)
+    #expect(try rating("shoot/a.orf") == 3)
     try sandbox.write("shoot/a.xmp", xmp("xmp:Rating='5'"))
-    #expect(rating("shoot/a.jpg") == 3 && read("shoot/a.jpg", raw: "shoot/a.orf").annotation.rating == 5)
+    #expect(try rating("shoot/a.jpg") == 3 && marks("shoot/a.jpg", raw: "shoot/a.orf")?.rating == 5)
   }
 
   @Test func rejectingOneFileNeverRejectsAnother() throws {
@@ -103,7 +96,7 @@ import Testing
     for stem in ["a", "b"] { try sandbox.write("shoot/\(stem).xmp", xmp("xmp:Rating='5'")) }
     try rate("shoot/a.png", -1)
     try rate("shoot/b.jpg", -1)
-    #expect(rating("shoot/a.jpg") == 5 && read("shoot/b.jpg", raw: "shoot/b.nef").annotation.rating == 5)
+    #expect(try rating("shoot/a.jpg") == 5 && marks("shoot/b.jpg", raw: "shoot/b.nef")?.rating == 5)
   }
 
   @Test func aSidecarKeepsItsModeAndItsLink() throws {
@@ -118,8 +111,10 @@ import Testing
   func aSidecarThatCannotBeEditedIsLeftAloneAndTheRatingKept(text: String, mode: String, problem: String) throws {
     try sandbox.write("shoot/a.xmp", text)
     try sandbox.shell("chmod \(mode) shoot/a.xmp")
-    #expect(try rate("shoot/a.jpg", 4).problem?.contains(problem) == true)
-    #expect(try sandbox.text("shoot/a.xmp") == text && rating("shoot/a.jpg") == 4)
+    #expect(try rate("shoot/a.jpg", 4)?.contains(problem) == true)
+    #expect(try sandbox.text("shoot/a.xmp") == text)
+    try sandbox.shell("rm -f shoot/a.xmp")
+    #expect(try rating("shoot/a.jpg") == 4)
   }
 
   @Test(
@@ -134,14 +129,15 @@ import Testing
     try sandbox.shell(spoil)
     let before = try sandbox.read(sandbox.home + "/catalog.sqlite")
     #expect(try #require(throws: StoreError.self) { try rate("shoot/a.jpg", 2) }.reason.contains(reason))
-    #expect(read("shoot/a.jpg").problem?.contains(reason) == true)
+    #expect(try library("shoot/a.jpg").marks().rest.failure?.reason.contains(reason) == true)
     #expect(try sandbox.read(sandbox.home + "/catalog.sqlite") == before)
   }
 
   @Test func albumsAreOrderedAndNewestFirst() throws {
-    let items = ItemList(placeholders: 9)
-    try catalog.saveAlbum(named: "é", StoredList([4, 1], of: items)) { Photo.facts(of: $0) }
-    try catalog.saveAlbum(named: "b", StoredList([2], of: items)) { Photo.facts(of: $0) }
+    var items = PhotoList(arePlaceholders: true)
+    items.append(PhotoBlock((1...9).map { String($0) }))
+    try catalog.saveAlbum(named: "é", StoredList([4, 1], of: items))
+    try catalog.saveAlbum(named: "b", StoredList([2], of: items))
     try catalog.renameAlbum("e\u{301}", to: "a")
     #expect(try catalog.albums() == [AlbumSummary(name: "b", count: 1), AlbumSummary(name: "a", count: 2)])
     #expect(try catalog.album(named: "a").batch.paths.map(\.text) == ["5", "2"])
@@ -154,11 +150,10 @@ import Testing
     try sandbox.shell(
       "cp '\(Sandbox.project)'/Tests/Fixtures/version-1/catalog.sqlite ~; cp '\(Sandbox.project)'/Tests/Fixtures/version-1/*.jpg ."
     )
-    #expect(read("photo.jpg").annotation == Annotation(rating: 4, label: "Green", title: "Café", note: "two\nlines"))
+    #expect(try marks("photo.jpg") == Marks(rating: 4, label: "Green", title: "Café", note: "two\nlines").over(.blank))
     #expect(try catalog.album(named: "Keepers").batch.paths == [Bytes("photo.jpg")])
     #expect(
-      try catalog.members(ofAlbum: "Keepers").moved.first
-        == Photo.facts(of: Bytes(sandbox.path("photo.jpg"))).fingerprint)
+      try catalog.fingerprints(ofAlbum: "Keepers") == [Decoded(sandbox.path("photo.jpg")).record.fingerprint])
     let run = try #require(try catalog.lastRun(on: nil))
     #expect(run.progress == RunProgress(focus: 2, selection: [2, 0], isAccepted: false))
     #expect(try catalog.items(ofRun: run.id).placeholders == 20)

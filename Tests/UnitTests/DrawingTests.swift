@@ -36,7 +36,8 @@ import Testing
 
   @Test func theMaskIsFifteenPercentBlack() {
     var frame = Frame(size: Size(width: 20, height: 8))
-    var picture = Picture(Image(Pictures.plain(0xC8C8C8)), in: Box(Rect(frame.text.size)), clip: Rect(frame.text.size))
+    var picture = Picture(
+      SharedBitmap(Bitmaps.plain(0xC8C8C8)), in: Box(Rect(frame.text.size)), clip: Rect(frame.text.size))
     SelectionStyle(settings: Settings()).apply(to: &picture.style)
     frame.pictures = [picture]
     let screen = Screen(size: frame.text.size, profile: DisplayProfile(graphics: .quadrants, colors: .truecolor))
@@ -119,7 +120,7 @@ import Testing
     let bitmap = Bitmap(size: Size(width: 2, height: 2)) {
       for index in 0..<4 { $0[index] = (mask >> index & 1 == 1 ? one : other).pixel }
     }
-    frame.pictures = [Picture(Image(bitmap), in: .unit, clip: Rect(frame.text.size))]
+    frame.pictures = [Picture(SharedBitmap(bitmap), in: .unit, clip: Rect(frame.text.size))]
     let screen = Screen(size: frame.text.size, profile: DisplayProfile(graphics: .quadrants, colors: .truecolor))
     screen.show(frame)
     let cell = screen.grid[0, 0]

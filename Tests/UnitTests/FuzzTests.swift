@@ -2,6 +2,7 @@ import Codecs
 import Decoding
 import Foundation
 import FuzzTargets
+import PhotoCollection
 import Photos
 import Pixels
 import TestSupport
@@ -10,14 +11,13 @@ import Testing
 /// Quick, seeded runs of what `make fuzz` does at length.
 @Suite struct FuzzTests {
   static func seeds(for target: FuzzTarget) -> [Bytes] {
-    var jpeg = CameraJPEG(Pictures.corners(16, 8), taken: "2024:06:01 10:00:07", model: "Z")
+    var jpeg = CameraJPEG(Bitmaps.corners(16, 8), taken: "2024:06:01 10:00:07", model: "Z")
     (jpeg.thumbnail, jpeg.second, jpeg.xmp) = (
       jpeg.picture, jpeg.picture, xmp("GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='9'")
     )
-    var facts = PhotoFacts(placeholder: 4)
-    (facts.sphere, facts.embedded) = (.unit, .blank)
+    let record = Placeholder(number: 4).record
     var entry: Bytes = []
-    entry.put(CacheEntry(facts: facts))
+    entry.put(CacheEntry())
     let starts = [
       "RIFF\0\0\0\0WEBPVP8X\n\0\0\0", "GIF89a", "\0\0\0\u{10}ftypheic\0\0\0\0\0\0\0\u{40}meta",
       "\0\0\0\u{C}JXL \r\n\r\n", "\0\0\0\u{10}ftypcrx ", "FUJIFILM", "II\u{E}\0\0\0HEAPCCDR", "\0MRM",
@@ -26,7 +26,7 @@ import Testing
     switch target {
     case .headers:
       return [
-        jpeg.bytes, dng(Pictures.corners(8, 8), preview: Pictures.corners(8, 8)), PNG.encode(Pictures.corners(8, 8)),
+        jpeg.bytes, dng(Bitmaps.corners(8, 8), preview: Bitmaps.corners(8, 8)), PNG.encode(Bitmaps.corners(8, 8)),
       ] + starts.map { Bytes($0) + Bytes(repeating: 1, count: 100) }
     case .xmp:
       return [
@@ -39,7 +39,8 @@ import Testing
           "é\u{1B}[<0;5;6M\u{1B}[200~a\u{1B}[201~\u{1B}]11;rgb:ff/0/0\u{7}\u{1B}P>|kitty(1)\u{1B}\\\u{1B}[6;16;8t\u{1B}[?2;0;99;99S"
         )
       ]
-    case .filter: return [Bytes("!\"a b\" rating>=3 taken:2024-06-01T10:00 is:best album:é ext:.jpg")]
+    case .filter:
+      return [Bytes("!\"a b\" rating>=3 taken:2024-06-01T10:00 is:best album:é ext:.jpg size>1.5M aperture<f/2.8")]
     case .list: return [Bytes("\u{FEFF}a\r\n\n b\nc"), TextEncoding.utf16LittleEndian.encode(Bytes("\u{FEFF}𝄞\nb"))]
     case .config:
       return [
@@ -47,10 +48,14 @@ import Testing
       ]
     case .cache: return [entry]
     case .messages:
-      return [
-        MessageStream.frame(Reply.facts(facts, delay: 0))
-          + MessageStream.frame(Reply.picture(Pictures.corners(2, 2), part: .unit))
-      ]
+      var stream: Bytes = []
+      MessageStream.frame(Reply.ended(.record(record)), onto: &stream)
+      MessageStream.frame(Reply.bitmap(Bitmaps.corners(2, 2), part: .unit), onto: &stream)
+      return [stream]
+    case .index:
+      return [record, FactRecord(.blank)].map {
+        Bytes(repeating: 1, count: 64) + little($0.bytes.count, 4) + little(7, 4) + $0.bytes
+      }
     }
   }
 

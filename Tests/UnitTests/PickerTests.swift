@@ -1,5 +1,7 @@
 import Geometry
 import Input
+import Library
+import PhotoCollection
 import Photos
 import Picker
 import Pixels
@@ -20,7 +22,7 @@ import Testing
   @Test func theResultIsInTheOrderPicked() {
     let rig = Rig()
     rig.type("G g\u{20}l  l \n")
-    #expect(rig.effects == [.finish(.accepted([19, 0, 2]))])
+    #expect(rig.effects == [.terminal(.finish(.accepted([19, 0, 2])))])
   }
 
   @Test func rangesAndWholesaleChanges() {
@@ -49,7 +51,7 @@ import Testing
     rig.type(" l ")
     #expect(rig.selected == [1])
     rig.type(" l\n")
-    #expect(rig.effects == [.finish(.accepted([2]))])
+    #expect(rig.effects == [.terminal(.finish(.accepted([2])))])
   }
 
   @Test func enterWithNothingHintsFirst() {
@@ -57,7 +59,7 @@ import Testing
     rig.type("\nl\n")
     #expect(rig.effects.isEmpty && rig.text.contains("Space selects"))
     rig.type("\n")
-    #expect(rig.effects == [.finish(.accepted([]))])
+    #expect(rig.effects == [.terminal(.finish(.accepted([])))])
   }
 
   @Test func quittingClosesWhatIsOpenThenAsks() {
@@ -65,7 +67,7 @@ import Testing
     rig.type(" fiqqq")
     #expect(rig.effects.isEmpty && rig.text.contains("Cancel?"))
     rig.type("3nqy")
-    #expect(rig.effects == [.finish(.cancelled)])
+    #expect(rig.effects == [.terminal(.finish(.cancelled))])
   }
 
   @Test func jumpingByPositionIDAndName() {
@@ -89,7 +91,7 @@ import Testing
     rig.click(30, 14, shift: true)
     #expect(rig.selected == [1, 2, 3, 4])
     try rig.click(on: "☆☆☆☆☆", offset: 3)
-    #expect(rig.effects == [.annotate(4, Annotation(rating: 4))])
+    #expect(rig.effects == [.change(MarksChange(id: 1, photo: 4, edit: .set(Marks(rating: 4))))])
   }
 
   @Test func carouselButtonsAreDisabledAtTheEnds() throws {
@@ -102,11 +104,11 @@ import Testing
   }
 
   @Test func itemsArrivingAboveDoNotMoveTheFocus() {
-    let rig = Rig(names: (100..<200).map { "m\($0)" }) { ($0.sort, $0.view) = (.name, .list) }
+    let rig = Rig(names: (100..<200).map { "m\($0)" }) { ($0.rule.sort, $0.view) = (.fileName, .list) }
     rig.type(":50\n")
     rig.wait()
     let before = rig.lines[1...22]
-    rig.send(.itemsArrived(PathBatch([Bytes("a"), Bytes("b")])))
+    rig.hear(.listed(PhotoBlock(first: 100, ["a", "b"]), preselected: [], start: nil))
     rig.wait(1)
     #expect(rig.state.focus == 51 && rig.lines[1...22] == before)
   }
@@ -114,20 +116,21 @@ import Testing
   @Test func markingTouchesTheFocusAloneAndIsUndone() {
     let rig = Rig()
     rig.type("a4x6")
-    #expect(rig.state.knowledge.annotation(of: 0) == Annotation(rating: -1, label: "Red"))
-    #expect(rig.state.knowledge.annotation(of: 1) == Annotation())
+    #expect(rig.marks(of: 0) == Marks(rating: -1, label: "Red").over(.blank))
+    #expect(rig.marks(of: 1) == .blank)
     #expect(rig.scene.frame.pictures.last?.style.isGreyed == true)
     rig.type("Guu")
-    #expect(rig.state.focus == 0 && rig.state.knowledge.annotation(of: 0) == Annotation(rating: 4, label: ""))
+    #expect(rig.state.focus == 0 && rig.marks(of: 0) == Marks(rating: 4).over(.blank))
     rig.type("U")
-    #expect(rig.effects.last == .annotate(0, Annotation(rating: -1)))
+    #expect(rig.marks(of: 0).isRejected)
+    #expect(rig.edits.suffix(3) == [.revert(3), .revert(2), .revert(5)])
   }
 
   @Test func aLateReadingDoesNotUndoAChange() {
     let rig = Rig()
     rig.type("5")
-    rig.send(.annotation(0, Annotation(rating: 1, title: "old"), edited: nil, confirmsSave: false))
-    #expect(rig.state.knowledge.annotation(of: 0) == Annotation(rating: 5, title: "old"))
+    rig.learn([PhotoRow(0, marks: Marks(rating: 1, title: "old"))])
+    #expect(rig.marks(of: 0) == Marks(rating: 5, title: "old").over(.blank))
     #expect(rig.lines[23].contains("saving…"))
   }
 
@@ -135,7 +138,7 @@ import Testing
     let rig = Rig(count: 5) { ($0.queryText, $0.advances) = ("!is:rejected", advances) }
     rig.wait()
     rig.type("llx")
-    #expect(rig.state.focusedItem == 3)
+    #expect(rig.state.focusedPhoto == 3)
     rig.type("xxxx j\n")
     #expect(rig.text.contains("No photo matches") && rig.lines[23].hasPrefix(" 0/0"))
     rig.type("u")
@@ -157,21 +160,21 @@ import Testing
     rig.type("one\ntwo")
     try rig.click(on: "Green")
     try rig.click(on: "Save")
-    #expect(rig.effects == [.annotate(0, Annotation(label: "Green", title: "猫 Bad", note: "one\ntwo"))])
+    #expect(rig.edits == [.set(Marks(label: "Green", title: "猫 Bad", note: "one\ntwo"))])
     #expect(rig.text.contains("猫 Bad"))
     rig.type("e")
     try rig.click(on: "Clear all")
     #expect(!rig.text.contains("猫"))
     rig.type("u")
-    #expect(rig.state.knowledge.annotation(of: 0).note == "one\ntwo")
+    #expect(rig.marks(of: 0).note == "one\ntwo")
   }
 
   @Test func anAlbumNeedsAName() {
     let rig = Rig()
     rig.type("l h S \n")
-    #expect(rig.effects == [.listAlbums])
+    #expect(rig.effects == [.album(.list)])
     rig.type("Best\n")
-    #expect(rig.effects.last == .saveAlbum(name: "Best", [1, 0]))
+    #expect(rig.effects.last == .album(.save(name: "Best", [1, 0])))
   }
 
   @Test func theFilterFollowsEachKeyAndKeepsHiddenSelections() {
@@ -181,9 +184,9 @@ import Testing
     rig.type("o rating>")
     #expect(rig.text.contains("Expected a rating"))
     rig.press(.control("w"), .enter)
-    #expect(rig.lines[23].contains("1/1   1 selected") && rig.state.focusedItem == 1)
+    #expect(rig.lines[23].contains("1/1   1 selected") && rig.state.focusedPhoto == 1)
     rig.type("\n")
-    #expect(rig.effects == [.finish(.accepted([2]))])
+    #expect(rig.effects == [.terminal(.finish(.accepted([2])))])
   }
 
   @Test func panoramasShowInTheListAndDatesHaveHeadings() {
@@ -201,12 +204,11 @@ import Testing
   /// Items 1 to 5 are one burst, of which 3 is the sharpest.
   func burst() -> Rig {
     let rig = Rig(names: (0..<8).map { "\($0).jpg" })
-    for item in 0..<8 {
-      var facts = PhotoFacts(placeholder: 1)
-      facts.taken = Timestamp("2024-06-01T10:00:0\(item)")
-      rig.send(.facts(item, facts))
-      rig.send(.likeness(item, Likeness(bits: (1...5).contains(item) ? UInt64(item) : Bytes("\(item)").stableHash())))
-      rig.send(.sharpness(item, Double(10 - abs(item - 3))))
+    for photo in 0..<8 {
+      var row = PhotoRow(photo, taken: "2024-06-01T10:00:0\(photo)")
+      row.likeness = .known(Likeness(bits: (1...5).contains(photo) ? UInt64(photo) : Bytes("\(photo)").stableHash()))
+      row.sharpness = .known(Double(10 - abs(photo - 3)))
+      rig.learn([row])
     }
     rig.type("b")
     return rig
@@ -218,14 +220,14 @@ import Testing
     #expect(rig.state.arrangement.allShown == [0, 3, 6, 7] && rig.selected == [3] && rig.text.contains("▣ 5"))
     rig.type("B")
     #expect(
-      rig.state.arrangement.count == 8 && rig.state.focusedItem == 3 && rig.text.contains("sharpest")
+      rig.state.arrangement.count == 8 && rig.state.focusedPhoto == 3 && rig.text.contains("sharpest")
         && rig.text.contains("90%"))
   }
 
   @Test func aRejectedCoverGivesWayAndHiddenSelectionsAreCounted() {
     let rig = burst()
     rig.type("l x")
-    #expect(rig.state.focusedItem == 2 && rig.text.contains("▣ 5 ✓1"))
+    #expect(rig.state.focusedPhoto == 2 && rig.text.contains("▣ 5 ✓1"))
   }
 
   @Test func keysForTheViewBehindAComparisonCloseIt() {
@@ -235,9 +237,9 @@ import Testing
   }
 
   @Test func aSortedRunStartsAtTheTop() {
-    let rig = Rig { ($0.sort, $0.isReversed) = (.taken, true) }
+    let rig = Rig { ($0.rule.sort, $0.rule.isReversed) = (.taken, true) }
     rig.wait()
-    #expect(rig.state.focus == 0 && rig.state.focusedItem == 19)
+    #expect(rig.state.focus == 0 && rig.state.focusedPhoto == 19)
   }
 
   @Test func tabSkipsNothingWhenSelectingHides() {
@@ -260,7 +262,7 @@ import Testing
     rig.type("d")
     #expect(rig.state.comparison?.panes == [5, 2, 4, 1])
     rig.type("ddd")
-    #expect(rig.state.comparison == nil && rig.state.focusedItem == 1 && rig.selected.isEmpty && rig.effects.isEmpty)
+    #expect(rig.state.comparison == nil && rig.state.focusedPhoto == 1 && rig.selected.isEmpty && rig.effects.isEmpty)
   }
 
   @Test func theLoupeKeepsZoomAndPlaceAcrossPhotos() {
@@ -274,15 +276,13 @@ import Testing
     rig.type("+++")
     #expect(rig.lines[0].contains("400%"))
     rig.type("zl")
-    #expect(rig.state.focus == 2 && rig.scene.ahead.contains { $0.item == 3 })
+    #expect(rig.state.focus == 2 && rig.scene.ahead.contains { $0.photo == 3 })
   }
 
   @Test func aPanoramaFillsTheHeightAndOnlyAFullCircleWraps() throws {
     func aim(sphere: Box?) throws -> Double {
       let rig = Rig(names: ["p.jpg"]) { $0.view = .loupe }
-      var facts = PhotoFacts()
-      (facts.size, facts.sphere) = (Size(width: 6000, height: 600), sphere)
-      rig.send(.facts(0, facts))
+      rig.learn([PhotoRow(0, size: Size(width: 6000, height: 600), sphere: sphere)])
       if sphere == nil { #expect(abs(try #require(rig.state.focusedFraming).window.height - 1) < 1e-9) }
       rig.type(String(repeating: "l", count: 40))
       return rig.state.magnifier.aim.x

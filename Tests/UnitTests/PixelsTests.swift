@@ -16,8 +16,8 @@ import Testing
 
   @Test(arguments: Orientation.allCases) func aPartOfTheStoredPictureTurnsIntoThePartAskedFor(orientation: Orientation)
   {
-    let upright = Pictures.texture(seed: 1, 80, 40)
-    let stored = Pictures.stored(upright, as: orientation)
+    let upright = Bitmaps.texture(seed: 1, 80, 40)
+    let stored = Bitmaps.stored(upright, as: orientation)
     let part = Box(x: 0.125, y: 0.5, width: 0.25, height: 0.25)
     let cut = stored.cropped(to: orientation.storedPart(part).scaled(by: Extent(stored.size)).rounded)
     #expect(cut.turned(orientation) == upright.cropped(to: part.scaled(by: Extent(upright.size)).rounded))
@@ -33,7 +33,7 @@ import Testing
   }
 
   @Test func halfATurnPutsAPictureUpsideDown() {
-    let source = Pictures.corners(40, 20)
+    let source = Bitmaps.corners(40, 20)
     var canvas = Bitmap(size: source.size)
     canvas.draw(
       source, in: Box(Rect(source.size)), effect: VisualEffect(rotation: .pi), clip: Rect(source.size),
@@ -42,13 +42,13 @@ import Testing
   }
 
   @Test func lookingAroundKeepsVerticalsStraightAndWraps() {
-    let view = Pictures.corners(400, 200).lookingAround(
+    let view = Bitmaps.corners(400, 200).lookingAround(
       coverage: .unit, aim: SIMD2(1, 0.5), fieldOfView: 1.5, size: Size(width: 80, height: 60))
     #expect(view.turned(.mirrored).showsCorners)
   }
 
   @Test func aSharpSubjectOnASoftGroundBeatsAnEvenlySoftOrNoisyFrame() {
-    let scene = Pictures.scene(seed: 4, 900, 600)
+    let scene = Bitmaps.scene(seed: 4, 900, 600)
     func softened(by factor: Double) -> Bitmap {
       scene.resized(to: scene.size.scaled(by: 1 / factor)).resized(to: scene.size)
     }
@@ -64,17 +64,17 @@ import Testing
   @Test(arguments: 0..<3) func aBurstLooksAlikeAndItsUnblurredFrameIsSharpest(seed: Int) {
     var maker = BurstMaker(seed: seed)
     let blurs = maker.blurs()
-    let frames = blurs.map { [scene = Pictures.scene(seed: seed, 1200, 800)] in maker.frame(of: scene, $0) }
+    let frames = blurs.map { [scene = Bitmaps.scene(seed: seed, 1200, 800)] in maker.frame(of: scene, $0) }
     #expect(frames.allSatisfy { ($0.perceptualHash ^ frames[0].perceptualHash).nonzeroBitCount <= 16 })
-    #expect((Pictures.texture(seed: 99).perceptualHash ^ frames[0].perceptualHash).nonzeroBitCount > 20)
+    #expect((Bitmaps.texture(seed: 99).perceptualHash ^ frames[0].perceptualHash).nonzeroBitCount > 20)
     let scores = frames.map(\.sharpness)
     #expect(scores.max().flatMap(scores.firstIndex) == blurs.firstIndex(of: .none))
   }
 
   @Test func overlaysMarkEdgesAndClipping() {
-    var picture = Pictures.plain(0x808080, 30, 10)
-    picture.draw(Pictures.plain(0xFFFFFF, 10, 10), at: Point(x: 0, y: 0), clip: Rect(picture.size))
-    picture.draw(Pictures.plain(0, 10, 10), at: Point(x: 20, y: 0), clip: Rect(picture.size))
+    var picture = Bitmaps.plain(0x808080, 30, 10)
+    picture.draw(Bitmaps.plain(0xFFFFFF, 10, 10), at: Point(x: 0, y: 0), clip: Rect(picture.size))
+    picture.draw(Bitmaps.plain(0, 10, 10), at: Point(x: 20, y: 0), clip: Rect(picture.size))
     let (clipped, peaked) = (
       picture.marked(peaking: false, clipping: true), picture.marked(peaking: true, clipping: false)
     )

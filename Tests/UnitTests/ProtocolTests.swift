@@ -11,7 +11,7 @@ import Testing
 /// Decodes what each pixel protocol sends, and compares it with what was meant.
 @Suite struct ProtocolTests {
   static let source = Landscape(number: 3).draw(size: Size(width: 160, height: 112), aspect: 160.0 / 112)
-  let image = Image(source)
+  let image = SharedBitmap(source)
   let size = Size(width: 40, height: 12)
 
   func frame(y: Double = 2, _ change: (inout Picture) -> Void = { _ in }) -> Frame {
@@ -100,7 +100,7 @@ import Testing
     let commands = (0..<1200).flatMap { _ in
       texts(
         send(
-          frame { ($0.image, $0.box) = (Image(Pictures.plain(0, 1, 1)), Box(x: 1, y: 1, width: 1, height: 1)) },
+          frame { ($0.content, $0.box) = (SharedBitmap(Bitmaps.plain(0, 1, 1)), Box(x: 1, y: 1, width: 1, height: 1)) },
           to: screen))
     }
     let uploads = commands.filter { $0.contains("f=100") }.count

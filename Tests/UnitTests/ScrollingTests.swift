@@ -86,7 +86,7 @@ import Testing
     func duration(_ key: Key) -> Double {
       let rig = Rig(count: 100_000) { $0.scroll = .paged }
       rig.press(key)
-      #expect((rig.scene.visible + rig.scene.ahead).allSatisfy { abs($0.item - rig.state.focus) < 30 })
+      #expect((rig.scene.visible + rig.scene.ahead).allSatisfy { abs($0.photo - rig.state.focus) < 30 })
       while rig.state.scroller.isMoving(at: rig.now) { rig.wait(0.01) }
       return rig.now
     }

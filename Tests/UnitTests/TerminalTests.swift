@@ -38,9 +38,9 @@ import Testing
     (["TERM": "screen", "STY": "1"], "", .ascii, .indexed),
   ])
   func detection(environment: [String: String], replies: String, graphics: GraphicsMode, colors: ColorDepth) {
-    var findings = Findings { environment[$0] }
-    for case .reply(let reply) in events(replies) { findings.learn(from: reply) }
-    let profile = Choice(findings, graphics: nil, colors: nil).profile
+    var traits = TerminalTraits { environment[$0] }
+    for case .reply(let reply) in events(replies) { traits.learn(from: reply) }
+    let profile = DrawingChoice(traits, graphics: nil, colors: nil).profile
     #expect(profile.graphics == graphics && profile.colors == colors)
   }
 
@@ -49,9 +49,9 @@ import Testing
     ("kitty(0.26.5)|9|18|1", .sextants), ("XTerm(379)|9|18|1", .quadrants),
   ])
   func insideTmux(answer: String, graphics: GraphicsMode) {
-    var findings = Findings { ["TMUX": "x"][$0] }
-    findings.learn(fromTmux: answer + "\n")
-    let choice = Choice(findings, graphics: nil, colors: nil)
+    var traits = TerminalTraits { ["TMUX": "x"][$0] }
+    traits.learn(fromTmux: answer + "\n")
+    let choice = DrawingChoice(traits, graphics: nil, colors: nil)
     #expect(choice.profile.graphics == graphics)
     #expect((choice.advice?.contains("allow-passthrough") == true) == answer.hasSuffix("|0"))
   }

@@ -9,17 +9,17 @@ import Testing
     "<dc:title><rdf:Alt><rdf:li xml:lang='de'>Hund</rdf:li><rdf:li xml:lang='x-default'>Dog</rdf:li></rdf:Alt></dc:title>"
 
   @Test(arguments: [
-    (xmp("xmp:Rating='3.5' xmp:Label=\"Winner alt\""), Annotation(rating: 3, label: "Winner alt")),
-    (xmp("xmlns:xap='http://ns.adobe.com/xap/1.0/'", "<xap:Rating> -1 </xap:Rating>"), Annotation(rating: -1)),
-    (xmp("xmlns:other='urn:other' other:Rating='5'", alternatives), Annotation(title: "Dog")),
+    (xmp("xmp:Rating='3.5' xmp:Label=\"Winner alt\""), Marks(rating: 3, label: "Winner alt")),
+    (xmp("xmlns:xap='http://ns.adobe.com/xap/1.0/'", "<xap:Rating> -1 </xap:Rating>"), Marks(rating: -1)),
+    (xmp("xmlns:other='urn:other' other:Rating='5'", alternatives), Marks(title: "Dog")),
     (
       xmp("", "<dc:source><rdf:Description xmp:Rating='5'/></dc:source></rdf:Description><rdf:Description>"),
-      Annotation()
+      Marks()
     ),
-    ("\u{FEFF}\n<?xml version='1.0'?>" + xmp("xmp:Rating='2'") + "\0\0", Annotation(rating: 2)),
+    ("\u{FEFF}\n<?xml version='1.0'?>" + xmp("xmp:Rating='2'") + "\0\0", Marks(rating: 2)),
   ])
-  func reading(text: String, expected: Annotation) throws {
-    #expect(try XMPDocument(Bytes(text)).annotation == expected)
+  func reading(text: String, expected: Marks) throws {
+    #expect(try XMPDocument(Bytes(text)).marks == expected)
   }
 
   @Test(arguments: [
@@ -31,8 +31,8 @@ import Testing
     "<r:RDF xmlns:r='http://www.w3.org/1999/02/22-rdf-syntax-ns#' xmlns:xmp='urn:x'></r:RDF>",
   ])
   func textStaysTextInEveryShapeOfFile(text: String) throws {
-    let change = Annotation(rating: 4, label: "\"'>", title: "猫 </rdf:li>&amp;]]>", note: "two\nlines")
-    #expect(try XMPDocument(XMPDocument(Bytes(text)).setting(change)).annotation == change)
+    let change = Marks(rating: 4, label: "\"'>", title: "猫 </rdf:li>&amp;]]>", note: "two\nlines")
+    #expect(try XMPDocument(XMPDocument(Bytes(text)).setting(change)).marks == change)
   }
 
   @Test(arguments: [TextEncoding.utf8, .utf16LittleEndian, .utf16BigEndian]) func everyOtherByteIsKept(
@@ -45,7 +45,7 @@ import Testing
             + xmp("xmp:Rating='\(rating)'", "<!-- é -->" + Self.alternatives).replacingOccurrences(
               of: "\n", with: "\r\n")))
     }
-    #expect(try XMPDocument(file(1)).setting(Annotation(rating: 5)) == file(5))
+    #expect(try XMPDocument(file(1)).setting(Marks(rating: 5)) == file(5))
   }
 
   @Test(arguments: [
@@ -56,12 +56,12 @@ import Testing
   func whatIsNotXMPIsRefused(text: String) { #expect(throws: XMPError.self) { try XMPDocument(Bytes(text)) } }
 
   @Test func panoramaTagsAreRatios() throws {
-    var jpeg = CameraJPEG(Pictures.corners())
+    var jpeg = CameraJPEG(Bitmaps.corners())
     jpeg.xmp = xmp(
       "GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='8000' GPano:CroppedAreaImageWidthPixels='2000'"
     )
-    let facts = try #require(Header(of: ByteView(jpeg.bytes), hasRawName: false)).facts
-    #expect(facts.isPanorama == true && facts.sphere?.width == 0.25)
+    let header = try #require(Header(of: ByteView(jpeg.bytes), hasRawName: false))
+    #expect(header.hasPanoramaTags && header.sphere?.width == 0.25)
   }
 
   @Test(
@@ -75,9 +75,9 @@ import Testing
     for row in rows {
       let original = try sandbox.read("\(samplePhotos ?? "")/\(row[0])")
       let document = try XMPDocument(original)
-      #expect(document.annotation.rating == Int(row[4]) && document.annotation.label ?? "" == row[5], "\(row[0])")
+      #expect(document.marks.rating == Int(row[4]) && document.marks.label ?? "" == row[5], "\(row[0])")
       try sandbox.write("old.xmp", original)
-      try sandbox.write("new.xmp", try document.setting(Annotation(rating: 2)))
+      try sandbox.write("new.xmp", try document.setting(Marks(rating: 2)))
       for tool in ["exiftool -a -s -G1 -XMP:all", "exiv2 -q -PXkv"] {
         let (old, new) = (
           Set(try sandbox.run(["sh", "-c", tool + " old.xmp"]).lines), Set(try sandbox.shell(tool + " new.xmp").lines)

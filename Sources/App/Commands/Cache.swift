@@ -1,8 +1,10 @@
 import Decoding
 import Host
+import Library
+import PhotoCollection
 import Photos
 
-/// Fills the cache ahead of time, with a progress bar where stderr is a terminal.
+/// Fills the index and the thumbnails ahead of time, and says what the next run will find there.
 func index(_ options: Options) throws(Failure) {
   guard let folder = UserFolder.cache.path else { throw Failure("there is no home folder for the cache") }
   do {
@@ -13,46 +15,37 @@ func index(_ options: Options) throws(Failure) {
   } catch {
     throw Failure("cannot write the cache in \(folder.escaped): \(error)")
   }
-  let (engine, items): (Engine, [Item]) = try Engine.passingItems(options)
-  var bar: ProgressBar = ProgressBar(total: items.count, start: Clock.now)
-  var failures: Int = 0
-  engine.onIndexed = { _, failure in
-    failures += failure == nil ? 0 : 1
-    bar.advance(at: Clock.now)
+  let answer = try ListAnswer(options)
+  answer.collection.library.send(.fillCache(answer.photos))
+  var bar = ProgressBar("indexing", on: .standardError)
+  var found: CacheReport?
+  try answer.collection.wait(until: { found != nil }) { event in
+    if case .cacheFilled(let report) = event { found = report }
+    if case .progress(let done, let total) = event { bar.count(done, of: total) }
+    bar.draw()
   }
-  engine.survey.urgent = items.map { ($0, .index) }[...]
-  try engine.run { !engine.isMeasuring }
   bar.erase()
-  report(
-    "indexed \(counted(items.count - failures, "photo"))" + (failures > 0 ? "; \(failures) could not be read" : ""))
+  guard let kept = found else { return }
+  if kept.inIndex == 0 && kept.readable > 0 { throw Failure("cannot write the index in \(folder.escaped)") }
+  var line = "indexed \(counted(kept.inIndex, "photo"))"
+  let unread = answer.collection.table.list.arePlaceholders ? 0 : answer.photos.count - kept.readable
+  if unread > 0 { line += "; \(unread) could not be read" }
+  if kept.inIndex < kept.readable { line += "; \(kept.readable - kept.inIndex) were read but could not be kept" }
+  if kept.withThumbnails < kept.readable { line += "; only \(kept.withThumbnails) have a thumbnail in the cache" }
+  // The cache is trimmed a little short of its limit, which a tenth more allows for.
+  let megabytes = kept.thumbnailBytes / 10 * 11 / 1_000_000 + 1
+  if kept.withThumbnails < kept.readable && megabytes * 1_000_000 > options.cacheSize {
+    line += ", and --cache-size \(megabytes)M would hold all"
+  }
+  report(line)
 }
 
 func clearCache() throws(Failure) {
   guard let folder = UserFolder.cache.path else { return }
-  do { report("freed \(String(Double(try DiskCache(folder: folder).clear()) / 1e6, places: 1)) MB") } catch {
+  do {
+    let freed = try ThumbnailCache(folder: folder).clear() + IndexFile(folder: folder).remove()
+    report("freed \(String(Double(freed) / 1e6, places: 1)) MB")
+  } catch {
     throw Failure("cannot clear \(folder.escaped): \(error)")
-  }
-}
-
-private struct ProgressBar {
-  let total: Int
-  let start: Double
-  var done: Int = 0
-  var lastDrawn: Double = 0
-
-  mutating func advance(at now: Double) {
-    done += 1
-    guard now > lastDrawn + 0.1 else { return }
-    lastDrawn = now
-    let filled: Int = 30 * done / total
-    let left: Int = Int((now - start) / Double(done) * Double(total - done) + 0.5)
-    let bar: String = String(repeating: "#", count: filled) + String(repeating: "-", count: 30 - filled)
-    draw("[\(bar)] \(done)/\(total)  \(left / 60):\(String(left % 60, digits: 2)) left")
-  }
-
-  func erase() { draw("") }
-
-  private func draw(_ text: String) {
-    if Descriptor.standardError.isTerminal { try? Descriptor.standardError.write(Bytes("\r\(text)\u{1B}[K")) }
   }
 }

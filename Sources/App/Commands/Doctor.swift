@@ -37,7 +37,7 @@ private func terminalRows(_ options: Options) -> [(String, String)] {
     _ = terminal.events(Poll.wait(reading: terminal.readers, writing: terminal.writers, timeout: 0.05), at: Clock.now)
   }
   terminal.close()
-  let found: Findings = terminal.findings
+  let found: TerminalTraits = terminal.traits
   let offers: [(Bool, String)] = [
     (found.hasKittyGraphics, "kitty graphics"), (found.hasSharedMemory, "shared memory"), (found.hasSixel, "sixel"),
     (found.hasSynchronizedOutput, "synchronized output"),

@@ -1,77 +1,68 @@
 import Host
 import Library
+import PhotoCollection
 import Photos
-import Picker
 
-/// Prints every item that passes the filter.
-func list(_ options: Options) throws(Failure) {
-  let (engine, passing): (Engine, [Item]) = try Engine.passingItems(options)
-  try engine.print(passing)
-}
+/// The complete answer to the options' filter, made with no picker. There is at least one photo in it.
+struct ListAnswer {
+  let collection: OpenCollection
+  let photos: [PhotoID]
+  let stacks: Stacks
 
-/// Writes what the catalog holds of the items to their sidecars.
-func writeSidecars(_ options: Options) throws(Failure) {
-  let (engine, passing): (Engine, [Item]) = try Engine.passingItems(options)
-  let annotations: Annotations = options.keeping.annotations(in: Catalog(folder: UserFolder.data.path))
-  var written: Int = 0
-  var problems: [String] = []
-  for item in passing {
-    do { written += try annotations.export(engine.subject(item)) ? 1 : 0 } catch {
-      if problems.last == error.reason { break }
-      problems.append(error.reason)
+  init(_ options: Options) throws(Failure) {
+    let opening = try Opening(options)
+    let collection = try opening.open()
+    var rule = options.settings.rule
+    rule.takesFirstFew = options.settings.limit != nil
+    collection.fetch(for: rule)
+    var selection = opening.emptySelection
+    try collection.wait(until: { collection.table.isListComplete }) { event in
+      if case .listed(_, let preselected, _) = event { selection.preselect(preselected) }
     }
-  }
-  if let first = problems.first {
-    throw Failure(
-      first + (problems.count > 1 ? ", and \(problems.count - 1) more failed" : "") + "; \(written) exported")
-  }
-  guard written > 0 else { throw .nothing("the catalog holds nothing for these photos") }
-  report("sidecars are up to date for \(counted(written, "photo"))")
-}
-
-extension Engine {
-  /// Runs without a screen until the answer is complete. There is at least one item in it.
-  static func passingItems(_ options: Options) throws(Failure) -> (Engine, [Item]) {
-    let source: Source = try Source(options)
-    let engine: Engine = try Engine(options: options, source: source)
-    let demand: Demand = engine.demand
-    engine.readsAnnotations = demand.needsAnnotations
-    try engine.run {
-      let state: PickerState = engine.state
-      return !state.isReceivingItems
-        && state.arrangement.query.albumNames.allSatisfy { state.knowledge.albums[$0] != nil }
+    if let limit = options.settings.limit, selection.count > limit {
+      throw Failure("\(selection.count) photos are preselected, but --limit is \(limit)")
     }
-    if let failure = engine.emptiness { throw failure }
-    try engine.settle()
-    try engine.refuseDoubt(demand)
-    engine.reportWarnings()
-    var passing: [Item] = engine.state.passingItems
-    if source.isRestrictedToPreselection {
-      let shown: Set<Item> = Set(passing)
-      passing = (options.settings.sort == .given ? engine.state.selection.items : passing).filter {
-        shown.contains($0) && engine.state.selection.contains($0)
-      }
+    let arrangement = try collection.finalArrangement(rule, selection: selection)
+    var passing = arrangement.allPassing
+    if opening.isRestrictedToPreselection {
+      passing = rule.sort == .given ? selection.photos.filter(arrangement.passes) : passing.filter(selection.contains)
     }
-    guard !passing.isEmpty else { throw .nothing(nil) }
-    return (engine, Array(passing.prefix(options.settings.limit ?? .max)))
-  }
-
-  /// Measures all that the arrangement needs. Stacks must be known before their members can be ranked.
-  func settle() throws(Failure) {
-    for _ in 0..<(demand.ranksStacks ? 2 : 1) {
-      try run { !isMeasuring }
-      state.settle()
-    }
-  }
-
-  /// The output may go to `xargs rm`, so what could not be read must not pass for unrated or undated.
-  private func refuseDoubt(_ demand: Demand) throws(Failure) {
-    if demand.needsAnnotations, let (_, reason) = doubts.min(by: { $0.key < $1.key }) {
+    // The output may go to `xargs rm`, so what could not be read must not pass for unrated or undated.
+    if case .inDoubt(_, let reason) = arrangement.completeness {
+      collection.finish(showingOn: .standardError)
       throw Failure("the answer is in doubt: \(reason)")
     }
-    guard state.arrangement.query.needsFacts,
-      let (item, facts) = state.knowledge.facts.filter(\.value.isUnread).min(by: { $0.key < $1.key })
-    else { return }
-    throw Failure("the answer is in doubt: \(state.items.id(of: item).escaped): \(facts.error ?? "")")
+    collection.reportWarnings(about: arrangement)
+    guard !passing.isEmpty else {
+      collection.finish(showingOn: .standardError)
+      throw .nothing(nil)
+    }
+    self.collection = collection
+    photos = Array(passing.prefix(options.settings.limit ?? .max))
+    stacks = arrangement.stacks
   }
+}
+
+/// Prints every photo that passes the filter.
+func list(_ options: Options) throws(Failure) {
+  let answer = try ListAnswer(options)
+  try ResultPrinter(collection: answer.collection, options: options)
+    .print(answer.photos, rule: options.settings.rule, stacks: answer.stacks)
+}
+
+/// Writes what the catalog holds of the photos to their sidecars.
+func writeSidecars(_ options: Options) throws(Failure) {
+  let answer = try ListAnswer(options)
+  answer.collection.library.send(.exportSidecars(answer.photos))
+  var result: (count: Int, problems: [String])?
+  try answer.collection.wait(until: { result != nil }) { event in
+    if case .exported(let count, let problems) = event { result = (count, problems) }
+  }
+  answer.collection.finish(showingOn: .standardError)
+  guard let (count, problems) = result else { return }
+  if let first = problems.first {
+    throw Failure(first + (problems.count > 1 ? ", and \(problems.count - 1) more failed" : "") + "; \(count) exported")
+  }
+  guard count > 0 else { throw .nothing("the catalog holds nothing for these photos") }
+  report("sidecars are up to date for \(counted(count, "photo"))")
 }

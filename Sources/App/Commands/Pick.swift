@@ -1,63 +1,81 @@
 import Host
+import PhotoCollection
 import Photos
 import Picker
 import Terminal
 
 /// Opens the screen, and prints what is chosen there.
 func pick(_ options: Options) throws(Failure) {
-  let source: Source = try Source(options)
-  let engine: Engine = try Engine(options: options, source: source)
+  let opening = try Opening(options)
+  let collection = try opening.open()
+  let arranger: ArrangingThread
+  do { arranger = try ArrangingThread() } catch { throw Failure("cannot start a thread: \(error)") }
+  let controller = PickerController(
+    collection: collection, arranger: arranger, settings: options.settings, selection: opening.emptySelection,
+    start: opening.library.start, at: Clock.now)
   // A moment's wait spares an empty folder, or a bad preselection, a flash of the screen.
-  try engine.run(
-    until: { engine.state.items.count > 5000 || !engine.state.isReceivingItems }, deadline: Clock.now + 0.012)
-  if let failure = engine.emptiness { throw failure }
+  try controller.wait(atMost: 0.012) { $0.photos.count > 5000 || $0.arrangement.isListComplete }
   let signals: Signals
   do { signals = try Signals() } catch { throw Failure("cannot watch for signals: \(error)") }
   let terminal: Terminal
   do { terminal = try Terminal(preferences: options.terminal) } catch {
     signals.restoreDefaults()
-    try engine.run(until: { engine.state.items.count > 0 || !engine.state.isReceivingItems }, deadline: Clock.now + 1)
-    throw engine.emptiness ?? Failure(error.reason)
+    try controller.wait(atMost: 1) { $0.photos.count > 0 }
+    throw Failure(error.reason)
   }
-  let result: Result<[Item], Failure> = Session(engine: engine, source: source, signals: signals, terminal: terminal)
-    .run()
+  let screen = (try? Descriptor(opening: Bytes("/dev/tty"), flags: Descriptor.writeOnly)) ?? .standardError
+  let printer = ResultPrinter(collection: collection, options: options, screen: screen)
+  let recorder = opening.library.run.map { RunRecorder(library: collection.library, isResumed: $0.resumed != nil) }
+  let result = PickerLoop(
+    controller: controller, terminal: terminal, signals: signals, title: opening.title, printer: printer,
+    recorder: recorder
+  ).run()
+  let (refusals, isDone, signal) = collection.finish(showingOn: screen, interruption: signals)
   signals.restoreDefaults()
-  engine.finishSaving()
-  if case .success = result { engine.reportWarnings() }
-  let picked: [Item] = try result.get()
+  for reason in refusals { report(reason) }
+  reportUnsaved(in: collection, isDone: isDone)
+  if let signal { throw .signal(signal) }
+  let state = controller.state
+  let picked = try result.get()
+  collection.reportWarnings(about: state.arrangement)
   guard !picked.isEmpty else { throw .nothing(nil) }
-  // What the filter showed is in doubt, and so is a choice made from it.
-  if engine.state.arrangement.query.judgesMarks, let reason = picked.lazy.compactMap({ engine.doubts[$0] }).first {
-    throw Failure("the answer is in doubt: \(reason)")
-  }
-  let chosen: Set<Item> = Set(picked)
-  if options.order == .shown && engine.state.settings.sort.needsFacts { try engine.settle() }
-  try engine.print(options.order == .picked ? picked : engine.state.sortedItems.filter(chosen.contains))
+  try refuseDoubt(about: picked, under: state.rule, in: collection)
+  let chosen = options.order == .picked ? picked : try inSortOrder(picked, by: state.rule, in: collection)
+  try printer.print(chosen, rule: state.rule, stacks: state.arrangement.stacks)
 }
 
-extension Engine {
-  /// Waits for the keeper, and says what it could not save.
-  fileprivate func finishSaving() {
-    keeper.send(.finish)
-    let deadline: Double = Clock.now + 30
-    while unsavedChanges == nil, Clock.now < deadline {
-      collect(Poll.wait(reading: [keeper.answers.descriptor], timeout: 1).readable, at: Clock.now)
-    }
-    guard unsavedChanges != 0 else { return }
-    report(state.saving.trouble ?? "the catalog did not answer, so the last changes may not be saved")
-    for (item, change) in state.saving.unsaved {
-      report(
-        "not saved: \(state.items.id(of: item).escaped): "
-          + change.fields.map { "\($0.rawValue) \(change[$0] ?? "")" }.joined(separator: ", "))
-    }
+private func reportUnsaved(in collection: OpenCollection, isDone: Bool) {
+  let unsaved = collection.photos.unsaved
+  guard !unsaved.isEmpty || !isDone else { return }
+  let status = SavingStatus(unsavedCount: unsaved.count, trouble: collection.trouble)
+  report(status.warning ?? "saving did not finish, so the last changes may not be saved")
+  for (photo, fields, values) in unsaved {
+    let changes = fields.map { "\($0.rawValue) \(values[$0] ?? "as it was before")" }
+    report("not saved: \(collection.table.list.id(of: photo).escaped): " + changes.joined(separator: ", "))
   }
+}
 
-  func reportWarnings() {
-    for warning in warnings { report(warning) }
-    let unknown: [Bytes] = state.arrivals.unknownIDs
-    for id in unknown.prefix(5) {
-      report("preselected, but not among the items\(state.isReceivingItems ? " so far" : ""): \(id.escaped)")
-    }
-    if unknown.count > 5 { report("and \(unknown.count - 5) more like that") }
+/// A choice made under a filter on marks is in doubt if a chosen photo's marks are.
+private func refuseDoubt(about picked: [PhotoID], under rule: ArrangementRule, in collection: OpenCollection)
+  throws(Failure)
+{
+  guard rule.query.judgesMarks else { return }
+  try collection.fetch(.marks, of: picked)
+  for photo in picked {
+    guard let failure = collection.table.marks(of: photo).rating.failure, failure.kind == .unreadable else { continue }
+    throw Failure("the answer is in doubt: \(failure.reason)")
   }
+}
+
+/// Those that the filter hides too.
+private func inSortOrder(_ picked: [PhotoID], by rule: ArrangementRule, in collection: OpenCollection) throws(Failure)
+  -> [PhotoID]
+{
+  var order = ArrangementRule()
+  order.sort = rule.sort
+  order.isReversed = rule.isReversed
+  try collection.fetch(order.sources, of: picked)
+  var arranger = Arranger()
+  return arranger.arrange(ArrangementInput(table: collection.table, rule: order)).allPassing.filter(
+    Set(picked).contains)
 }

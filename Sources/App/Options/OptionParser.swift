@@ -4,9 +4,9 @@ import Photos
 extension Options {
   /// The config file's defaults, then the command line.
   package static func load(arguments: [Bytes]) throws(Failure) -> Options {
-    var alone: Options = Options()
+    var alone = Options()
     try alone.read(arguments: arguments)
-    var options: Options = Options()
+    var options = Options()
     if alone.usesConfig, alone.command.readsConfig, let path = configPath {
       var text: Bytes = []
       do { text = try Files.read(path, limit: 1 << 20) } catch {
@@ -42,9 +42,9 @@ extension Options {
 
   /// One option a line, with or without its dashes. A value may be quoted, and a line that starts with `#` is a comment.
   package mutating func read(config file: Bytes, name: String) throws(Failure) {
-    let text: String = String(TextEncoding(of: file).decode(file).text.unicodeScalars.drop { $0 == "\u{FEFF}" })
+    let text = String(TextEncoding(of: file).decode(file).text.unicodeScalars.drop { $0 == "\u{FEFF}" })
     for (index, whole) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated() {
-      let line: String = String(whole).trimmed
+      let line = String(whole).trimmed
       if line.isEmpty || line.hasPrefix("#") { continue }
       do throws(Failure) {
         let word: Substring = line.prefix { !$0.isWhitespace && $0 != "=" }
@@ -53,7 +53,7 @@ extension Options {
         else {
           throw Failure("--\(option.name) belongs on the command line: the config file cannot shape input or output")
         }
-        var value: String = String(line.dropFirst(word.count).drop { $0.isWhitespace || $0 == "=" })
+        var value = String(line.dropFirst(word.count).drop { $0.isWhitespace || $0 == "=" })
         if value.count >= 2, value.first == value.last, value.first == "'" || value.first == "\"" {
           value = String(value.dropFirst().dropLast())
         }

@@ -1,5 +1,6 @@
 import Graphics
 import Library
+import PhotoCollection
 import Photos
 import Picker
 import Scrolling
@@ -34,13 +35,18 @@ extension Option {
     Option("save-album", .text("NAME"), "also store the result as an album") { $0.savedAlbum = try albumName($1) },
   ]
 
+  private static let sortNames: [String] = PhotoColumn.all(for: .sort).map(\.name)
+
   private static let finding: [Option] = [
     Option("filter", .text("QUERY"), "show only what matches, such as 'rating>=4 taken:2024-06'") { options, value in
       options.settings.queryText = (options.settings.queryText + " " + (try checkedQuery(value.text))).trimmed
     },
-    Option("sort", "order by", choose: { $0.settings.sort = $1 }),
-    Option("reverse", "reverse the order") { $0.settings.isReversed = true },
-    Option("stack", "fold bursts into stacks") { $0.settings.isStacking = true },
+    Option("sort", .choice(sortNames), "order by") { options, value in
+      guard let column = PhotoColumn.named(value.text, for: .sort) else { throw BadValue(expected: listing(sortNames)) }
+      options.settings.rule.sort = column
+    },
+    Option("reverse", "reverse the order") { $0.settings.rule.isReversed = true },
+    Option("stack", "fold bursts into stacks") { $0.settings.rule.wantsStacks = true },
   ]
 
   private static let look: [Option] = [
@@ -92,7 +98,10 @@ extension Option {
     Option("advance", "step on after each rating or label") { $0.settings.advances = true },
     Option("sidecars", "when XMP sidecars are written", choose: { $0.sidecars = $1 }),
     Option("read-only", "turn off ratings and edits, and store nothing") { $0.settings.isReadOnly = true },
-    Option("no-cache", "neither read nor write the thumbnail cache") { $0.usesCache = false },
+    Option("cache-size", .text("SIZE"), "the thumbnails' share of the cache (1G)") {
+      $0.cacheSize = try byteCount($1.text)
+    },
+    Option("no-cache", "neither read nor write the index and the thumbnails") { $0.usesCache = false },
   ]
 
   private static let commands: [Option] = [

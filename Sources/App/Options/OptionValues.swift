@@ -1,4 +1,5 @@
 import Input
+import PhotoCollection
 import Photos
 import Picker
 
@@ -14,6 +15,14 @@ extension Option {
       throw BadValue(expected: "a number from \(low) to \(high)")
     }
     return number
+  }
+
+  /// A bare number is refused, since whoever writes 500 does not mean bytes.
+  static func byteCount(_ text: String) throws(BadValue) -> Int {
+    guard let bytes = ByteCount.parse(text), bytes == 0 || text.last?.isLetter == true else {
+      throw BadValue(expected: "a size such as 500M or 4G")
+    }
+    return Int(bytes)
   }
 
   static func corners(_ text: String) throws(BadValue) -> Corners {

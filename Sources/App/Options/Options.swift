@@ -1,3 +1,4 @@
+import Decoding
 import Library
 import Photos
 import Picker
@@ -37,6 +38,8 @@ package struct Options: Sendable {
   package var savedAlbum: String?
   package var sidecars: SidecarMode = .existing
   package var usesCache: Bool = true
+  /// The thumbnails' share, in bytes.
+  package var cacheSize: Int = Limits.cacheBytes
   package var usesConfig: Bool = true
 
   package static let version: String = "1.0.0"

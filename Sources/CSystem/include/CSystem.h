@@ -28,6 +28,12 @@ int picksel_core_count(void);
 void picksel_hoard_memory(int hoards);
 void picksel_return_memory(void);
 
+// Lets the process's other threads go before this one.
+void picksel_lower_thread_priority(void);
+
+// Waits for a lock on one byte of a file. Closing the descriptor releases it, and so does a crash.
+int picksel_lock_byte(int descriptor, int64_t offset);
+
 // Has the kernel kill this process when its parent ends.
 void picksel_die_with_parent(void);
 

@@ -1,124 +1,121 @@
 import Geometry
+import PhotoCollection
 import Photos
 import Pixels
 
 /// One piece of work for a worker.
 package struct Job: Hashable, Sendable, WireValue {
-  package enum Goal: Hashable, Sendable {
-    case picture(PictureRequest)
-    case measure(Measure)
-    /// Put a thumbnail in the cache.
-    case index
+  package enum Target: Hashable, Sendable {
+    case file(Bytes)
+    /// Counted from 1.
+    case placeholder(Int)
   }
 
-  package var item: Item
-  /// Nil for a placeholder.
-  package var path: Bytes?
-  package var goal: Goal
+  package enum Goal: Hashable, Sendable {
+    case bitmap(BitmapRequest)
+    case header, sidecar, likeness, sharpness
+    /// Put a thumbnail in the cache.
+    case thumbnail
+
+    /// Whether it takes microseconds on fast storage, so that many are worth handing over at once.
+    var isBrief: Bool { self == .header || self == .sidecar }
+  }
+
+  package let target: Target
+  package let goal: Goal
   /// Whether it may decode the whole picture. Otherwise it gives what previews can, and asks to be run again.
   package var isHeavy: Bool
 
-  package init(item: Item, path: Bytes?, goal: Goal, isHeavy: Bool) {
-    self.item = item
-    self.path = path
+  package init(_ goal: Goal, of target: Target, isHeavy: Bool = false) {
+    self.target = target
     self.goal = goal
     self.isHeavy = isHeavy
   }
 
   package func write(to bytes: inout Bytes) {
-    bytes.put(item, path, isHeavy)
+    bytes.put(isHeavy)
+    switch target {
+    case .file(let path): bytes.put(0, path)
+    case .placeholder(let number): bytes.put(number)
+    }
     switch goal {
-    case .picture(let request): bytes.put(-1, request.box, request.fit == .fill, request.region)
-    case .index: bytes.put(-2)
-    case .measure(let measure): bytes.put(measure.rawValue)
+    case .bitmap(let request): bytes.put(0, request.box, request.fit == .fill, request.region)
+    case .header: bytes.put(1)
+    case .sidecar: bytes.put(2)
+    case .likeness: bytes.put(3)
+    case .sharpness: bytes.put(4)
+    case .thumbnail: bytes.put(5)
     }
   }
 
   package init(from reader: inout WireReader) throws(Malformed) {
-    (item, path, isHeavy) = (try reader.next(), try reader.next(), try reader.next())
-    let kind: Int = try reader.next()
-    if kind == -1 {
-      goal = .picture(
-        PictureRequest(box: try reader.next(), fit: try reader.next() ? .fill : .contain, region: try reader.next()))
-    } else {
-      goal = Measure(rawValue: kind).map(Goal.measure) ?? .index
-    }
-  }
-}
-
-/// What a worker says. A job ends with `finished`, `needsHeavyWork` or `failed`.
-package enum Reply: Sendable, WireValue {
-  /// `delay` is how long the storage took over its slowest answer.
-  case facts(PhotoFacts, delay: Double)
-  /// `part` is what the bitmap shows of the photo, as fractions.
-  case picture(Bitmap, part: Box)
-  case likeness(Likeness)
-  case sharpness(Double)
-  case finished
-  case needsHeavyWork
-  case failed(String)
-
-  var endsJob: Bool {
-    switch self {
-    case .finished, .needsHeavyWork, .failed: true
-    default: false
-    }
-  }
-
-  package func write(to bytes: inout Bytes) {
-    switch self {
-    case .facts(let facts, let delay): bytes.put(0, facts, delay)
-    case .picture(let bitmap, let part): bytes.put(1, bitmap, part)
-    case .likeness(let likeness): bytes.put(2, likeness.bits)
-    case .sharpness(let sharpness): bytes.put(3, sharpness)
-    case .finished: bytes.put(4)
-    case .needsHeavyWork: bytes.put(5)
-    case .failed(let reason): bytes.put(6, reason)
-    }
-  }
-
-  package init(from reader: inout WireReader) throws(Malformed) {
+    isHeavy = try reader.next()
+    let number: Int = try reader.next()
+    target = number == 0 ? .file(try reader.next()) : .placeholder(number)
     switch try Int(from: &reader) {
-    case 0: self = .facts(try reader.next(), delay: try reader.next())
-    case 1: self = .picture(try reader.next(), part: try reader.next())
-    case 2: self = .likeness(Likeness(bits: try reader.next()))
-    case 3: self = .sharpness(try reader.next())
-    case 4: self = .finished
-    case 5: self = .needsHeavyWork
-    case 6: self = .failed(try reader.next())
+    case 0:
+      goal = .bitmap(
+        BitmapRequest(box: try reader.next(), fit: try reader.next() ? .fill : .contain, region: try reader.next()))
+    case 1: goal = .header
+    case 2: goal = .sidecar
+    case 3: goal = .likeness
+    case 4: goal = .sharpness
+    case 5: goal = .thumbnail
     default: throw Malformed()
     }
   }
 }
 
-/// Messages on a stream, each led by its length.
-package struct MessageStream {
-  private var buffer: Bytes = []
+/// How a job ends.
+package enum JobOutcome: Sendable {
+  /// The last bitmap was the sharpest that there is.
+  case finished
+  case record(FactRecord)
+  case likeness(Likeness)
+  case sharpness(Double)
+  /// The name of the cache's entry, and the room that it takes.
+  case thumbnail(name: UInt64, bytes: Int)
+  case failed(ReadFailure)
+}
 
-  private static let longest: Int = 1 << 29
+/// What a worker says.
+package enum Reply: Sendable, WireValue {
+  /// The file has answered, after this many seconds at its slowest.
+  case answered(delay: Double)
+  /// `part` is what the bitmap shows of the photo, as fractions.
+  case bitmap(Bitmap, part: Box)
+  /// The job is over, and must be run again as a heavy one. Huge pictures are decoded one at a time.
+  case needsHeavyWork(isHuge: Bool)
+  case ended(JobOutcome)
 
-  package init() {}
-
-  package static func frame(_ message: some WireValue) -> Bytes {
-    var bytes: Bytes = Bytes(repeating: 0, count: 8)
-    message.write(to: &bytes)
-    withUnsafeBytes(of: (bytes.count - 8).littleEndian) { bytes.replaceSubrange(0..<8, with: $0) }
-    return bytes
+  package func write(to bytes: inout Bytes) {
+    switch self {
+    case .answered(let delay): bytes.put(0, delay)
+    case .bitmap(let bitmap, let part): bytes.put(1, bitmap, part)
+    case .needsHeavyWork(let isHuge): bytes.put(2, isHuge)
+    case .ended(.finished): bytes.put(3)
+    case .ended(.record(let record)): bytes.put(4, record)
+    case .ended(.likeness(let likeness)): bytes.put(5, likeness.bits)
+    case .ended(.sharpness(let sharpness)): bytes.put(6, sharpness)
+    case .ended(.thumbnail(let name, let room)): bytes.put(7, name, room)
+    case .ended(.failed(let failure)): bytes.put(8, failure.kind.rawValue, failure.reason)
+    }
   }
 
-  package mutating func append(_ bytes: UnsafeRawBufferPointer) { buffer += bytes }
-
-  /// Nil until the whole of one has arrived.
-  package mutating func next<Message: WireValue>() throws(Malformed) -> Message? {
-    var header: WireReader = WireReader(Bytes(buffer.prefix(8))[...])
-    guard let length: Int = try? header.next() as Int else { return nil }
-    guard (0...Self.longest).contains(length) else { throw Malformed() }
-    guard buffer.count >= 8 + length else {
-      buffer.reserveCapacity(min(length + 1024, 32 << 20))
-      return nil
+  package init(from reader: inout WireReader) throws(Malformed) {
+    switch try Int(from: &reader) {
+    case 0: self = .answered(delay: try reader.next())
+    case 1: self = .bitmap(try reader.next(), part: try reader.next())
+    case 2: self = .needsHeavyWork(isHuge: try reader.next())
+    case 3: self = .ended(.finished)
+    case 4: self = .ended(.record(try reader.next()))
+    case 5: self = .ended(.likeness(Likeness(bits: try reader.next())))
+    case 6: self = .ended(.sharpness(try reader.next()))
+    case 7: self = .ended(.thumbnail(name: try reader.next(), bytes: try Int(from: &reader).clamped(0, 1 << 30)))
+    case 8:
+      guard let kind = ReadFailure.Kind(rawValue: try reader.next()) else { throw Malformed() }
+      self = .ended(.failed(ReadFailure(kind, try reader.next())))
+    default: throw Malformed()
     }
-    var reader: WireReader = WireReader(buffer[8..<8 + length])
-    buffer = Bytes(buffer[(8 + length)...])
-    return try Message(from: &reader)
   }
 }

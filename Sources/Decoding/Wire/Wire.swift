@@ -1,4 +1,5 @@
 import Geometry
+import PhotoCollection
 import Photos
 import Pixels
 
@@ -115,23 +116,12 @@ extension Bitmap: WireValue {
   }
 }
 
-extension PhotoFacts: WireValue {
+extension FactRecord: WireValue {
   package func write(to bytes: inout Bytes) {
-    bytes.put(size, taken?.digits, camera, lens, exposure, location?.x, location?.y, sphere, hasPanoramaTags)
-    for field in Annotation.Field.allCases { bytes.put(embedded[field]) }
-    bytes.put(fileSize, modified, canonicalPath, fingerprint, error, isUnread)
+    bytes.put(self.bytes.count)
+    bytes += self.bytes
   }
 
-  package init(from reader: inout WireReader) throws(Malformed) {
-    self.init()
-    size = try reader.next()
-    taken = try Int?(from: &reader).flatMap(Timestamp.init(digits:))
-    (camera, lens, exposure) = (try reader.next(), try reader.next(), try reader.next())
-    let (north, east): (Double?, Double?) = (try reader.next(), try reader.next())
-    if let north, let east { location = SIMD2(north, east) }
-    (sphere, hasPanoramaTags) = (try reader.next(), try reader.next())
-    for field in Annotation.Field.allCases { embedded[field] = try reader.next() }
-    (fileSize, modified, canonicalPath) = (try reader.next(), try reader.next(), try reader.next())
-    (fingerprint, error, isUnread) = (try reader.next(), try reader.next(), try reader.next())
-  }
+  /// Copied, so that it does not keep the whole message alive.
+  package init(from reader: inout WireReader) throws(Malformed) { self.init(bytes: try Bytes(from: &reader)[...]) }
 }

@@ -6,6 +6,7 @@ import Photos
 package final class PhotoFile: ByteSource {
   let descriptor: Descriptor
   package let count: Int
+  package private(set) var head: Bytes = []
   private var blocks: [Range<Int>: Bytes] = [:]
   /// The first read that failed.
   package private(set) var failure: SystemError?
@@ -16,6 +17,7 @@ package final class PhotoFile: ByteSource {
   package init(path: Bytes, size: Int) throws(SystemError) {
     descriptor = try Descriptor(openingAtOnce: path)
     count = size
+    do { head = try descriptor.read(at: 0, count: min(size, Self.blockLength)) } catch { failure = error }
   }
 
   deinit { descriptor.close() }
@@ -24,6 +26,7 @@ package final class PhotoFile: ByteSource {
   var libraryPath: String { "/proc/self/fd/\(descriptor.number)" }
 
   package func bytes(in range: Range<Int>) -> Bytes {
+    if range.upperBound <= head.count { return Bytes(head[range]) }
     if range.isEmpty { return [] }
     for (place, block) in blocks where place.lowerBound <= range.lowerBound && range.upperBound <= place.upperBound {
       return Bytes(block[range.lowerBound - place.lowerBound..<range.upperBound - place.lowerBound])

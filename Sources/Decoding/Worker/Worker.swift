@@ -1,120 +1,148 @@
 import Codecs
 import Geometry
 import Host
+import Metadata
+import PhotoCollection
 import Photos
 import Pixels
 
-/// Does jobs, in a process of its own, so that a decoder that crashes, hangs or prints costs one tile.
+/// Does jobs, in a process of its own, so that a decoder that crashes, hangs or prints costs one photo.
 package struct Worker {
-  private let cache: DiskCache?
+  private let cache: ThumbnailCache?
   private let send: (Reply) -> Void
 
-  /// The first argument of a worker process.
+  /// The first argument of a worker process. The second, if there is a cache, is its limit.
   package static let flag: String = "--internal-worker"
-  package static let cacheFlag: String = "cache"
+  /// Raise it whenever a file would give another likeness or sharpness, so that the index forgets the old ones.
+  package static let measuresVersion: UInt64 = 1
 
   /// Enough pixels to show a missed focus, and few enough that cameras' large previews have them.
-  package static let sharpnessBox: Size = Size(width: 1600, height: 1600)
-  package static let likenessBox: Size = Size(width: 64, height: 64)
+  private static let sharpnessBox: Size = Size(width: 1600, height: 1600)
+  static let likenessBox: Size = Size(width: 64, height: 64)
 
-  package init(cache: DiskCache?, send: @escaping (Reply) -> Void) {
+  package init(cache: ThumbnailCache?, send: @escaping (Reply) -> Void) {
     self.cache = cache
     self.send = send
   }
 
   /// Takes jobs from standard input until it closes.
-  package static func serve(usesCache: Bool) {
+  package static func serve(cacheLimit: Int?) {
     ChildProcess.confine(memory: Limits.workerMemory)
+    Heap.hoard(true)
     let socket: Descriptor = .standardInput
-    let cache: DiskCache? = usesCache ? UserFolder.cache.path.map { DiskCache(folder: $0) } : nil
+    let cache = cacheLimit.flatMap { limit in UserFolder.cache.path.map { ThumbnailCache(folder: $0, limit: limit) } }
     var unsent: Bytes = []
-    var isBrief: Bool = false
-    let worker: Worker = Worker(cache: cache) { reply in
-      // Hoarding the buffers of a huge picture would add to its peak.
-      if case .facts(let facts, _) = reply { Heap.hoard(facts.size?.area ?? 0 <= Limits.hugePixels) }
-      unsent = unsent.isEmpty ? MessageStream.frame(reply) : unsent + MessageStream.frame(reply)
-      guard reply.endsJob || !isBrief else { return }
+    var lastSent = 0.0
+    var isBrief = false
+    func flush() {
       try? socket.write(unsent)
       unsent = []
+      lastSent = Clock.now
+    }
+    let worker = Worker(cache: cache) { reply in
+      MessageStream.frame(reply, onto: &unsent)
+      // Waking the reader costs more than a brief job does.
+      if !isBrief { flush() }
     }
     var stream: MessageStream = MessageStream()
-    while let bytes = try? socket.read(upTo: 8192), !bytes.isEmpty {
-      defer { if Poll.wait(reading: [socket], timeout: 1).readable.isEmpty { Heap.trim() } }
+    while let bytes = try? socket.read(upTo: 16_384), !bytes.isEmpty {
       bytes.withUnsafeBytes { stream.append($0) }
+      lastSent = Clock.now
       while let job: Job = try? stream.next() {
-        isBrief = job.goal == .measure(.facts)
+        isBrief = job.goal.isBrief
         worker.perform(job)
+        if Clock.now > lastSent + 0.002 { flush() }
       }
+      flush()
+      if Poll.wait(reading: [socket], timeout: 1).readable.isEmpty { Heap.trim() }
     }
   }
 
   package func perform(_ job: Job) {
-    guard let path = job.path else { return performOnPlaceholder(job) }
-    let photo: Photo
-    do { photo = try Photo(path: path, cache: cache) } catch {
-      send(.facts(Photo.facts(of: path, failure: error.reason), delay: 0))
-      return send(.failed(error.reason))
+    switch job.target {
+    case .placeholder(let number):
+      send(.answered(delay: 0))
+      send(.ended(Placeholder(number: number).perform(job.goal) { send(.bitmap($0, part: $1)) }))
+    case .file(let path):
+      do { send(try perform(job, onFile: path)) } catch { send(.ended(.failed(error))) }
     }
-    send(.facts(photo.facts, delay: photo.delay))
+  }
+
+  /// Returns the last reply.
+  private func perform(_ job: Job, onFile path: Bytes) throws(ReadFailure) -> Reply {
+    switch job.goal {
+    case .sidecar:
+      let start = Clock.now
+      let document = try XMPDocument(sidecarAt: path)
+      send(.answered(delay: Clock.now - start))
+      return .ended(.record(FactRecord(document.marks)))
+    case .header:
+      return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in .record(try photo.record()) }
+    case .bitmap(let request):
+      return try withPhoto(at: path, usingCache: true) { photo throws(CodecError) in
+        let finder = BitmapFinder(
+          photo: photo, request: request, mayWorkHard: job.isHeavy, keepsThumbnail: cache != nil
+        ) {
+          send(.bitmap($0, part: $1))
+        }
+        return try finder.run() ? .finished : nil
+      }
+    case .likeness:
+      return try measure(path, in: Self.likenessBox, isHeavy: job.isHeavy) {
+        .likeness(Likeness(bits: $0.perceptualHash))
+      }
+    case .sharpness: return try measure(path, in: Self.sharpnessBox, isHeavy: job.isHeavy) { .sharpness($0.sharpness) }
+    case .thumbnail: return try makeThumbnail(of: path, isHeavy: job.isHeavy)
+    }
+  }
+
+  /// A measure never comes from a cached thumbnail, so that it is the same with a cache and without.
+  /// A costly decode does leave one, for the photo's tile.
+  private func measure(_ path: Bytes, in box: Size, isHeavy: Bool, _ take: (Bitmap) -> JobOutcome) throws(ReadFailure)
+    -> Reply
+  {
+    try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in
+      var last: Bitmap?
+      let request = BitmapRequest(box: box, fit: .contain)
+      let finder = BitmapFinder(photo: photo, request: request, mayWorkHard: isHeavy, keepsThumbnail: isHeavy) {
+        bitmap, _ in last = bitmap
+      }
+      return try finder.run() ? last.map(take) : nil
+    }
+  }
+
+  private func makeThumbnail(of path: Bytes, isHeavy: Bool) throws(ReadFailure) -> Reply {
+    // Nothing is cached of a file that was written this instant, and here caching is the point.
+    let giveUp = Clock.now + 2.5
+    while Clock.now < giveUp, (try? FileStatus(of: path).stamp.isSettled(at: Clock.calendarTime)) == false {
+      Clock.sleep(for: 0.025)
+    }
+    return try withPhoto(at: path, usingCache: true) { photo throws(CodecError) in
+      let side = BitmapFinder.thumbnailSide
+      let request = BitmapRequest(box: Size(width: side, height: side), fit: .contain)
+      let finder = BitmapFinder(photo: photo, request: request, mayWorkHard: isHeavy, keepsThumbnail: true) { _, _ in }
+      guard try finder.run() else { return nil }
+      let room = ThumbnailCache.roomOnDisk(photo.entry.thumbnail.count + photo.entry.miniature.count + 128)
+      return .thumbnail(name: photo.cacheKey.stableHash(), bytes: room)
+    }
+  }
+
+  /// `work` gives nil if it needs to be run again as heavy.
+  private func withPhoto(at path: Bytes, usingCache: Bool, _ work: (WorkerPhoto) throws(CodecError) -> JobOutcome?)
+    throws(ReadFailure) -> Reply
+  {
+    let photo = try WorkerPhoto(path: path)
     do {
-      let isDone: Bool = try perform(job, on: photo)
-      if isDone { photo.saveToCache() }
-      send(isDone ? .finished : .needsHeavyWork)
+      if !(usingCache && photo.load(from: cache)) { try photo.open() }
+      send(.answered(delay: photo.delay))
+      // Hoarding the buffers of a huge picture would add to its peak.
+      if photo.isHuge { Heap.hoard(false) }
+      defer { if photo.isHuge { Heap.hoard(true) } }
+      guard let outcome = try work(photo) else { return .needsHeavyWork(isHuge: photo.isHuge) }
+      photo.save(to: cache)
+      return .ended(outcome)
     } catch {
-      send(.failed(error.reason))
+      throw photo.failure(for: error)
     }
-  }
-
-  private func perform(_ job: Job, on photo: Photo) throws(CodecError) -> Bool {
-    var last: Bitmap = Bitmap(size: .zero)
-    func find(_ box: Size) throws(CodecError) -> Bool {
-      let request: PictureRequest = PictureRequest(box: box, fit: .contain)
-      return try PictureFinder(photo: photo, request: request, mayWorkHard: job.isHeavy) { bitmap, _ in last = bitmap }
-        .run()
-    }
-    switch job.goal {
-    case .picture(let request):
-      return try PictureFinder(photo: photo, request: request, mayWorkHard: job.isHeavy) {
-        send(.picture($0, part: $1))
-      }.run()
-    case .index: return try find(Size(width: PictureFinder.thumbnailSide, height: PictureFinder.thumbnailSide))
-    case .measure(.facts): break
-    case .measure(.likeness):
-      if photo.entry.likeness == nil {
-        guard try find(Self.likenessBox) else { return false }
-        photo.entry.likeness = last.perceptualHash
-      }
-      send(.likeness(Likeness(bits: photo.entry.likeness ?? 0)))
-    case .measure(.sharpness):
-      if photo.entry.sharpness == nil {
-        guard try find(Self.sharpnessBox) else { return false }
-        photo.entry.sharpness = last.sharpness
-      }
-      send(.sharpness(photo.entry.sharpness ?? 0))
-    }
-    return true
-  }
-
-  private func performOnPlaceholder(_ job: Job) {
-    let facts: PhotoFacts = PhotoFacts(placeholder: job.item + 1)
-    let size: Size = facts.size ?? .zero
-    let scene: Landscape = Landscape(number: job.item + 1)
-    func whole(in box: Size) -> Bitmap {
-      scene.draw(size: PictureRequest(box: box, fit: .contain).outputSize(for: size), aspect: Extent(size).aspect)
-    }
-    send(.facts(facts, delay: 0))
-    switch job.goal {
-    case .picture(let request) where request.fit == .fill:
-      // Composed for the tile's own shape, so that no crop cuts off the number.
-      send(.picture(scene.draw(size: request.box, aspect: Extent(request.box).aspect), part: request.part(of: size)))
-    case .picture(let request):
-      let bitmap: Bitmap = scene.draw(
-        size: request.outputSize(for: size), aspect: Extent(size).aspect, part: request.region)
-      send(.picture(bitmap, part: request.region))
-    case .measure(.likeness): send(.likeness(Likeness(bits: whole(in: Self.likenessBox).perceptualHash)))
-    case .measure(.sharpness): send(.sharpness(whole(in: Size(width: 400, height: 400)).sharpness))
-    case .measure(.facts), .index: break
-    }
-    send(.finished)
   }
 }

@@ -15,11 +15,11 @@ struct CellCompositor {
 
   func draw(_ pictures: [Picture], into grid: inout CellGrid) {
     guard !pictures.isEmpty else { return }
-    var canvas: Bitmap = Bitmap(
+    var canvas = Bitmap(
       size: Size(width: grid.size.width * fitter.density.width, height: grid.size.height * fitter.density.height))
     for picture in pictures {
       var painted: Picture = picture
-      let marks: CellMarks = CellMarks(picture: picture, profile: profile)
+      let marks = CellMarks(picture: picture, profile: profile)
       if marks.drawBorder(into: &grid) { painted.style.border = nil }
       marks.drawCheckmark(into: &grid)
       painted.style.checkmark = nil

@@ -36,11 +36,11 @@ struct CellMarks {
     let cell: Extent = profile.cellExtent
     let extent: Extent = picture.box.scaled(by: cell).extent
     let centre: SIMD2<Double> = SIMD2(Checkmark.centre(in: extent, shape: picture.style.shape))
-    let unit: Size = Size(width: 1, height: 1)
+    let unit = Size(width: 1, height: 1)
     let place: SIMD2<Double> = Homography(size: unit, box: picture.box, effect: picture.effect, pixel: cell)
       .apply(SIMD2(0.5 + (centre.x - 1) / extent.width, 0.5 + centre.y / extent.height))
-    let x: Int = Int(place.x.rounded(.down))
-    let y: Int = Int(place.y.rounded(.down))
+    let x = Int(place.x.rounded(.down))
+    let y = Int(place.y.rounded(.down))
     let color: Color = faded(checkmark.color)
     guard checkmark.scale > 0.6 else { return put("●", color, x: x, y: y, into: &grid) }
     put("✓", .white, on: color, x: x, y: y, into: &grid)
@@ -58,7 +58,7 @@ struct CellMarks {
   private func put(
     _ symbol: Unicode.Scalar, _ color: Color, on background: Color? = nil, x: Int, y: Int, into grid: inout CellGrid
   ) {
-    let point: Point = Point(x: x, y: y)
+    let point = Point(x: x, y: y)
     guard picture.effect.opacity > 0.1, picture.clip.contains(point), Rect(grid.size).contains(point) else { return }
     guard grid[x, y].isClear || grid[x, y].attributes.contains(.pictorial) else { return }
     grid[x, y] = Cell(

@@ -122,7 +122,7 @@ final class CellWriter {
   }
 
   @inline(__always) private func put(color: Pixel, base: Int) {
-    let low: Int = Int(color & 255)
+    let low = Int(color & 255)
     if color == 0 { return put(number: base + 9) }
     if color >> 24 == 1 && low < 16 { return put(number: base + low % 8 + low / 8 * 60) }
     put(number: base + 8)
@@ -135,7 +135,7 @@ final class CellWriter {
 
   /// Followed by a semicolon, which the caller may turn into the sequence's last byte.
   @inline(__always) private func put(number: Int) {
-    let value: UInt32 = UInt32(truncatingIfNeeded: number)
+    let value = UInt32(truncatingIfNeeded: number)
     if value >= 1000 { put(digit: value / 1000 % 10) }
     if value >= 100 { put(digit: value / 100 % 10) }
     if value >= 10 { put(digit: value / 10 % 10) }

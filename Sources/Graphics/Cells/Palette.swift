@@ -4,7 +4,7 @@ import Pixels
 enum Palette {
   /// From the 6×6×6 cube and the grey ramp, which themes leave alone.
   static func indexed(_ pixel: Pixel) -> Int {
-    let color: Color = Color(pixel: pixel)
+    let color = Color(pixel: pixel)
     func step(_ value: Int) -> Int { value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40 }
     func level(_ step: Int) -> Int { step == 0 ? 0 : 55 + 40 * step }
     let (red, green, blue): (Int, Int, Int) = (step(color.red), step(color.green), step(color.blue))
@@ -15,7 +15,7 @@ enum Palette {
   }
 
   static func basic(_ pixel: Pixel) -> Int {
-    let color: Color = Color(pixel: pixel)
+    let color = Color(pixel: pixel)
     var best: (index: Int, error: Int) = (0, .max)
     for (index, other) in basicColors.enumerated() {
       let error: Int = distance(color, other.red, other.green, other.blue)

@@ -23,7 +23,7 @@ final class InlinePictures: PixelBackEnd {
   }
 
   func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
-    let largest: Size = Size(
+    let largest = Size(
       width: max(1, profile.largestSixel.width / profile.cell.width),
       height: max(1, profile.largestSixel.height / profile.cell.height))
     let wanted: [(rect: Rect, patch: Patch)] = frame.isMoving ? [] : frame.patches(using: sprites, largest: largest)

@@ -26,7 +26,7 @@ final class KittyPlaceholders: PixelBackEnd {
   func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
     images.beginFrame()
     wanted = []
-    let largest: Size = Size(width: Self.marks.count, height: Self.marks.count)
+    let largest = Size(width: Self.marks.count, height: Self.marks.count)
     var still: Frame = frame
     // The cursor does not move on from the last column, so there the marks would join the wrong character.
     still.covers.append(Rect(x: grid.size.width - 1, y: 0, width: 1, height: grid.size.height))

@@ -46,11 +46,11 @@ final class KittyPlacements: PixelBackEnd {
       guard let (source, size, whole) = plan(picture, isMoving: frame.isMoving), let image = images.number(for: source)
       else { return true }
       for place in whole.intersection(pixels(picture.clip)).subtracting(covers) {
-        let scale: Extent = Extent(
+        let scale = Extent(
           width: Double(size.width) / Double(whole.width), height: Double(size.height) / Double(whole.height))
         let crop: Rect = Box(place.offset(x: -whole.x, y: -whole.y)).scaled(by: scale).rounded
         counts[image, default: 0] += 1
-        let placement: Placement = Placement(
+        let placement = Placement(
           source: source, place: place, crop: crop, isOverlay: picture.layer == .overlay)
         if !crop.isEmpty { wanted.append((Slot(image: image, placement: counts[image] ?? 1), placement)) }
       }

@@ -18,7 +18,7 @@ struct Patch: Hashable {
   }
 
   func render(with sprites: SpriteMaker, over backdrop: Pixel) -> Bitmap {
-    var canvas: Bitmap = Bitmap(size: Box(Rect(size)).scaled(by: sprites.density).rounded.size, fill: backdrop)
+    var canvas = Bitmap(size: Box(Rect(size)).scaled(by: sprites.density).rounded.size, fill: backdrop)
     for picture in pictures { sprites.draw(picture, on: &canvas) }
     return canvas
   }

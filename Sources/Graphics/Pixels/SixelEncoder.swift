@@ -6,14 +6,14 @@ package struct SixelEncoder: InlineEncoder {
   package init() {}
 
   package func encode(_ bitmap: Bitmap, cells: Size) -> [UInt8] {
-    let picture: IndexedBitmap = IndexedBitmap(bitmap)
+    let picture = IndexedBitmap(bitmap)
     // The 1 leaves unpainted pixels alone, so the last band does not spill onto the row below.
     var bytes: [UInt8] = Array("\u{1B}P0;1q\"1;1;\(bitmap.width);\(bitmap.height)".utf8)
     for (index, color) in picture.palette.enumerated() {
       let percents: [String] = [color.red, color.green, color.blue].map { String(($0 * 100 + 127) / 255) }
       bytes += "#\(index);2;\(percents.joined(separator: ";"))".utf8
     }
-    var band: SixelBand = SixelBand(width: bitmap.width)
+    var band = SixelBand(width: bitmap.width)
     for top in stride(from: 0, to: bitmap.height, by: 6) {
       if top > 0 { bytes.append(UInt8(ascii: "-")) }
       band.write(rows: top..<min(top + 6, bitmap.height), of: picture.indices, to: &bytes)
@@ -43,7 +43,7 @@ private struct SixelBand {
     var used: Int = 0
     for x in (0..<width).reversed() {
       for y in rows {
-        let color: Int = Int(indices[y * width + x])
+        let color = Int(indices[y * width + x])
         if firsts[color] < 0 || marks[Int(firsts[color])].column != x {
           marks[used] = Mark(column: Int32(x), next: firsts[color])
           firsts[color] = Int32(used)

@@ -1,4 +1,5 @@
 import Host
+import PhotoCollection
 import Photos
 
 extension Catalog {
@@ -19,39 +20,35 @@ extension Catalog {
     return list
   }
 
-  /// A member whose path is gone is known by its fingerprint, so that a renamed keeper does not fall out of the album.
-  package func members(ofAlbum name: String) throws(StoreError) -> AlbumMembers {
-    let list: StoredList = try album(named: name)
-    let stored: [String]? = try existing()?.rows("SELECT fingerprints FROM albums WHERE name = ?", [Self.key(name)]) {
-      $0.text(0) ?? ""
-    }
-    let fingerprints: [UInt64] = (stored?.first ?? "").split(separator: " ").map { UInt64($0, radix: 16) ?? 0 }
-    var members: AlbumMembers = AlbumMembers()
-    for (index, id) in list.batch.paths.enumerated() {
-      let paths: [Bytes?] =
-        list.placeholders > 0
-        ? [id] : [id, list.batch.partners[id]].map { $0.map(list.absolute).flatMap(Files.canonicalPath) }
-      members.paths.formUnion([paths[0] ?? id] + paths.compactMap { $0 })
-      if paths[0] == nil && index < fingerprints.count { members.moved.insert(fingerprints[index]) }
-    }
-    return members
+  /// One for each ID, or 0 where it is not known.
+  package func fingerprints(ofAlbum name: String) throws(StoreError) -> [UInt64] {
+    let found = try existing()?.rows("SELECT fingerprints FROM albums WHERE name = ?", [Self.key(name)]) { $0.bytes(0) }
+    guard let text = found?.first else { throw Self.noAlbum(name) }
+    return text.split(separator: 0x20).map { UInt64(Bytes($0).text, radix: 16) ?? 0 }
   }
 
-  /// Replaces any album of that name.
-  package func saveAlbum(named name: String, _ list: StoredList, factsOfFile: (Bytes) -> PhotoFacts) throws(StoreError)
-  {
-    let fingerprints: [String] =
-      list.placeholders > 0 ? [] : list.batch.paths.map { String(factsOfFile($0).fingerprint ?? 0, radix: 16) }
+  /// Replaces any album of that name. Its fingerprints follow, since they take a read of every file.
+  package func saveAlbum(named name: String, _ list: StoredList) throws(StoreError) {
     try write { database throws(StoreError) in
       try database.run(
         """
         INSERT OR REPLACE INTO albums (name, saved, count, folder, placeholders, ids, partners, fingerprints)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+        VALUES (?, ?, ?, ?, ?, ?, ?, '')
         """,
         [
           Self.key(name), Clock.calendarTime, list.batch.paths.count, list.folder, list.placeholders, list.batch.bytes,
-          list.partnerBytes, fingerprints.joined(separator: " "),
+          list.partnerBytes,
         ])
+    }
+  }
+
+  /// Finds the album by its members, since it may have been renamed or replaced meanwhile.
+  func setFingerprints(_ fingerprints: [UInt64], ofAlbumHolding list: StoredList) throws(StoreError) {
+    let text = fingerprints.map { String($0, radix: 16) }.joined(separator: " ")
+    try write { database throws(StoreError) in
+      try database.run(
+        "UPDATE albums SET fingerprints = ? WHERE fingerprints = '' AND folder = ? AND ids = ?",
+        [text, list.folder, list.batch.bytes])
     }
   }
 

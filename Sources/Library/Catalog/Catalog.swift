@@ -5,7 +5,7 @@ import Photos
 ///
 /// It keeps SQLite's rollback journal, because write-ahead logging needs shared memory, which NFS cannot give.
 package final class Catalog {
-  private let folder: Bytes?
+  let folder: Bytes?
   private var connection: Database?
 
   /// Nil if there is no home folder.

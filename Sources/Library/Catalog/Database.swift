@@ -5,8 +5,15 @@ import Photos
 /// Why something could not be read or saved.
 package struct StoreError: Error, Equatable, Sendable {
   package let reason: String
+  /// Whether the database itself is at fault, so that waiting will not help.
+  var isDamage: Bool = false
 
   package init(_ reason: String) { self.reason = reason }
+
+  init(damage reason: String) {
+    self.reason = reason
+    isDamage = true
+  }
 }
 
 /// A value for a `?` in a statement. Users' text reaches SQL in no other way.
@@ -34,7 +41,7 @@ extension [UInt8]: SQLValue {
   }
 }
 
-/// One SQLite connection.
+/// One SQLite connection, for one thread at a time.
 final class Database {
   struct Row {
     fileprivate let statement: OpaquePointer
@@ -54,13 +61,11 @@ final class Database {
   private var connection: OpaquePointer?
   private var statements: [String: OpaquePointer] = [:]
 
-  /// Waits this long for another instance to finish writing.
-  private static let patienceMilliseconds: Int32 = 3000
-
-  init(path: Bytes, creates: Bool) throws(StoreError) {
-    let flags: Int32 = SQLITE_OPEN_READWRITE | (creates ? SQLITE_OPEN_CREATE : 0)
+  /// `patience` is how many milliseconds it waits for another connection to finish writing.
+  init(path: Bytes, creates: Bool, patience: Int32 = 3000) throws(StoreError) {
+    let flags: Int32 = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0)
     guard sqlite3_open_v2(path.cString, &connection, flags, nil) == SQLITE_OK else { throw failure }
-    sqlite3_busy_timeout(connection, Self.patienceMilliseconds)
+    sqlite3_busy_timeout(connection, patience)
     try execute("PRAGMA foreign_keys = ON")
   }
 
@@ -89,9 +94,8 @@ final class Database {
       sqlite3_reset(statement)
       sqlite3_clear_bindings(statement)
     }
-    for (index, value) in values.enumerated()
-    where value?.bind(to: statement, at: Int32(index + 1)) ?? SQLITE_OK != SQLITE_OK {
-      throw failure
+    for (value, index) in zip(values, Int32(1)...) {
+      if let value, value.bind(to: statement, at: index) != SQLITE_OK { throw failure }
     }
     var results: [Value] = []
     while case let status = sqlite3_step(statement), status != SQLITE_DONE {
@@ -101,10 +105,10 @@ final class Database {
     return results
   }
 
-  /// All of `body` is stored, or none of it. Other writers wait meanwhile.
-  func transaction<Value>(_ body: () throws(StoreError) -> Value) throws(StoreError) -> Value {
+  /// All of `body` is stored, or none of it. Other writers wait meanwhile. One that `onlyReads` sees one state throughout.
+  func transaction<Value>(onlyReads: Bool = false, _ body: () throws(StoreError) -> Value) throws(StoreError) -> Value {
     if sqlite3_get_autocommit(connection) == 0 { return try body() }
-    try execute("BEGIN IMMEDIATE")
+    try execute(onlyReads ? "BEGIN" : "BEGIN IMMEDIATE")
     do {
       let value: Value = try body()
       try execute("COMMIT")
@@ -118,7 +122,7 @@ final class Database {
   private var failure: StoreError {
     switch sqlite3_errcode(connection) & 0xFF {
     case SQLITE_BUSY, SQLITE_LOCKED: StoreError("the catalog is locked")
-    case SQLITE_CORRUPT, SQLITE_NOTADB: StoreError("the catalog is damaged")
+    case SQLITE_CORRUPT, SQLITE_NOTADB: StoreError(damage: "the catalog is damaged")
     case SQLITE_READONLY: StoreError("the catalog is read-only")
     case SQLITE_FULL: StoreError("the catalog's disk is full")
     default: StoreError("the catalog failed: \(String(cString: sqlite3_errmsg(connection)))")

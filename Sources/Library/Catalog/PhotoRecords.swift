@@ -1,17 +1,25 @@
 import Photos
 
 /// What the catalog holds for one picture at one path.
-struct PhotoRecord: Equatable {
+struct PhotoRecord: Equatable, Sendable {
   var id: Int?
   var path: Bytes
   /// 0 for a file that could not be read.
   var fingerprint: Int
-  var values: Annotation = Annotation()
+  var values: Marks = Marks()
   var edited: Double?
   /// Whether the values have been handed on to the same picture at another path.
   var hasMoved: Bool = false
   /// What each sidecar said when it was last read or written.
-  var seen: [Sidecar.Naming: Annotation] = [:]
+  var seen: [Sidecar.Naming: Marks] = [:]
+}
+
+extension [PhotoRecord] {
+  /// Of the records at one path, the one for the file that is there now. An unreadable file takes the latest.
+  func own(fingerprint: UInt64?) -> PhotoRecord? {
+    guard let fingerprint else { return first { $0.fingerprint == 0 } ?? first }
+    return first { $0.fingerprint == Int(truncatingIfNeeded: fingerprint) } ?? first { $0.fingerprint == 0 }
+  }
 }
 
 extension Database {
@@ -26,6 +34,15 @@ extension Database {
   func unmovedRecords(withFingerprint fingerprint: Int) throws(StoreError) -> [PhotoRecord] {
     try records(
       Self.photoColumns + " WHERE fingerprint = ? AND NOT has_moved ORDER BY edited DESC LIMIT 50", fingerprint)
+  }
+
+  func record(withID id: Int?) throws(StoreError) -> PhotoRecord? {
+    guard let id else { return nil }
+    return try records(Self.photoColumns + " WHERE id = ?", id).first
+  }
+
+  func markAsMoved(_ record: PhotoRecord) throws(StoreError) {
+    try run("UPDATE photos SET has_moved = 1 WHERE id = ?", [record.id])
   }
 
   func save(_ record: PhotoRecord) throws(StoreError) {
@@ -46,23 +63,23 @@ extension Database {
   private func records(_ sql: String, _ value: any SQLValue) throws(StoreError) -> [PhotoRecord] {
     var records: [PhotoRecord] = try rows(sql, [value]) {
       PhotoRecord(
-        id: $0.integer(0), path: $0.bytes(1), fingerprint: $0.integer(2), values: Self.annotation($0, from: 3),
+        id: $0.integer(0), path: $0.bytes(1), fingerprint: $0.integer(2), values: Self.marks($0, from: 3),
         edited: $0.real(7), hasMoved: $0.integer(8) != 0)
     }
     for index in records.indices {
-      let seen: [(Sidecar.Naming, Annotation)] = try rows(
+      let seen: [(Sidecar.Naming, Marks)] = try rows(
         "SELECT keeps_extension, rating, label, title, note FROM sidecars_seen WHERE photo = ?", [records[index].id]
-      ) { ($0.integer(0) == 0 ? .replacingExtension : .keepingExtension, Self.annotation($0, from: 1)) }
+      ) { ($0.integer(0) == 0 ? .replacingExtension : .keepingExtension, Self.marks($0, from: 1)) }
       records[index].seen = Dictionary(seen) { $1 }
     }
     return records
   }
 
-  private static func columns(_ values: Annotation) -> [(any SQLValue)?] {
+  private static func columns(_ values: Marks) -> [(any SQLValue)?] {
     [values.rating, values.label, values.title, values.note]
   }
 
-  private static func annotation(_ row: Row, from first: Int32) -> Annotation {
-    zip(Annotation.Field.allCases, first...).reduce(into: Annotation()) { $0[$1.0] = row.text($1.1) }
+  private static func marks(_ row: Row, from first: Int32) -> Marks {
+    zip(Marks.Field.allCases, first...).reduce(into: Marks()) { $0[$1.0] = row.text($1.1) }
   }
 }

@@ -1,14 +1,14 @@
 import Host
 import Photos
 
-/// Where a run has got to. Items are counted in the order given.
+/// Where a run has got to. Photos are counted in the order given.
 package struct RunProgress: Equatable, Sendable {
-  package var focus: Item
+  package var focus: PhotoID
   /// In the order picked.
-  package var selection: [Item]
+  package var selection: [PhotoID]
   package var isAccepted: Bool
 
-  package init(focus: Item, selection: [Item], isAccepted: Bool) {
+  package init(focus: PhotoID, selection: [PhotoID], isAccepted: Bool) {
     self.focus = focus
     self.selection = selection
     self.isAccepted = isAccepted
@@ -18,15 +18,12 @@ package struct RunProgress: Equatable, Sendable {
 }
 
 extension Catalog {
-  private static let runsKept: Int = 30
-  private static let runBytesKept: Int = 200 << 20
-
   /// The last run on these sources, or the last of all.
   package func lastRun(on sources: Bytes?) throws(StoreError) -> (id: Int, sources: Bytes, progress: RunProgress)? {
     let sql: String =
       "SELECT id, sources, focus, selection, is_accepted FROM runs WHERE ?1 IS NULL OR sources = ?1 ORDER BY touched DESC LIMIT 1"
     return try existing()?.rows(sql, [sources]) { row -> (id: Int, sources: Bytes, progress: RunProgress) in
-      let selection: [Item] = row.bytes(3).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
+      let selection: [PhotoID] = row.bytes(3).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
       return (
         row.integer(0), row.bytes(1),
         RunProgress(focus: row.integer(2), selection: selection, isAccepted: row.integer(4) != 0)
@@ -48,51 +45,50 @@ extension Catalog {
     guard let list = lists.first else { throw StoreError("there is no run to resume") }
     return list
   }
+}
 
-  /// Stores a run's progress and the items that have arrived since last time. Returns its ID.
-  func saveRun(id known: Int?, sources: Bytes, arrived: [StoredList], progress: RunProgress) throws(StoreError) -> Int {
-    try write { database throws(StoreError) in
-      if known == nil {
-        try database.run(
-          "INSERT INTO runs (sources, folder, placeholders, touched, is_accepted, focus, selection) VALUES (?, ?, ?, 0, 0, 0, '')",
-          [sources, Files.workingFolder, arrived.first?.placeholders ?? 0])
-      }
-      let id: Int = known ?? database.lastInsertedID
-      try database.run(
-        "UPDATE runs SET touched = ?, is_accepted = ?, focus = ?, selection = ? WHERE id = ?",
-        [
-          Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus,
-          progress.selection.map { String($0) }.joined(separator: " "), id,
-        ])
-      if database.changedRows == 0 { throw StoreError("newer runs have pushed this one out of the catalog") }
-      for list in arrived where !list.batch.bytes.isEmpty {
-        try database.run(
-          "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, list.batch.bytes, list.partnerBytes])
-      }
-      if known == nil { try dropOldRuns(from: database, keeping: id) }
-      return id
+extension Database {
+  private static let runsKept: Int = 30
+  private static let runBytesKept: Int = 200 << 20
+
+  /// Stores a run's progress and the photos that have arrived since last time. Returns its ID, or nil if it is gone.
+  func saveRun(id known: Int?, sources: Bytes, arrived: StoredList, progress: RunProgress) throws(StoreError) -> Int? {
+    if known == nil {
+      try run(
+        "INSERT INTO runs (sources, folder, placeholders, touched, is_accepted, focus, selection) VALUES (?, ?, ?, 0, 0, 0, '')",
+        [sources, arrived.folder, arrived.placeholders])
     }
+    let id = known ?? lastInsertedID
+    let selection = progress.selection.map { String($0) }.joined(separator: " ")
+    try run(
+      "UPDATE runs SET touched = ?, is_accepted = ?, focus = ?, selection = ? WHERE id = ?",
+      [Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus, selection, id])
+    guard changedRows > 0 else { return nil }
+    if !arrived.batch.bytes.isEmpty {
+      try run(
+        "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, arrived.batch.bytes, arrived.partnerBytes])
+    }
+    if known == nil { try dropOldRuns(keeping: id) }
+    return id
   }
 
   /// Makes a run the most recent.
   func touchRun(_ id: Int) throws(StoreError) {
-    try write { database throws(StoreError) in
-      try database.run("UPDATE runs SET touched = ? WHERE id = ?", [Clock.calendarTime, id])
-    }
+    try run("UPDATE runs SET touched = ? WHERE id = ?", [Clock.calendarTime, id])
   }
 
   /// Unfinished selections are counted apart, so that a script's many runs cannot push them out.
-  private func dropOldRuns(from database: Database, keeping newest: Int) throws(StoreError) {
+  private func dropOldRuns(keeping newest: Int) throws(StoreError) {
     let sql: String = """
       SELECT id, NOT is_accepted AND selection != '', (SELECT total(length(ids)) FROM run_items WHERE run = id)
       FROM runs WHERE id != ? ORDER BY touched DESC
       """
     var totals: [Int: (count: Int, bytes: Int)] = [:]
-    for (id, kind, bytes) in try database.rows(sql, [newest], read: { ($0.integer(0), $0.integer(1), $0.integer(2)) }) {
+    for (id, kind, bytes) in try rows(sql, [newest], read: { ($0.integer(0), $0.integer(1), $0.integer(2)) }) {
       let before: (count: Int, bytes: Int) = totals[kind] ?? (1, 0)
       totals[kind] = (before.count + 1, before.bytes + bytes)
       if before.count >= Self.runsKept || before.bytes > Self.runBytesKept {
-        try database.run("DELETE FROM runs WHERE id = ?", [id])
+        try run("DELETE FROM runs WHERE id = ?", [id])
       }
     }
   }

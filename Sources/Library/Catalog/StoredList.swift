@@ -1,4 +1,5 @@
 import Host
+import PhotoCollection
 import Photos
 
 /// IDs as they were typed, with the folder that they were typed in.
@@ -8,14 +9,14 @@ package struct StoredList: Sendable {
   package var placeholders: Int
   package var batch: PathBatch
 
-  package init(_ chosen: some Sequence<Item>, of items: ItemList) {
+  package init(_ chosen: some Sequence<PhotoID>, of list: PhotoList) {
     folder = Files.workingFolder
-    placeholders = items.arePlaceholders ? items.count : 0
+    placeholders = list.arePlaceholders ? list.count : 0
     batch = PathBatch()
-    for item in chosen {
-      let id: Bytes = items.id(of: item)
+    for photo in chosen {
+      let id: Bytes = list.id(of: photo)
       batch.append(id)
-      if let partner = items.partner(of: item) { batch.partners[id] = partner }
+      if let partner = list.partner(of: photo) { batch.partners[id] = partner }
     }
   }
 
@@ -31,15 +32,15 @@ package struct StoredList: Sendable {
   /// As typed when in the same folder, and absolute from any other.
   package var fromHere: PathBatch {
     guard placeholders == 0, folder != Files.workingFolder else { return batch }
-    var moved: PathBatch = PathBatch(batch.paths.map(absolute))
+    var moved = PathBatch(batch.paths.map(absolute))
     for (id, partner) in batch.partners { moved.partners[absolute(id)] = absolute(partner) }
     return moved
   }
 
-  /// The same, but a file that is among `items` under another spelling has the ID that it has there.
-  package func spelled(as items: ItemList) -> PathBatch {
+  /// The same, but a file that is among the photos under another spelling has the ID that it has there.
+  func spelled(as photos: PhotoList, isListed: (Bytes) -> Bool) -> PathBatch {
     let stored: PathBatch = fromHere
-    let strangers: Set<Bytes> = Set(stored.paths.filter { items.item(named: $0) == nil }.map(\.fileName))
+    let strangers: Set<Bytes> = Set(stored.paths.filter { !isListed($0) }.map(\.fileName))
     guard placeholders == 0, !strangers.isEmpty else { return stored }
     let here: Bytes = Files.workingFolder
     func steps(_ path: Bytes) -> [ArraySlice<UInt8>] {
@@ -47,11 +48,29 @@ package struct StoredList: Sendable {
         if step == [.dot, .dot] { _ = steps.popLast() } else if step != [.dot] { steps.append(step) }
       }
     }
-    let namesakes: [Bytes] = (0..<items.count).flatMap(items.files(of:)).filter { strangers.contains($0.fileName) }
+    let namesakes = (0..<photos.count).lazy.flatMap(photos.files(of:)).filter { strangers.contains($0.fileName) }
     let spellings: [[ArraySlice<UInt8>]: Bytes] = Dictionary(namesakes.map { (steps($0), $0) }) { first, _ in first }
-    var batch: PathBatch = PathBatch(stored.paths.map { spellings[steps($0)] ?? $0 })
+    var batch = PathBatch(stored.paths.map { spellings[steps($0)] ?? $0 })
     batch.partners = stored.partners.filter { spellings[steps($0.key)] == nil }
     return batch
+  }
+
+  /// A member whose path is gone is known by its fingerprint, so that a renamed keeper does not fall out of the album.
+  package func members(fingerprints: [UInt64]) -> AlbumMembers {
+    var members = AlbumMembers()
+    guard placeholders == 0 else {
+      members.paths = Set(batch.paths)
+      return members
+    }
+    for (index, id) in batch.paths.enumerated() {
+      let path = Files.canonicalPath(of: absolute(id))
+      members.paths.insert(path ?? id)
+      if let partner = batch.partners[id], let path = Files.canonicalPath(of: absolute(partner)) {
+        members.paths.insert(path)
+      }
+      if path == nil && index < fingerprints.count { members.moved.insert(fingerprints[index]) }
+    }
+    return members
   }
 
   /// Each ID that has a partner, then the partner, with a NUL after each.

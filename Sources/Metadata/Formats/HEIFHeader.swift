@@ -59,7 +59,7 @@ extension Header {
 
   /// The first extent of each item.
   private static func itemPlaces(_ box: ByteView, file: ByteView, inline: ByteView?) throws -> [Int: ByteView] {
-    var cursor: ByteCursor = ByteCursor(view: box)
+    var cursor = ByteCursor(view: box)
     let version: Int = try cursor.next(4) >> 24
     let widths: Int = try cursor.next(2)
     var places: [Int: ByteView] = [:]
@@ -70,7 +70,7 @@ extension Header {
       let base: Int = try cursor.next(widths >> 4 & 15)
       let extents: Int = try cursor.next(2)
       let indexWidth: Int = version > 0 ? widths & 15 : 0
-      var extent: ByteCursor = ByteCursor(view: box, offset: cursor.offset + indexWidth)
+      var extent = ByteCursor(view: box, offset: cursor.offset + indexWidth)
       cursor.offset += extents * (indexWidth + widths >> 12 + widths >> 8 & 15)
       guard extents > 0 else { continue }
       places[id] = (isInline ? inline : file)?.view(
@@ -83,7 +83,7 @@ extension Header {
   private static func properties(_ box: ByteView) throws -> [Int: [MediaBox]] {
     guard let store = MediaBox.first("ipco", in: box), let map = MediaBox.first("ipma", in: box) else { return [:] }
     let all: [MediaBox] = MediaBox.all(in: store)
-    var cursor: ByteCursor = ByteCursor(view: map)
+    var cursor = ByteCursor(view: map)
     let flags: Int = try cursor.next(4)
     var result: [Int: [MediaBox]] = [:]
     for _ in 0..<min(8192, try cursor.next(4)) {

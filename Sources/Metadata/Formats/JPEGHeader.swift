@@ -54,7 +54,7 @@ package struct JPEGLayout {
       if marker < 0xC0 || marker == 0xFF || (0xD0...0xD8).contains(marker) { continue }
       if seen.count >= components || marker == 0xD9 { return start }
       offset = start + 2 + Int(bytes[start + 2]) << 8 + Int(bytes[start + 3])
-      let count: Int = Int(min(4, bytes[start + 4]))
+      let count = Int(min(4, bytes[start + 4]))
       if marker == 0xDA, bytes[start + 5 + 2 * count] == 0 {
         seen.formUnion((0..<count).map { bytes[start + 5 + 2 * $0] })
       }
@@ -67,7 +67,7 @@ extension Header {
   private static let xmpPrefix: String = "http://ns.adobe.com/xap/1.0/\0"
 
   mutating func readJPEG(_ file: ByteView) throws {
-    let layout: JPEGLayout = JPEGLayout(reading: file)
+    let layout = JPEGLayout(reading: file)
     storedSize = layout.size
     payload = layout.scan
     var profileParts: [(order: Int, bytes: Bytes)] = []

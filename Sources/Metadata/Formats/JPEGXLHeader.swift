@@ -24,7 +24,7 @@ extension Header {
     // The stream's own orientation is the one that counts, and libjxl applies it.
     (orientation, previews, profile) = (.upright, [], nil)
     guard let stream else { return }
-    var bits: BitReader = BitReader(bytes: stream.view(2, 16).all)
+    var bits = BitReader(bytes: stream.view(2, 16).all)
     let isSmall: Bool = bits.next(1) == 1
     func side(_ bits: inout BitReader) -> Int {
       isSmall ? 8 * (bits.next(5) + 1) : bits.next([9, 13, 18, 30][bits.next(2)]) + 1

@@ -36,8 +36,8 @@ extension Header {
         case 0x2800..<0x3800: heaps.append(record)
         case 0x2005: payload = record
         case 0x2007, 0x2008: addPreview(in: file, at: record.range.lowerBound, length: record.count)
-        case 0x080A: facts.camera = record.afterText.text.trimmed.nonEmpty
-        case 0x180E: facts.taken = Timestamp(secondsSince1970: try record.number(0, 4))
+        case 0x080A: camera = record.afterText.text.trimmed.nonEmpty
+        case 0x180E: taken = Timestamp(secondsSince1970: try record.number(0, 4))
         case 0x1810:
           storedSize = Self.size(try record.number(0, 4), try record.number(4, 4))
           let turns: [Int: Orientation] = [

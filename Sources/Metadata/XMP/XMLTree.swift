@@ -64,7 +64,7 @@ final class XMLTreeBuilder {
 
   /// `encoding` overrides what the file declares. Padding before and after the root is ignored.
   static func parse(_ bytes: Bytes, encoding: String?) throws(XMPError) -> XMLElement {
-    let builder: XMLTreeBuilder = XMLTreeBuilder()
+    let builder = XMLTreeBuilder()
     guard let parser = encoding.map({ XML_ParserCreateNS($0, 0x0A) }) ?? XML_ParserCreateNS(nil, 0x0A) else {
       throw XMPError(reason: "out of memory")
     }
@@ -119,7 +119,7 @@ final class XMLTreeBuilder {
       attributes.append((XMLName(String(cString: key)), String(cString: value)))
       index += 2
     }
-    let element: XMLElement = XMLElement(
+    let element = XMLElement(
       name: XMLName(String(cString: name)), attributes: attributes, declarations: declarations, startTag: place)
     declarations = [:]
     element.parent = open.last

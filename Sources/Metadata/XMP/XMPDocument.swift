@@ -33,8 +33,8 @@ package struct XMPDocument {
   /// Keeps the ancestors of `rdf` alive, for their namespace declarations.
   private let root: XMLElement
 
-  package var annotation: Annotation {
-    Annotation.Field.allCases.reduce(into: Annotation()) { $0[$1] = value($1.property.namespace, $1.property.name) }
+  package var marks: Marks {
+    Marks.Field.allCases.reduce(into: Marks()) { $0[$1] = value($1.property.namespace, $1.property.name) }
   }
 
   var taken: Timestamp? { value(Namespace.exif, "DateTimeOriginal").flatMap(Timestamp.init) }
@@ -78,7 +78,7 @@ package struct XMPDocument {
   }
 }
 
-extension Annotation.Field {
+extension Marks.Field {
   var property: (namespace: String, prefix: String, name: String, isLanguageList: Bool) {
     switch self {
     case .rating: (XMPDocument.Namespace.xmp, "xmp", "Rating", false)

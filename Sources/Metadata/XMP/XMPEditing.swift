@@ -14,7 +14,7 @@ extension XMPDocument {
     """)
 
   /// The file with these fields set, and every other byte as it was.
-  package func setting(_ change: Annotation) throws(XMPError) -> Bytes {
+  package func setting(_ change: Marks) throws(XMPError) -> Bytes {
     var document: XMPDocument = self
     if descriptions.isEmpty {
       let prefix: String = rdf.name.prefix.map { $0 + ":" } ?? ""
@@ -37,7 +37,7 @@ extension XMPDocument {
     return try XMPDocument(encoding.encode(edited))
   }
 
-  private func edits(setting field: Annotation.Field, to value: String) -> [Edit] {
+  private func edits(setting field: Marks.Field, to value: String) -> [Edit] {
     let (namespace, _, name, isList): (String, String, String, Bool) = field.property
     let text: String = escaped(value)
     var edits: [Edit] = []
@@ -61,7 +61,7 @@ extension XMPDocument {
     return edits.isEmpty ? home.map { [adding(field, text, to: $0)] } ?? [] : edits
   }
 
-  private func adding(_ field: Annotation.Field, _ text: String, to block: XMLElement) -> Edit {
+  private func adding(_ field: Marks.Field, _ text: String, to block: XMLElement) -> Edit {
     let (namespace, usual, name, isList): (String, String, String, Bool) = field.property
     let scope: [String: String] = block.scope
     let known: String? = scope.filter { $0.value == namespace }.keys.min()

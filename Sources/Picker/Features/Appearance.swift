@@ -3,23 +3,16 @@ import Photos
 import Scrolling
 
 extension PickerState {
-  /// The focus and the scroll position, to go back to.
-  typealias Place = (focus: Int, scroller: Scroller)
-
-  var place: Place {
-    get { (focus, scroller) }
-    set { (focus, scroller) = newValue }
-  }
-
   mutating func showNextView() {
-    if comparison != nil { toggleComparison() }
+    closeComparison()
     show(isLoupeOpen ? browsing : browsing == .carousel ? .grid : browsing.following)
   }
 
   mutating func show(_ next: ViewKind) {
     // A count of tiles makes no sense as a count of cards, so each view keeps its own.
-    if (next == .carousel) != (browsing == .carousel) { swap(&settings.columns, &otherColumns) }
-    (browsing, isLoupeOpen) = (next, false)
+    if (next == .carousel) != (browsing == .carousel) { swap(&settings.columns, &sizing.otherColumns) }
+    browsing = next
+    mode = .browse
     relayout()
   }
 
@@ -27,12 +20,12 @@ extension PickerState {
     if isInspecting { return zoom(by: step) }
     if browsing == .list {
       let before: Int = scroller.layout.lines.length
-      for scale in stride(from: listScale + step, through: step > 0 ? 12 : -3, by: step) {
-        let kept: Int = listScale
-        listScale = scale
+      for scale in stride(from: sizing.listScale + step, through: step > 0 ? 12 : -3, by: step) {
+        let kept: Int = sizing.listScale
+        sizing.listScale = scale
         relayout()
         if scroller.layout.lines.length != before { return }
-        listScale = kept
+        sizing.listScale = kept
       }
     } else {
       settings.columns = (columnCount - step).clamped(1, mostColumns)

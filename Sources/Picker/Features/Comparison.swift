@@ -1,13 +1,16 @@
 import Geometry
+import PhotoCollection
 import Photos
 
 /// Two to four photos side by side, and those waiting their turn.
 package struct Comparison: Sendable {
-  package var panes: [Item]
-  package var waiting: [Item]
-  package var active: Int = 0
+  package var panes: [PhotoID]
+  package var waiting: [PhotoID]
+  package var active: Int
+  /// Whether it was opened from the loupe, and goes back there.
+  let isOverLoupe: Bool
 
-  package var current: Item { panes[active] }
+  package var current: PhotoID { panes[active] }
 
   mutating func step(_ distance: Int) { active = (active + distance).clamped(0, panes.count - 1) }
 }
@@ -17,7 +20,8 @@ extension PickerState {
   package var comparisonPanes: [Rect] {
     guard let comparison else { return [] }
     let count: Int = comparison.panes.count
-    let aspect: Double = knowledge.facts[comparison.panes[0]]?.aspect ?? 1.5
+    // Until its shape is known, the panes are laid out for the commonest.
+    let aspect = photos.size(of: comparison.panes[0]).known.map { Extent($0).aspect } ?? 1.5
     func panes(across: Int) -> [Rect] {
       let (width, height): (Int, Int) = ((content.width - 2) / across, content.height / ((count + across - 1) / across))
       return (0..<count).map {
@@ -28,36 +32,50 @@ extension PickerState {
     return [count, 2, 1].map(panes(across:)).max { photoWidth($0) < photoWidth($1) } ?? []
   }
 
-  mutating func toggleComparison() {
-    magnifier.zoom = nil
-    magnifier.recentre()
-    if let winner = comparison?.current {
-      comparison = nil
-      // A frame that the user preferred to the cover should not vanish behind it.
-      if let members = arrangement.stack(with: winner), Stacks.cover(of: members, knowledge) != winner {
-        arrangement.opened.insert(winner)
-        rearrange(sorting: false)
-      }
-      return arrangement.position(standingFor: winner).map { setFocus($0) } ?? ()
-    }
-    guard let item = focusedItem else { return }
-    var candidates: [Item] = (focus..<min(arrangement.count, focus + 1000)).compactMap(arrangement.item(at:))
-    if candidates.count == 1, let previous = arrangement.item(at: focus - 1) { candidates.append(previous) }
-    var count: Int = 2
-    // Under `is:best` a cover is shown without the rest of its stack.
-    if let members = arrangement.stack(with: item)
-      ?? (arrangement.query.mentions(.best) ? arrangement.stacks.members(with: item) : nil)
-    {
-      (candidates, count) = (
-        members.sorted { knowledge.sharpness(of: $0) ?? -1 > knowledge.sharpness(of: $1) ?? -1 }, 4
-      )
-    } else if selection.count >= 2 {
-      (candidates, count) = (selection.items, 4)
-    }
+  mutating func openComparison() {
+    guard let photo = focusedPhoto else { return }
+    let (candidates, count) = candidates(toCompareWith: photo)
     guard candidates.count >= 2 else { return warn("Comparing takes two photos") }
-    let panes: [Item] = Array(candidates.prefix(count))
-    comparison = Comparison(
-      panes: panes, waiting: Array(candidates.dropFirst(count)), active: panes.firstIndex(of: item) ?? 0)
+    let panes = Array(candidates.prefix(count))
+    magnifier.reset()
+    mode = .compare(
+      Comparison(
+        panes: panes, waiting: Array(candidates.dropFirst(count)), active: panes.firstIndex(of: photo) ?? 0,
+        isOverLoupe: isLoupeOpen))
+  }
+
+  /// The focus goes to the photo of the active pane.
+  mutating func closeComparison() {
+    guard let comparison else { return }
+    let winner = comparison.current
+    magnifier.reset()
+    mode = comparison.isOverLoupe ? .loupe : .browse
+    // A frame that the user preferred to the cover should not vanish behind it.
+    if let members = arrangement.stack(with: winner), Stacks.cover(of: members, in: photos) != winner {
+      settings.rule.openedPhotos.insert(winner)
+    }
+    if let position = arrangement.position(standingFor: winner) { setFocus(position) }
+    aim = .onceArranged(winner)
+  }
+
+  mutating func changeComparison(_ change: (inout Comparison) -> Void) {
+    guard var changed = comparison else { return }
+    change(&changed)
+    mode = .compare(changed)
+  }
+
+  /// The stack, sharpest first; else the selection; else the photo and those after it. With how many show at once.
+  private func candidates(toCompareWith photo: PhotoID) -> (photos: [PhotoID], count: Int) {
+    // Under `is:best` a cover is shown without the rest of its stack.
+    let stack = settings.rule.query.mentions(.best) ? arrangement.stacks.members(with: photo) : nil
+    if let members = arrangement.stack(with: photo) ?? stack {
+      func rank(_ member: PhotoID) -> Double { photos.sharpness(of: member).known ?? -.infinity }
+      return (members.sorted { rank($0) > rank($1) }, 4)
+    }
+    if selection.count >= 2 { return (selection.photos, 4) }
+    var following = (focus..<min(arrangement.count, focus + 1000)).compactMap(arrangement.photo(at:))
+    if following.count == 1, let previous = arrangement.photo(at: focus - 1) { following.append(previous) }
+    return (following, 2)
   }
 
   mutating func dropFromComparison() {
@@ -68,9 +86,9 @@ extension PickerState {
       next.panes[next.active] = next.waiting.removeFirst()
     }
     next.step(0)
-    comparison = next
+    mode = .compare(next)
     guard next.panes.count == 1 else { return }
-    toggleComparison()
-    say("\(items.name(of: next.current)) is the last one left")
+    closeComparison()
+    say("\(photos.list.name(of: next.current)) is the last one left")
   }
 }

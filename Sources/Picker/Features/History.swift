@@ -1,16 +1,19 @@
+import PhotoCollection
 import Photos
 
 /// What undo and redo would do.
 struct History: Sendable {
   enum Step: Sendable {
-    case selection(Selection.Reversal)
-    case annotation(Item, Annotation)
+    case selection(Selection.Ranks)
+    /// The library knows what the change replaced, even if the screen never did.
+    case marks(MarksChange, fields: [Marks.Field])
 
     var weight: Int { if case .selection(let reversal) = self { reversal.count } else { 1 } }
   }
 
   var undoable: [Step] = []
   var redoable: [Step] = []
+  var lastChangeID: ChangeID = 0
 
   /// Selecting a million photos over and over must not fill the memory.
   private static let mostWeight: Int = 4_000_000
@@ -39,15 +42,12 @@ extension PickerState {
   private mutating func replay(_ step: History.Step, verb: String) -> History.Step {
     switch step {
     case .selection(let reversal):
-      let back: Selection.Reversal = selection.restore(reversal)
-      if arrangement.query.mentions(.selected) { rearrange() }
       say("\(verb) a change to the selection")
-      return .selection(back)
-    case .annotation(let item, let change):
-      let back: Annotation = store(change, for: item)
-      if comparison == nil, let position = arrangement.position(standingFor: item) { setFocus(position) }
-      say("\(verb) the \(change.fields.map(\.rawValue).joined(separator: ", ")) of \(items.name(of: item))")
-      return .annotation(item, back)
+      return .selection(selection.restore(reversal))
+    case .marks(let change, let fields):
+      if comparison == nil { aim = .onceArranged(change.photo) }
+      say("\(verb) the \(fields.map(\.rawValue).joined(separator: ", ")) of \(photos.list.name(of: change.photo))")
+      return .marks(send(.revert(change.id), for: change.photo), fields: fields)
     }
   }
 }

@@ -1,7 +1,7 @@
 import Geometry
 import Scrolling
 
-// Where each view puts its items. An item is a picture with one row of caption under it.
+// Where each view puts its photos. A photo is a picture with one row of caption under it.
 extension PickerState {
   /// Between the header and the status line, beside the details panel.
   package var content: Rect {
@@ -31,7 +31,7 @@ extension PickerState {
 
   var mostColumns: Int { max(1, content.width / (browsing == .carousel ? 12 : 8)) }
 
-  /// Lays the items out afresh, keeping the focused one where it is. It was at position `old`.
+  /// Lays the photos out afresh, keeping the focused one where it is. It was at position `old`.
   mutating func relayout(from old: Int? = nil) {
     var layout: ScrollLayout =
       switch view {
@@ -58,7 +58,7 @@ extension PickerState {
   }
 
   private var listLayout: ScrollLayout {
-    let ideal: Int = (content.height / 4).clamped(8, 12) + 3 * listScale
+    let ideal: Int = (content.height / 4).clamped(8, 12) + 3 * sizing.listScale
     let lanes: ScrollLayout.Track = ScrollLayout.Track(dividing: content.width, into: 1, spacing: 0, margin: 2)
     let lines: ScrollLayout.Track = rows(
       ideal: Double(max(4, ideal)), spacing: settings.spacing ?? 2, margin: settings.margin ?? 1)
@@ -77,8 +77,8 @@ extension PickerState {
   }
 
   private var filmstripLayout: ScrollLayout {
-    let strip: Rect = Rect(x: 0, y: stage.maxY, width: content.width, height: filmstripHeight)
-    let length: Int = Int(Double(max(3, strip.height - 2)) * 1.5 / display.cell.aspect)
+    let strip = Rect(x: 0, y: stage.maxY, width: content.width, height: filmstripHeight)
+    let length = Int(Double(max(3, strip.height - 2)) * 1.5 / display.cell.aspect)
     // Margins that leave room for one tile keep the focus in the middle.
     let lines: ScrollLayout.Track = ScrollLayout.Track(
       length: length, spacing: 2, margin: max(0, (strip.width - length) / 2))
@@ -93,7 +93,7 @@ extension PickerState {
     let spacing: Int = wantedSpacing.clamped(0, content.height / 2)
     let peek: Int = settings.scroll == .paged || content.height < 12 ? 0 : spacing + (content.height / 14).clamped(2, 4)
     let room: Int = content.height - margin - max(margin, min(peek, content.height - margin - 3)) + spacing
-    let count: Int = Int((Double(room) / (max(3, ideal) + Double(spacing))).rounded()).clamped(1, room / (3 + spacing))
+    let count = Int((Double(room) / (max(3, ideal) + Double(spacing))).rounded()).clamped(1, room / (3 + spacing))
     return ScrollLayout.Track(length: room / count - spacing, spacing: spacing, margin: margin)
   }
 

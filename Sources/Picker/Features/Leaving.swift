@@ -1,29 +1,30 @@
-import Input
 import Photos
 
 extension PickerState {
   mutating func accept() {
-    let chosen: [Item] = settings.limit == 1 ? actedOn : selection.items
-    let keymap: Keymap = settings.keymap
-    let hint: String =
-      "Nothing is selected: \(keymap.name(of: .toggle)) selects, \(keymap.name(of: .accept)) again leaves"
-    guard !wasAcceptRefused, let objection = chosen.isEmpty ? hint : unprintableName(among: chosen) else {
-      return effects.append(.finish(.accepted(chosen)))
+    let chosen = settings.limit == 1 ? actedOn : selection.photos
+    let keymap = settings.keymap
+    let hint = "Nothing is selected: \(keymap.name(of: .toggle)) selects, \(keymap.name(of: .accept)) again leaves"
+    guard refusedAction != .accept, let objection = chosen.isEmpty ? hint : unprintableName(among: chosen) else {
+      return finish(.accepted(chosen))
     }
     warn(objection)
-    wasAcceptRefused = true
+    refusedAction = .accept
   }
 
   /// Closes the innermost thing that is open.
   mutating func goBack() {
-    if comparison != nil { return toggleComparison() }
-    if isLoupeOpen { return toggleLoupe() }
-    if showsDetails { return toggleDetails() }
-    if selection.isEmpty { effects.append(.finish(.cancelled)) } else { sheet = .confirmCancel }
+    switch mode {
+    case .compare: closeComparison()
+    case .loupe: toggleLoupe()
+    case .browse where showsDetails: toggleDetails()
+    case .browse: if selection.isEmpty { finish(.cancelled) } else { sheet = .confirmCancel(CancelQuestion()) }
+    }
   }
 
-  mutating func answerCancel(with key: Key) {
-    if key == "y" || key == "Y" { effects.append(.finish(.cancelled)) }
-    if ["y", "Y", "n", "N", "q", .escape].contains(key) { sheet = nil }
+  /// Keys that were typed after the one that leaves must do nothing.
+  mutating func finish(_ outcome: Outcome) {
+    typeahead = Typeahead()
+    effects.append(.terminal(.finish(outcome)))
   }
 }

@@ -22,6 +22,11 @@ package struct Magnifier: Sendable {
   package func centre(at now: Double) -> SIMD2<Double> { SIMD2(across.value(at: now), down.value(at: now)) / 1000 }
   package func isMoving(at now: Double) -> Bool { !across.isResting(at: now) || !down.isResting(at: now) }
 
+  mutating func reset() {
+    zoom = nil
+    recentre()
+  }
+
   mutating func recentre() { jump(to: SIMD2(0.5, 0.5)) }
   mutating func jump(to point: SIMD2<Double>) {
     (across, down) = (Spring(at: point.x * 1000), Spring(at: point.y * 1000))
@@ -36,7 +41,8 @@ package struct Magnifier: Sendable {
 /// How one photo lies in a pane.
 package struct Framing {
   package let pane: Rect
-  package let photo: Size
+  /// The photo's, in pixels.
+  package let size: Size
   package let scale: Double
   /// The scale that shows all of it.
   package let fitScale: Double
@@ -66,32 +72,37 @@ package struct Framing {
 extension PickerState {
   private static let zoomSteps: [Double] = [0.03125, 0.0625, 0.125, 0.25, 0.5, 1, 2, 4]
 
-  package func framing(of item: Item, in pane: Rect) -> Framing? {
-    guard let facts = knowledge.facts[item], let photo = facts.size, !pane.isEmpty else { return nil }
-    let room: Extent = Box(pane).scaled(by: display.pixelsPerCell).extent
-    let fit: Double = min(4, room.width / Double(photo.width), room.height / Double(photo.height))
-    let isAlone: Bool = comparison == nil
-    let best: Double = facts.isPanorama == true && isAlone ? max(fit, min(4, room.height / Double(photo.height))) : fit
-    let scale: Double = magnifier.zoom ?? best
-    let sphere: Box? = isAlone && !magnifier.isFlat ? facts.sphere : nil
+  package func framing(of photo: PhotoID, in pane: Rect) -> Framing? {
+    guard let size = photos.size(of: photo).known, !pane.isEmpty else { return nil }
+    let room = Box(pane).scaled(by: display.pixelsPerCell).extent
+    let fit = min(4, room.width / Double(size.width), room.height / Double(size.height))
+    let isAlone = comparison == nil
+    let fillsHeight = isAlone && photos.isPanorama(photo).known == true
+    let scale = magnifier.zoom ?? (fillsHeight ? max(fit, min(4, room.height / Double(size.height))) : fit)
+    let sphere = isAlone && !magnifier.isFlat ? sphere(of: photo) : nil
     let window: Extent =
       sphere.map {
         Extent(
           width: magnifier.fieldOfView / (2 * .pi * $0.width),
           height: magnifier.fieldOfView / room.aspect / (.pi * $0.height))
-      } ?? Extent(width: room.width / scale / Double(photo.width), height: room.height / scale / Double(photo.height))
-    return Framing(pane: pane, photo: photo, scale: scale, fitScale: fit, sphere: sphere, window: window)
+      } ?? Extent(width: room.width / scale / Double(size.width), height: room.height / scale / Double(size.height))
+    return Framing(pane: pane, size: size, scale: scale, fitScale: fit, sphere: sphere, window: window)
   }
 
+  private func sphere(of photo: PhotoID) -> Box? { photos.sphere(of: photo).known.flatMap { $0 } }
+
   package var focusedFraming: Framing? {
-    focusedItem.flatMap { framing(of: $0, in: comparison.map { comparisonPanes[$0.active] } ?? stage) }
+    focusedPhoto.flatMap { framing(of: $0, in: comparison.map { comparisonPanes[$0.active] } ?? stage) }
   }
 
   mutating func toggleLoupe() {
-    if comparison != nil { toggleComparison() } else if isLoupeOpen { return show(browsing) }
-    isLoupeOpen = true
-    magnifier.zoom = nil
-    magnifier.recentre()
+    switch mode {
+    case .loupe: return show(browsing)
+    case .compare: closeComparison()
+    case .browse: break
+    }
+    mode = .loupe
+    magnifier.reset()
     relayout()
   }
 
@@ -103,11 +114,13 @@ extension PickerState {
 
   mutating func toggleActualSize() {
     inspect { $0.zoom = $0.zoom == nil ? 1 : nil }
-    if focusedFraming?.sphere != nil { (magnifier.isFlat, magnifier.zoom) = (true, 1) }
+    guard focusedFraming?.sphere != nil else { return }
+    magnifier.isFlat = true
+    magnifier.zoom = 1
   }
 
   mutating func toggleFlatPanorama() {
-    guard focusedItem.flatMap({ knowledge.facts[$0]?.sphere }) != nil else {
+    guard focusedPhoto.flatMap(sphere(of:)) != nil else {
       return warn("This photo is not a look-around panorama")
     }
     inspect { $0.isFlat.toggle() }
@@ -126,7 +139,7 @@ extension PickerState {
       return
     }
     let next: Double? = Self.zoomSteps.last { $0 < framing.scale / 1.01 && $0 > framing.fitScale * 1.15 }
-    let isPanorama: Bool = focusedItem.flatMap { knowledge.facts[$0]?.isPanorama } == true && comparison == nil
+    let isPanorama: Bool = focusedPhoto.flatMap { photos.isPanorama($0).known } == true && comparison == nil
     magnifier.zoom = next ?? (isPanorama ? framing.fitScale : nil)
   }
 

@@ -1,36 +1,30 @@
+import PhotoCollection
 import Photos
 
-/// Changes on their way to the catalog.
-package struct Saving: Sendable {
-  /// For each item, the fields changed and how many saves are unconfirmed.
-  var pending: [Item: (change: Annotation, count: Int)] = [:]
-  package var hasJustSaved: Bool = false
-  /// What is not being saved, and why.
-  package var trouble: String?
-
-  package var isPending: Bool { !pending.isEmpty }
-  package var unsaved: [(item: Item, change: Annotation)] {
-    pending.map { ($0.key, $0.value.change) }.sorted { $0.0 < $1.0 }
-  }
-}
-
+// A key that toggles lifts only a mark that the screen shows. While the marks are not known, it sets.
 extension PickerState {
-  mutating func rate(_ stars: Int) { mark { _ in Annotation(rating: stars) } }
+  mutating func rate(_ stars: Int) { markFocused { _ in Marks(rating: stars) } }
 
-  mutating func toggleRejection() { mark { Annotation(rating: $0.isRejected ? 0 : Annotation.rejected) } }
+  mutating func toggleRejection() { markFocused { Marks(rating: $0.isRejected ? 0 : Marks.rejected) } }
 
   mutating func toggleLabel(_ label: ColorLabel) {
-    mark { Annotation(label: $0.label == label.rawValue ? "" : label.rawValue) }
+    markFocused { Marks(label: $0.label == label.rawValue ? "" : label.rawValue) }
   }
 
-  /// Changes an item and records the way back. False when edits are turned off.
+  /// Changes a photo and records the way back. False when edits are turned off.
   @discardableResult
-  mutating func annotate(_ item: Item, _ change: Annotation) -> Bool {
+  mutating func mark(_ photo: PhotoID, _ marks: Marks) -> Bool {
     guard allowsEdits() else { return false }
-    // Until the stored value is known, an equal-looking change may still be one.
-    let real: Annotation = knowledge.annotations[item].map(change.differing(from:)) ?? change
-    if !real.fields.isEmpty { history.record(.annotation(item, store(real, for: item))) }
+    let change = marks.differing(from: photos.marks(of: photo).knownFields)
+    if !change.saysNothing { history.record(.marks(send(.set(change), for: photo), fields: change.fields)) }
     return true
+  }
+
+  mutating func send(_ edit: MarksChange.Edit, for photo: PhotoID) -> MarksChange {
+    history.lastChangeID += 1
+    let change = MarksChange(id: history.lastChangeID, photo: photo, edit: edit)
+    effects.append(.change(change))
+    return change
   }
 
   mutating func allowsEdits() -> Bool {
@@ -38,30 +32,26 @@ extension PickerState {
     return !settings.isReadOnly
   }
 
-  /// Shows the change at once, sends it to be saved, and returns the fields as they were.
-  mutating func store(_ change: Annotation, for item: Item) -> Annotation {
-    let before: Annotation = knowledge.annotation(of: item)
-    let pending: (change: Annotation, count: Int) = saving.pending[item] ?? (Annotation(), 0)
-    saving.pending[item] = (change.over(pending.change), pending.count + 1)
-    knowledge.annotations[item] = change.over(before)
-    effects.append(.annotate(item, change))
-    if arrangement.query.needsAnnotations || settings.sort.needsAnnotations || isStacking { rearrange() }
-    return before.over(.blank).keeping(change.fields)
+  mutating func openEditForm() {
+    if let photo = focusedPhoto, allowsEdits() { openEditForm(for: photo) }
   }
 
-  mutating func learn(_ annotation: Annotation, of item: Item, edited: Double?, confirmsSave: Bool) {
-    if confirmsSave {
-      saving.pending[item]?.count -= 1
-      if saving.pending[item]?.count == 0 { saving.pending[item] = nil }
-      saving.hasJustSaved = true
+  /// An empty form would invite typing over a title that nobody has seen.
+  mutating func openEditForm(for photo: PhotoID) {
+    switch photos.marks(of: photo).all {
+    case .pending: typeahead.wait = .marks(photo)
+    case .known(let marks): sheet = .edit(EditForm(photo: photo, marks: marks))
+    case .failed(let failure) where failure.kind == .notAPhoto:
+      sheet = .edit(EditForm(photo: photo, marks: photos.marks(of: photo).knownFields))
+    case .failed(let failure):
+      giveUp(saying: Notice("Cannot edit what cannot be read: \(failure.reason)", isWarning: true))
     }
-    knowledge.annotations[item] = saving.pending[item]?.change.over(annotation) ?? annotation
-    knowledge.editTimes[item] = edited
-    noteLearning()
   }
 
-  private mutating func mark(_ change: (Annotation) -> Annotation) {
-    guard let item = focusedItem else { return }
-    advancing { $0.annotate(item, change($0.knowledge.annotation(of: item))) && $0.settings.advances }
+  /// `change` gets the fields that are known.
+  private mutating func markFocused(_ change: (Marks) -> Marks) {
+    guard let photo = focusedPhoto else { return }
+    let marks = change(photos.marks(of: photo).knownFields)
+    advancing { $0.mark(photo, marks) && $0.settings.advances }
   }
 }

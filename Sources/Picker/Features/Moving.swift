@@ -5,6 +5,7 @@ import Scrolling
 
 extension PickerState {
   mutating func setFocus(_ position: Int, revealing: Bool = true) {
+    aim = .user
     let next: Int = position.clamped(0, arrangement.count - 1)
     if next != focus {
       motion.formerFocus = focus
@@ -29,18 +30,13 @@ extension PickerState {
 
   /// To the next or previous photo.
   mutating func step(_ distance: Int) {
-    if comparison == nil { setFocus(focus + distance) } else { comparison?.step(distance) }
+    if comparison == nil { setFocus(focus + distance) } else { changeComparison { $0.step(distance) } }
   }
 
-  /// Steps on if `change` succeeds. It may hide or move the item, so "next" is what followed it before.
+  /// Steps on if `change` succeeds. That may hide or move the photo, but only in the next arrangement, so the step is to
+  /// what followed it before.
   mutating func advancing(after change: (inout PickerState) -> Bool) {
-    let next: Item? = arrangement.item(at: focus + 1)
-    guard change(&self) else { return }
-    if comparison != nil {
-      step(1)
-    } else if let position = next.flatMap(arrangement.position(standingFor:)) {
-      setFocus(position)
-    }
+    if change(&self) { step(1) }
   }
 
   mutating func page(_ direction: Int) {
@@ -63,32 +59,16 @@ extension PickerState {
       revealing: whole.isEmpty && pointer.drag == nil && scroller.mode != .free)
   }
 
-  mutating func pressInJump(_ key: Key, _ field: TextField) {
-    guard key == .enter || key == .escape else {
-      sheet = .jump(field.handling(key))
-      return
+  mutating func jump(to text: String) {
+    let identified = photos.list.photo(withID: Bytes(text))
+    if identified == nil, let number = Int(text.trimmed) {
+      guard (1...max(1, arrangement.count)).contains(number) else {
+        return warn("No position \(number): there are \(arrangement.count)")
+      }
+      return setFocus(number - 1)
     }
-    sheet = nil
-    guard key == .enter, !field.text.isEmpty else { return }
-    let text: String = field.text
-    let named: Item? = items.item(named: Bytes(text))
-    if named == nil, let number = Int(text.trimmed) {
-      return (1...max(1, arrangement.count)).contains(number)
-        ? setFocus(number - 1) : warn("No position \(number): there are \(arrangement.count)")
-    }
-    guard let item = named ?? (0..<items.count).first(where: { items.name(of: $0) == text }) else {
-      return warn("No photo is called \(text)")
-    }
-    guard let position = arrangement.position(standingFor: item) else { return warn("The filter hides \(text)") }
+    guard let photo = identified ?? photos.list.photo(named: text) else { return warn("No photo is called \(text)") }
+    guard let position = arrangement.position(standingFor: photo) else { return warn("The filter hides \(text)") }
     setFocus(position)
-  }
-
-  mutating func pressInHelp(_ key: Key, scroll: Int) {
-    let steps: [Action: Int] = [.up: -1, .down: 1, .pageUp: 1 - helpHeight, .pageDown: helpHeight - 1]
-    guard case .action(let action) = settings.keymap[key], let step = steps[action] else {
-      sheet = nil
-      return
-    }
-    sheet = .help(scroll: (scroll + step).clamped(0, (helpColumns.map(\.count).max() ?? 0) - helpHeight))
   }
 }

@@ -1,5 +1,6 @@
 import Geometry
 import Input
+import PhotoCollection
 import Photos
 import Scrolling
 
@@ -22,12 +23,13 @@ package struct Pointer: Sendable {
 extension PickerState {
   mutating func handle(_ mouse: MouseEvent, over hotspot: Hotspot?) {
     pointer.hasBeenUsed = true
-    stopSeeking()
+    aim = .user
     let isOnPhoto: Bool = comparison != nil || (isLoupeOpen && stage.contains(mouse.point))
     switch mouse.kind {
     case .wheel(let direction): turnWheel(direction, isOnPhoto: isOnPhoto)
     case .press:
-      (notice, wasAcceptRefused) = (nil, false)
+      notice = nil
+      refusedAction = nil
       pointer.drag = Pointer.Drag(
         origin: mouse.point, startOffset: scroller.offset(at: now), pansPhoto: isOnPhoto, trail: [(mouse.point, now)])
     case .drag: if sheet == nil { continueDrag(to: mouse.point) }
@@ -40,14 +42,14 @@ extension PickerState {
 
   private mutating func turnWheel(_ direction: Direction, isOnPhoto: Bool) {
     let distance: Int = direction == .up || direction == .left ? -1 : 1
-    switch sheet {
-    case .help, .albums: press(.arrow(distance < 0 ? .up : .down))
-    case nil where isOnPhoto: if !pan(direction) { step(distance) }
-    case nil, .filter:
-      scroller.nudge(distance, at: now)
-      keepFocusInView()
-    default: break
-    }
+    if sheet != nil { return passToSheet(.wheel(distance)) }
+    guard isOnPhoto else { return scroll(by: distance) }
+    if !pan(direction) { step(distance) }
+  }
+
+  mutating func scroll(by notches: Int) {
+    scroller.nudge(notches, at: now)
+    keepFocusInView()
   }
 
   private mutating func continueDrag(to point: Point) {
@@ -74,22 +76,22 @@ extension PickerState {
   }
 
   private mutating func click(_ mouse: MouseEvent, over hotspot: Hotspot?, isOnPhoto: Bool) {
-    switch (hotspot, sheet) {
-    case (.key(let key), .some): press(key)
-    case (.form(let part, let value), .edit(let form)): click(part, value: value, in: form)
-    case (.albumRow(let row), .albums(let browser)): clickAlbum(row, browser)
-    case (_, .help): sheet = nil
-    case (_, .some), (.inert, _): break
-    case (.action(let action), nil): perform(action)
-    case (.star(let item, let stars), nil):
-      annotate(item, Annotation(rating: knowledge.annotation(of: item).rating == stars ? 0 : stars))
-    case (.pane(let index), nil):
-      comparison?.active = index
+    if sheet != nil {
+      if case .key(let key) = hotspot { press(key) } else { passToSheet(.click(hotspot)) }
+      return
+    }
+    switch hotspot {
+    case .inert, .key, .form, .albumRow: break
+    case .action(let action): perform(action)
+    case .star(let photo, let stars):
+      mark(photo, Marks(rating: photos.marks(of: photo).rating.known == stars ? 0 : stars))
+    case .pane(let index):
+      changeComparison { $0.active = index.clamped(0, $0.panes.count - 1) }
       toggleFocused()
-    default:
-      if isOnPhoto { return comparison == nil ? perform(.toggle) : () }
+    case nil where isOnPhoto: if comparison == nil { toggleFocused() }
+    case nil:
       guard let position = scroller.layout.position(at: mouse.point, offset: scroller.offset(at: now)) else { return }
-      let anchor: Int = focus
+      let anchor = focus
       setFocus(position)
       if mouse.isShifted { select(from: anchor, to: position) } else if !isLoupeOpen { toggleFocused() }
     }

@@ -1,27 +1,31 @@
 import Input
+import PhotoCollection
 import Photos
 
 extension PickerState {
-  /// The selection, or else the focused item.
-  var actedOn: [Item] { selection.isEmpty ? focusedItem.map { [$0] } ?? [] : selection.items }
+  /// The selection, or else the focused photo.
+  var actedOn: [PhotoID] { selection.isEmpty ? focusedPhoto.map { [$0] } ?? [] : selection.photos }
 
   /// False if the limit forbids it.
   @discardableResult
   mutating func toggleFocused() -> Bool {
-    guard let item = focusedItem else { return false }
-    let wasSelected: Bool = selection.contains(item)
-    let removed: [Item] = wasSelected ? [item] : settings.limit == 1 ? selection.items : []
-    guard changeSelection(adding: wasSelected ? [] : [item], removing: removed) else { return false }
-    lastToggled = item
-    motion.pop = wasSelected || !isAnimated ? nil : (item, now)
+    guard let photo = focusedPhoto else { return false }
+    let wasSelected: Bool = selection.contains(photo)
+    let removed: [PhotoID] = wasSelected ? [photo] : settings.limit == 1 ? selection.photos : []
+    guard changeSelection(adding: wasSelected ? [] : [photo], removing: removed) else { return false }
+    lastToggled = photo
+    motion.pop = wasSelected || !isAnimated ? nil : (photo, now)
     return true
   }
 
   mutating func extend(_ direction: Direction) {
     guard comparison == nil else { return }
-    let before: PickerState.Place = place
+    let start = focus
+    let scrolled = scroller
     moveFocus(direction)
-    if !select(from: before.focus, to: focus) { place = before }
+    if select(from: start, to: focus) { return }
+    focus = start
+    scroller = scrolled
   }
 
   mutating func selectRange() {
@@ -32,42 +36,49 @@ extension PickerState {
   }
 
   mutating func invertSelection() {
-    let shown: [Item] = arrangement.allShown
+    let shown: [PhotoID] = arrangement.allShown
     changeSelection(adding: shown.filter { !selection.contains($0) }, removing: shown.filter(selection.contains))
   }
 
   @discardableResult
   mutating func select(from start: Int, to end: Int) -> Bool {
     changeSelection(
-      adding: stride(from: start, through: end, by: start <= end ? 1 : -1).compactMap(arrangement.item(at:)))
+      adding: stride(from: start, through: end, by: start <= end ? 1 : -1).compactMap(arrangement.photo(at:)))
   }
 
   /// Every change by the user goes through here. False, with nothing changed, if it would pass the limit.
   @discardableResult
-  mutating func changeSelection(adding added: [Item] = [], removing removed: [Item] = []) -> Bool {
-    let fresh: [Item] = added.filter { !selection.contains($0) }
+  mutating func changeSelection(adding added: [PhotoID] = [], removing removed: [PhotoID] = []) -> Bool {
+    let fresh: [PhotoID] = added.filter { !selection.contains($0) }
     if let limit = settings.limit, selection.count + fresh.count - removed.count > limit {
       warn("At most \(limit) can be selected")
       return false
     }
-    let reversal: Selection.Reversal = selection.change(adding: fresh, removing: removed)
+    let reversal: Selection.Ranks = selection.change(adding: fresh, removing: removed)
     if !reversal.isEmpty { history.record(.selection(reversal)) }
     if let name = unprintableName(among: fresh) { warn(name) }
-    if arrangement.query.mentions(.selected) { rearrange() }
     return true
   }
 
-  /// Asks for an effect on the selection or the focused item, if there is either.
-  mutating func act(_ effect: ([Item]) -> Effect) {
-    let chosen: [Item] = actedOn
-    if !chosen.isEmpty { effects.append(effect(chosen)) }
+  /// Asks for an effect on the selection or the focused photo, if there is either.
+  mutating func act(_ effect: ([PhotoID]) -> TerminalEffect) {
+    let chosen: [PhotoID] = actedOn
+    if !chosen.isEmpty { effects.append(.terminal(effect(chosen))) }
   }
 
   /// A complaint, if one of these names could not be told from two in the output.
-  func unprintableName(among chosen: [Item]) -> String? {
-    guard !settings.allowsNewlines, !items.arePlaceholders else { return nil }
-    return chosen.first { items.id(of: $0).contains(.newline) }.map { _ in
-      "A selected name holds a newline: it needs --print0"
+  func unprintableName(among chosen: [PhotoID]) -> String? {
+    guard !settings.allowsNewlines,
+      chosen.contains(where: { photos.list.withID(of: $0) { $0.contains(.newline) } })
+    else { return nil }
+    return "A selected name holds a newline: it needs --print0"
+  }
+
+  mutating func takeExpected(_ preselected: Selection.Ranks, start: PhotoID?) {
+    if let start, aim == .top { aim = .start(start) }
+    selection.preselect(preselected)
+    if let limit = settings.limit, selection.count > limit {
+      finish(.failed("\(selection.count) photos are preselected, but --limit is \(limit)"))
     }
   }
 }

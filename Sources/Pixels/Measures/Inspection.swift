@@ -21,7 +21,7 @@ extension Bitmap {
   package func marked(peaking: Bool, clipping: Bool) -> Bitmap {
     var result: Bitmap = self
     if peaking {
-      let luma: Luma = Luma(self)
+      let luma = Luma(self)
       let smooth: [Float] = luma.blurred(step: 1).values
       result.darken(by: 0.3)
       for y in 0..<height {
@@ -32,7 +32,7 @@ extension Bitmap {
       }
     }
     for index in pixels.indices where clipping {
-      let color: Color = Color(pixel: pixels[index])
+      let color = Color(pixel: pixels[index])
       let brightest: Int = max(color.red, color.green, color.blue)
       if brightest >= 254 && color.brightness >= 245 { result.pixels[index] = 0xFF20_20FF }
       if brightest <= 3 { result.pixels[index] = 0xFFFF_6020 }

@@ -9,7 +9,7 @@ extension Bitmap {
   /// In each block, and in each of four directions, fine detail is set against coarse detail. That ratio does not
   /// depend on exposure. The weakest direction counts, which exposes motion blur, and the energy of noise is taken off.
   package var sharpness: Double {
-    let luma: Luma = Luma(self)
+    let luma = Luma(self)
     let smooth: Luma = luma.blurred(step: 1)
     let coarse: Luma = smooth.blurred(step: 2).blurred(step: 3)
     let side: Int = max(16, max(width, height) / 20)
@@ -18,7 +18,7 @@ extension Bitmap {
     var blocks: [(fine: Float, coarse: Float, grain: Float)] = []
     for top in stride(from: 8, to: height - side - 8, by: side) {
       for left in stride(from: 8, to: width - side - 8, by: side) {
-        let block: Rect = Rect(x: left, y: top, width: side, height: side)
+        let block = Rect(x: left, y: top, width: side, height: side)
         let fine: Float = directions.map { smooth.curvature(in: block, step: $0.step) * $0.weight }.min() ?? 0
         let broad: Float = coarse.curvature(in: block, step: 4) + coarse.curvature(in: block, step: 4 * width)
         blocks.append((fine, broad, min(luma.curvature(in: block, step: 1), luma.curvature(in: block, step: width))))

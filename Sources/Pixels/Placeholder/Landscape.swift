@@ -15,7 +15,7 @@ package struct Landscape {
   private static let ridgeCount: Int = 4
 
   package init(number: Int) {
-    var random: SeededRandom = SeededRandom(seed: number)
+    var random = SeededRandom(seed: number)
     self.number = number
     light = Daylight.all[(max(1, number) - 1) % Daylight.all.count]
     waterline = random.number(0.66, 0.78)
@@ -28,13 +28,13 @@ package struct Landscape {
   /// Draws `part` (in fractions) of the picture whose width is `aspect` times its height.
   package func draw(size: Size, aspect: Double, part: Box = .unit) -> Bitmap {
     let view: Box = part.scaled(by: Extent(width: aspect, height: 1))
-    let pixel: Extent = Extent(width: view.width / Double(size.width), height: view.height / Double(size.height))
+    let pixel = Extent(width: view.width / Double(size.width), height: view.height / Double(size.height))
     let xs: [Float] = (0..<size.width).map { Float(view.x + (Double($0) + 0.5) * pixel.width) }
     let ridges: [Float] = xs.flatMap { x in (0..<Self.ridgeCount).map { ridgeTop($0, at: x - Float(aspect) / 2) } }
     let sunCentre: SIMD2<Float> = SIMD2(sun.x * Float(aspect), sun.y)
-    var bitmap: Bitmap = Bitmap(size: size) { pixels in
+    var bitmap = Bitmap(size: size) { pixels in
       for row in 0..<size.height {
-        let y: Float = Float(view.y + (Double(row) + 0.5) * pixel.height)
+        let y = Float(view.y + (Double(row) + 0.5) * pixel.height)
         let line: UnsafeMutableBufferPointer<Pixel> = UnsafeMutableBufferPointer(
           rebasing: pixels[row * size.width..<(row + 1) * size.width])
         drawRow(line, y: y, xs: xs, ridges: ridges, sun: sunCentre, edge: Float(pixel.height))
@@ -56,7 +56,7 @@ package struct Landscape {
       weight *= 0.3 + 0.16 * ruggedness
       frequency *= 2.03
     }
-    let nearness: Float = Float(layer) / Float(Self.ridgeCount - 1)
+    let nearness = Float(layer) / Float(Self.ridgeCount - 1)
     return waterline - relief * (0.34 - 0.48 * nearness + height * (0.72 - 0.2 * nearness))
   }
 
@@ -74,7 +74,7 @@ package struct Landscape {
       : blend(light.sky.pixel, light.horizon.pixel, (height - 0.55) / 0.45)
     let mist: Float = max(0, 1 - (waterline - seen) / 0.3)
     let rocks: [Pixel] = (0..<Self.ridgeCount).map { layer in
-      let nearness: Float = Float(layer) / Float(Self.ridgeCount - 1)
+      let nearness = Float(layer) / Float(Self.ridgeCount - 1)
       let rock: Pixel = blend(light.farRidge.pixel, light.nearRidge.pixel, nearness)
       return blend(rock, light.horizon.pixel, mist * 0.42 * (1 - nearness))
     }
@@ -96,7 +96,7 @@ package struct Landscape {
   private func drawStars(on bitmap: inout Bitmap, aspect: Float, origin: SIMD2<Float>, pixel: Extent) {
     // Stars smaller than a pixel would only look like dirt.
     guard pixel.height < 0.008 else { return }
-    var random: SeededRandom = SeededRandom(seed: ~number)
+    var random = SeededRandom(seed: ~number)
     for _ in 0..<Int(min(aspect, 20) * 40) {
       let star: SIMD2<Float> = SIMD2(random.number(0, aspect), random.number(0, 0.24))
       Pen(color: light.sun, width: random.number(0.001, 0.005), opacity: 0.9 - 3 * star.y)

@@ -33,7 +33,7 @@ struct Numeral {
     let inset: Int = bitmap.width * 20 < bitmap.height * 23 ? max(2, bitmap.height / 5 / dot) : 2
     for (index, digit) in digits.enumerated() {
       for place in 0..<15 where Self.dots[digit] >> (14 - place) & 1 == 1 {
-        let corner: Point = Point(x: dot * (inset + 4 * index + place % 3), y: dot * (inset + place / 3))
+        let corner = Point(x: dot * (inset + 4 * index + place % 3), y: dot * (inset + place / 3))
         bitmap.draw(
           Bitmap(size: Size(width: dot, height: dot), fill: Color.white.pixel), at: corner, clip: Rect(bitmap.size))
       }

@@ -27,7 +27,7 @@ extension View {
         x: rect.x + x + leading, y: rect.y + y + top, width: rect.width - 2 * x - leading,
         height: rect.height - 2 * y - top)
     }
-    var padded: Modified = Modified(
+    var padded = Modified(
       self,
       measure: { proposal in
         let size: Size = size(within: inner(Rect(proposal)).size)
@@ -42,7 +42,7 @@ extension View {
     Modified(
       self,
       measure: { proposal in
-        let offer: Size = Size(width: min(width ?? .max, proposal.width), height: min(height ?? .max, proposal.height))
+        let offer = Size(width: min(width ?? .max, proposal.width), height: min(height ?? .max, proposal.height))
         let own: Size = size(within: offer)
         return Size(width: width == nil ? own.width : offer.width, height: height == nil ? own.height : offer.height)
       }, paint: { rect, canvas in canvas.place(self, in: rect, alignment) })
@@ -91,13 +91,13 @@ extension View {
 
   /// Puts the guide at this view's leading edge.
   var guided: any View {
-    var view: Modified = Modified(self)
+    var view = Modified(self)
     view.guide = 0
     return view
   }
 
   func priority(_ priority: Int) -> any View {
-    var view: Modified = Modified(self)
+    var view = Modified(self)
     view.priority = priority
     return view
   }

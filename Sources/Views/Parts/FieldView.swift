@@ -19,7 +19,7 @@ struct FieldView: View {
   func draw(in rect: Rect, on canvas: inout Canvas) {
     canvas.fill(rect, style: style)
     var places: [(glyphs: [Glyph], point: Point)] = []
-    var next: Point = Point(x: 0, y: 0)
+    var next = Point(x: 0, y: 0)
     for character in field.characters + [" "] {
       let glyphs: [Glyph] = Glyph.split(character.isNewline ? " " : String(character))
       let width: Int = glyphs.reduce(0) { $0 + $1.width }
@@ -28,7 +28,7 @@ struct FieldView: View {
       next = character.isNewline && rows > 1 ? Point(x: 0, y: next.y + 1) : Point(x: next.x + width, y: next.y)
     }
     let cursor: Point = cursorStyle == nil ? Point(x: 0, y: 0) : places[field.cursor].point
-    let shift: Point = Point(x: rows > 1 ? 0 : max(0, cursor.x + 2 - rect.width), y: max(0, cursor.y + 1 - rect.height))
+    let shift = Point(x: rows > 1 ? 0 : max(0, cursor.x + 2 - rect.width), y: max(0, cursor.y + 1 - rect.height))
     for (index, (glyphs, point)) in places.enumerated() {
       let special: TextStyle? = index == mark?.offset ? mark?.style : index == field.cursor ? cursorStyle : nil
       canvas.frame.text.write(

@@ -10,7 +10,7 @@ struct RatingView: View {
   var on: TextStyle
   var off: TextStyle
   var label: String?
-  var maximum: Int = Annotation.mostStars
+  var maximum: Int = Marks.mostStars
   var symbols: (on: String, off: String) = ("★", "☆")
   /// Blank cells after each star, which make it easier to hit.
   var spacing: Int = 0

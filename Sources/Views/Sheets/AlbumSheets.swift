@@ -1,5 +1,6 @@
 import Geometry
 import Graphics
+import PhotoCollection
 import Photos
 import Picker
 

@@ -12,10 +12,10 @@ extension Painter {
     func field(_ text: TextField, _ part: EditForm.Part, rows: Int) -> any View {
       FieldView(field: text, style: theme.field, cursorStyle: form.part == part ? theme.focus : nil, rows: rows)
     }
-    let stars: RatingView = RatingView(
+    let stars = RatingView(
       rating: form.rating, style: state.settings.ratingStyle, on: TextStyle(theme.star(on: theme.backdrop)),
       off: theme.faint,
-      label: form.rating == Annotation.rejected ? "Rejected" : nil, spacing: 1, hotspot: { .form(.rating, value: $0) })
+      label: form.rating == Marks.rejected ? "Rejected" : nil, spacing: 1, hotspot: { .form(.rating, value: $0) })
     return Column(spacing: screen.height >= 18 ? 1 : 0) {
       row("Title", .title, field(form.title, .title, rows: 1))
       row("Note", .note, field(form.note, .note, rows: 4)).priority(-1)

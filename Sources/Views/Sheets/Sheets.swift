@@ -1,18 +1,21 @@
 import Geometry
 import Graphics
+import PhotoCollection
 import Photos
 import Picker
 
 extension Painter {
   mutating func paintSheet() {
     switch state.sheet {
-    case .help(let scroll):
-      present(
-        "Keys", help(from: scroll),
-        footer: state.helpColumns.contains { $0.count > state.helpHeight } ? "↑ ↓ for more" : nil, isTight: true)
+    case .help(let sheet):
+      let columns = HelpSheet.columns(for: state.settings.keymap, on: screen.size)
+      let height = HelpSheet.height(on: screen.size)
+      let footer = columns.contains { $0.count > height } ? "↑ ↓ for more" : nil
+      present("Keys", help(columns, rows: sheet.scroll..<sheet.scroll + height), footer: footer, isTight: true)
     case .confirmCancel: present("Cancel?", cancelQuestion)
     case .edit(let form):
-      present(state.items.name(of: form.item), editForm(form), footer: "Tab next field · Ctrl-S save · Esc cancel")
+      present(
+        state.photos.list.name(of: form.photo), editForm(form), footer: "Tab next field · Ctrl-S save · Esc cancel")
     case .albumName(let form): present(form.renaming == nil ? "Save album" : "Rename album", albumNameForm(form))
     case .albums(let browser): present("Albums", albumList(browser))
     case .filter(let prompt): cover(with: filterHint(prompt.mistake), .bottomLeading)
@@ -33,13 +36,13 @@ extension Painter {
     canvas.frame.covers.append(area)
   }
 
-  private func help(from scroll: Int) -> any View {
+  private func help(_ columns: [[HelpLine]], rows: Range<Int>) -> any View {
     Row(spacing: 2) {
-      for lines in state.helpColumns {
+      for lines in columns {
         let keyWidth: Int =
           lines.map { if case .keys(let keys, _) = $0 { min(16, keys.columns) } else { 0 } }.max() ?? 0
         Column {
-          for line in lines.dropFirst(scroll).prefix(state.helpHeight) {
+          for line in lines.dropFirst(rows.lowerBound).prefix(rows.count) {
             switch line {
             case .title(let title): Text(title, TextStyle(theme.accent, .bold))
             case .gap: Text(" ")

@@ -1,0 +1,120 @@
+import Host
+import Library
+import PhotoCollection
+import Photos
+
+/// A collection, and the library that fills it. `--list` and the picker both stand on this.
+package final class OpenCollection {
+  package let library: any Library
+  package private(set) var photos: PhotoCollection
+  /// Why the list could not be read to its end.
+  private(set) var failure: Failure?
+  /// Why nothing is being saved.
+  private(set) var trouble: String?
+  private var warnings: [String] = []
+  private var skippedFolders: Bool = false
+  /// By their places in the order of picking.
+  private var unmatchedPreselection: [Int: Bytes]
+  private var fetchedForAll: Sources = []
+  private var askedAlbums: Set<String> = []
+  private var refreshCount: Int = 0
+
+  package init(library: any Library, arePlaceholders: Bool, preselected: [Bytes] = []) {
+    self.library = library
+    photos = PhotoCollection(arePlaceholders: arePlaceholders)
+    let ranks = Dictionary(zip(preselected, 1...)) { first, _ in first }
+    unmatchedPreselection = Dictionary(uniqueKeysWithValues: ranks.map { ($1, $0) })
+  }
+
+  package var table: PhotoTable { photos.table }
+  /// Preselected IDs that no photo has so far, in the order given.
+  var unknownIDs: [Bytes] { unmatchedPreselection.sorted { $0.key < $1.key }.map(\.value) }
+
+  /// The ending for a run whose list has failed, or has turned out to be empty.
+  var fatalFailure: Failure? {
+    guard failure == nil, table.isListComplete, table.count == 0 else { return failure }
+    return .nothing("no photos found" + (skippedFolders ? "; there are subfolders, which -r would search" : ""))
+  }
+
+  /// Has the library fetch what this rule needs, and stop fetching what it does not.
+  func fetch(for rule: ArrangementRule) {
+    if rule.sources != fetchedForAll { library.send(.fetchForAll(rule.sources)) }
+    fetchedForAll = rule.sources
+    for name in rule.query.albumNames where askedAlbums.insert(name).inserted {
+      library.send(.album(.members(name: name)))
+    }
+  }
+
+  package func change(_ change: MarksChange) {
+    photos.apply(change)
+    library.send(.change(change, seenAs: table.identity(of: change.photo)))
+  }
+
+  /// After a change to an album, `fetch(for:)` asks again for the members of those in the rule.
+  func send(_ request: AlbumRequest) {
+    library.send(.album(request))
+    switch request {
+    case .list, .open, .members: break
+    case .save, .rename, .delete: forgetAlbums()
+    }
+  }
+
+  /// Has every file looked at again, and gives these photos another chance to decode.
+  func refresh(retrying failed: some Sequence<PhotoID>) {
+    for photo in failed { photos.table.setDecodeFailure(nil, of: photo) }
+    photos.table.setRefreshing(true)
+    forgetAlbums()
+    refreshCount += 1
+    library.send(.refresh(refreshCount))
+  }
+
+  /// Takes in what the library has sent, and passes it on.
+  package func collect() -> [LibraryEvent] {
+    let events = library.takeEvents()
+    for event in events {
+      switch event {
+      case .listed(let block, let preselected, _):
+        photos.table.append(block)
+        for (_, rank) in preselected { unmatchedPreselection[rank] = nil }
+      case .listEnded(let skipped):
+        photos.table.completeList()
+        skippedFolders = skipped
+      case .listWarning(let text): warnings.append(text)
+      case .listFailed(let reason): failure = failure ?? Failure(reason)
+      case .rows(let rows, let saveCount): photos.learn(rows, saveCount: saveCount)
+      case .refreshed(let number): if number == refreshCount { photos.table.setRefreshing(false) }
+      case .decoded(let want, let reply):
+        if case .ended(.failed(let failure)) = reply { photos.table.setDecodeFailure(failure.reason, of: want.photo) }
+      case .saved(let saved, _): photos.confirm(saved)
+      case .trouble(let reason): trouble = reason
+      case .albumMembers(let name, let members):
+        if askedAlbums.contains(name) { photos.table.setMembers(members, ofAlbum: name) }
+      case .albums, .albumOpened, .albumSaved, .albumRefused, .unfinishedSelection, .exported, .cacheFilled, .progress,
+        .finished:
+        break
+      }
+    }
+    return events
+  }
+
+  /// Says on stderr what the answer lacks.
+  func reportWarnings(about arrangement: Arrangement) {
+    for warning in warnings { report(warning) }
+    let unknown = unknownIDs
+    for id in unknown.prefix(5) {
+      report("preselected, but not among the items\(table.isListComplete ? "" : " so far"): \(id.escaped)")
+    }
+    if unknown.count > 5 { report("and \(unknown.count - 5) more like that") }
+    guard let (count, first) = arrangement.leftOut else { return }
+    let example = table.list.id(of: first).escaped + (table.problem(of: first).map { " (\($0))" } ?? "")
+    report(
+      "the filter left out \(count) that \(count == 1 ? "is" : "are") no photo or too damaged to judge, such as \(example)"
+    )
+  }
+
+  private func forgetAlbums() {
+    guard !askedAlbums.isEmpty else { return }
+    askedAlbums = []
+    photos.table.forgetAlbums()
+  }
+}

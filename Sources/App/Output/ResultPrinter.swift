@@ -1,0 +1,93 @@
+import Graphics
+import Host
+import Library
+import PhotoCollection
+import Photos
+
+/// Prints the chosen photos, after Enter and for `--list` alike.
+struct ResultPrinter {
+  let collection: OpenCollection
+  let options: Options
+  /// Where a long wait shows its progress.
+  var screen: Descriptor = .standardError
+
+  /// What a photo prints as, by `--pairs`.
+  func files(of photo: PhotoID) -> [Bytes] {
+    let files = collection.table.list.files(of: photo)
+    switch options.pairs ?? (options.settings.limit == 1 ? .jpeg : .both) {
+    case .both, .separate: return files
+    case .raw: return files.suffix(1)
+    case .jpeg: return [files[0]]
+    }
+  }
+
+  /// All of the result or none. `rule` and `stacks` say whether JSON has the fields for stacks and sharpness.
+  func print(_ chosen: [PhotoID], rule: ArrangementRule, stacks: Stacks) throws(Failure) {
+    let output = options.printsJSON ? try jsonLines(of: chosen, rule: rule, stacks: stacks) : try ids(of: chosen)
+    if let name = options.savedAlbum { collection.send(.save(name: name, chosen)) }
+    let (refusals, isDone, _) = collection.finish(showingOn: screen)
+    if options.savedAlbum != nil, let reason = refusals.first ?? (isDone ? nil : "the storage does not answer") {
+      // A selection made by hand is still worth printing.
+      guard options.command == .pick else { throw Failure("cannot save the album: \(reason)") }
+      report("the album was not saved: \(reason)")
+    }
+    try emit(output)
+  }
+
+  private func ids(of chosen: [PhotoID]) throws(Failure) -> Bytes {
+    let isForEyes = Descriptor.standardOutput.isTerminal
+    let allowsNewlines = options.settings.allowsNewlines
+    let ending: UInt8 = options.printsNUL ? 0 : .newline
+    var output: Bytes = []
+    for photo in chosen {
+      for file in files(of: photo) {
+        if !allowsNewlines && file.contains(.newline) {
+          throw Failure("the name '\(file.escaped)' holds a newline; use --print0")
+        }
+        output += isForEyes ? Bytes(file.escaped) : file
+        output.append(ending)
+      }
+    }
+    return output
+  }
+
+  private func jsonLines(of chosen: [PhotoID], rule: ArrangementRule, stacks: Stacks) throws(Failure) -> Bytes {
+    try collection.fetch(.description, of: chosen)
+    let table = collection.table
+    let columns = PhotoColumn.all(for: .json)
+    var output: Bytes = []
+    for photo in chosen {
+      let id = table.list.id(of: photo)
+      var fields: [(String, JSON)] = [
+        ("id", .string(id.text)), ("files", .array(files(of: photo).map { .string($0.text) })),
+      ]
+      fields += columns.map { ($0.name, JSON(table.cell($0, of: photo).known, as: $0.kind)) }
+      fields.append(("error", .string(table.problem(of: photo) ?? table.marks(of: photo).rest.failure?.reason)))
+      if String(validating: id, as: UTF8.self) == nil { fields.append(("id_base64", .string(base64(id).text))) }
+      if rule.isStacking { fields.append(("stack", .integer(stacks.index(of: photo).map { $0 + 1 }))) }
+      if rule.isStacking || rule.sort == .sharpness {
+        // The index may have a sharpness that this run did not ask for, and the output must not depend on that.
+        let isAsked = rule.sort == .sharpness || stacks.index(of: photo) != nil
+        fields.append(("sharpness", .real(isAsked ? table.sharpness(of: photo).known : nil)))
+      }
+      output += JSON.object(fields).text.utf8
+      output.append(.newline)
+    }
+    return output
+  }
+}
+
+extension JSON {
+  /// `null` stands both for none and for not known. The `error` field tells them apart.
+  fileprivate init(_ value: FactValue?, as kind: PhotoColumn.Kind) {
+    switch (value, kind) {
+    case (nil, _), (.absent, _): self = .string(nil)
+    case (.integer, .time): self = .string(value?.timestamp?.iso)
+    case (.integer(let number), .flag): self = .boolean(number != 0)
+    case (.integer(let number), _): self = .integer(number)
+    case (.real(let number), _): self = .real(number)
+    case (.text(let text), _): self = .string(text)
+    case (.reals(let numbers), _): self = .array(numbers.map(JSON.real))
+    }
+  }
+}

@@ -1,0 +1,188 @@
+import Geometry
+import Host
+import Library
+import PhotoCollection
+import Photos
+import Picker
+
+/// Joins the picker to the collection and the arranger: it carries out the picker's effects, and tells it the news.
+/// It knows no terminal and no clock.
+package final class PickerController {
+  package private(set) var state: PickerState
+  package let collection: OpenCollection
+  /// For whoever has the terminal to take, in order.
+  package var terminalEffects: [TerminalEffect] = []
+  /// Whether anything has changed since this was last cleared, and whether the user is waiting to see it.
+  var news: (isAny: Bool, isAwaited: Bool) = (false, false)
+  var loader: ScreenLoader
+  private let arranger: any ArrangementMaker
+  private let start: Bytes?
+  private var hasStartArrived: Bool = false
+  /// The table that was last handed over for arranging, and whether it had all that the rule needs.
+  private var submitted: (tableRevision: Int, wasComplete: Bool) = (-1, false)
+  /// When background changes may next be arranged. Nil while an arrangement is being made.
+  private var nextArranging: Double? = -.infinity
+  private var reportedProblems: Set<String> = []
+
+  /// `start` is the ID of the first focus, if the options name one.
+  package init(
+    collection: OpenCollection, arranger: any ArrangementMaker, settings: Settings, selection: Selection = Selection(),
+    start: Bytes? = nil, at now: Double
+  ) {
+    self.collection = collection
+    self.arranger = arranger
+    self.start = start
+    state = PickerState(
+      settings: settings, photos: collection.table, selection: selection, display: Display(size: .zero))
+    loader = ScreenLoader(library: collection.library)
+    send(.tick, at: now)
+  }
+
+  var descriptors: [Descriptor] { [collection.library.descriptor, arranger.descriptor] }
+
+  /// When `collect` is due even if nothing is readable.
+  var nextDeadline: Double? { collection.table.revision > submitted.tableRevision ? nextArranging : nil }
+
+  package func send(_ event: Event, at now: Double) {
+    apply(event, at: now)
+    while terminalEffects.isEmpty && state.canResume {
+      apply(.resume, at: now)
+      news.isAwaited = true
+    }
+  }
+
+  /// Takes in what has come from the library and the arranger.
+  package func collect(at now: Double) {
+    let events = collection.collect()
+    if !events.isEmpty { publishTable(at: now) }
+    for event in events { handle(event, at: now) }
+    if let (arrangement, seconds) = arranger.take() {
+      // Pausing in proportion to the work keeps arranging to a fixed share of the time.
+      nextArranging = now + max(0.1, 8 * seconds)
+      adopt(arrangement, at: now)
+    }
+    if isArrangingDue(at: now) { arrange(at: now) }
+    if state.canResume { send(.tick, at: now) }
+  }
+
+  /// Reads the files again, and decodes these photos again, after something may have changed them.
+  func reload(_ photos: Set<PhotoID>, at now: Double) {
+    loader.forget(photos)
+    collection.refresh(retrying: photos)
+    collection.fetch(for: state.rule)
+    publishTable(at: now)
+  }
+
+  /// Runs with no screen until the state is ready, for at most so many seconds.
+  func wait(atMost seconds: Double, until isReady: (PickerState) -> Bool) throws(Failure) {
+    let deadline = Clock.now + seconds
+    while true {
+      if let failure = collection.fatalFailure { throw failure }
+      for case .finish(.failed(let reason)) in terminalEffects { throw Failure(reason) }
+      if isReady(state) || Clock.now >= deadline { return }
+      _ = Poll.wait(reading: descriptors, timeout: min(deadline, nextDeadline ?? deadline) - Clock.now)
+      collect(at: Clock.now)
+    }
+  }
+
+  private func apply(_ event: Event, at now: Double) {
+    news.isAny = true
+    for effect in state.update(event, at: now) {
+      switch effect {
+      case .arrange: arrange(at: now)
+      case .change(let change):
+        collection.change(change)
+        publishTable(at: now)
+      case .album(let request):
+        collection.send(request)
+        collection.fetch(for: state.rule)
+        publishTable(at: now)
+      case .terminal(let effect): terminalEffects.append(effect)
+      }
+    }
+    if case .marks(let photo) = state.typeahead.wait { loader.focus(on: photo, in: collection.table) }
+  }
+
+  private func publishTable(at now: Double) {
+    apply(.photosChanged(collection.table), at: now)
+    let status = SavingStatus(unsavedCount: collection.photos.unsavedCount, trouble: collection.trouble)
+    if status != state.saving { apply(.savingChanged(status), at: now) }
+  }
+
+  private var isTableComplete: Bool {
+    collection.table.isListComplete && Completeness.progress(towards: state.rule, in: collection.table) == nil
+  }
+
+  /// The first photos, and the change that completes the answer, do not wait their turn.
+  private func isArrangingDue(at now: Double) -> Bool {
+    guard collection.table.revision > submitted.tableRevision else { return false }
+    if state.rule.isPlain || (!submitted.wasComplete && isTableComplete) { return true }
+    guard let nextArranging else { return false }
+    let isAwaited = state.typeahead.wait != nil && !state.arrangement.completeness.isWaiting
+    let isEndOfList = collection.table.isListComplete && !state.arrangement.isListComplete
+    return now >= nextArranging || isAwaited || isEndOfList
+  }
+
+  private func arrange(at now: Double) {
+    var input = state.arrangementInput
+    input.table = collection.table
+    collection.fetch(for: input.rule)
+    submitted = (input.table.revision, isTableComplete)
+    if input.rule.isPlain {
+      nextArranging = now
+      adopt(Arrangement(plain: input), at: now)
+    } else {
+      nextArranging = nil
+      arranger.submit(input)
+    }
+  }
+
+  private func adopt(_ arrangement: Arrangement, at now: Double) {
+    let old = state.arrangement
+    guard (arrangement.revision, arrangement.tableRevision) >= (old.revision, old.tableRevision) else { return }
+    if arrangement.tableRevision == 0 { nextArranging = now }
+    if arrangement.revision > old.revision || (old.completeness.isWaiting && !arrangement.completeness.isWaiting) {
+      news.isAwaited = true
+    }
+    if !arrangement.unranked.isEmpty { collection.library.send(.fetch(.sharpness, arrangement.unranked, .background)) }
+    apply(.arranged(arrangement), at: now)
+  }
+
+  private func handle(_ event: LibraryEvent, at now: Double) {
+    func say(_ text: String) { apply(.notice(Notice(text)), at: now) }
+    func warn(_ text: String) { apply(.notice(Notice(text, isWarning: true)), at: now) }
+    switch event {
+    case .listed(_, let preselected, let start):
+      if start != nil { hasStartArrived = true }
+      if start != nil || !preselected.isEmpty {
+        apply(.expectedArrived(preselected: preselected, start: start), at: now)
+      }
+    case .listEnded:
+      let unknown = collection.unknownIDs
+      if let first = unknown.first {
+        warn("\(counted(unknown.count, "preselected ID")) not found, such as \(first.text)")
+      }
+      if let start, !hasStartArrived { warn("No photo is called \(start.text)") }
+    case .listWarning(let text), .albumRefused(let text): warn(text)
+    case .rows(let rows, _):
+      // A photo that cannot be read at all says so on its tile.
+      for row in rows where reportedProblems.count < 20 {
+        guard let failure = row.marks.rest.failure, failure.kind == .unreadable, row.header.known != nil else {
+          continue
+        }
+        if reportedProblems.insert(failure.reason).inserted { warn("Ratings may be missing: \(failure.reason)") }
+      }
+    case .decoded(let want, let reply):
+      let wasWaiting = !loader.hasAllVisible
+      loader.take(reply, for: want)
+      if wasWaiting && loader.hasAllVisible { news.isAwaited = true }
+    case .saved(_, let problem): if let problem { warn("In the catalog only: \(problem)") }
+    case .albums(let albums): apply(.albumsListed(albums), at: now)
+    case .albumOpened(let name, let members): apply(.albumOpened(name: name, members), at: now)
+    case .albumSaved(let name): say("Saved the album \(name)")
+    case .unfinishedSelection(let count):
+      if state.notice == nil { say("\(count) selected last time: --resume brings \(count == 1 ? "it" : "them") back") }
+    case .listFailed, .refreshed, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished: break
+    }
+  }
+}

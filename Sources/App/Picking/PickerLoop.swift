@@ -1,0 +1,185 @@
+import Geometry
+import Graphics
+import Host
+import Input
+import PhotoCollection
+import Photos
+import Picker
+import Terminal
+import Views
+
+/// The picker on a terminal: one loop that sleeps when idle and never touches a photo's file.
+final class PickerLoop {
+  private let controller: PickerController
+  private let terminal: Terminal
+  private let signals: Signals
+  private let title: String
+  private let printer: ResultPrinter
+  private let sceneMaker: SceneMaker = SceneMaker()
+  private var recorder: RunRecorder?
+  private var scene: Scene?
+  private var lastDrawn: Double = -.infinity
+  private var ending: Result<[PhotoID], Failure>?
+
+  private static let frameInterval: Double = 1.0 / 60
+
+  init(
+    controller: PickerController, terminal: Terminal, signals: Signals, title: String, printer: ResultPrinter,
+    recorder: RunRecorder?
+  ) {
+    self.controller = controller
+    self.terminal = terminal
+    self.signals = signals
+    self.title = title
+    self.printer = printer
+    self.recorder = recorder
+    controller.news.isAwaited = true
+  }
+
+  /// Returns the chosen photos in the order picked, with the terminal restored.
+  func run() -> Result<[PhotoID], Failure> {
+    while true {
+      turn()
+      guard let ending else { continue }
+      recorder?.finish(controller.state, at: Clock.now, isAccepted: (try? ending.get()) != nil)
+      controller.collection.library.send(.decode([]))
+      terminal.close()
+      return ending
+    }
+  }
+
+  private func turn() {
+    var now = Clock.now
+    followDisplay(at: now)
+    if let due = nextFrame, now >= due { draw(at: now) }
+    let hasMore = terminal.flush(at: now)
+    if let due = recorder?.due(for: controller.state), now >= due { recorder?.record(controller.state, at: now) }
+    let deadlines: [Double?] = [
+      hasMore ? now : nil, nextFrame, controller.nextDeadline, terminal.nextDeadline,
+      recorder?.due(for: controller.state),
+    ]
+    let readiness = Poll.wait(
+      reading: terminal.readers + [signals.descriptor] + controller.descriptors, writing: terminal.writers,
+      timeout: deadlines.compactMap { $0 }.min().map { $0 - Clock.now })
+    now = Clock.now
+    // Keys go first, so that they act on what the screen shows.
+    for event in terminal.events(readiness, at: now) where ending == nil { handle(event, at: now) }
+    if ending == nil { controller.collect(at: Clock.now) }
+    runEffects()
+    if readiness.readable.contains(signals.descriptor) { handleSignals() }
+    if terminal.isHungUp { end(.signal(Signals.hangUp)) }
+    if let failure = controller.collection.fatalFailure { end(failure) }
+  }
+
+  /// Frames for animation and for arrivals wait their turn, and wait for the link.
+  private var nextFrame: Double? {
+    if controller.news.isAwaited || terminal.needsFrame { return -.infinity }
+    guard terminal.isReady, let due = controller.news.isAny ? -.infinity : scene?.nextChange else { return nil }
+    let state = controller.state
+    let isStreaming =
+      state.arrangement.completeness.isWaiting && state.photos.count > 10_000 && scene?.frame.isMoving != true
+    return max(due, lastDrawn + (isStreaming ? 0.08 : Self.frameInterval))
+  }
+
+  private func draw(at now: Double) {
+    controller.send(.tick, at: now)
+    let state = controller.state
+    let surroundings = Surroundings(profile: terminal.choice.profile, title: title) { [controller] in
+      controller.loader.bitmaps.best(for: $0, $1)
+    }
+    let next = sceneMaker.scene(for: state, in: surroundings, at: now)
+    if let photo = state.focusedPhoto { controller.loader.focus(on: photo, in: state.photos) }
+    controller.loader.want(visible: next.visible, ahead: next.ahead, of: state.photos, in: state.arrangement)
+    terminal.show(next.frame)
+    scene = next
+    lastDrawn = now
+    controller.news = (isAny: false, isAwaited: false)
+  }
+
+  private func followDisplay(at now: Double) {
+    let profile = terminal.choice.profile
+    var display = Display(size: terminal.size)
+    display.cell = profile.cellExtent
+    display.pixelsPerCell = profile.pixelsPerCell
+    // Moving kitty's pictures costs few bytes, except through tmux, which also hides the link's speed.
+    display.isSlow =
+      profile.graphics == .kitty ? profile.isInsideTmux && terminal.traits.isRemote : terminal.link.isSlow
+    if display != controller.state.display { controller.send(.displayChanged(display), at: now) }
+  }
+
+  private func handle(_ event: InputEvent, at now: Double) {
+    switch event {
+    case .key(let key): controller.send(.key(key), at: now)
+    case .paste(let text): controller.send(.paste(text), at: now)
+    case .mouse(let mouse): controller.send(.mouse(mouse, over: scene?.hotspot(at: mouse.point)), at: now)
+    case .reply: return
+    }
+    controller.news.isAwaited = true
+    runEffects()
+  }
+
+  private func runEffects() {
+    while ending == nil && !controller.terminalEffects.isEmpty {
+      switch controller.terminalEffects.removeFirst() {
+      case .finish(.accepted(let photos)): ending = .success(photos)
+      case .finish(.cancelled): end(.cancelled)
+      case .finish(.failed(let reason)): end(Failure(reason))
+      case .suspend: suspend()
+      case .redraw:
+        terminal.resize()
+        controller.reload(controller.loader.failed, at: Clock.now)
+      case .copy(let photos): copy(photos)
+      case .run(let command, let photos): run(command, on: photos)
+      }
+      // Keys that were typed ahead have waited for the effect.
+      controller.send(.tick, at: Clock.now)
+    }
+  }
+
+  private func handleSignals(ignoring ignored: [Int32] = []) {
+    for signal in signals.take() {
+      switch signal {
+      case .resized: terminal.resize()
+      case .continued: terminal.enter()
+      case .stop: suspend()
+      case .terminate(let number): if !ignored.contains(number) { end(.signal(number)) }
+      }
+    }
+  }
+
+  private func end(_ failure: Failure) { ending = ending ?? .failure(failure) }
+
+  private func suspend() {
+    terminal.leave()
+    signals.stopProcessGroup()
+    terminal.enter()
+  }
+
+  private func copy(_ photos: [PhotoID]) {
+    let text = Bytes(photos.flatMap(printer.files(of:)).joined(separator: [.newline]))
+    guard text.count <= 750_000 else { return say("Too many to copy: terminals take under 1 MB", isWarning: true) }
+    terminal.send(control: "\u{1B}]52;c;".utf8 + base64(text) + [7])
+    say("Copied \(counted(photos.count, "ID"))")
+  }
+
+  private func run(_ command: Bytes, on photos: [PhotoID]) {
+    let arguments: [Bytes] = photos.flatMap(printer.files(of:)).map {
+      $0.first == 0x2D || $0.first == 0x2B ? Bytes("./") + $0 : $0
+    }
+    terminal.leave()
+    do {
+      let status: Int32 = try ChildProcess.runInShell(command, arguments: arguments)
+      if status != 0 { say("The command ended with status \(status)", isWarning: true) }
+    } catch {
+      say("The command could not start: \(error)", isWarning: true)
+    }
+    terminal.enter()
+    // A Ctrl-C that was meant for the command has reached us too.
+    handleSignals(ignoring: Signals.keyboard)
+    controller.reload(Set(photos + controller.loader.visible.map(\.photo)), at: Clock.now)
+  }
+
+  private func say(_ text: String, isWarning: Bool = false) {
+    controller.send(.notice(Notice(text, isWarning: isWarning)), at: Clock.now)
+  }
+}

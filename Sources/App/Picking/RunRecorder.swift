@@ -1,0 +1,48 @@
+import Host
+import Library
+import PhotoCollection
+import Photos
+import Picker
+
+/// Decides when this run is stored for `--resume`.
+struct RunRecorder {
+  private let library: any Library
+  private let isResumed: Bool
+  private var recorded: (count: Int, focus: PhotoID, selectionRevision: Int)?
+  /// Starting from now keeps the first write from competing with the first screen.
+  private var lastTime: Double = Clock.now
+
+  /// A longer list is stored only once something in it is selected.
+  private static let mostPhotosStoredIdly: Int = 100_000
+  private static let pause: Double = 0.25
+
+  init(library: any Library, isResumed: Bool) {
+    self.library = library
+    self.isResumed = isResumed
+  }
+
+  /// When there will be something to store. A selection is stored at once; a moving focus only now and then.
+  func due(for state: PickerState) -> Double? {
+    let photos = state.photos
+    let isWorthStoring =
+      recorded != nil || !state.selection.isEmpty
+      || (photos.isListComplete && photos.count <= Self.mostPhotosStoredIdly)
+    guard isWorthStoring, photos.count > 0, photos.isListComplete || !isResumed else { return nil }
+    let last = recorded ?? (count: 0, focus: 0, selectionRevision: 0)
+    if state.selection.revision != last.selectionRevision { return lastTime + Double(state.selection.count) / 200_000 }
+    let hasMoved = state.focusedPhoto.map { $0 != last.focus } == true
+    return hasMoved || photos.count != last.count ? lastTime + Self.pause : nil
+  }
+
+  mutating func record(_ state: PickerState, at now: Double, isAccepted: Bool = false) {
+    let focus = state.focusedPhoto ?? recorded?.focus ?? 0
+    library.send(
+      .recordRun(count: state.photos.count, focus: focus, selection: state.selection, isAccepted: isAccepted))
+    recorded = (state.photos.count, focus, state.selection.revision)
+    lastTime = now
+  }
+
+  mutating func finish(_ state: PickerState, at now: Double, isAccepted: Bool) {
+    if due(for: state) != nil || (recorded != nil && isAccepted) { record(state, at: now, isAccepted: isAccepted) }
+  }
+}

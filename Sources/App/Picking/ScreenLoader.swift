@@ -1,0 +1,78 @@
+import Decoding
+import Library
+import PhotoCollection
+import Photos
+
+/// Asks the library for what the screen shows and will show next, and keeps the bitmaps that come.
+struct ScreenLoader {
+  private(set) var bitmaps: BitmapStore = BitmapStore()
+  private(set) var visible: [WantedBitmap] = []
+  private(set) var failed: Set<PhotoID> = []
+  /// In the order in which they were last asked for.
+  private var ordered: [WantedBitmap] = []
+  private var underWay: Set<WantedBitmap> = []
+  private var askedRows: [PhotoID: Sources] = [:]
+  private var urgentPhoto: PhotoID?
+  private let library: any Library
+
+  /// Rows cannot be cancelled, so a held key on slow storage must not pile them up.
+  private static let mostRowsUnderWay: Int = 256
+
+  init(library: any Library) { self.library = library }
+
+  /// Whether every bitmap on the screen is as sharp as it will be.
+  var hasAllVisible: Bool { visible.allSatisfy { failed.contains($0.photo) || bitmaps.isFinal($0.photo, $0.request) } }
+
+  /// The photo's row comes before anything else, since a key may be waiting for it.
+  mutating func focus(on photo: PhotoID, in table: PhotoTable) {
+    guard photo != urgentPhoto, !table.pending(.description, of: photo).isEmpty else { return }
+    urgentPhoto = photo
+    askedRows[photo, default: []].formUnion(.description)
+    library.send(.fetch(.description, [photo], .immediate))
+  }
+
+  mutating func want(visible: [WantedBitmap], ahead: [WantedBitmap], of table: PhotoTable, in arrangement: Arrangement)
+  {
+    self.visible = visible
+    let missing = bitmaps.missing(from: visible + ahead).filter { !failed.contains($0.photo) }
+    if missing != ordered {
+      let shown = Set(visible)
+      var seen: Set<WantedBitmap> = []
+      library.send(
+        .decode(missing.filter { seen.insert($0).inserted }.map { ($0, shown.contains($0), !underWay.contains($0)) }))
+      ordered = missing
+      underWay = seen
+    }
+    askedRows = askedRows.filter { !table.pending($0.value, of: $0.key).isEmpty }
+    fetch(.description, of: visible.map(\.photo), in: table, urgency: .caption)
+    fetch(.description, of: ahead.map(\.photo), in: table, urgency: .ahead)
+    fetch(.sharpness, of: visible.flatMap { arrangement.stack(with: $0.photo) ?? [] }, in: table, urgency: .caption)
+  }
+
+  mutating func take(_ reply: Reply, for want: WantedBitmap) {
+    switch reply {
+    case .bitmap(let bitmap, let part): bitmaps.add(bitmap, part: part, for: want.photo, want.request)
+    case .ended(let outcome):
+      if case .failed = outcome { failed.insert(want.photo) } else { bitmaps.markFinal(want.photo, want.request) }
+      underWay.remove(want)
+      ordered.removeAll { $0 == want }
+    case .answered, .needsHeavyWork: break
+    }
+  }
+
+  /// Drops what was decoded of photos whose files may have changed.
+  mutating func forget(_ photos: Set<PhotoID>) {
+    for photo in photos { bitmaps.forget(photo) }
+    failed.subtract(photos)
+  }
+
+  private mutating func fetch(_ sources: Sources, of photos: [PhotoID], in table: PhotoTable, urgency: Urgency) {
+    var missing: [PhotoID] = []
+    for photo in photos where askedRows.count < Self.mostRowsUnderWay {
+      guard !table.pending(sources, of: photo).isSubset(of: askedRows[photo] ?? []) else { continue }
+      askedRows[photo, default: []].formUnion(sources)
+      missing.append(photo)
+    }
+    if !missing.isEmpty { library.send(.fetch(sources, missing, urgency)) }
+  }
+}

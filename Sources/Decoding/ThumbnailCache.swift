@@ -1,0 +1,117 @@
+import Geometry
+import Host
+import Photos
+
+/// The thumbnails of one version of one file.
+package struct CacheEntry: WireValue {
+  /// The photo's own, upright.
+  package var size: Size?
+  /// The whole picture as a JPEG, upright and in sRGB; or nothing.
+  package var thumbnail: Bytes = []
+  /// A smaller copy of a large thumbnail, which is all that block characters need.
+  var miniature: Bytes = []
+  /// Whether the file can give nothing sharper than the thumbnail.
+  var isSharpest: Bool = false
+
+  package init() {}
+
+  package func write(to bytes: inout Bytes) { bytes.put(size, thumbnail, miniature, isSharpest) }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    size = try reader.next()
+    thumbnail = try reader.next()
+    miniature = try reader.next()
+    isSharpest = try reader.next()
+  }
+}
+
+/// A file for each entry, so that instances need no locks. Every failure only means a miss.
+package struct ThumbnailCache: Sendable {
+  package let folder: Bytes
+  /// In bytes.
+  package let limit: Int
+
+  /// Changing the entries' format or the way that thumbnails are made needs a new number.
+  private static let version: Int = 2
+  private static let shardCount: Int = 256
+
+  package init(folder: Bytes, limit: Int = Limits.cacheBytes) {
+    self.folder = folder
+    self.limit = limit
+  }
+
+  static func key(for status: FileStatus, hasRawName: Bool) -> Bytes {
+    let stamp = status.stamp
+    var key: Bytes = []
+    key.put(version, stamp.inode, stamp.size, stamp.modified, stamp.changed, hasRawName)
+    // Inodes and times can coincide on two cards, but then the devices differ.
+    key.put(status.device)
+    return key
+  }
+
+  package func entry(for key: Bytes) -> CacheEntry? {
+    let path = path(ofEntry: key.stableHash())
+    guard let bytes = try? Files.read(path, limit: 16 << 20), bytes.count > 8 else { return nil }
+    var reader = WireReader(bytes[...])
+    guard (try? UInt64(from: &reader)) == bytes[8...].stableHash(), (try? Bytes(from: &reader)) == key else {
+      return nil
+    }
+    Files.touch(path)
+    return try? CacheEntry(from: &reader)
+  }
+
+  package func store(_ entry: CacheEntry, for key: Bytes) {
+    var body: Bytes = []
+    body.put(key, entry)
+    var bytes: Bytes = []
+    bytes.put(body.stableHash())
+    bytes += body
+    let room = Self.roomOnDisk(bytes.count)
+    guard room <= limit else { return }
+    // Trimming once for about every fiftieth of the limit written keeps it cheap, and needs no shared count.
+    if Int.random(in: 0...limit / 50) < room { trim(to: limit - max(room, limit / 20)) }
+    let path = path(ofEntry: key.stableHash())
+    if (try? Files.replace(path, with: bytes, isDurable: false)) == nil {
+      try? Folder.create(Bytes(path.folderPrefix.dropLast()))
+      try? Files.replace(path, with: bytes, isDurable: false)
+    }
+  }
+
+  /// Whether the entry whose key has this hash is there.
+  package func holds(_ name: UInt64) -> Bool { (try? FileStatus(of: path(ofEntry: name))) != nil }
+
+  /// Drops the least recently used until the rest fit in so many bytes.
+  package func trim(to bytes: Int) {
+    var total = 0
+    for file in files.sorted(by: { $0.status.stamp.modified > $1.status.stamp.modified }) {
+      total += Self.roomOnDisk(file.status.size)
+      if total > bytes { Files.remove(file.path) }
+    }
+  }
+
+  /// Removes every entry, and nothing else. Returns the bytes freed.
+  package func clear() throws(SystemError) -> Int {
+    var freed = 0
+    for file in files {
+      guard Files.remove(file.path) || SystemError().isMissingFile else { throw SystemError() }
+      freed += file.status.size
+    }
+    for shard in 0..<Self.shardCount { Files.remove(path(ofShard: shard)) }
+    return freed
+  }
+
+  /// What a file takes on a typical disk.
+  static func roomOnDisk(_ size: Int) -> Int { (size + 4095) / 4096 * 4096 }
+
+  private var files: [(path: Bytes, status: FileStatus)] {
+    (0..<Self.shardCount).map(path(ofShard:))
+      .flatMap { shard in ((try? Folder.entries(of: shard)) ?? []).map { shard.joined(with: $0.name) } }
+      .compactMap { path in (try? FileStatus(of: path)).map { (path, $0) } }
+  }
+
+  private func path(ofEntry name: UInt64) -> Bytes {
+    path(ofShard: Int(name % UInt64(Self.shardCount))).joined(with: Bytes(String(name, radix: 16)))
+  }
+
+  private func path(ofShard shard: Int) -> Bytes { folder.joined(with: Bytes("photos/" + String(shard, radix: 16))) }
+}

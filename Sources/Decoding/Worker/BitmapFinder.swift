@@ -1,0 +1,141 @@
+import Codecs
+import Geometry
+import Metadata
+import Photos
+import Pixels
+
+/// Meets a request from the cheapest source that has enough pixels.
+struct BitmapFinder {
+  let photo: WorkerPhoto
+  let request: BitmapRequest
+  let mayWorkHard: Bool
+  /// Whether what is decoded is also left in the photo's cache entry.
+  let keepsThumbnail: Bool
+  /// Gets the bitmap, perhaps a rougher one first, with the part of the photo that it shows.
+  let deliver: (Bitmap, Box) -> Void
+
+  /// The longer side of a thumbnail that was costly to make, so that it serves other tile sizes too.
+  static let thumbnailSide: Int = 512
+  /// The shorter side of a miniature.
+  private static let miniatureSide: Int = 72
+  private static let largestThumbnail: Int = 1_200_000
+  /// Below this, decoding the picture itself is as quick as finding a preview.
+  private static let lightPixels: Int = 2_500_000
+
+  /// False if what was delivered, if anything, needs heavy work to be sharp.
+  func run() throws(CodecError) -> Bool {
+    if let small = Self.source(cached: photo.entry.miniature), isEnough(small), (try? show(small)) != nil {
+      return true
+    }
+    let cached: BitmapSource? = Self.source(cached: photo.entry.thumbnail)
+    if let cached, photo.entry.isSharpest || isEnough(cached), (try? show(cached)) != nil { return true }
+    let (file, header) = try photo.open()
+    try BitmapSource.checkLimit(header.storedSize ?? .zero)
+    var rough: [BitmapSource] = []
+    for preview in header.previews {
+      guard let source = BitmapSource(preview: preview, of: header) else { continue }
+      if isEnough(source) && (mayWorkHard || source.size.area < 2 * Self.lightPixels) {
+        if showPreview(source, of: header, isSharpest: false) { return true }
+      } else {
+        rough.append(source)
+      }
+    }
+    let isLight: Bool = header.format == .jpeg && header.storedSize?.area ?? 0 < Self.lightPixels
+    guard mayWorkHard || isLight else {
+      if let source = cached ?? rough.first(where: { $0.size.area < Self.lightPixels }) { try? show(source) }
+      return false
+    }
+    if header.format == .raw { return try showRaw(file, header, previews: rough) }
+    if header.format == .heif, header.storedSize?.area ?? 0 > Self.lightPixels,
+      let source = try? BitmapSource(
+        RowReader(heif: file.libraryPath, thumbnail: true), orientation: .upright, profile: header.profile),
+      abs(Extent(source.size).aspect / Extent(header.size ?? source.size).aspect - 1) < 0.03
+    {
+      if isEnough(source) {
+        try show(source, remembering: true)
+        return true
+      }
+      if cached == nil { try show(source) }
+    }
+    let main: BitmapSource = try BitmapSource(main: file, header: header)
+    if header.format == .jpeg, !isLight, cached == nil, rough.isEmpty, let layout = JPEGLayout(ByteView(file)),
+      layout.isProgressive, request.scale(for: main.size) > 0.125
+    {
+      deliver(try main.render(.unit, at: main.size.scaled(by: 0.125)), .unit)
+    }
+    try show(main, remembering: true, isSharpest: true)
+    if let failure = file.failure { throw CodecError(failure.description) }
+    return true
+  }
+
+  /// A RAW is developed only when it has no preview worth the name.
+  private func showRaw(_ file: PhotoFile, _ header: Header, previews: [BitmapSource]) throws(CodecError) -> Bool {
+    var candidates: [BitmapSource] = previews
+    if !candidates.contains(where: { $0.size.width >= 1000 }),
+      let found = BitmapSource(preview: ByteView(JPEG.preview(inRaw: file.libraryPath)), of: header)
+    {
+      candidates.append(found)
+    }
+    let best: BitmapSource? = candidates.max { $0.size.area < $1.size.area }
+    if let best, max(best.size.width, best.size.height) >= 500 || isEnough(best),
+      showPreview(best, of: header, isSharpest: true)
+    {
+      return true
+    }
+    do {
+      try show(BitmapSource(main: file, header: header), remembering: true, isSharpest: true)
+    } catch {
+      let small: RowReader? = best == nil ? try? RowReader(vips: file.libraryPath, loader: "tiffload") : nil
+      guard let last = best ?? small.flatMap({ try? BitmapSource($0, orientation: header.orientation, profile: nil) })
+      else { throw error }
+      try show(last)
+    }
+    return true
+  }
+
+  /// False if the preview is damaged, or is the black one that some programs put in a RAW.
+  private func showPreview(_ source: BitmapSource, of header: Header, isSharpest: Bool) -> Bool {
+    let rejectsBlack: Bool = header.format == .raw
+    return (try? show(source, remembering: true, isSharpest: isSharpest, rejectingBlack: rejectsBlack)) != nil
+  }
+
+  private static func source(cached bytes: Bytes) -> BitmapSource? {
+    let jpeg = ByteView(bytes)
+    return JPEGLayout(jpeg).map { BitmapSource(jpeg: jpeg, layout: $0, orientation: .upright, profile: nil) }
+  }
+
+  private func isEnough(_ source: BitmapSource) -> Bool {
+    let full: Size = photo.entry.size ?? source.size.scaled(by: 100)
+    return Double(source.size.width + 2) >= Double(full.width) * request.scale(for: full) * 0.98
+  }
+
+  private func show(
+    _ source: BitmapSource, remembering: Bool = false, isSharpest: Bool = false, rejectingBlack: Bool = false
+  ) throws(CodecError) {
+    let part: Box = request.part(of: source.size)
+    let target: Size = request.outputSize(for: source.size)
+    let generous: Double =
+      isSharpest ? Double(Self.thumbnailSide) / Double(max(source.size.width, source.size.height)) : 0
+    let whole: Size = source.size.scaled(by: min(1, max(request.scale(for: source.size), generous)))
+    let keeps: Bool =
+      remembering && keepsThumbnail && request.region == .unit && whole.area <= Self.largestThumbnail
+    let bitmap: Bitmap = try source.render(keeps ? .unit : part, at: keeps ? whole : target)
+    if rejectingBlack && request.region == .unit && bitmap.meanBrightness < 0.2 {
+      throw CodecError("the preview is black")
+    }
+    guard keeps else { return deliver(bitmap, part) }
+    let crop: Rect = Box(Rect(whole)).resized(to: Extent(target)).rounded
+    let isSameScale: Bool = generous <= request.scale(for: source.size) && crop.intersection(Rect(whole)) == crop
+    deliver(isSameScale ? bitmap.cropped(to: crop) : bitmap.resized(to: target, part: part), part)
+    remember(bitmap, isSharpest: isSharpest && whole == source.size)
+  }
+
+  private func remember(_ whole: Bitmap, isSharpest: Bool) {
+    guard whole.size.area > Self.source(cached: photo.entry.thumbnail)?.size.area ?? 0 else { return }
+    let shrink = Double(Self.miniatureSide) / Double(min(whole.width, whole.height))
+    photo.entry.thumbnail = JPEG.encode(whole, quality: 90)
+    photo.entry.miniature =
+      shrink < 0.6 ? JPEG.encode(whole.resized(to: whole.size.scaled(by: shrink)), quality: 90) : []
+    photo.entry.isSharpest = isSharpest
+  }
+}

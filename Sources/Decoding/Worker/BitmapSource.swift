@@ -1,0 +1,122 @@
+import Codecs
+import Geometry
+import Metadata
+import Photos
+import Pixels
+
+/// One way to get a photo's pixels: the picture itself, or a smaller copy inside its file.
+struct BitmapSource {
+  /// Upright.
+  let size: Size
+  private let orientation: Orientation
+  private let profile: ColorProfile?
+  /// Reads a part of the stored picture at a stored size.
+  private let read: (Box, Size) throws(CodecError) -> Bitmap
+
+  /// A part of the upright picture, in sRGB and opaque.
+  func render(_ part: Box, at target: Size) throws(CodecError) -> Bitmap {
+    var bitmap: Bitmap = try read(orientation.storedPart(part), orientation.turning(target)).turned(orientation)
+    profile?.convert(&bitmap)
+    bitmap.flattenOverCheckerboard()
+    return bitmap
+  }
+
+  init(_ reader: RowReader, orientation: Orientation, profile: ColorProfile?) throws(CodecError) {
+    try Self.checkLimit(reader.size)
+    size = orientation.turning(reader.size)
+    self.orientation = orientation
+    self.profile = reader.profile ?? profile
+    read = { part, target throws(CodecError) in try reader.read(part, at: target) }
+  }
+
+  /// `content` is the part of the JPEG that holds the picture, inside any letterbox bars.
+  init(jpeg: ByteView, layout: JPEGLayout, content: Box = .unit, orientation: Orientation, profile: ColorProfile?) {
+    size = orientation.turning(content.scaled(by: Extent(layout.size)).rounded.size)
+    self.orientation = orientation
+    self.profile = layout.components == 3 ? profile : nil
+    read = { wanted, target throws(CodecError) in
+      try Self.checkLimit(layout.size)
+      var part: Box = wanted.scaled(by: content.extent)
+      (part.x, part.y) = (part.x + content.x, part.y + content.y)
+      let needsAveragesOnly: Bool =
+        layout.isProgressive && JPEG.eighths(stored: layout.size, part: part, target: target) == 1
+      let bytes: Bytes = needsAveragesOnly ? Self.firstScans(of: jpeg, layout) : jpeg.view(0, Limits.jpegBytes).all
+      return try JPEG.decode(bytes, stored: layout.size, part: part, to: target)
+    }
+  }
+
+  /// An embedded JPEG, if it can be trusted to show the same picture.
+  init?(preview: ByteView, of header: Header) {
+    guard let layout = JPEGLayout(preview) else { return nil }
+    let own: Double = Extent(layout.size).aspect
+    let wanted: Double = header.storedSize.map { Extent($0).aspect } ?? own
+    var content: Box = .unit
+    // One pixel of rounding is allowed for, on the shorter side.
+    if abs(own / wanted - 1) > 0.01 + 1 / Double(min(layout.size.width, layout.size.height)) {
+      let inside = Box.unit.fitting(aspect: wanted / own)
+      if Self.hasBars(preview, layout, around: inside) {
+        // The outermost pixels have bled into the bars.
+        content = inside.resized(to: Extent(width: inside.width * 0.985, height: inside.height * 0.985))
+      } else if header.format != .raw {
+        return nil
+      }
+    }
+    self.init(jpeg: preview, layout: layout, content: content, orientation: header.orientation, profile: header.profile)
+  }
+
+  /// The picture itself.
+  init(main file: PhotoFile, header: Header) throws(CodecError) {
+    try Self.checkLimit(header.storedSize ?? .zero)
+    let path: String = file.libraryPath
+    let reader: RowReader
+    var orientation: Orientation = header.orientation
+    switch header.format {
+    case .jpeg:
+      guard let layout = JPEGLayout(ByteView(file)) else { throw CodecError("cannot decode: damaged or lossless JPEG") }
+      self.init(jpeg: ByteView(file), layout: layout, orientation: orientation, profile: header.profile)
+      return
+    case .png: reader = try RowReader(png: file.descriptor.number)
+    case .heif: reader = try RowReader(heif: path, thumbnail: false)
+    case .webp: reader = try RowReader(vips: path, loader: "webpload")
+    case .gif: reader = try RowReader(vips: path, loader: "gifload")
+    case .jpegXL: reader = try RowReader(vips: path, loader: "jxlload")
+    case .bmp: reader = try RowReader(vips: "bmp:" + path, loader: "magickload")
+    case .tiff:
+      // libvips refuses old-style JPEG compression, which libtiff itself reads.
+      do { reader = try RowReader(vips: path, loader: "tiffload") } catch {
+        guard let other = try? RowReader(tiff: path) else { throw error }
+        reader = other
+      }
+    case .raw: (reader, orientation) = (try RowReader(developing: path), .upright)
+    }
+    try self.init(reader, orientation: orientation, profile: header.format == .raw ? nil : header.profile)
+  }
+
+  static func checkLimit(_ size: Size) throws(CodecError) {
+    guard size.area > Limits.pixels else { return }
+    throw CodecError("too large: \(size.area / 1_000_000) megapixels, limit \(Limits.pixels / 1_000_000)")
+  }
+
+  private static func firstScans(of jpeg: ByteView, _ layout: JPEGLayout) -> Bytes {
+    var bytes: Bytes = []
+    while bytes.count < Limits.jpegBytes {
+      let more: Bytes = jpeg.view(bytes.count, max(bytes.count, 1 << 19)).all
+      bytes += more
+      if let end = JPEGLayout.endOfFirstScans(in: bytes, components: layout.components) { return Bytes(bytes[..<end]) }
+      if more.isEmpty { break }
+    }
+    return bytes
+  }
+
+  /// Whether the JPEG is nearly black outside `inside`.
+  private static func hasBars(_ jpeg: ByteView, _ layout: JPEGLayout, around inside: Box) -> Bool {
+    let bar: Box =
+      inside.y > inside.x
+      ? Box(x: 0, y: 0, width: 1, height: inside.y / 2) : Box(x: 0, y: 0, width: inside.x / 2, height: 1)
+    let sample: Size = Box(Rect(layout.size)).scaled(by: bar.extent).enclosing.size
+    guard layout.size.area < 1 << 22, !sample.isEmpty,
+      let bitmap = try? JPEG.decode(jpeg.all, stored: layout.size, part: bar, to: sample)
+    else { return false }
+    return bitmap.meanBrightness < 24
+  }
+}

@@ -1,0 +1,17 @@
+import Host
+import Metadata
+import PhotoCollection
+import Photos
+
+extension XMPDocument {
+  /// A missing or empty file says nothing. The failure's reason is fit to follow the sidecar's name.
+  package init(sidecarAt path: Bytes) throws(ReadFailure) {
+    var bytes: Bytes = []
+    do { bytes = try Files.read(path, limit: XMPDocument.mostBytes) } catch {
+      if !error.isMissingFile { throw ReadFailure(.unreadable, "cannot be read: \(error)") }
+    }
+    do { try self.init(bytes.isEmpty ? XMPDocument.emptyFile : bytes) } catch {
+      throw ReadFailure(.damaged, "does not parse: \(error.reason)")
+    }
+  }
+}

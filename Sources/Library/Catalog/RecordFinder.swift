@@ -1,0 +1,77 @@
+import Host
+import Photos
+
+/// Looks files up in the catalog. Most have no record, and for many files it rules those out without a query each.
+struct RecordFinder {
+  struct Found {
+    var own: PhotoRecord?
+    /// The same picture's records at other paths, which it may have come from.
+    var elsewhere: [PhotoRecord] = []
+  }
+
+  /// What the catalog has any record of.
+  private struct Summary {
+    let fingerprints: Set<Int>
+    let pathsWithoutFingerprints: Set<Bytes>
+
+    func mayHold(_ file: InspectedFile) -> Bool {
+      guard let fingerprint = file.fingerprint else { return !fingerprints.isEmpty }
+      return fingerprints.contains(Int(truncatingIfNeeded: fingerprint))
+        || (!pathsWithoutFingerprints.isEmpty && pathsWithoutFingerprints.contains(file.catalogPath))
+    }
+  }
+
+  let catalog: Catalog
+  private var summary: Summary?
+  /// SQLite's count of others' commits when the summary was last known to hold.
+  private var dataVersion: Int?
+  private var queriesSinceChange: Int = 0
+  private var failure: (error: StoreError, retry: Double)?
+
+  init(catalog: Catalog) { self.catalog = catalog }
+
+  mutating func forgetFailure() { failure = nil }
+
+  /// For those that have any records, by their places among `files`.
+  mutating func find(_ files: [InspectedFile]) throws(StoreError) -> [Int: Found] {
+    if let failure, Clock.now < failure.retry { throw failure.error }
+    do {
+      guard let database = try catalog.existing() else { return [:] }
+      return try database.transaction(onlyReads: true) { () throws(StoreError) in try find(files, in: database) }
+    } catch {
+      failure = (error, Clock.now + SharedCatalog.pause)
+      throw error
+    }
+  }
+
+  private mutating func find(_ files: [InspectedFile], in database: Database) throws(StoreError) -> [Int: Found] {
+    try updateSummary(from: database, forLookingUp: files.count)
+    var found: [Int: Found] = [:]
+    for (index, file) in files.enumerated() where summary?.mayHold(file) != false {
+      var records = Found(own: try database.records(at: file.catalogPath).own(fingerprint: file.fingerprint))
+      if let fingerprint = file.fingerprint, records.own?.hasMoved != false {
+        records.elsewhere = try database.unmovedRecords(withFingerprint: Int(truncatingIfNeeded: fingerprint))
+      }
+      if records.own != nil || !records.elsewhere.isEmpty { found[index] = records }
+    }
+    return found
+  }
+
+  /// A summary is made once the queries since the last change have cost about as much as making it would.
+  private mutating func updateSummary(from database: Database, forLookingUp count: Int) throws(StoreError) {
+    let sql = "SELECT (SELECT max(id) FROM photos), data_version FROM pragma_data_version"
+    guard let state = try database.rows(sql, read: { (rows: $0.integer(0), version: $0.integer(1)) }).first else {
+      return
+    }
+    if state.version != dataVersion {
+      summary = nil
+      dataVersion = state.version
+      queriesSinceChange = 0
+    }
+    queriesSinceChange += count
+    guard summary == nil, queriesSinceChange > state.rows / 20 else { return }
+    summary = Summary(
+      fingerprints: Set(try database.rows("SELECT fingerprint FROM photos") { $0.integer(0) }),
+      pathsWithoutFingerprints: Set(try database.rows("SELECT path FROM photos WHERE fingerprint = 0") { $0.bytes(0) }))
+  }
+}

@@ -1,0 +1,80 @@
+import Host
+import PhotoCollection
+import Photos
+
+/// Keeps the catalog's record of this run current, for `--resume`. Only the latest state is written.
+final class RunStore: Sendable {
+  private struct Snapshot {
+    let count: Int
+    let focus: PhotoID
+    let selection: Selection
+    let isAccepted: Bool
+  }
+
+  private struct Record {
+    var id: Int?
+    /// An earlier run on the same sources whose selection must not be buried by one that has none.
+    var unfinished: Int?
+    /// How many photos are stored. Nil for a resumed run, which has all that it begins with.
+    var storedCount: Int?
+  }
+
+  private let inOrder: ThreadPool = ThreadPool(limit: 1)
+  private let latest: Guarded<Snapshot?> = Guarded(nil)
+  private let record: Guarded<Record>
+  private let sources: Bytes
+  private let catalog: SharedCatalog
+  private let registry: PhotoRegistry
+  private let unsaved: UnsavedWork
+
+  /// `sources` names what was opened. `resumed` is the run that this one continues.
+  init(
+    sources: Bytes, resumed: Int?, catalog: SharedCatalog, registry: PhotoRegistry, unsaved: UnsavedWork,
+    post: @escaping PostEvent
+  ) {
+    self.sources = sources
+    self.catalog = catalog
+    self.registry = registry
+    self.unsaved = unsaved
+    record = Guarded(Record(id: resumed, storedCount: resumed == nil ? 0 : nil))
+    guard resumed == nil, !sources.isEmpty else { return }
+    inOrder.run { [record] in
+      let last = try? catalog.use { catalog throws(StoreError) in try catalog.lastRun(on: sources) }
+      guard let last, last.progress.isUnfinished else { return }
+      record.withLock { $0.unfinished = last.id }
+      post(.unfinishedSelection(count: last.progress.selection.count))
+    }
+  }
+
+  func record(count: Int, focus: PhotoID, selection: Selection, isAccepted: Bool) {
+    latest.withLock { $0 = Snapshot(count: count, focus: focus, selection: selection, isAccepted: isAccepted) }
+    unsaved.begin()
+    inOrder.run { [self] in
+      defer { unsaved.end() }
+      guard let snapshot = latest.withLock({ $0.take() }) else { return }
+      do throws(StoreError) {
+        try store(snapshot)
+        catalog.report(nil)
+      } catch {
+        catalog.report(error)
+      }
+    }
+  }
+
+  private func store(_ snapshot: Snapshot) throws(StoreError) {
+    let known = record.withLock { $0 }
+    if let earlier = known.unfinished, known.id == nil, snapshot.selection.isEmpty {
+      return try catalog.write { database throws(StoreError) in try database.touchRun(earlier) }
+    }
+    let list = registry.list
+    let arrived = list.arePlaceholders ? 0..<0 : (known.storedCount ?? snapshot.count)..<snapshot.count
+    let added = StoredList(arrived, of: list)
+    let progress = RunProgress(
+      focus: snapshot.focus, selection: snapshot.selection.photos, isAccepted: snapshot.isAccepted)
+    let stored = try catalog.write { [sources] database throws(StoreError) in
+      try database.saveRun(id: known.id, sources: sources, arrived: added, progress: progress)
+    }
+    guard let id = stored else { throw StoreError("newer runs have pushed this one out of the catalog") }
+    record.withLock { $0 = Record(id: id, storedCount: snapshot.count) }
+  }
+}

@@ -1,0 +1,83 @@
+import Decoding
+import Host
+import PhotoCollection
+import Photos
+
+/// Everything on disk, behind one request type and one event type. No call waits for storage.
+package protocol Library: AnyObject {
+  /// Readable while there are events to take.
+  var descriptor: Descriptor { get }
+  func send(_ request: LibraryRequest)
+  /// The oldest events: a bounded number, so that keys are heard between them.
+  func takeEvents() -> [LibraryEvent]
+}
+
+package enum LibraryRequest: Sendable {
+  /// Replaces what is fetched of every photo in the background, those still to be listed too.
+  case fetchForAll(Sources)
+  /// In the background, it replaces the last such request.
+  case fetch(Sources, [PhotoID], Urgency)
+  /// Looks again at all that has been fetched, since files may have changed. The answer has the latest number.
+  case refresh(Int)
+  /// Replaces the wanted bitmaps, most needed first. One that is not new was in the last list too.
+  case decode([(want: WantedBitmap, isVisible: Bool, isNew: Bool)])
+  /// The change belongs to the photo that the user saw, wherever its file is by now.
+  case change(MarksChange, seenAs: PhotoIdentity?)
+  case album(AlbumRequest)
+  /// Stores the first `count` photos, the focus and the selection, for `--resume`.
+  case recordRun(count: Int, focus: PhotoID, selection: Selection, isAccepted: Bool)
+  /// Writes what the catalog holds of these photos to their sidecars.
+  case exportSidecars([PhotoID])
+  case fillCache([PhotoID])
+  /// Stops the background work, and tries once more to save what could not be saved.
+  case finish
+}
+
+package enum LibraryEvent: Sendable {
+  case listed(PhotoBlock, preselected: Selection.Ranks, start: PhotoID?)
+  /// `skippedFolders` says whether `--recursive` would have found more to look in.
+  case listEnded(skippedFolders: Bool)
+  case listWarning(String)
+  case listFailed(String)
+  /// `saveCount` is how many changes had been saved when the reading began.
+  case rows([PhotoRow], saveCount: Int)
+  case refreshed(Int)
+  /// A bitmap, or the end of the work on one.
+  case decoded(WantedBitmap, Reply)
+  /// With the reason, if it is in the catalog but not in a sidecar that should have it.
+  case saved(SavedChange, sidecarProblem: String?)
+  /// Why nothing is being saved, or nil when all is well again.
+  case trouble(String?)
+  case albums([AlbumSummary])
+  case albumMembers(name: String, TableCell<AlbumMembers>)
+  case albumOpened(name: String, [PhotoID])
+  case albumSaved(name: String)
+  case albumRefused(String)
+  case unfinishedSelection(count: Int)
+  case exported(count: Int, problems: [String])
+  case cacheFilled(CacheReport)
+  /// Of filling the cache, or of saving after `finish`.
+  case progress(done: Int, total: Int)
+  case finished
+}
+
+/// What to open, and how to treat the stores.
+package struct LibraryOptions: Sendable {
+  package var feed: PathFeed = PathFeed(origins: [])
+  /// So many made-up photos, in place of the feed's.
+  package var placeholders: Int?
+  package var start: Bytes?
+  /// In the order picked.
+  package var preselected: [Bytes] = []
+  /// Nil where there is no home folder.
+  package var dataFolder: Bytes?
+  /// Nil also turns the index and the thumbnails off.
+  package var cache: ThumbnailCache?
+  package var sidecars: SidecarMode = .existing
+  package var isReadOnly: Bool = false
+  /// Set if the run is to be stored: its canonical PATHs, and the stored run that it continues.
+  package var run: (sources: Bytes, resumed: Int?)?
+  package var workers: WorkerService.Configuration = WorkerService.Configuration()
+
+  package init() {}
+}

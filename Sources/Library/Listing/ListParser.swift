@@ -1,0 +1,81 @@
+import Photos
+
+/// Splits a list of paths as it streams in, however an editor saved it.
+package struct ListParser {
+  package enum Problem: Error, Equatable {
+    case strayNUL
+    case endlessLine
+
+    package var reason: String {
+      self == .strayNUL
+        ? "the list holds a NUL byte; for a NUL-separated list use --read0"
+        : "a line is too long to be a path; is this a list of paths?"
+    }
+  }
+
+  private let separator: UInt8
+  private var encoding: TextEncoding?
+  private var undecoded: Bytes = []
+  private var unfinished: Bytes = []
+
+  private static let longestLine: Int = 65_536
+
+  package init(isNULSeparated: Bool) { separator = isNULSeparated ? 0 : .newline }
+
+  /// The paths that these bytes complete. No bytes means the end of the list.
+  package mutating func take(_ bytes: Bytes) throws(Problem) -> PathBatch {
+    var text: Bytes = unfinished.isEmpty ? decoded(bytes) : unfinished + decoded(bytes)
+    if bytes.isEmpty { text.append(separator) }
+    let end: Int = text.lastIndex(of: separator).map { $0 + 1 } ?? 0
+    unfinished = Bytes(text[end...])
+    text.removeLast(unfinished.count)
+    if separator != 0 && unfinished.contains(0) { throw .strayNUL }
+    if unfinished.count > Self.longestLine { throw .endlessLine }
+    if separator != 0 { try Self.endLinesWithNUL(&text) }
+    var batch = PathBatch()
+    batch.bytes = text
+    return batch
+  }
+
+  /// Blank lines become empty paths, which no list takes in.
+  private static func endLinesWithNUL(_ text: inout Bytes) throws(Problem) {
+    var least: UInt8 = .max
+    var oddities: UInt8 = 0
+    text.withUnsafeMutableBufferPointer { text in
+      // Kept free of branches so that it is vectorized. Nearly every list needs no more.
+      for index in text.indices {
+        let byte: UInt8 = text[index]
+        least = min(least, byte)
+        oddities |= byte == 0x0D || byte == 0x20 || byte == 0x09 ? 1 : 0
+        text[index] = byte == 0x0A ? 0 : byte
+      }
+    }
+    if least == 0 { throw .strayNUL }
+    guard oddities != 0 else { return }
+    var start: Int = 0
+    for end in text.indices where text[end] == 0 {
+      if end > start && text[end - 1] == 0x0D { text[end - 1] = 0 }
+      if text[start..<end].allSatisfy({ $0 == 0x20 || $0 == 0x09 || $0 == 0 }) {
+        for index in start..<end { text[index] = 0 }
+      }
+      start = end + 1
+    }
+  }
+
+  /// As UTF-8, without a byte order mark, holding back a character that is not yet whole.
+  private mutating func decoded(_ bytes: Bytes) -> Bytes {
+    if encoding == .utf8 { return bytes }
+    undecoded += bytes
+    let isFirst: Bool = encoding == nil
+    if isFirst && undecoded.count < 3 && !bytes.isEmpty && undecoded[0] >= 0xEF { return [] }
+    let found: TextEncoding = encoding ?? TextEncoding(of: undecoded)
+    encoding = found
+    var ready: Int = found == .utf8 ? undecoded.count : undecoded.count & ~1
+    if found != .utf8, ready > 0, !bytes.isEmpty, undecoded[ready - (found == .utf16BigEndian ? 2 : 1)] & 0xFC == 0xD8 {
+      ready -= 2
+    }
+    let text: Bytes = found.decode(Bytes(undecoded[..<ready]))
+    undecoded.removeFirst(ready)
+    return isFirst && text.starts(with: TextEncoding.utf8Mark) ? Bytes(text.dropFirst(3)) : text
+  }
+}

@@ -1,0 +1,20 @@
+import Photos
+
+/// Paths on their way into the list.
+package struct PathBatch: Sendable {
+  /// Each path, followed by a NUL.
+  package var bytes: Bytes = []
+  /// The RAW files that go with some of them.
+  package var partners: [Bytes: Bytes] = [:]
+
+  package init(_ paths: [Bytes] = []) {
+    for path in paths { append(path) }
+  }
+
+  package var paths: [Bytes] { bytes.split(separator: 0).map(Bytes.init) }
+
+  package mutating func append(_ path: some Sequence<UInt8>) {
+    bytes += path
+    bytes.append(0)
+  }
+}

@@ -1,0 +1,121 @@
+import Host
+import Photos
+
+/// Finds the paths of the photos, in order, in files, folders and lists.
+package struct PathFeed: Sendable {
+  package enum Origin: Sendable {
+    case file(Bytes)
+    case folder(Bytes)
+    case standardInput
+    case stored(PathBatch)
+  }
+
+  enum Message: Sendable {
+    case paths(PathBatch)
+    case warning(String)
+    case failed(String)
+    /// `skippedFolders` says whether `--recursive` would have found more to look in.
+    case ended(skippedFolders: Bool)
+  }
+
+  package var origins: [Origin]
+  package var isRecursive: Bool = false
+  package var pairsRaws: Bool = true
+  package var isNULSeparated: Bool = false
+
+  private static let foldersAhead: Int = 8
+
+  package init(origins: [Origin]) { self.origins = origins }
+
+  /// `scanned` gets each folder before its paths are sent.
+  func run(_ send: (Message) -> Void, scanned: (FolderScan) -> Void) {
+    var skippedFolders: Bool = false
+    var files = PathBatch()
+    for (index, origin) in origins.enumerated() {
+      switch origin {
+      case .file(let path):
+        files.append(path)
+        if case .file = origins.dropFirst(index + 1).first { continue }
+        send(.paths(files))
+        files = PathBatch()
+      case .stored(let batch): send(.paths(batch))
+      case .folder(let path): skippedFolders = scan(path, send, scanned) || skippedFolders
+      case .standardInput:
+        if let reason = Self.readList(from: .standardInput, isNULSeparated: isNULSeparated, { send(.paths($0)) }) {
+          return send(.failed("standard input: " + reason))
+        }
+      }
+    }
+    send(.ended(skippedFolders: skippedFolders))
+  }
+
+  /// Returns why it had to stop, if it did.
+  package static func readList(from input: Descriptor, isNULSeparated: Bool, _ take: (PathBatch) -> Void) -> String? {
+    var parser = ListParser(isNULSeparated: isNULSeparated)
+    while true {
+      let bytes: Bytes
+      do { bytes = try input.read(upTo: 1 << 16) } catch { return error.description }
+      do {
+        let batch: PathBatch = try parser.take(bytes)
+        if !batch.bytes.isEmpty { take(batch) }
+      } catch {
+        return error.reason
+      }
+      if bytes.isEmpty { return nil }
+    }
+  }
+
+  /// A folder's own photos come before its subfolders'. True if it left subfolders out.
+  private func scan(_ top: Bytes, _ send: (Message) -> Void, _ scanned: (FolderScan) -> Void) -> Bool {
+    let pool = ThreadPool(limit: Self.foldersAhead, yieldsToKeys: true)
+    var waiting = [EarlyScan(of: top, pairsRaws: pairsRaws)]
+    while let next = waiting.popLast() {
+      for later in waiting.suffix(Self.foldersAhead).reversed() { later.start(in: pool) }
+      switch next.result {
+      case .success(let scan):
+        scanned(scan)
+        if !scan.batch.bytes.isEmpty { send(.paths(scan.batch)) }
+        guard isRecursive else { return !scan.subfolders.isEmpty }
+        waiting += scan.subfolders.reversed().map { EarlyScan(of: $0, pairsRaws: pairsRaws) }
+      case .failure(let error):
+        let message = "\(next.folder.escaped): \(error)"
+        send(next.folder == top ? .failed(message) : .warning("skipped " + message))
+      }
+    }
+    return false
+  }
+}
+
+/// A folder that may be scanned before its turn, since on a network mount each takes a round trip or several.
+private final class EarlyScan: Sendable {
+  private struct State {
+    var isStarted: Bool = false
+    var result: Result<FolderScan, SystemError>?
+  }
+
+  let folder: Bytes
+  private let pairsRaws: Bool
+  private let state: Guarded<State> = Guarded(State())
+
+  init(of folder: Bytes, pairsRaws: Bool) {
+    self.folder = folder
+    self.pairsRaws = pairsRaws
+  }
+
+  /// Waits for it, or scans it now.
+  var result: Result<FolderScan, SystemError> {
+    if claim() { scan() }
+    return state.wait { $0.result }
+  }
+
+  func start(in pool: ThreadPool) {
+    if claim() { pool.run { self.scan() } }
+  }
+
+  private func claim() -> Bool { state.withLock { !exchange(&$0.isStarted, with: true) } }
+
+  private func scan() {
+    let result = Result { () throws(SystemError) in try FolderScan(of: folder, pairsRaws: pairsRaws) }
+    state.announce { $0.result = result }
+  }
+}

@@ -1,0 +1,135 @@
+import Glibc
+import Host
+import PhotoCollection
+import Photos
+
+/// Gives each new path its `PhotoID`, and a repeated one none.
+final class PhotoRegistry: Sendable {
+  private let ids: Guarded<IDTable>
+  /// Apart from the table, so that reading it never waits while that grows.
+  private let listed: Guarded<PhotoList>
+  private let post: PostEvent
+
+  init(_ options: LibraryOptions, post: @escaping PostEvent) {
+    let list = PhotoList(arePlaceholders: options.placeholders != nil)
+    let ranks = Dictionary(zip(options.preselected, 1...)) { first, _ in first }
+    ids = Guarded(IDTable(list: list, start: options.start, preselected: ranks))
+    listed = Guarded(list)
+    self.post = post
+  }
+
+  var list: PhotoList { listed.withLock { $0 } }
+  var count: Int { listed.withLock { $0.count } }
+
+  /// Either file of a pair names the photo.
+  func photo(withID id: Bytes) -> PhotoID? { ids.withLock { $0.photo(withID: id) } }
+
+  func requests(for photos: [PhotoID], _ sources: Sources) -> [PhotoRequest] {
+    requests(for: photos.map { ($0, sources) })
+  }
+
+  func requests(for wanted: [(photo: PhotoID, sources: Sources)]) -> [PhotoRequest] {
+    let list = list
+    return wanted.map { PhotoRequest(photo: $0, id: list.id(of: $0), partner: list.partner(of: $0), sources: $1) }
+  }
+
+  func add(_ batch: PathBatch) {
+    ids.withLock { ids in
+      let block = ids.add(batch)
+      guard !block.photos.isEmpty else { return }
+      let event = LibraryEvent.listed(block, preselected: ids.takePreselected(in: block), start: ids.takeStart())
+      // In one step, so that neither side can name a photo that the other has not heard of.
+      listed.withLock { list in
+        list.append(block)
+        post(event)
+      }
+    }
+  }
+}
+
+/// Finds a photo by its ID.
+private struct IDTable {
+  var list: PhotoList
+  /// IDs that the options name, until they arrive.
+  var start: Bytes?
+  var preselected: [Bytes: Int]
+  /// An open-addressed table: part of the hash in the high half, the photo plus one in the low half.
+  var slots: [UInt64] = [UInt64](repeating: 0, count: 64)
+  var partnerOwners: [Bytes: PhotoID] = [:]
+
+  func photo(withID id: Bytes) -> PhotoID? {
+    let entry = id.withUnsafeBytes { slots[slot(for: $0, hash: stableHash($0) >> 32, adding: nil)] }
+    return entry == 0 ? partnerOwners[id] : Int(entry & 0xFFFF_FFFF) - 1
+  }
+
+  mutating func add(_ batch: PathBatch) -> PhotoBlock {
+    var block = PhotoBlock(first: list.count, capacity: batch.bytes.count)
+    batch.bytes.withUnsafeBytes { bytes in
+      guard let base = bytes.baseAddress else { return }
+      var start = 0
+      while start < bytes.count {
+        let length = strnlen(base.assumingMemoryBound(to: CChar.self) + start, bytes.count - start)
+        insert(UnsafeRawBufferPointer(start: base + start, count: length), into: &block)
+        start += length + 1
+      }
+    }
+    for photo in batch.partners.isEmpty ? 0..<0 : block.photos {
+      guard let partner = batch.partners[block.withID(of: photo) { Bytes($0) }], partnerOwners[partner] == nil,
+        partner.withUnsafeBytes({ slots[slot(for: $0, hash: stableHash($0) >> 32, adding: block)] }) == 0
+      else { continue }
+      block.partners[photo] = partner
+      partnerOwners[partner] = photo
+    }
+    list.append(block)
+    return block
+  }
+
+  mutating func takeStart() -> PhotoID? {
+    guard let id = start, let photo = photo(withID: id) else { return nil }
+    start = nil
+    return photo
+  }
+
+  mutating func takePreselected(in block: PhotoBlock) -> Selection.Ranks {
+    let ids = preselected.count < block.photos.count ? Array(preselected.keys) : block.photos.flatMap(list.files(of:))
+    var ranks: Selection.Ranks = []
+    for id in ids {
+      guard let photo = photo(withID: id), let rank = preselected.removeValue(forKey: id) else { continue }
+      ranks.append((photo, rank))
+    }
+    return ranks.sorted { $0.rank < $1.rank }
+  }
+
+  private mutating func insert(_ id: UnsafeRawBufferPointer, into block: inout PhotoBlock) {
+    let hash = stableHash(id) >> 32
+    let index = slot(for: id, hash: hash, adding: block)
+    guard !id.isEmpty, slots[index] == 0, partnerOwners.isEmpty || partnerOwners[Bytes(id)] == nil else { return }
+    block.append(id)
+    slots[index] = hash << 32 | UInt64(block.photos.upperBound)
+    if block.photos.upperBound * 4 > slots.count * 3 { grow() }
+  }
+
+  /// The slot that holds this ID, or the free one where it belongs. `block` has the photos that are not yet in the list.
+  @inline(__always) private func slot(for id: UnsafeRawBufferPointer, hash: UInt64, adding block: PhotoBlock?) -> Int {
+    func isSame(_ photo: PhotoID) -> Bool {
+      if let block, photo >= block.first { return block.withID(of: photo) { $0.elementsEqual(id) } }
+      return list.withID(of: photo) { $0.elementsEqual(id) }
+    }
+    var index = Int(hash) & (slots.count - 1)
+    while slots[index] != 0 {
+      if slots[index] >> 32 == hash, isSame(Int(slots[index] & 0xFFFF_FFFF) - 1) { break }
+      index = (index + 1) & (slots.count - 1)
+    }
+    return index
+  }
+
+  private mutating func grow() {
+    var larger = [UInt64](repeating: 0, count: slots.count * 2)
+    for entry in slots where entry != 0 {
+      var index = Int(entry >> 32) & (larger.count - 1)
+      while larger[index] != 0 { index = (index + 1) & (larger.count - 1) }
+      larger[index] = entry
+    }
+    slots = larger
+  }
+}

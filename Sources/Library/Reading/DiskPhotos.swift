@@ -1,0 +1,115 @@
+import Decoding
+import Host
+import PhotoCollection
+import Photos
+
+/// Photos in files. What the index has for a file's present stamp is used, and workers read the rest.
+final class DiskPhotos: PhotoSource {
+  private struct Changes {
+    var folders: [ObjectIdentifier: KnownFolder] = [:]
+    var nextWrite: Double = Clock.now + 1
+  }
+
+  let workers: WorkerService
+  let index: IndexFile?
+  private let feed: PathFeed
+  private let cache: ThumbnailCache?
+  private let folders: Guarded<[Bytes: KnownFolder]> = Guarded([:])
+  private let changes: Guarded<Changes> = Guarded(Changes())
+  /// Held while rows are on their way to the index, so that a flush at exit waits for one in progress.
+  private let writing: Guarded<Void> = Guarded(())
+
+  init(feed: PathFeed, cache: ThumbnailCache?, workers: WorkerService) {
+    self.feed = feed
+    self.cache = cache
+    self.workers = workers
+    index = cache.map { IndexFile(folder: $0.folder) }
+  }
+
+  func list(_ send: (PathFeed.Message) -> Void) {
+    feed.run(send) { scan in
+      if !scan.batch.bytes.isEmpty { folder(at: scan.prefix).adopt(scan.listing) }
+    }
+  }
+
+  func inspect(_ requests: [PhotoRequest], urgency: Urgency, deliver: ([Inspection]) -> Void) {
+    var inspector = FileInspector(self)
+    let ready = inspector.check(requests)
+    let batch = workers.run(inspector.jobs, urgency: urgency)
+    if !ready.isEmpty { deliver(ready) }
+    while case let endings = batch.next(), !endings.isEmpty {
+      let finished = inspector.take(endings)
+      if !finished.isEmpty { deliver(finished) }
+      if urgency != .immediate { writeIfDue() }
+    }
+  }
+
+  func target(ofID id: Bytes) -> Job.Target { .file(id) }
+
+  func fillCache(_ requests: [PhotoRequest], progress: (Int) -> Void) -> CacheReport {
+    guard let cache else { return CacheReport() }
+    var report = CacheReport()
+    var thumbnails: [UInt64] = []
+    var readable: [PhotoRequest] = []
+    var done = 0
+    for start in stride(from: 0, to: requests.count, by: 1024) {
+      let some = Array(requests[start...].prefix(1024))
+      let batch = workers.run(some.map { Job(.thumbnail, of: .file($0.id)) }, urgency: .ahead)
+      while case let endings = batch.next(), !endings.isEmpty {
+        for case (let index, .thumbnail(let name, let bytes)) in endings {
+          readable.append(some[index])
+          thumbnails.append(name)
+          report.thumbnailBytes += bytes
+        }
+        done += endings.count
+        progress(done)
+      }
+      inspect(some, urgency: .ahead) { _ in }
+    }
+    flush()
+    cache.trim(to: cache.limit)
+    // Counted as the next run will find them, not as they were sent.
+    var nextRun = FileInspector(DiskPhotos(feed: feed, cache: cache, workers: workers))
+    report.readable = readable.count
+    report.inIndex = nextRun.check(readable.map { PhotoRequest(photo: $0.photo, id: $0.id, sources: .header) }).count
+    report.withThumbnails = thumbnails.count(where: cache.holds)
+    return report
+  }
+
+  func flush() { write(evenIfEarly: true) }
+
+  func folder(at prefix: Bytes) -> KnownFolder {
+    folders.withLock { folders in
+      if let known = folders[prefix] { return known }
+      let folder = KnownFolder(prefix: prefix)
+      folders[prefix] = folder
+      return folder
+    }
+  }
+
+  func noteChange(in folder: KnownFolder) {
+    if index != nil { changes.withLock { $0.folders[ObjectIdentifier(folder)] = folder } }
+  }
+
+  /// About once a second, so that a run that is killed has not worked for nothing.
+  private func writeIfDue() {
+    let isDue = changes.withLock { changes in
+      guard Clock.now >= changes.nextWrite else { return false }
+      changes.nextWrite = Clock.now + 1
+      return true
+    }
+    if isDue { write(evenIfEarly: false) }
+  }
+
+  private func write(evenIfEarly: Bool) {
+    writing.withLock { _ in
+      var rows: [(key: IndexFile.FolderKey, entries: Bytes)] = []
+      for folder in changes.withLock({ exchange(&$0.folders, with: [:]) }).values {
+        let (row, isWaiting) = folder.takeRow(evenIfEarly: evenIfEarly)
+        if let row { rows.append(row) }
+        if isWaiting { noteChange(in: folder) }
+      }
+      index?.store(rows)
+    }
+  }
+}

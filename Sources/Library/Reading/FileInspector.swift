@@ -1,0 +1,201 @@
+import Decoding
+import Host
+import PhotoCollection
+import Photos
+
+/// One look at some photos' files: a `stat` of each, the index, and jobs for what that leaves open.
+struct FileInspector {
+  /// Where a job's outcome goes.
+  private struct Slot {
+    let inspection: Int
+    let isPartner: Bool
+    /// Set for a sidecar's job.
+    var sidecar: Int?
+    let folder: KnownFolder
+    /// Nil if the outcome must not be remembered.
+    let stamp: FileStamp?
+  }
+
+  private struct OpenFolder {
+    let visit: KnownFolder.Visit
+    var descriptor: Descriptor?
+    var lookUps: Int = 0
+  }
+
+  private(set) var jobs: [Job] = []
+  private var slots: [Slot] = []
+  private var inspections: [Inspection] = []
+  /// For each inspection, how many headers and sidecars it waits for.
+  private var unread: [Int] = []
+  private var visits: [Bytes: KnownFolder.Visit] = [:]
+  private var current: OpenFolder?
+  private var wantsListings: Bool = false
+  private let disk: DiskPhotos
+  /// From before any `stat`.
+  private let started: Double = Clock.calendarTime
+
+  init(_ disk: DiskPhotos) { self.disk = disk }
+
+  /// Returns the photos whose descriptions need no worker.
+  mutating func check(_ requests: [PhotoRequest]) -> [Inspection] {
+    wantsListings = requests.contains { $0.sources.contains(.marks) }
+    unread = Array(repeating: 0, count: requests.count)
+    inspections.reserveCapacity(requests.count)
+    for (index, request) in requests.enumerated() {
+      let (file, stamp, entry) = check(request.id, for: request.sources, inspection: index, isPartner: false)
+      var inspection = Inspection(request: request, index: index, file: file)
+      if let likeness = entry?.likeness { inspection.likeness = .known(likeness) }
+      if let sharpness = entry?.sharpness { inspection.sharpness = .known(sharpness) }
+      if !request.sources.isDisjoint(with: [.likeness, .sharpness]) { addMeasures(to: &inspection, stamp: stamp) }
+      if let partner = request.partner, request.sources.contains(.marks) {
+        inspection.partner = check(partner, for: request.sources, inspection: index, isPartner: true).file
+      }
+      inspections.append(inspection)
+    }
+    current?.descriptor?.close()
+    current = nil
+    return jobs.isEmpty ? inspections : deliver(inspections.indices.filter { unread[$0] == 0 })
+  }
+
+  /// Returns the photos that these endings complete or add a measure to.
+  mutating func take(_ endings: [JobBatch.Ending]) -> [Inspection] {
+    for (job, outcome) in endings {
+      let slot = slots[job]
+      if jobs[job].goal == .header || jobs[job].goal == .sidecar {
+        unread[slot.inspection] -= 1
+        takeRecord(outcome.record, for: slot)
+      } else {
+        inspections[slot.inspection].take(outcome, of: jobs[job].goal)
+      }
+      if slot.sidecar == nil { rememberPhoto(in: slot) }
+    }
+    let folders = Dictionary(endings.map { (ObjectIdentifier(slots[$0.index].folder), slots[$0.index].folder) }) { $1 }
+    for folder in folders.values { disk.noteChange(in: folder) }
+    return deliver(Set(endings.map { slots[$0.index].inspection }).filter { unread[$0] == 0 }.sorted())
+  }
+
+  private mutating func deliver(_ indices: [Int]) -> [Inspection] {
+    let ready = indices.map { inspections[$0] }
+    for index in indices { inspections[index].isFirstDelivery = false }
+    return ready
+  }
+
+  private mutating func check(_ path: Bytes, for sources: Sources, inspection: Int, isPartner: Bool) -> (
+    file: InspectedFile, stamp: FileStamp?, entry: IndexEntry?
+  ) {
+    let visit = enterFolder(of: path)
+    var file = InspectedFile(path: path, place: .inFolder(visit.canonicalPath))
+    var stamp: FileStamp?
+    var entry: IndexEntry?
+    var isFolder = false
+    do {
+      let (status, isLink) = try status(of: path)
+      isFolder = status.kind == .folder
+      if isLink || isFolder, let canonical = Files.canonicalPath(of: path) { file.place = .at(canonical) }
+      file.facts = .known(FileFacts(size: status.size, modified: status.modified, place: file.place))
+      stamp = status.stamp.isSettled(at: started) ? status.stamp : nil
+      if let failure = ReadFailure(ifNoPhotoHas: status) {
+        file.header = .failed(failure)
+      } else if let known = visit.folder.entry(for: IndexEntry.Key(photo: path), stamp: status.stamp) {
+        entry = known
+        file.header = known.header
+      } else if sources.contains(.header) {
+        addJob(
+          .header, of: path, Slot(inspection: inspection, isPartner: isPartner, folder: visit.folder, stamp: stamp))
+      }
+    } catch {
+      file.facts = .failed(ReadFailure(error))
+      file.header = .failed(ReadFailure(error))
+    }
+    guard sources.contains(.marks), !isFolder else { return (file, stamp, entry) }
+    file.listingProblem = visit.listingProblem
+    for sidecar in visit.listing?.sidecars(of: path) ?? [] {
+      let stamp = try? status(of: sidecar.path).status.stamp
+      var inspected = InspectedSidecar(sidecar: sidecar, stamp: stamp)
+      if let stamp, let known = visit.folder.entry(for: IndexEntry.Key(sidecar: sidecar.path), stamp: stamp) {
+        inspected.says = known.header.map(\.marks)
+      } else {
+        let settled = stamp?.isSettled(at: started) == true ? stamp : nil
+        addJob(
+          .sidecar, of: sidecar.path,
+          Slot(
+            inspection: inspection, isPartner: isPartner, sidecar: file.sidecars.count, folder: visit.folder,
+            stamp: settled))
+      }
+      file.sidecars.append(inspected)
+    }
+    return (file, stamp, entry)
+  }
+
+  private mutating func addMeasures(to inspection: inout Inspection, stamp: FileStamp?) {
+    guard let folder = current?.visit.folder else { return }
+    for goal in inspection.request.sources.measures
+    where goal == .likeness ? inspection.likeness.isPending : inspection.sharpness.isPending {
+      if let failure = inspection.file.header.failure {
+        inspection.take(.failed(failure), of: goal)
+      } else {
+        jobs.append(Job(goal, of: .file(inspection.request.id)))
+        slots.append(Slot(inspection: inspection.index, isPartner: false, folder: folder, stamp: stamp))
+      }
+    }
+  }
+
+  private mutating func addJob(_ goal: Job.Goal, of path: Bytes, _ slot: Slot) {
+    jobs.append(Job(goal, of: .file(path)))
+    slots.append(slot)
+    unread[slot.inspection] += 1
+  }
+
+  private mutating func enterFolder(of path: Bytes) -> KnownFolder.Visit {
+    if let visit = current?.visit, visit.folder.prefix.count == path.nameStart, path.starts(with: visit.folder.prefix) {
+      return visit
+    }
+    current?.descriptor?.close()
+    let prefix = path.folderPrefix
+    let visit = visits[prefix] ?? disk.folder(at: prefix).visit(listing: wantsListings, index: disk.index)
+    visits[prefix] = visit
+    current = OpenFolder(visit: visit)
+    return visit
+  }
+
+  /// Of a file in the current folder, or of what it links to.
+  private mutating func status(of path: Bytes) throws(SystemError) -> (status: FileStatus, isLink: Bool) {
+    current?.lookUps += 1
+    // Opening the folder pays only for a run of its files.
+    if let open = current, open.lookUps == 4 {
+      current?.descriptor = try? Descriptor(openingFolder: open.visit.folder.path)
+    }
+    let folder = path.last == .slash ? nil : current?.descriptor
+    let status = try FileStatus(ofEntry: folder == nil ? path[...] : path[path.nameStart...], in: folder)
+    return status.kind == .link ? (try FileStatus(of: path), true) : (status, false)
+  }
+
+  private mutating func takeRecord(_ record: TableCell<FactRecord>, for slot: Slot) {
+    guard var file = file(for: slot) else { return }
+    if let index = slot.sidecar {
+      file.sidecars[index].says = record.map(\.marks)
+      if let stamp = slot.stamp, let known = record.known {
+        slot.folder.remember(
+          IndexEntry(stamp: stamp, record: known), for: IndexEntry.Key(sidecar: file.sidecars[index].sidecar.path))
+      }
+    } else {
+      file.header = record
+    }
+    if slot.isPartner { inspections[slot.inspection].partner = file } else { inspections[slot.inspection].file = file }
+  }
+
+  private func rememberPhoto(in slot: Slot) {
+    guard let stamp = slot.stamp, let file = file(for: slot), let path = file.path,
+      var entry = IndexEntry(stamp: stamp, header: file.header)
+    else { return }
+    if !slot.isPartner {
+      entry.likeness = inspections[slot.inspection].likeness.known
+      entry.sharpness = inspections[slot.inspection].sharpness.known
+    }
+    slot.folder.remember(entry, for: IndexEntry.Key(photo: path))
+  }
+
+  private func file(for slot: Slot) -> InspectedFile? {
+    slot.isPartner ? inspections[slot.inspection].partner : inspections[slot.inspection].file
+  }
+}

@@ -1,0 +1,75 @@
+import Host
+import Photos
+
+/// What this run knows of one folder: where it really is, its listing, and its part of the index.
+final class KnownFolder: Sendable {
+  /// The folder as one thread finds it at one moment.
+  struct Visit {
+    let folder: KnownFolder
+    let canonicalPath: Bytes
+    /// Nil unless it was asked for and the folder exists.
+    var listing: FolderListing?
+    var listingProblem: String?
+  }
+
+  private struct State {
+    var identity: IndexFile.FolderKey?
+    var listing: FolderListing?
+    /// Nil until it has been loaded.
+    var index: FolderIndex?
+    var nextWrite: Double = 0
+  }
+
+  /// As its photos' IDs begin: empty, or ending in a slash.
+  let prefix: Bytes
+  private let state: Guarded<State> = Guarded(State())
+
+  init(prefix: Bytes) { self.prefix = prefix }
+
+  var path: Bytes { prefix.isEmpty ? [.dot] : prefix }
+
+  func adopt(_ listing: FolderListing) { state.withLock { $0.listing = listing } }
+
+  /// Threads that come together wait for the first, so that a folder is listed and loaded once.
+  func visit(listing wantsListing: Bool, index indexFile: IndexFile?) -> Visit {
+    let status: FileStatus
+    do { status = try FileStatus(of: path) } catch {
+      let absolute = prefix.first == .slash ? prefix : Files.workingFolder.joined(with: prefix)
+      return Visit(folder: self, canonicalPath: absolute, listingProblem: error.namesNoFile ? nil : describe(error))
+    }
+    return state.withLock { state in
+      if state.identity?.isSameFolder(as: status) != true {
+        state.identity = IndexFile.FolderKey(path: Files.canonicalPath(of: path) ?? path, status: status)
+      }
+      if state.index == nil { state.index = FolderIndex(stored: state.identity.flatMap { indexFile?.entries(of: $0) }) }
+      var visit = Visit(folder: self, canonicalPath: state.identity?.path ?? path)
+      guard wantsListing else { return visit }
+      do throws(SystemError) {
+        if state.listing?.isCurrent(for: status) != true { state.listing = try FolderListing.read(path).0 }
+        visit.listing = state.listing
+      } catch {
+        if !error.namesNoFile { visit.listingProblem = describe(error) }
+      }
+      return visit
+    }
+  }
+
+  func entry(for key: IndexEntry.Key, stamp: FileStamp) -> IndexEntry? {
+    state.withLock { $0.index?.entry(for: key, stamp: stamp) }
+  }
+
+  func remember(_ entry: IndexEntry, for key: IndexEntry.Key) { state.withLock { $0.index?.add(entry, for: key) } }
+
+  /// The folder's row of the index, if it has changed. A large one is due less often, since it is written whole.
+  func takeRow(evenIfEarly: Bool) -> (row: (key: IndexFile.FolderKey, entries: Bytes)?, isWaiting: Bool) {
+    state.withLock { state in
+      guard let key = state.identity, state.index?.hasChanged == true else { return (nil, false) }
+      guard evenIfEarly || Clock.now >= state.nextWrite else { return (nil, true) }
+      guard let entries = state.index?.consolidate(keeping: state.listing?.nameHashes) else { return (nil, false) }
+      state.nextWrite = Clock.now + Double(entries.count) / 100_000
+      return ((key, entries), false)
+    }
+  }
+
+  private func describe(_ error: SystemError) -> String { "sidecars in \(path.escaped) cannot be listed: \(error)" }
+}

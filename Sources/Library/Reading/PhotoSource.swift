@@ -1,0 +1,85 @@
+import Decoding
+import Host
+import PhotoCollection
+import Photos
+
+/// Where a library's photos come from. Each call may block, and any thread may make it.
+protocol PhotoSource: Sendable {
+  func list(_ send: (PathFeed.Message) -> Void)
+  /// Delivers each photo as soon as it is ready: its description first, and a measure then or later.
+  /// Background work may be cancelled, and then some are never delivered.
+  func inspect(_ requests: [PhotoRequest], urgency: Urgency, deliver: ([Inspection]) -> Void)
+  func target(ofID id: Bytes) -> Job.Target
+  /// `progress` gets the number that are done.
+  func fillCache(_ requests: [PhotoRequest], progress: (Int) -> Void) -> CacheReport
+  /// Stores what has been learnt for the next run.
+  func flush()
+}
+
+extension PhotoSource {
+  /// Waits for all of them, and gives them in the order asked. It is for descriptions, and not in the background.
+  func inspectAll(_ requests: [PhotoRequest], urgency: Urgency) -> [Inspection] {
+    var all: [Inspection] = []
+    inspect(requests, urgency: urgency) { all += $0 }
+    return all.sorted { $0.index < $1.index }
+  }
+}
+
+/// What is wanted of one photo.
+struct PhotoRequest: Sendable {
+  let photo: PhotoID
+  let id: Bytes
+  var partner: Bytes?
+  let sources: Sources
+}
+
+/// What was found of one photo. The catalog has not been asked yet.
+struct Inspection: Sendable {
+  let request: PhotoRequest
+  /// The request's place among those that were made together.
+  let index: Int
+  var file: InspectedFile
+  /// Looked at only when marks are wanted.
+  var partner: InspectedFile?
+  var likeness: TableCell<Likeness> = .pending
+  var sharpness: TableCell<Double> = .pending
+  /// False if it only adds a measure to an earlier delivery.
+  var isFirstDelivery: Bool = true
+
+  var files: [InspectedFile] { partner.map { [file, $0] } ?? [file] }
+}
+
+struct InspectedFile: Sendable {
+  /// As it was given. Nil for a placeholder.
+  let path: Bytes?
+  /// Also for a file that is missing, as far as its folder exists.
+  var place: FileFacts.Place
+  var facts: TableCell<FileFacts> = .pending
+  var header: TableCell<FactRecord> = .pending
+  /// The more specific name comes last.
+  var sidecars: [InspectedSidecar] = []
+  /// Why there may be sidecars that were not found.
+  var listingProblem: String?
+  /// Set if the file has been seen before, and may have moved or changed since.
+  var seenAs: PhotoIdentity?
+
+  var catalogPath: Bytes { seenAs?.canonicalPath ?? place.canonicalPath(for: path ?? []) }
+  var fingerprint: UInt64? { seenAs?.fingerprint ?? header.known?.fingerprint }
+}
+
+struct InspectedSidecar: Sendable {
+  let sidecar: Sidecar
+  /// Nil if it could not be had.
+  let stamp: FileStamp?
+  var says: TableCell<Marks> = .pending
+}
+
+/// What `--index` found in the cache when it had finished.
+package struct CacheReport: Sendable {
+  /// The photos that could be read.
+  package var readable: Int = 0
+  package var inIndex: Int = 0
+  package var withThumbnails: Int = 0
+  /// The room that the thumbnails of all would take.
+  package var thumbnailBytes: Int = 0
+}

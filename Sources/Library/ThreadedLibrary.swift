@@ -1,0 +1,116 @@
+import Decoding
+import Host
+import PhotoCollection
+import Photos
+
+/// Sends an event to the thread that draws. Any thread may call it.
+typealias PostEvent = @Sendable (LibraryEvent) -> Void
+
+/// The library over a source of photos, real or made up. It only hands each request to the part whose job it is.
+package final class ThreadedLibrary: Library {
+  private let events: Mailbox<LibraryEvent>
+  private let workers: WorkerService
+  private let source: any PhotoSource
+  private let registry: PhotoRegistry
+  private let marks: MarksStore
+  private let fetcher: RowFetcher
+  private let saver: MarksSaver
+  private let albums: AlbumStore
+  private let runs: RunStore?
+  private let unsaved: UnsavedWork
+  /// For requests that are one long piece of work.
+  private let chores: ThreadPool = ThreadPool(limit: 2)
+
+  /// Each is at most a few hundred rows, or one block of the list.
+  private static let eventsPerTurn: Int = 32
+
+  package init(_ options: LibraryOptions) throws(SystemError) {
+    let events = try Mailbox<LibraryEvent>()
+    let post: PostEvent = { events.send($0) }
+    let waitForRoom: @Sendable () -> Void = { events.waitForRoom(2 * Self.eventsPerTurn) }
+    var configuration = options.workers
+    configuration.cacheLimit = options.cache?.limit
+    let workers = try WorkerService(configuration) { post(.decoded($0, $1)) }
+    let source: any PhotoSource =
+      options.placeholders.map { PlaceholderPhotos(count: $0, workers: workers) }
+      ?? DiskPhotos(feed: options.feed, cache: options.cache, workers: workers)
+    let registry = PhotoRegistry(options, post: post)
+    let catalog = SharedCatalog(folder: options.dataFolder, post: post)
+    let unsaved = UnsavedWork(post: post) { source.flush() }
+    let marks = MarksStore(catalog: catalog, source: source, mode: options.sidecars, isReadOnly: options.isReadOnly)
+    let saver = MarksSaver(store: marks, catalog: catalog, registry: registry, unsaved: unsaved, post: post)
+    let fetcher = RowFetcher(source: source, marks: marks, registry: registry, workers: workers, saver: saver) {
+      waitForRoom()
+      post($0)
+    }
+    self.events = events
+    self.workers = workers
+    self.source = source
+    self.registry = registry
+    self.marks = marks
+    self.fetcher = fetcher
+    self.saver = saver
+    self.unsaved = unsaved
+    albums = AlbumStore(catalog: catalog, source: source, registry: registry, unsaved: unsaved, post: post) {
+      fetcher.resume()
+    }
+    runs = options.run.map {
+      RunStore(
+        sources: $0.sources, resumed: $0.resumed, catalog: catalog, registry: registry, unsaved: unsaved, post: post)
+    }
+    try startThread {
+      source.list { message in
+        waitForRoom()
+        switch message {
+        case .paths(let batch):
+          registry.add(batch)
+          fetcher.resume()
+        case .warning(let text): post(.listWarning(text))
+        case .failed(let reason): post(.listFailed(reason))
+        case .ended(let skippedFolders): post(.listEnded(skippedFolders: skippedFolders))
+        }
+      }
+    }
+  }
+
+  package var descriptor: Descriptor { events.descriptor }
+
+  package func takeEvents() -> [LibraryEvent] { events.take(atMost: Self.eventsPerTurn) }
+
+  package func send(_ request: LibraryRequest) {
+    switch request {
+    case .fetchForAll(let sources): fetcher.fetchForAll(sources)
+    case .fetch(let sources, let photos, let urgency): fetcher.fetch(sources, of: photos, urgency: urgency)
+    case .refresh(let number): fetcher.refresh(number)
+    case .decode(let wishes):
+      let list = registry.list
+      workers.want(
+        wishes.map { want, isVisible, isNew in
+          let target = source.target(ofID: list.id(of: want.photo))
+          return WorkerService.BitmapOrder(want, of: target, isVisible: isVisible, isNew: isNew)
+        })
+    case .change(let change, let identity): saver.save(change, seenAs: identity)
+    case .album(let request): albums.handle(request)
+    case .recordRun(let count, let focus, let selection, let isAccepted):
+      runs?.record(count: count, focus: focus, selection: selection, isAccepted: isAccepted)
+    case .exportSidecars(let photos):
+      chores.run { [marks, registry, events] in
+        let (count, problems) = marks.export(registry.requests(for: photos, .description))
+        events.send(.exported(count: count, problems: problems))
+      }
+    case .fillCache(let photos):
+      chores.run { [source, registry, events] in
+        let report = source.fillCache(registry.requests(for: photos, .description)) {
+          events.send(.progress(done: $0, total: photos.count))
+        }
+        events.send(.cacheFilled(report))
+      }
+    case .finish:
+      fetcher.fetchForAll([])
+      chores.run { [saver, unsaved] in
+        saver.finish()
+        unsaved.finish()
+      }
+    }
+  }
+}

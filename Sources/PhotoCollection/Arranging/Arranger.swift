@@ -1,0 +1,157 @@
+import Photos
+
+/// Makes arrangements. It keeps the order, the verdicts and the stacks between them, and works again only on the photos
+/// that have changed. Each input's table and selection must be later states of the last one's.
+package struct Arranger {
+  private var order: SortedOrder?
+  private var filter: Filter = Filter()
+  private var covers: StackCovers = StackCovers()
+  /// For each stack, the cover of those of its members that pass the filter.
+  private var standIns: [Int32] = []
+  private var foldedRevision: Int = -1
+
+  package init() {}
+
+  package mutating func arrange(_ input: ArrangementInput) -> Arrangement {
+    _ = sort(input) { false }
+    return filterAndFold(input)
+  }
+
+  /// Nil if it found that newer input has made the work pointless.
+  package mutating func arrange(_ input: ArrangementInput, unless isSuperseded: () -> Bool) -> Arrangement? {
+    sort(input, isSuperseded: isSuperseded) && !isSuperseded() ? filterAndFold(input) : nil
+  }
+
+  private mutating func sort(_ input: ArrangementInput, isSuperseded: () -> Bool) -> Bool {
+    let rule = input.rule
+    if rule.sort == .given {
+      order = nil
+    } else if order?.column != rule.sort || order?.isReversed != rule.isReversed {
+      order = SortedOrder(by: rule.sort, reversed: rule.isReversed)
+    }
+    return order?.update(from: input.table, isSuperseded: isSuperseded) != false
+  }
+
+  private mutating func filterAndFold(_ input: ArrangementInput) -> Arrangement {
+    var arrangement = Arrangement(plain: input)
+    let rule = input.rule
+    let table = input.table
+    guard !rule.isPlain else { return arrangement }
+    let recovered = rule.isStacking ? covers.update(from: table) : []
+    let rejudged = filter.update(
+      rule.query, in: table, selection: input.selection, covers: covers.verdicts, recovered: recovered)
+    let passing = passingPhotos(reversed: rule.isReversed)
+    var shown = passing
+    if rule.isStacking {
+      refold(recovered + rejudged, in: table)
+      shown = folding(passing, opened: rule.openedPhotos)
+      arrangement.stacks = covers.stacks
+      arrangement.openedPhotos = rule.openedPhotos
+    } else {
+      foldedRevision = -1
+    }
+    arrangement.passing = passing
+    arrangement.shown = shown
+    arrangement.count = shown.count
+    arrangement.verdicts = filter.verdicts
+    arrangement.dayStarts = rule.sort == .taken ? dayStarts(among: shown) : []
+    arrangement.leftOut = photos(judged: .leftOut)
+    let tally = tally(for: input, passing: passing)
+    arrangement.unranked = tally.unranked
+    arrangement.completeness = Completeness(of: input, tally)
+    return arrangement
+  }
+
+  private func passingPhotos(reversed: Bool) -> [Int32] {
+    let verdicts = filter.verdicts
+    if let order { return order.photos.filter { verdicts[Int($0)] == .yes } }
+    // Written without a branch, since a keystroke in the filter waits for this over a million photos.
+    let passing = [Int32](unsafeUninitializedCapacity: verdicts.count) { passing, count in
+      var next = 0
+      for photo in verdicts.indices {
+        passing[next] = Int32(truncatingIfNeeded: photo)
+        next &+= verdicts[photo] == .yes ? 1 : 0
+      }
+      count = next
+    }
+    return reversed ? passing.reversed() : passing
+  }
+
+  private mutating func refold(_ changed: [Range<PhotoID>], in table: PhotoTable) {
+    let stacks = covers.stacks
+    var isStale = [Bool](repeating: foldedRevision != covers.revision, count: stacks.groups.count)
+    if foldedRevision != covers.revision { standIns = Array(repeating: 0, count: stacks.groups.count) }
+    foldedRevision = covers.revision
+    for photo in changed.joined() {
+      if let index = stacks.index(of: photo) { isStale[index] = true }
+    }
+    for index in isStale.indices where isStale[index] {
+      let members = stacks.groups[index].filter { filter.verdicts[$0] == .yes }
+      if let cover = Stacks.cover(of: members, in: table) { standIns[index] = Int32(cover) }
+    }
+  }
+
+  /// A stack stands where its first member would, as its cover or, if it is open, as all of them.
+  private func folding(_ passing: [Int32], opened: Set<PhotoID>) -> [Int32] {
+    let stacks = covers.stacks
+    var isOpen = [Bool](repeating: false, count: standIns.count)
+    for photo in opened where photo < filter.verdicts.count && filter.verdicts[photo] == .yes {
+      if let index = stacks.index(of: photo) { isOpen[index] = true }
+    }
+    var openMembers: [Int: [Int32]] = [:]
+    for photo in opened.isEmpty ? [] : passing {
+      if let index = stacks.index(of: Int(photo)), isOpen[index] { openMembers[index, default: []].append(photo) }
+    }
+    var isPlaced = [Bool](repeating: false, count: standIns.count)
+    var shown: [Int32] = []
+    for photo in passing {
+      guard let index = stacks.index(of: Int(photo)) else {
+        shown.append(photo)
+        continue
+      }
+      if isPlaced[index] { continue }
+      isPlaced[index] = true
+      if isOpen[index] { shown += openMembers[index] ?? [] } else { shown.append(standIns[index]) }
+    }
+    return shown
+  }
+
+  private func dayStarts(among shown: [Int32]) -> [Int] {
+    guard let order else { return [] }
+    var starts: [Int] = []
+    var lastDay: Int?
+    for (position, photo) in shown.enumerated() {
+      let day = order.number(of: photo).flatMap { Int(exactly: $0) }.map { $0 / 1_000_000 }
+      if position == 0 || day != lastDay { starts.append(position) }
+      lastDay = day
+    }
+    return starts
+  }
+
+  private func photos(judged verdict: Verdict) -> (count: Int, first: PhotoID)? {
+    // A sum, because that is vectorized.
+    let count = filter.verdicts.reduce(Int32(0)) { $0 &+ ($1 == verdict ? 1 : 0) }
+    guard count > 0, let first = filter.verdicts.firstIndex(of: verdict) else { return nil }
+    return (Int(count), first)
+  }
+
+  private func tally(for input: ArrangementInput, passing: [Int32]) -> Tally {
+    let table = input.table
+    var tally = Tally()
+    // Whatever is counted, the answer waits.
+    guard Completeness.progress(towards: input.rule, in: table) == nil else { return tally }
+    tally.pendingVerdicts = photos(judged: .pending)?.count ?? 0
+    tally.doubtful = photos(judged: .unreadable)
+    for members in input.rule.isStacking ? covers.stacks.groups : [] {
+      tally.stackMembers += members.count
+      tally.unranked += members.lazy.filter { table.sharpness(of: $0).isPending }
+    }
+    if let order, tally.doubtful == nil, order.column.sources == .marks || input.rule.takesFirstFew {
+      let unplaced = passing.reversed().prefix { !order.hasValue($0) }.map(Int.init).filter {
+        table.cell(order.column, of: $0).failure?.kind == .unreadable
+      }
+      tally.doubtful = unplaced.last.map { (unplaced.count, $0) }
+    }
+    return tally
+  }
+}

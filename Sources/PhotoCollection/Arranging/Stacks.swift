@@ -1,0 +1,120 @@
+import Photos
+
+/// Bursts: groups of frames that are close in time and look alike, or near-duplicates without dates.
+package struct Stacks: Sendable {
+  /// Each has at least two members, in the given order.
+  package private(set) var groups: [[PhotoID]] = []
+  /// For each photo, its group or -1.
+  private var groupOfPhoto: [Int32] = []
+
+  private static let longestPause: Int = 3
+  private static let burstDistance: Int = 16
+  private static let duplicateDistance: Int = 10
+  /// How many earlier frames each one is compared with, which keeps the work linear.
+  private static let lookBack: Int = 6
+
+  private struct Frame {
+    let photo: PhotoID
+    let likeness: Likeness
+    var seconds: Int = 0
+    /// Equal for equal names.
+    var camera: Int = 0
+  }
+
+  package init() {}
+
+  /// Of the photos whose likeness and date, or lack of one, are known.
+  package init(of table: PhotoTable) {
+    var dated: [Frame] = []
+    var undated: [Frame] = []
+    var cameras: [String?: Int] = [:]
+    for photo in 0..<table.count {
+      guard let likeness = table.likenesses[photo].known, let record = table.headers[photo].known else { continue }
+      guard let taken = record[.taken].timestamp else {
+        undated.append(Frame(photo: photo, likeness: likeness))
+        continue
+      }
+      let name = record[.camera].text
+      let camera = cameras[name] ?? cameras.count
+      if camera == cameras.count { cameras[name] = camera }
+      dated.append(Frame(photo: photo, likeness: likeness, seconds: taken.seconds, camera: camera))
+    }
+    var sets = DisjointSets(count: table.count)
+    Self.link(dated.sorted { $0.seconds < $1.seconds }, in: &sets) { earlier, later in
+      later.seconds - earlier.seconds <= Self.longestPause && earlier.camera == later.camera
+        && earlier.likeness.distance(to: later.likeness) <= Self.burstDistance
+    }
+    Self.link(undated, in: &sets) { $0.likeness.distance(to: $1.likeness) <= Self.duplicateDistance }
+    // Duplicates far apart in the list become neighbours when sorted by some rotation of their hash.
+    for turn in stride(from: 0, to: 64, by: 8) {
+      func key(_ frame: Frame) -> UInt64 { frame.likeness.bits << turn | frame.likeness.bits >> (64 - turn) }
+      Self.link(undated.sorted { key($0) < key($1) }, in: &sets) {
+        $0.likeness.distance(to: $1.likeness) <= Self.duplicateDistance - 4
+      }
+    }
+    collect(&sets, count: table.count)
+  }
+
+  package func index(of photo: PhotoID) -> Int? {
+    photo < groupOfPhoto.count && groupOfPhoto[photo] >= 0 ? Int(groupOfPhoto[photo]) : nil
+  }
+
+  package func members(with photo: PhotoID) -> [PhotoID]? { index(of: photo).map { groups[$0] } }
+
+  /// The sharpest of those measured so far, else the first. A frame known to be rejected gives way to any other.
+  package static func cover(of members: [PhotoID], in table: PhotoTable) -> PhotoID? {
+    var best: (photo: PhotoID, merit: (Int, Double))?
+    for photo in members {
+      let isRejected = table.marks(of: photo).rating.known == Marks.rejected
+      let merit = (isRejected ? 0 : 1, table.sharpness(of: photo).known ?? -.infinity)
+      if let best, merit <= best.merit { continue }
+      best = (photo, merit)
+    }
+    return best?.photo
+  }
+
+  private static func link(_ frames: [Frame], in sets: inout DisjointSets, where belongTogether: (Frame, Frame) -> Bool)
+  {
+    for later in frames.indices {
+      for earlier in max(0, later - lookBack)..<later where belongTogether(frames[earlier], frames[later]) {
+        sets.join(frames[earlier].photo, frames[later].photo)
+      }
+    }
+  }
+
+  private mutating func collect(_ sets: inout DisjointSets, count: Int) {
+    let roots = (0..<count).map { sets.root(of: $0) }
+    var sizes = [Int](repeating: 0, count: count)
+    for root in roots { sizes[root] += 1 }
+    groupOfPhoto = [Int32](repeating: -1, count: count)
+    for (photo, root) in roots.enumerated() where sizes[root] > 1 {
+      if groupOfPhoto[root] < 0 {
+        groupOfPhoto[root] = Int32(groups.count)
+        groups.append([])
+        groups[groups.count - 1].reserveCapacity(sizes[root])
+      }
+      groupOfPhoto[photo] = groupOfPhoto[root]
+      groups[Int(groupOfPhoto[root])].append(photo)
+    }
+  }
+}
+
+private struct DisjointSets {
+  private var parents: [Int]
+
+  init(count: Int) { parents = Array(0..<count) }
+
+  mutating func root(of member: Int) -> Int {
+    var current: Int = member
+    while parents[current] != current {
+      parents[current] = parents[parents[current]]
+      current = parents[current]
+    }
+    return current
+  }
+
+  mutating func join(_ first: Int, _ second: Int) {
+    let kept: Int = root(of: first)
+    parents[root(of: second)] = kept
+  }
+}

@@ -1,0 +1,42 @@
+import Geometry
+import Photos
+
+/// What a column holds for a photo. The column's kind says what a number means.
+package enum FactValue: Equatable, Sendable {
+  /// The photo is known to have none.
+  case absent
+  case integer(Int)
+  case real(Double)
+  case text(String)
+  case reals([Double])
+
+  package init(_ number: Int?) { self = number.map(FactValue.integer) ?? .absent }
+  package init(_ text: String?) { self = text.map(FactValue.text) ?? .absent }
+  package init(_ number: Double?) { self = number.flatMap { $0.isFinite ? .real($0) : nil } ?? .absent }
+
+  /// A measurement as it is shown, so that `aperture=1.8` finds a lens that records 1.78. Cameras write 0 for none.
+  init(measured number: Double?, places: Int) {
+    let scale = (0..<places).reduce(1.0) { total, _ in total * 10 }
+    self.init(number.flatMap { $0 > 0 ? ($0 * scale).rounded() / scale : nil })
+  }
+
+  package var isAbsent: Bool { if case .absent = self { true } else { false } }
+  package var integer: Int? { if case .integer(let number) = self { number } else { nil } }
+  package var text: String? { if case .text(let text) = self { text } else { nil } }
+  package var timestamp: Timestamp? { integer.flatMap(Timestamp.init(digits:)) }
+
+  package var number: Double? {
+    switch self {
+    case .integer(let number): Double(number)
+    case .real(let number): number
+    case .absent, .text, .reals: nil
+    }
+  }
+
+  var partOfSphere: Box? {
+    guard case .reals(let sides) = self, sides.count == 4, sides.allSatisfy({ (0...1).contains($0) }),
+      min(sides[2], sides[3]) >= 0.01
+    else { return nil }
+    return Box(x: sides[0], y: sides[1], width: sides[2], height: sides[3])
+  }
+}

@@ -1,0 +1,83 @@
+import Metadata
+import Photos
+
+/// One thing that can be known of a photo, declared once. Its filter term, sort key, JSON field, line of the details
+/// panel and place in the index all follow from this.
+package final class PhotoColumn: Equatable, Sendable {
+  /// How values are written in a term, compared and printed.
+  package enum Kind: Sendable {
+    /// A term may write one of `units` before or after it, as in `f/2.8` and `50mm`.
+    case number(example: String, units: [String])
+    case byteCount
+    case rating
+    case time
+    case flag
+    /// A term gives any part of it, or else the whole.
+    case text(example: String, matchesPart: Bool)
+    /// Several numbers, which are only shown.
+    case numbers
+  }
+
+  /// What computes it.
+  package enum Origin: Sendable {
+    case position
+    case fileName
+    case file(@Sendable (FileFacts) -> FactValue)
+    /// Read by a worker and kept in the index. Raise the version whenever a file would give another value.
+    case header(version: Int, @Sendable (Header) -> FactValue)
+    case marks(@Sendable (MarksCell) -> TableCell<FactValue>)
+    case sharpness
+  }
+
+  package enum Use: CaseIterable, Sendable {
+    case filter, sort, json
+  }
+
+  /// Its part of the details panel. Columns with the same heading share a line.
+  package struct Detail: Sendable {
+    package let heading: String
+    package let describe: @Sendable (FactValue) -> String?
+
+    init(_ heading: String, describe: @escaping @Sendable (FactValue) -> String?) {
+      self.heading = heading
+      self.describe = describe
+    }
+  }
+
+  package let name: String
+  package let kind: Kind
+  package let origin: Origin
+  package let detail: Detail?
+  /// Marks its values in a `FactRecord`.
+  package let tag: UInt16
+  private let uses: [Use]
+
+  init(_ name: String, _ kind: Kind, uses: [Use] = Use.allCases, detail: Detail? = nil, from origin: Origin) {
+    self.name = name
+    self.kind = kind
+    self.origin = origin
+    self.detail = detail
+    self.uses = uses
+    var version = 0
+    if case .header(let number, _) = origin { version = number }
+    let hash = Bytes(name).stableHash(seed: UInt64(version))
+    tag = max(FactRecord.firstColumnTag, UInt16(truncatingIfNeeded: hash))
+  }
+
+  /// What must be fetched to know it.
+  package var sources: Sources {
+    switch origin {
+    case .position, .fileName: []
+    case .file: .file
+    case .header: .header
+    case .marks: .marks
+    case .sharpness: .sharpness
+    }
+  }
+
+  package static func all(for use: Use) -> [PhotoColumn] { all.filter { $0.uses.contains(use) } }
+  package static func named(_ name: String, for use: Use) -> PhotoColumn? { all(for: use).first { $0.name == name } }
+  static let fromHeaders: [PhotoColumn] = all.filter { $0.sources == .header }
+
+  package static func == (left: PhotoColumn, right: PhotoColumn) -> Bool { left === right }
+}

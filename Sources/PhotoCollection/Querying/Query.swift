@@ -1,0 +1,85 @@
+import Photos
+
+/// A filter: terms that must all hold.
+package struct Query: Equatable, Sendable {
+  package enum Comparison: String, CaseIterable, Sendable {
+    case atLeast = ">="
+    case atMost = "<="
+    case above = ">"
+    case below = "<"
+    case equal = "="
+
+    func holds<Number: Comparable>(_ value: Number, _ bound: Number) -> Bool {
+      switch self {
+      case .atLeast: value >= bound
+      case .atMost: value <= bound
+      case .above: value > bound
+      case .below: value < bound
+      case .equal: value == bound
+      }
+    }
+  }
+
+  package enum Quality: String, CaseIterable, Sendable {
+    case selected, rejected, unrated, panorama, portrait, landscape, best
+  }
+
+  /// What a column's value must be. Texts are held folded.
+  package enum Condition: Equatable, Sendable {
+    case number(Comparison, Double)
+    /// Compares a timestamp's digits after dividing by `unit`, so that `2024-06` stands for the whole month.
+    case period(Comparison, value: Int, unit: Int)
+    case wholeText(Bytes)
+    case partOfText(Bytes)
+  }
+
+  package enum Test: Equatable, Sendable {
+    /// Folded.
+    case word(Bytes)
+    case column(PhotoColumn, Condition)
+    case fileExtension(String)
+    case album(String)
+    case quality(Quality)
+
+    /// What must be fetched to answer it. Any test of a photo's facts needs the header, to know that it is a photo.
+    var sources: Sources {
+      switch self {
+      case .fileExtension, .quality(.selected): []
+      case .column(let column, _): column.sources.union(.header)
+      case .word, .quality(.rejected), .quality(.unrated), .album: .marks
+      case .quality(.panorama), .quality(.portrait), .quality(.landscape): .header
+      case .quality(.best): [.marks, .likeness]
+      }
+    }
+
+    /// Whether it asks after a rating or a label.
+    fileprivate var judgesMarks: Bool {
+      switch self {
+      case .column(let column, _): column.sources == .marks
+      case .quality: sources.contains(.marks)
+      case .word, .fileExtension, .album: false
+      }
+    }
+  }
+
+  package struct Term: Equatable, Sendable {
+    package var test: Test
+    package var isNegated: Bool
+
+    package init(_ test: Test, isNegated: Bool = false) {
+      self.test = test
+      self.isNegated = isNegated
+    }
+  }
+
+  package var terms: [Term] = []
+
+  package init() {}
+
+  package var sources: Sources { Sources(terms.map(\.test.sources)).withPrerequisites }
+  package var albumNames: [String] { terms.compactMap { if case .album(let name) = $0.test { name } else { nil } } }
+  /// Whether the answer depends on ratings or labels.
+  package var judgesMarks: Bool { terms.contains(where: \.test.judgesMarks) }
+
+  package func mentions(_ quality: Quality) -> Bool { terms.contains { $0.test == .quality(quality) } }
+}

@@ -1,0 +1,44 @@
+import Photos
+
+/// A photo's marks. Each field is known, pending or failed by itself: a rating that was just set is known at once.
+package struct MarksCell: Sendable {
+  /// Boxed, because most photos have none.
+  private final class Said: Sendable {
+    let marks: Marks
+    let edited: Double?
+
+    init(marks: Marks, edited: Double?) {
+      self.marks = marks
+      self.edited = edited
+    }
+  }
+
+  private let said: Said?
+  /// How the fields stand of which nothing is said. Known means that the photo has none.
+  package let rest: TableCell<Void>
+
+  package static let pending: MarksCell = MarksCell(Marks(), rest: .pending)
+
+  package init(_ marks: Marks, edited: Double? = nil, rest: TableCell<Void> = .known(())) {
+    said = marks.saysNothing && edited == nil ? nil : Said(marks: marks, edited: edited)
+    self.rest = rest
+  }
+
+  package var rating: TableCell<Int> { said?.marks.rating.map(TableCell.known) ?? rest.map { 0 } }
+  /// When they were last changed here, in seconds since 1970.
+  package var edited: TableCell<Double?> { rest.map { said?.edited } }
+  /// Every field, once all are known.
+  package var all: TableCell<Marks> { rest.map { knownFields } }
+  /// The fields that are known, where an empty one means none. Nil is not known.
+  package var knownFields: Marks { rest.known == nil ? saidFields : saidFields.over(.blank) }
+  var saidFields: Marks { said?.marks ?? Marks() }
+  var hasText: Bool { said.map { $0.marks.title?.isEmpty == false || $0.marks.note?.isEmpty == false } == true }
+
+  /// With these fields set to `values`. One of which `values` says nothing is no longer known.
+  func setting(_ fields: [Marks.Field], to values: Marks) -> MarksCell {
+    let isAllGiven = fields.allSatisfy { values[$0] != nil }
+    var marks = isAllGiven ? saidFields : knownFields
+    for field in fields { marks[field] = values[field] }
+    return MarksCell(marks, edited: said?.edited, rest: isAllGiven || rest.failure != nil ? rest : .pending)
+  }
+}

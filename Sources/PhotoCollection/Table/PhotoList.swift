@@ -1,0 +1,113 @@
+import Photos
+
+/// The IDs of some consecutive photos, in one buffer, so that a million cost little more than their bytes.
+package struct PhotoBlock: Sendable {
+  package let first: PhotoID
+  private var bytes: Bytes = []
+  private var ends: [UInt32] = []
+  /// The RAW files that go with some of them.
+  package var partners: [PhotoID: Bytes] = [:]
+
+  package init(first: PhotoID, capacity: Int = 0) {
+    self.first = first
+    bytes.reserveCapacity(capacity)
+  }
+
+  package var photos: Range<PhotoID> { first..<first + ends.count }
+
+  package mutating func append(_ id: UnsafeRawBufferPointer) {
+    bytes += id
+    ends.append(UInt32(bytes.count))
+  }
+
+  package func withID<Result>(of photo: PhotoID, _ body: (UnsafeRawBufferPointer) -> Result) -> Result {
+    let index = photo - first
+    let range = (index == 0 ? 0 : Int(ends[index - 1]))..<Int(ends[index])
+    return bytes.withUnsafeBytes { body(UnsafeRawBufferPointer(rebasing: $0[range])) }
+  }
+}
+
+/// Every photo's ID as it is printed: a path as it was typed, or a placeholder's number.
+package struct PhotoList: Sendable {
+  package private(set) var count: Int = 0
+  /// Whether the IDs are numbers that name no file.
+  package let arePlaceholders: Bool
+  private var blocks: [PhotoBlock] = []
+  private var firsts: [PhotoID] = []
+
+  package init(arePlaceholders: Bool) { self.arePlaceholders = arePlaceholders }
+
+  /// The block must begin where the list ends.
+  package mutating func append(_ block: PhotoBlock) {
+    guard !block.photos.isEmpty else { return }
+    blocks.append(block)
+    firsts.append(block.first)
+    count = block.photos.upperBound
+  }
+
+  package func id(of photo: PhotoID) -> Bytes { withID(of: photo) { Bytes($0) } }
+  package func name(of photo: PhotoID) -> String { (arePlaceholders ? "Photo " : "") + id(of: photo).fileName.text }
+  /// The RAW file paired with the photo.
+  package func partner(of photo: PhotoID) -> Bytes? { blocks[blockIndex(of: photo)].partners[photo] }
+
+  /// The ID, then its partner.
+  package func files(of photo: PhotoID) -> [Bytes] {
+    guard let partner = partner(of: photo) else { return [id(of: photo)] }
+    return [id(of: photo), partner]
+  }
+
+  package func withID<Result>(of photo: PhotoID, _ body: (UnsafeRawBufferPointer) -> Result) -> Result {
+    blocks[blockIndex(of: photo)].withID(of: photo, body)
+  }
+
+  /// The photo with this ID or partner. It looks at every one.
+  package func photo(withID id: Bytes) -> PhotoID? {
+    first { $0.count == id.count && $0.elementsEqual(id) }
+      ?? blocks.lazy.compactMap { $0.partners.first { $0.value == id }?.key }.first
+  }
+
+  /// The first photo of this name, in whatever folder.
+  package func photo(named name: String) -> PhotoID? {
+    if arePlaceholders { return name.hasPrefix("Photo ") ? photo(withID: Bytes(name.utf8.dropFirst(6))) : nil }
+    let bytes = Bytes(name)
+    let isASCII = bytes.allSatisfy { $0 < 0x80 }
+    // Beyond ASCII, strings are compared, so that an accent matches however it is composed.
+    return first { isASCII ? $0.fileName.elementsEqual(bytes) : String(decoding: $0.fileName, as: UTF8.self) == name }
+  }
+
+  /// Visits the IDs and partners of a range in order, which is quicker than asking for each.
+  package func forEach(in range: Range<PhotoID>, _ body: (PhotoID, UnsafeRawBufferPointer, Bytes?) -> Void) {
+    guard !range.isEmpty else { return }
+    for block in blocks[blockIndex(of: range.lowerBound)...blockIndex(of: range.upperBound - 1)] {
+      for photo in block.photos.clamped(to: range) {
+        block.withID(of: photo) { body(photo, $0, block.partners.isEmpty ? nil : block.partners[photo]) }
+      }
+    }
+  }
+
+  private func first(where matches: (UnsafeRawBufferPointer) -> Bool) -> PhotoID? {
+    for block in blocks {
+      if let photo = block.photos.first(where: { block.withID(of: $0, matches) }) { return photo }
+    }
+    return nil
+  }
+
+  private func blockIndex(of photo: PhotoID) -> Int {
+    var low = 0
+    var high = firsts.count - 1
+    while low < high {
+      let middle = (low + high + 1) / 2
+      if firsts[middle] <= photo { low = middle } else { high = middle - 1 }
+    }
+    return low
+  }
+}
+
+extension UnsafeRawBufferPointer {
+  /// What follows the last slash.
+  var fileName: UnsafeRawBufferPointer {
+    var start = count
+    while start > 0, self[start - 1] != .slash { start -= 1 }
+    return UnsafeRawBufferPointer(rebasing: self[start...])
+  }
+}

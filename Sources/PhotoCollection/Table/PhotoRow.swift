@@ -1,0 +1,89 @@
+import Photos
+
+/// The things that can be fetched for a photo. Each column comes from one of them.
+package struct Sources: OptionSet, Hashable, Sendable {
+  package let rawValue: UInt8
+
+  package init(rawValue: UInt8) { self.rawValue = rawValue }
+
+  /// One `stat`. It comes with every other source.
+  package static let file: Sources = Sources(rawValue: 1)
+  package static let header: Sources = Sources(rawValue: 2)
+  /// The catalog, sidecars and embedded marks, merged.
+  package static let marks: Sources = Sources(rawValue: 4)
+  package static let likeness: Sources = Sources(rawValue: 8)
+  package static let sharpness: Sources = Sources(rawValue: 16)
+  /// All that a tile, the details panel or `--json` shows.
+  package static let description: Sources = [.file, .header, .marks]
+
+  /// With those that come along: marks need the header's fingerprint, and measures are kept beside the header.
+  package var withPrerequisites: Sources { isSubset(of: .file) ? self : union([.file, .header]) }
+}
+
+/// What `stat` and the path tell of a photo.
+package struct FileFacts: Sendable {
+  package enum Place: Sendable {
+    /// Under its own name in this canonical folder.
+    case inFolder(Bytes)
+    /// At this canonical path, by way of a link.
+    case at(Bytes)
+
+    /// Absolute, with every link followed.
+    package func canonicalPath(for id: Bytes) -> Bytes {
+      switch self {
+      case .inFolder(let folder): folder.joined(with: id.fileName)
+      case .at(let path): path
+      }
+    }
+  }
+
+  package let size: Int
+  /// Seconds since 1970.
+  package let modified: Double
+  package let place: Place
+
+  package init(size: Int, modified: Double, place: Place) {
+    self.size = size
+    self.modified = modified
+    self.place = place
+  }
+
+}
+
+/// How the catalog knows a photo.
+package struct PhotoIdentity: Equatable, Sendable {
+  package let canonicalPath: Bytes
+  package let fingerprint: UInt64
+}
+
+/// A perceptual hash: pictures that look alike differ in few bits.
+package struct Likeness: Hashable, Sendable {
+  package var bits: UInt64
+
+  package init(bits: UInt64) { self.bits = bits }
+
+  package func distance(to other: Likeness) -> Int { (bits ^ other.bits).nonzeroBitCount }
+}
+
+/// What the library has learnt of a photo. What is pending here leaves the table as it is.
+package struct PhotoRow: Sendable {
+  package let photo: PhotoID
+  package var file: TableCell<FileFacts> = .pending
+  package var header: TableCell<FactRecord> = .pending
+  package var marks: MarksCell = .pending
+  package var likeness: TableCell<Likeness> = .pending
+  package var sharpness: TableCell<Double> = .pending
+
+  package init(blank photo: PhotoID) { self.photo = photo }
+
+  /// Those that are known here, or have failed.
+  package var sources: Sources {
+    var sources: Sources = []
+    if !file.isPending { sources.insert(.file) }
+    if !header.isPending { sources.insert(.header) }
+    if !marks.rest.isPending { sources.insert(.marks) }
+    if !likeness.isPending { sources.insert(.likeness) }
+    if !sharpness.isPending { sources.insert(.sharpness) }
+    return sources
+  }
+}

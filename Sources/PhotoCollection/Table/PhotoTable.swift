@@ -1,0 +1,158 @@
+import Geometry
+import Photos
+
+/// All that is known of the photos, and all that is not. A copy is a cheap snapshot that another thread can read.
+package struct PhotoTable: Sendable {
+  package private(set) var list: PhotoList
+  package private(set) var isListComplete: Bool = false
+  /// Whether the files are being looked at again, so that any cell may be out of date.
+  package private(set) var isRefreshing: Bool = false
+  /// Rises with every change.
+  package private(set) var revision: Int = 0
+  private(set) var files: PagedArray<TableCell<FileFacts>> = PagedArray(unwritten: .pending)
+  private(set) var headers: PagedArray<TableCell<FactRecord>> = PagedArray(unwritten: .pending)
+  private(set) var likenesses: PagedArray<TableCell<Likeness>> = PagedArray(unwritten: .pending)
+  private(set) var sharpnesses: PagedArray<TableCell<Double>> = PagedArray(unwritten: .pending)
+  private var marksCells: PagedArray<MarksCell> = PagedArray(unwritten: .pending)
+  private var decodeFailures: PagedArray<String?> = PagedArray(unwritten: nil)
+  private var albums: [String: TableCell<AlbumMembers>] = [:]
+  private(set) var albumRevision: Int = 0
+  /// For each source, by its bit, how many photos have it known or failed.
+  private var settledCounts: SIMD8<Int> = .zero
+
+  private static let unreadHeader: ReadFailure = ReadFailure(.damaged, "its header makes no sense")
+
+  package init(arePlaceholders: Bool) { list = PhotoList(arePlaceholders: arePlaceholders) }
+
+  package var count: Int { list.count }
+
+  package func cell(_ column: PhotoColumn, of photo: PhotoID) -> TableCell<FactValue> {
+    switch column.origin {
+    case .position: .known(.integer(photo))
+    case .fileName: .known(.text(list.id(of: photo).fileName.text))
+    case .file(let read): files[photo].map(read)
+    case .header: headers[photo].flatMap { Self.cell(column, in: $0) }
+    case .marks(let read): read(marksCells[photo])
+    case .sharpness: sharpnesses[photo].map(FactValue.real)
+    }
+  }
+
+  package func marks(of photo: PhotoID) -> MarksCell { marksCells[photo] }
+  package func sharpness(of photo: PhotoID) -> TableCell<Double> { sharpnesses[photo] }
+  package func members(ofAlbum name: String) -> TableCell<AlbumMembers> { albums[name] ?? .pending }
+  package func taken(of photo: PhotoID) -> TableCell<Timestamp?> { cell(.taken, of: photo).map(\.timestamp) }
+  package func isPanorama(_ photo: PhotoID) -> TableCell<Bool> { cell(.panorama, of: photo).map { $0.integer == 1 } }
+  package func sphere(of photo: PhotoID) -> TableCell<Box?> { cell(.sphere, of: photo).map(\.partOfSphere) }
+
+  /// Upright, in pixels.
+  package func size(of photo: PhotoID) -> TableCell<Size> {
+    headers[photo].flatMap { record in
+      guard let width = record[.width].integer, let height = record[.height].integer,
+        min(width, height) > 0, max(width, height) <= 1 << 30
+      else { return .failed(Self.unreadHeader) }
+      return .known(Size(width: width, height: height))
+    }
+  }
+
+  /// As it was when the photo was read.
+  package func identity(of photo: PhotoID) -> PhotoIdentity? {
+    guard let file = files[photo].known, let fingerprint = headers[photo].known?.fingerprint else { return nil }
+    return PhotoIdentity(canonicalPath: file.place.canonicalPath(for: list.id(of: photo)), fingerprint: fingerprint)
+  }
+
+  /// Why the photo cannot be shown, as far as is known.
+  package func problem(of photo: PhotoID) -> String? {
+    decodeFailures[photo] ?? headers[photo].failure?.reason ?? headers[photo].known?.problem
+  }
+
+  /// Those of these sources that are still to come for the photo.
+  package func pending(_ sources: Sources, of photo: PhotoID) -> Sources {
+    var row = PhotoRow(blank: photo)
+    row.file = files[photo]
+    row.header = headers[photo]
+    row.marks = marksCells[photo]
+    row.likeness = likenesses[photo]
+    row.sharpness = sharpnesses[photo]
+    return sources.subtracting(row.sources)
+  }
+
+  /// For how many photos the furthest behind of these sources is known or has failed.
+  package func settledCount(of sources: Sources) -> Int {
+    (0..<8).reduce(count) { sources.rawValue >> $1 & 1 == 1 ? min($0, settledCounts[$1]) : $0 }
+  }
+
+  /// The photos that are new, or whose cells from these sources may have changed, since an earlier snapshot.
+  func photos(changedSince earlier: PhotoTable?, in sources: Sources) -> [Range<PhotoID>] {
+    var changed = [(earlier?.count ?? 0)..<count]
+    if sources.contains(.file) { changed += files.photos(changedSince: earlier?.files) }
+    if sources.contains(.header) { changed += headers.photos(changedSince: earlier?.headers) }
+    if sources.contains(.marks) { changed += marksCells.photos(changedSince: earlier?.marksCells) }
+    if sources.contains(.likeness) { changed += likenesses.photos(changedSince: earlier?.likenesses) }
+    if sources.contains(.sharpness) { changed += sharpnesses.photos(changedSince: earlier?.sharpnesses) }
+    return changed.merged(below: count)
+  }
+
+  /// A header that did not even give a size was not read to its end, so what it lacks is not known to be absent.
+  private static func cell(_ column: PhotoColumn, in record: FactRecord) -> TableCell<FactValue> {
+    let value = record[column]
+    return value.isAbsent && record[.width].isAbsent ? .failed(unreadHeader) : .known(value)
+  }
+}
+
+// Changes. Marks change only through `PhotoCollection`, which keeps the user's own on top.
+extension PhotoTable {
+  package mutating func append(_ block: PhotoBlock) {
+    list.append(block)
+    revision += 1
+  }
+
+  package mutating func completeList() {
+    isListComplete = true
+    revision += 1
+  }
+
+  package mutating func setRefreshing(_ isOn: Bool) {
+    isRefreshing = isOn
+    revision += 1
+  }
+
+  package mutating func setDecodeFailure(_ reason: String?, of photo: PhotoID) { decodeFailures[photo] = reason }
+
+  package mutating func setMembers(_ members: TableCell<AlbumMembers>, ofAlbum name: String) {
+    albums[name] = members
+    albumRevision += 1
+    revision += 1
+  }
+
+  /// After an album has been saved, renamed or deleted.
+  package mutating func forgetAlbums() {
+    albums = [:]
+    albumRevision += 1
+    revision += 1
+  }
+
+  mutating func setFacts(from row: PhotoRow) {
+    Self.store(row.file, from: .file, in: &files, at: row.photo, counts: &settledCounts)
+    Self.store(row.header, from: .header, in: &headers, at: row.photo, counts: &settledCounts)
+    Self.store(row.likeness, from: .likeness, in: &likenesses, at: row.photo, counts: &settledCounts)
+    Self.store(row.sharpness, from: .sharpness, in: &sharpnesses, at: row.photo, counts: &settledCounts)
+    revision += 1
+  }
+
+  mutating func setMarks(_ marks: MarksCell, of photo: PhotoID) {
+    let bit = Sources.marks.rawValue.trailingZeroBitCount
+    if !marksCells[photo].rest.isPending { settledCounts[bit] -= 1 }
+    if !marks.rest.isPending { settledCounts[bit] += 1 }
+    marksCells[photo] = marks
+    revision += 1
+  }
+
+  private static func store<Value>(
+    _ cell: TableCell<Value>, from source: Sources, in cells: inout PagedArray<TableCell<Value>>, at photo: PhotoID,
+    counts: inout SIMD8<Int>
+  ) {
+    guard !cell.isPending else { return }
+    if cells[photo].isPending { counts[source.rawValue.trailingZeroBitCount] += 1 }
+    cells[photo] = cell
+  }
+}

@@ -1,0 +1,49 @@
+import Geometry
+
+/// How a picture meets a box of another shape.
+package enum Fit: String, CaseIterable, Sendable {
+  case fill, contain
+}
+
+/// The pixels that a view wants of a photo.
+package struct BitmapRequest: Hashable, Sendable {
+  package var box: Size
+  package var fit: Fit
+  /// The part of the upright photo, as fractions.
+  package var region: Box
+
+  package init(box: Size, fit: Fit, region: Box = .unit) {
+    self.box = box
+    self.fit = fit
+    self.region = region
+  }
+
+  /// The part of a photo of this size that is shown, as fractions.
+  package func part(of photo: Size) -> Box {
+    fit == .fill ? region.fitting(aspect: Extent(box).aspect / Extent(photo).aspect) : region
+  }
+
+  /// Output pixels for each of the photo's. Photos are never enlarged before they are drawn.
+  package func scale(for photo: Size) -> Double {
+    let shown: Box = part(of: photo).scaled(by: Extent(photo))
+    return min(1, Double(box.width) / shown.width, Double(box.height) / shown.height)
+  }
+
+  package func outputSize(for photo: Size) -> Size {
+    let shown: Box = part(of: photo).scaled(by: Extent(photo))
+    let factor: Double = scale(for: photo)
+    return Size(
+      width: max(1, Int((shown.width * factor).rounded())), height: max(1, Int((shown.height * factor).rounded())))
+  }
+}
+
+/// A request, and the photo that it is for.
+package struct WantedBitmap: Hashable, Sendable {
+  package let photo: PhotoID
+  package let request: BitmapRequest
+
+  package init(_ photo: PhotoID, _ request: BitmapRequest) {
+    self.photo = photo
+    self.request = request
+  }
+}

@@ -1,0 +1,81 @@
+/// What a person says of a photo: its rating, label, title and note. A nil field says nothing;
+/// an empty one says that there is none.
+package struct Marks: Hashable, Sendable {
+  package enum Field: String, CaseIterable, Sendable {
+    case rating, label, title, note
+  }
+
+  /// -1 rejected, 0 unrated, up to 5.
+  package var rating: Int?
+  package var label: String?
+  package var title: String?
+  package var note: String?
+
+  package static let rejected: Int = -1
+  package static let mostStars: Int = 5
+  /// Says of every field that there is none.
+  package static let blank: Marks = Marks(rating: 0, label: "", title: "", note: "")
+
+  package init(rating: Int? = nil, label: String? = nil, title: String? = nil, note: String? = nil) {
+    self.rating = rating
+    self.label = label
+    self.title = title
+    self.note = note
+  }
+
+  package var isRejected: Bool { rating == Self.rejected }
+  /// The fields that say something.
+  package var fields: [Field] { Field.allCases.filter { self[$0] != nil } }
+  package var saysNothing: Bool { rating == nil && label == nil && title == nil && note == nil }
+
+  /// A field as XMP writes it.
+  package subscript(field: Field) -> String? {
+    get {
+      switch field {
+      case .rating: rating.map { String($0) }
+      case .label: label
+      case .title: title
+      case .note: note
+      }
+    }
+    set {
+      switch field {
+      case .rating: rating = newValue.flatMap(Self.rating(from:))
+      case .label: label = newValue
+      case .title: title = newValue
+      case .note: note = newValue
+      }
+    }
+  }
+
+  /// These fields, with those of `other` where these say nothing.
+  package func over(_ other: Marks) -> Marks {
+    Marks(
+      rating: rating ?? other.rating, label: label ?? other.label, title: title ?? other.title, note: note ?? other.note
+    )
+  }
+
+  package func keeping(_ kept: [Field]) -> Marks {
+    kept.reduce(into: Marks()) { $0[$1] = self[$1] }
+  }
+
+  /// The fields of which `other` does not say the same.
+  package func differing(from other: Marks) -> Marks {
+    keeping(fields.filter { self[$0] != other[$0] })
+  }
+
+  /// XMP ratings are real numbers. Half stars round down.
+  private static func rating(from text: String) -> Int? {
+    guard let value = Double(text.trimmed), value.isFinite else { return nil }
+    return value < 0 ? rejected : Int(min(value, Double(mostStars)))
+  }
+}
+
+/// The labels that photo tools agree on. Any other text is kept as found.
+package enum ColorLabel: String, CaseIterable, Sendable {
+  case red = "Red"
+  case yellow = "Yellow"
+  case green = "Green"
+  case blue = "Blue"
+  case purple = "Purple"
+}

@@ -1,0 +1,130 @@
+import PhotoCollection
+import Photos
+
+/// What has been asked of the arranger, which answers a moment later.
+struct ArrangingState: Sendable {
+  /// Set while only panoramas are shown: the view to go back to.
+  var viewBeforePanoramas: ViewKind?
+  /// Counts the requests.
+  var revision: Int = 0
+  /// The last request that even a move of the focus must wait for.
+  var strictRevision: Int = 0
+  /// What the last request was made from.
+  var rule: ArrangementRule?
+  var selectionRevision: Int = 0
+  var changeID: ChangeID = 0
+}
+
+/// Where the focus should be as the order changes.
+enum FocusAim: Equatable, Sendable {
+  /// Until something has chosen a photo, it stays at the top while the order settles.
+  case top
+  /// On this photo whenever it shows, unless the user has moved by then.
+  case start(PhotoID)
+  /// On this photo, if the arrangement that was last asked for shows it.
+  case onceArranged(PhotoID)
+  /// On the photo that it is on.
+  case user
+}
+
+extension PickerState {
+  /// Up to this many, a new order is ready sooner than anyone could notice.
+  private static let fewPhotos: Int = 20_000
+  /// What the sort key goes through. `--sort` has more.
+  private static let sortCycle: [PhotoColumn] = [
+    .given, .fileName, .taken, .modified, .edited, .rating, .size, .sharpness,
+  ]
+
+  package var showsPanoramasOnly: Bool { arranging.viewBeforePanoramas != nil }
+
+  package var rule: ArrangementRule {
+    var rule = settings.rule
+    if showsPanoramasOnly { rule.query.terms.append(Query.Term(.quality(.panorama))) }
+    return rule
+  }
+
+  package var arrangementInput: ArrangementInput {
+    ArrangementInput(table: photos, rule: rule, selection: selection, revision: arranging.revision)
+  }
+
+  /// Whether the arrangement is from before the user's last change to what it depends on.
+  package var isArrangementBehind: Bool { arrangement.revision < arranging.revision }
+
+  /// The one place that notices such a change, after every event.
+  mutating func requestArrangementIfNeeded() {
+    let rule = rule
+    let hasNewMarks = history.lastChangeID != arranging.changeID && rule.sources.contains(.marks)
+    let hasNewSelection = selection.revision != arranging.selectionRevision && rule.query.mentions(.selected)
+    arranging.changeID = history.lastChangeID
+    arranging.selectionRevision = selection.revision
+    guard hasNewMarks || hasNewSelection || rule != arranging.rule else { return }
+    arranging.revision += 1
+    // A mark that hides a photo also moves the focus, and the next arrow must start from there.
+    if rule == arranging.rule || photos.count <= Self.fewPhotos { arranging.strictRevision = arranging.revision }
+    arranging.rule = rule
+    effects.append(.arrange)
+  }
+
+  /// The focus stays on its photo, or goes to the next one that is still shown.
+  mutating func adopt(_ next: Arrangement) {
+    let oldFocus = focus
+    focus = aim == .top ? 0 : next.position(following: focus, in: arrangement)
+    if case .start = aim { focus = 0 }
+    arrangement = next
+    if focus != oldFocus { motion.formerFocus = nil }
+    relayout(from: oldFocus)
+  }
+
+  mutating func seekFocus() {
+    switch aim {
+    case .top, .user: break
+    case .start(let photo):
+      if let position = arrangement.position(standingFor: photo) { setFocus(position) }
+    case .onceArranged(let photo):
+      guard !isArrangementBehind else { return }
+      if let position = arrangement.position(standingFor: photo) { setFocus(position) }
+      aim = .user
+    }
+  }
+
+  mutating func sortByNextColumn() {
+    let next = Self.sortCycle.firstIndex(of: settings.rule.sort).map { $0 + 1 } ?? 0
+    settings.rule.sort = Self.sortCycle[next % Self.sortCycle.count]
+    sayOrder()
+  }
+
+  mutating func reverseOrder() {
+    settings.rule.isReversed.toggle()
+    sayOrder()
+  }
+
+  mutating func togglePanoramas() {
+    let former = arranging.viewBeforePanoramas
+    arranging.viewBeforePanoramas = former == nil ? browsing : nil
+    show(former ?? .list)
+  }
+
+  mutating func toggleStacking() {
+    settings.rule.wantsStacks.toggle()
+    guard settings.rule.isStacking else { return say("Stacks are off") }
+    let keymap = settings.keymap
+    say("Bursts are stacked: \(keymap.name(of: .openStack)) opens one, \(keymap.name(of: .compare)) compares it")
+  }
+
+  mutating func toggleFocusedStack() {
+    guard settings.rule.isStacking else {
+      return warn("Press \(settings.keymap.name(of: .stack)) to stack bursts first")
+    }
+    guard let members = focusedPhoto.flatMap(arrangement.stack(with:)) else { return warn("This photo is in no stack") }
+    if arrangement.isOpen(members) {
+      settings.rule.openedPhotos.subtract(members)
+    } else {
+      settings.rule.openedPhotos.insert(members[0])
+    }
+  }
+
+  private mutating func sayOrder() {
+    let rule = settings.rule
+    say("Sorted by: \(rule.sort == .given ? "given order" : rule.sort.name)\(rule.isReversed ? ", reversed" : "")")
+  }
+}

@@ -1,0 +1,98 @@
+import Input
+import PhotoCollection
+import Photos
+
+enum TypedInput: Sendable {
+  case key(Key)
+  case paste(String)
+}
+
+/// Keys that must not act on what is not known yet. They keep their order, and act when it is.
+package struct Typeahead: Sendable {
+  /// A wait that may be long, and that Esc gives up.
+  package enum Wait: Equatable, Sendable {
+    /// For the whole answer, before an action on all of it.
+    case answer(then: Action)
+    /// For a photo's marks, before they are edited.
+    case marks(PhotoID)
+  }
+
+  package internal(set) var wait: Wait?
+  var held: ArraySlice<TypedInput> = []
+
+  package var heldCount: Int { held.count }
+}
+
+extension PickerState {
+  /// Whether a `resume` event would do something.
+  package var canResume: Bool {
+    switch typeahead.wait {
+    case .answer: isAnswerFinal
+    case .marks(let photo): !photos.marks(of: photo).rest.isPending
+    case nil: typeahead.held.first.map { !needsNextArrangement($0) } == true
+    }
+  }
+
+  mutating func receive(_ input: TypedInput) {
+    if typeahead.wait != nil, case .key(let key) = input {
+      if key == .escape { return giveUp(saying: Notice("Gave up waiting")) }
+      if worksEverywhere(key) { return press(key) }
+    }
+    if typeahead.wait != nil || !typeahead.held.isEmpty || needsNextArrangement(input) {
+      typeahead.held.append(input)
+    } else {
+      take(input)
+    }
+  }
+
+  mutating func resume() {
+    guard canResume else { return }
+    switch typeahead.wait.take() {
+    case .answer(let action): perform(action)
+    case .marks(let photo): openEditForm(for: photo)
+    case nil: if let input = typeahead.held.popFirst() { take(input) }
+    }
+  }
+
+  /// If not, the action waits until it has. An answer that is in doubt must be asked for twice.
+  mutating func hasWholeAnswer(for action: Action) -> Bool {
+    guard isAnswerFinal else {
+      typeahead.wait = .answer(then: action)
+      return false
+    }
+    guard case .inDoubt(let count, let reason) = arrangement.completeness, refusedAction != action else { return true }
+    refusedAction = action
+    let again = settings.keymap.name(of: action)
+    giveUp(saying: Notice("\(count) in doubt: \(again) again takes those shown. \(reason)", isWarning: true))
+    return false
+  }
+
+  /// The keys that followed were meant for a result that will not come, so they go too.
+  mutating func giveUp(saying reason: Notice) {
+    typeahead = Typeahead()
+    notice = reason
+  }
+
+  private var isAnswerFinal: Bool {
+    !isArrangementBehind && arrangement.tableRevision >= photos.revision && !arrangement.completeness.isWaiting
+  }
+
+  /// Among many photos a new order takes long enough to notice, and meanwhile the old one can be moved through.
+  private func needsNextArrangement(_ input: TypedInput) -> Bool {
+    guard isArrangementBehind else { return false }
+    if case .filter = sheet { return false }
+    guard sheet == nil, arrangement.revision >= arranging.strictRevision, case .key(let key) = input else {
+      return true
+    }
+    switch settings.keymap[key] {
+    case .action(let action): return !Self.actionsOnNoPhoto.contains(action)
+    case .run: return true
+    case .ignore, nil: return false
+    }
+  }
+
+  private static let actionsOnNoPhoto: Set<Action> = [
+    .up, .down, .left, .right, .pageUp, .pageDown, .first, .last, .back, .abort, .nextView, .larger, .smaller, .details,
+    .loupe, .filter, .nextSort, .reverse, .panoramas, .stack, .help, .redraw, .suspend,
+  ]
+}

@@ -1,0 +1,52 @@
+import Geometry
+import Input
+import Photos
+
+/// A row of the help screen.
+package enum HelpLine: Equatable, Sendable {
+  case title(String)
+  case keys(String, summary: String)
+  case gap
+}
+
+/// The keys in force. Any key that does not scroll it closes it.
+package struct HelpSheet: SheetState {
+  package private(set) var scroll: Int = 0
+
+  /// The rows that it has room for.
+  package static func height(on screen: Size) -> Int { max(1, screen.height - 4) }
+
+  mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
+    let height = Self.height(on: context.screen)
+    let step: Int
+    switch input {
+    case .key(let key):
+      let steps: [Action: Int] = [.up: -1, .down: 1, .pageUp: 1 - height, .pageDown: height - 1]
+      guard case .action(let action) = context.keymap[key], let rows = steps[action] else { return .close }
+      step = rows
+    case .wheel(let notches): step = notches
+    case .click: return .close
+    case .paste, .albums: return .stay
+    }
+    let longest = Self.columns(for: context.keymap, on: context.screen).map(\.count).max() ?? 0
+    scroll = (scroll + step).clamped(0, longest - height)
+    return .stay
+  }
+
+  /// In as many columns as fit.
+  package static func columns(for keymap: Keymap, on screen: Size) -> [[HelpLine]] {
+    var groups: [[HelpLine]] = ActionEntry.groups.map { title, entries in
+      [.title(title)] + entries.map { .keys(keymap.names(for: $0), summary: $0.summary) }
+    }
+    let commands: [HelpLine] = keymap.bindings.compactMap { key, binding in
+      if case .run(let command) = binding { .keys(key.name, summary: String(command.text.prefix(25))) } else { nil }
+    }
+    if !commands.isEmpty { groups.append([.title("Run")] + commands) }
+    let count: Int = (screen.width / 40).clamped(1, 3)
+    let share: Int = groups.reduce(0) { $0 + $1.count + 1 } / count
+    return groups.reduce(into: [[]]) { columns, group in
+      if columns.count < count && columns[columns.count - 1].count + group.count / 2 >= share { columns.append([]) }
+      columns[columns.count - 1] += (columns[columns.count - 1].isEmpty ? [] : [.gap]) + group
+    }
+  }
+}

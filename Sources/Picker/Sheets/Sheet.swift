@@ -1,0 +1,117 @@
+import Geometry
+import Input
+import PhotoCollection
+import Photos
+
+/// What lies over the view and takes the keys. Each owns its state, and tells the picker what it wants done.
+package enum Sheet: Sendable {
+  case help(HelpSheet)
+  case confirmCancel(CancelQuestion)
+  case jump(JumpPrompt)
+  case filter(FilterPrompt)
+  case edit(EditForm)
+  case albumName(AlbumNameForm)
+  case albums(AlbumBrowser)
+
+  mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
+    func pass<State: SheetState>(to old: State, _ wrap: (State) -> Sheet) -> SheetIntent {
+      var state = old
+      let intent = state.handle(input, in: context)
+      self = wrap(state)
+      return intent
+    }
+    switch self {
+    case .help(let state): return pass(to: state, Sheet.help)
+    case .confirmCancel(let state): return pass(to: state, Sheet.confirmCancel)
+    case .jump(let state): return pass(to: state, Sheet.jump)
+    case .filter(let state): return pass(to: state, Sheet.filter)
+    case .edit(let state): return pass(to: state, Sheet.edit)
+    case .albumName(let state): return pass(to: state, Sheet.albumName)
+    case .albums(let state): return pass(to: state, Sheet.albums)
+    }
+  }
+}
+
+protocol SheetState: Sendable {
+  mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent
+}
+
+enum SheetInput {
+  case key(Key)
+  case paste(String)
+  case click(Hotspot?)
+  /// 1 towards the end, or -1.
+  case wheel(Int)
+  /// The albums have been read.
+  case albums([AlbumSummary])
+}
+
+/// All that a sheet may know of the picker.
+struct SheetContext {
+  let keymap: Keymap
+  let screen: Size
+  let isReadOnly: Bool
+}
+
+enum SheetIntent {
+  case stay, close, cancelRun, refuseEdit
+  case open(Sheet)
+  case moveFocus(Direction)
+  case scroll(Int)
+  case jump(String)
+  /// The prompt stays open.
+  case filter(String)
+  case restoreFilter(String, focus: PhotoID?)
+  case mark(PhotoID, Marks)
+  case clearMarks(PhotoID)
+  case saveAlbum(String)
+  case openAlbum(String)
+  /// Then the list of albums shows again. A nil request changes nothing.
+  case returnToAlbums(after: AlbumRequest?)
+  case deleteAlbum(String)
+}
+
+extension PickerState {
+  var sheetContext: SheetContext {
+    SheetContext(keymap: settings.keymap, screen: display.size, isReadOnly: settings.isReadOnly)
+  }
+
+  mutating func passToSheet(_ input: SheetInput) {
+    let context = sheetContext
+    guard let intent = sheet?.handle(input, in: context) else { return }
+    switch intent {
+    case .stay: break
+    case .close: sheet = nil
+    case .cancelRun: finish(.cancelled)
+    case .refuseEdit: _ = allowsEdits()
+    case .open(let next): sheet = next
+    case .moveFocus(let direction): moveFocus(direction)
+    case .scroll(let notches): scroll(by: notches)
+    case .jump(let text):
+      sheet = nil
+      jump(to: text)
+    case .filter(let text): settings.queryText = text
+    case .restoreFilter(let text, let photo):
+      sheet = nil
+      settings.queryText = text
+      if let photo { aim = .onceArranged(photo) }
+    case .mark(let photo, let marks):
+      sheet = nil
+      mark(photo, marks)
+    case .clearMarks(let photo):
+      sheet = nil
+      mark(photo, .blank)
+      say("Cleared: \(settings.keymap.name(of: .undo)) brings it back")
+    case .saveAlbum(let name):
+      sheet = nil
+      effects.append(.album(.save(name: name, selection.photos)))
+    case .openAlbum(let name):
+      sheet = nil
+      effects.append(.album(.open(name: name, limit: settings.limit)))
+    case .returnToAlbums(let request):
+      if let request { effects.append(.album(request)) }
+      browseAlbums()
+    case .deleteAlbum(let name): effects += [.album(.delete(name: name)), .album(.list)]
+    }
+  }
+}

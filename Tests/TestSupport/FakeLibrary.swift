@@ -1,0 +1,91 @@
+import App
+import Geometry
+import Host
+import Library
+import Metadata
+import PhotoCollection
+import Photos
+
+/// A library that says only what a test has it say, and keeps what it is asked.
+package final class FakeLibrary: Library {
+  package var requests: [LibraryRequest] = []
+  package var events: [LibraryEvent] = []
+  package let descriptor = Descriptor(-1)
+
+  package init() {}
+
+  package func send(_ request: LibraryRequest) { requests.append(request) }
+  package func takeEvents() -> [LibraryEvent] { exchange(&events, with: []) }
+}
+
+/// Arranges when its result is taken, or not at all while it is paused.
+package final class InlineArranger: ArrangementMaker {
+  package var isPaused = false
+  package private(set) var input: ArrangementInput?
+  package let descriptor = Descriptor(-1)
+  private var arranger = Arranger()
+
+  package func submit(_ input: ArrangementInput) { self.input = input }
+
+  package func take() -> (arrangement: Arrangement, seconds: Double)? {
+    guard !isPaused, let input = input.take() else { return nil }
+    return (arranger.arrange(input), 0)
+  }
+}
+
+extension PhotoBlock {
+  package init(first: PhotoID = 0, _ ids: some Sequence<String>) {
+    self.init(first: first)
+    for id in ids { Bytes(id).withUnsafeBytes { append($0) } }
+  }
+}
+
+extension PhotoRow {
+  /// A photo whose file, header and marks are known.
+  package init(
+    _ photo: PhotoID, size: Size = Size(width: 6000, height: 4000), taken: String? = nil, camera: String? = nil,
+    sphere: Box? = nil, bytes: Int = 1000, marks: Marks = Marks()
+  ) {
+    var header = Header(format: .jpeg)
+    header.storedSize = size
+    header.taken = taken.flatMap(Timestamp.init)
+    header.camera = camera
+    header.sphere = sphere
+    self.init(blank: photo)
+    file = .known(FileFacts(size: bytes, modified: 0, place: .inFolder(Bytes("/photos"))))
+    self.header = .known(FactRecord(header, fingerprint: UInt64(photo + 1)))
+    self.marks = MarksCell(marks)
+  }
+
+  /// One that nothing can be known of.
+  package init(_ photo: PhotoID, failing kind: ReadFailure.Kind) {
+    let failure = ReadFailure(kind, kind == .notAPhoto ? "not a picture" : "permission denied")
+    self.init(blank: photo)
+    file = .known(FileFacts(size: 9_000_000, modified: 0, place: .inFolder(Bytes("/photos"))))
+    header = .failed(failure)
+    marks = MarksCell(Marks(), rest: .failed(failure))
+    likeness = .failed(failure)
+    sharpness = .failed(failure)
+  }
+}
+
+extension PhotoTable {
+  /// A complete list, with these rows.
+  package init(ids: [String], rows: [PhotoRow]) {
+    var collection = PhotoCollection(arePlaceholders: false)
+    collection.table.append(PhotoBlock(ids))
+    collection.table.completeList()
+    collection.learn(rows, saveCount: 0)
+    self = collection.table
+  }
+
+  /// The photos that pass, in order.
+  package func answer(_ query: String = "", sort: PhotoColumn = .given, reversed: Bool = false) throws -> Arrangement {
+    var rule = ArrangementRule()
+    rule.query = try Query(parsing: query)
+    rule.sort = sort
+    rule.isReversed = reversed
+    var arranger = Arranger()
+    return arranger.arrange(ArrangementInput(table: self, rule: rule))
+  }
+}
