@@ -83,6 +83,7 @@ package final class OpenCollection {
       case .listFailed(let reason): failure = failure ?? Failure(reason)
       case .rows(let rows, let saveCount): photos.learn(rows, saveCount: saveCount)
       case .refreshed(let number): if number == refreshCount { photos.table.setRefreshing(false) }
+      case .verifying(let isOn): photos.table.setVerifying(isOn)
       case .decoded(let want, let reply):
         if case .ended(.failed(let failure)) = reply { photos.table.setDecodeFailure(failure.reason, of: want.photo) }
       case .saved(let saved, _): photos.confirm(saved)

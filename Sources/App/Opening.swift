@@ -43,6 +43,7 @@ struct Opening {
       options.usesCache ? UserFolder.cache.path.map { ThumbnailCache(folder: $0, limit: options.cacheSize) } : nil
     library.sidecars = options.sidecars
     library.isReadOnly = options.settings.isReadOnly
+    library.verifiesLater = options.command == .pick
     library.workers.startsEarly = options.command == .pick
     if options.command == .pick && !options.settings.isReadOnly { library.run = (key, resumedRun) }
   }
@@ -51,13 +52,13 @@ struct Opening {
   var emptySelection: Selection { Selection(reserving: library.preselected.count) }
 
   func open() throws(Failure) -> OpenCollection {
-    do {
-      return OpenCollection(
-        library: try ThreadedLibrary(library), arePlaceholders: library.placeholders != nil,
-        preselected: library.preselected)
-    } catch {
-      throw Failure("cannot start a thread: \(error)")
-    }
+    let opened: ThreadedLibrary
+    do { opened = try ThreadedLibrary(library) } catch { throw Failure("cannot start a thread: \(error)") }
+    let collection = OpenCollection(
+      library: opened, arePlaceholders: library.placeholders != nil, preselected: library.preselected)
+    // It lasts as long as the process, since taking a large one apart would only delay the exit.
+    _ = Unmanaged.passRetained(collection)
+    return collection
   }
 
   private static let dash: Bytes = Bytes("-")

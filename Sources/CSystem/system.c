@@ -71,7 +71,12 @@ void picksel_return_memory(void) { malloc_trim(0); }
 
 void picksel_lower_thread_priority(void) {
   // On Linux each thread has a nice value of its own.
-  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
+}
+
+long picksel_times_blocked(void) {
+  struct rusage usage;
+  return getrusage(RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw : 0;
 }
 
 int picksel_lock_byte(int descriptor, int64_t offset) {

@@ -63,7 +63,8 @@ package struct Box: Hashable, Sendable {
   }
 
   package func intersection(_ other: Box) -> Box {
-    let (left, top): (Double, Double) = (max(x, other.x), max(y, other.y))
+    let left: Double = max(x, other.x)
+    let top: Double = max(y, other.y)
     return Box(
       x: left, y: top, width: max(0, min(maxX, other.maxX) - left), height: max(0, min(maxY, other.maxY) - top))
   }

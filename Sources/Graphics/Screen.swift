@@ -57,13 +57,14 @@ package final class Screen {
       backEnd = profile.isInsideTmux ? KittyPlaceholders(profile: profile) : KittyPlacements(profile: profile)
     case .sixel: backEnd = InlinePictures(profile: profile, encoder: SixelEncoder())
     case .iterm2: backEnd = InlinePictures(profile: profile, encoder: ITermEncoder())
-    default: backEnd = nil
+    case .sextants, .quadrants, .halves, .ascii: backEnd = nil
     }
   }
 
   package func show(_ frame: Frame) {
     guard frame.text.size == size else { return }
-    (grid, hasFrame) = (frame.text, true)
+    grid = frame.text
+    hasFrame = true
     var affordable: Frame = frame
     if savesBytes { affordable.upcoming = [] }
     let left: [Picture] = backEnd?.take(from: affordable, marking: &grid) ?? frame.pictures

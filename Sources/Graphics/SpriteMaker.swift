@@ -62,7 +62,11 @@ final class SpriteMaker {
   func sprite(for key: Key) -> Bitmap {
     if let sprite = recent[key] { return sprite }
     let sprite: Bitmap = older.removeValue(forKey: key) ?? paint(key)
-    if recentBytes > 24 << 20 || recent.count > 1500 { (older, recent, recentBytes) = (recent, [:], 0) }
+    if recentBytes > 24 << 20 || recent.count > 1500 {
+      older = recent
+      recent = [:]
+      recentBytes = 0
+    }
     recent[key] = sprite
     // A key keeps its bitmap alive.
     recentBytes += max(sprite.byteCount, key.content.bitmap.byteCount)

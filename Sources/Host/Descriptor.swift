@@ -51,7 +51,7 @@ package struct Descriptor: Hashable, Sendable {
 
   /// Waits for some bytes. Empty at the end.
   package func read(upTo limit: Int) throws(SystemError) -> [UInt8] {
-    var bytes: [UInt8] = [UInt8](repeating: 0, count: limit)
+    var bytes = [UInt8](repeating: 0, count: limit)
     while true {
       if let count = try unlessBlocked({ Glibc.read(number, &bytes, limit) }) {
         bytes.removeLast(limit - count)
@@ -64,7 +64,7 @@ package struct Descriptor: Hashable, Sendable {
   /// Fewer than `count` only at the end of the file.
   package func read(at offset: Int, count: Int) throws(SystemError) -> [UInt8] {
     var failure: SystemError?
-    let bytes: [UInt8] = [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
+    let bytes = [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
       while filled < count, let start = buffer.baseAddress?.advanced(by: filled) {
         let got: Int = pread(number, start, count - filled, offset + filled)
         if got < 0 && errno != EINTR { failure = SystemError() }

@@ -25,8 +25,6 @@ package struct FileStatus: Equatable, Sendable {
   }
 
   package var size: Int { stamp.size }
-  /// Seconds since 1970.
-  package var modified: Double { Double(stamp.modified) / 1e9 }
 
   /// Follows symbolic links.
   package init(of path: [UInt8]) throws(SystemError) {
@@ -36,7 +34,7 @@ package struct FileStatus: Equatable, Sendable {
   }
 
   /// Of a link itself. A relative path starts from `folder` if there is one, which spares walking its path again.
-  package init(ofEntry path: ArraySlice<UInt8>, in folder: Descriptor?) throws(SystemError) {
+  package init(ofEntry path: UnsafeRawBufferPointer, in folder: Descriptor?) throws(SystemError) {
     var status = stat()
     try checked { path.withCString { fstatat(folder?.number ?? AT_FDCWD, $0, &status, AT_SYMLINK_NOFOLLOW) } }
     self.init(status)

@@ -82,7 +82,7 @@ package enum UserFolder: CaseIterable {
 
   /// Nil without a home folder.
   package var path: [UInt8]? {
-    let (variable, usual): (String, String) =
+    let (variable, usual) =
       switch self {
       case .data: ("XDG_DATA_HOME", "/.local/share")
       case .cache: ("XDG_CACHE_HOME", "/.cache")

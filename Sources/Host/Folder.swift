@@ -17,7 +17,7 @@ package enum Folder {
     while true {
       errno = 0
       guard let entry = readdir(folder) else { break }
-      let name: [UInt8] = [UInt8](cString: (UnsafeRawPointer(entry) + nameOffset).assumingMemoryBound(to: CChar.self))
+      let name = [UInt8](cString: (UnsafeRawPointer(entry) + nameOffset).assumingMemoryBound(to: CChar.self))
       if name.count <= 2 && name.allSatisfy({ $0 == UInt8(ascii: ".") }) { continue }
       let type = Int(entry.pointee.d_type)
       entries.append(Entry(name: name, isFolder: type == DT_LNK || type == DT_UNKNOWN ? nil : type == DT_DIR))

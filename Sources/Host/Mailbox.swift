@@ -1,11 +1,8 @@
-import Glibc
-import Synchronization
-
 /// Carries values from a thread to the event loop, which polls `descriptor`.
 package final class Mailbox<Message: Sendable>: Sendable {
   package let descriptor: Descriptor
   private let bell: Descriptor
-  private let messages: Mutex<[Message]> = Mutex([])
+  private let messages: Guarded<[Message]> = Guarded([])
 
   package init() throws(SystemError) { (descriptor, bell) = try Descriptor.pipe() }
 
@@ -23,12 +20,12 @@ package final class Mailbox<Message: Sendable>: Sendable {
 
   /// Waits while `limit` messages are unread, so that a fast sender cannot fill the memory.
   package func waitForRoom(_ limit: Int) {
-    while messages.withLock({ $0.count >= limit }) { usleep(500) }
+    messages.wait { $0.count < limit ? () : nil }
   }
 
   /// The oldest messages. It never waits, and `descriptor` stays readable while any are left.
   package func take(atMost limit: Int = .max) -> [Message] {
-    messages.withLock { messages in
+    messages.announce { messages in
       let taken = Array(messages.prefix(limit))
       messages.removeFirst(taken.count)
       if messages.isEmpty && !taken.isEmpty { _ = try? descriptor.read(upTo: 1) }

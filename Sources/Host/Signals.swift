@@ -20,7 +20,7 @@ package struct Signals {
   }
 
   package func take() -> [Signal] {
-    var numbers: [UInt8] = [UInt8](repeating: 0, count: 64)
+    var numbers = [UInt8](repeating: 0, count: 64)
     let count: Int = numbers.withUnsafeMutableBytes { (try? descriptor.read(into: $0)) ?? 0 }
     return numbers.prefix(count).map { number in
       switch Int32(number) {

@@ -37,12 +37,19 @@ extension [UInt8] {
   package var cString: [CChar] { map { CChar(truncatingIfNeeded: $0) } + [0] }
 }
 
-extension Collection<UInt8> {
+extension [UInt8] {
+  func withCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
+    withUnsafeBytes { $0.withCString(body) }
+  }
+}
+
+extension UnsafeRawBufferPointer {
   /// Lends these bytes as C takes a path, without a trip to the heap.
   func withCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
-    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: count + 1) { buffer in
-      buffer[buffer.initialize(fromContentsOf: self)] = 0
-      return body(UnsafeRawPointer(buffer.baseAddress.unsafelyUnwrapped).assumingMemoryBound(to: CChar.self))
+    withUnsafeTemporaryAllocation(of: CChar.self, capacity: count + 1) { buffer in
+      UnsafeMutableRawBufferPointer(buffer).copyMemory(from: self)
+      buffer[count] = 0
+      return body(buffer.baseAddress.unsafelyUnwrapped)
     }
   }
 }

@@ -17,6 +17,8 @@ package enum LibraryRequest: Sendable {
   case fetchForAll(Sources)
   /// In the background, it replaces the last such request.
   case fetch(Sources, [PhotoID], Urgency)
+  /// Checks the files of the rows that have come straight from the index, and of any that come from now on.
+  case verify
   /// Looks again at all that has been fetched, since files may have changed. The answer has the latest number.
   case refresh(Int)
   /// Replaces the wanted bitmaps, most needed first. One that is not new was in the last list too.
@@ -42,6 +44,8 @@ package enum LibraryEvent: Sendable {
   /// `saveCount` is how many changes had been saved when the reading began.
   case rows([PhotoRow], saveCount: Int)
   case refreshed(Int)
+  /// Whether some rows have come straight from the index, and their files have yet to be looked at.
+  case verifying(Bool)
   /// A bitmap, or the end of the work on one.
   case decoded(WantedBitmap, Reply)
   /// With the reason, if it is in the catalog but not in a sidecar that should have it.
@@ -75,6 +79,8 @@ package struct LibraryOptions: Sendable {
   package var cache: ThumbnailCache?
   package var sidecars: SidecarMode = .existing
   package var isReadOnly: Bool = false
+  /// Lets a screen open from the index, with the files checked behind it.
+  package var verifiesLater: Bool = false
   /// Set if the run is to be stored: its canonical PATHs, and the stored run that it continues.
   package var run: (sources: Bytes, resumed: Int?)?
   package var workers: WorkerService.Configuration = WorkerService.Configuration()

@@ -39,10 +39,9 @@ package final class ThreadedLibrary: Library {
     let unsaved = UnsavedWork(post: post) { source.flush() }
     let marks = MarksStore(catalog: catalog, source: source, mode: options.sidecars, isReadOnly: options.isReadOnly)
     let saver = MarksSaver(store: marks, catalog: catalog, registry: registry, unsaved: unsaved, post: post)
-    let fetcher = RowFetcher(source: source, marks: marks, registry: registry, workers: workers, saver: saver) {
-      waitForRoom()
-      post($0)
-    }
+    let fetcher = RowFetcher(
+      source: source, marks: marks, registry: registry, workers: workers, saver: saver,
+      verifiesLater: options.verifiesLater, waitForRoom: waitForRoom, post: post)
     self.events = events
     self.workers = workers
     self.source = source
@@ -81,6 +80,7 @@ package final class ThreadedLibrary: Library {
     switch request {
     case .fetchForAll(let sources): fetcher.fetchForAll(sources)
     case .fetch(let sources, let photos, let urgency): fetcher.fetch(sources, of: photos, urgency: urgency)
+    case .verify: fetcher.verify()
     case .refresh(let number): fetcher.refresh(number)
     case .decode(let wishes):
       let list = registry.list

@@ -71,6 +71,7 @@ package struct PhotoCollection: Sendable {
     for row in rows {
       table.setFacts(from: row)
       if row.marks.rest.isPending { continue }
+      if row.file.known?.isVerified == false && !table.marks(of: row.photo).rest.isPending { continue }
       if let saved = saveCounts[row.photo], saved > saveCount { continue }
       table.setMarks(withUnsavedChanges(row.marks, of: row.photo), of: row.photo)
     }

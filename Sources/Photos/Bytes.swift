@@ -40,8 +40,7 @@ extension [UInt8] {
     }.joined()
   }
 
-  /// Where `fileName` begins.
-  package var nameStart: Int { lastIndex(of: .slash).map { $0 + 1 } ?? 0 }
+  private var nameStart: Int { count - withUnsafeBytes { $0.fileName.count } }
   private var extensionDot: Int? { lastIndex(of: .dot).flatMap { $0 > nameStart ? $0 : nil } }
 }
 
@@ -78,3 +77,12 @@ extension String {
 
 /// `3 photos`, `1 photo`.
 package func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }
+
+extension UnsafeRawBufferPointer {
+  /// What follows the last slash.
+  package var fileName: UnsafeRawBufferPointer {
+    var start = count
+    while start > 0, self[start - 1] != .slash { start -= 1 }
+    return UnsafeRawBufferPointer(rebasing: self[start...])
+  }
+}

@@ -22,3 +22,16 @@ extension ArraySlice<UInt8> {
 extension [UInt8] {
   package func stableHash(seed: UInt64 = 0) -> UInt64 { withUnsafeBytes { Photos.stableHash($0, seed: seed) } }
 }
+
+extension [UInt64] {
+  /// In hashes that are in order. It is quicker than a set, which would hash them again.
+  package func sortedIndex(of hash: UInt64) -> Int? {
+    var low = 0
+    var high = count
+    while low < high {
+      let middle = (low + high) / 2
+      if self[middle] < hash { low = middle + 1 } else { high = middle }
+    }
+    return low < count && self[low] == hash ? low : nil
+  }
+}

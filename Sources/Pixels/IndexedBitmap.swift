@@ -58,8 +58,8 @@ package struct IndexedBitmap {
     let colors: [Channels] = palette.map { channels($0.pixel) }
     let search = NearestColor(palette)
     let width: Int = bitmap.width
-    var nearest: [Int16] = [Int16](repeating: -1, count: 1 << 18)
-    var above: [Channels] = [Channels](repeating: .zero, count: width + 1)
+    var nearest = [Int16](repeating: -1, count: 1 << 18)
+    var above = [Channels](repeating: .zero, count: width + 1)
     return [UInt8](unsafeUninitializedCapacity: bitmap.pixels.count) { indices, count in
       count = bitmap.pixels.count
       for y in 0..<bitmap.height {
@@ -102,7 +102,9 @@ private struct NearestColor {
   func index(near color: SIMD4<Int32>) -> Int16 {
     var best: (index: Int32, error: Int32) = (0, .max)
     @inline(__always) func consider(_ entry: SIMD4<Int32>) -> Bool {
-      let (red, green, blue): (Int32, Int32, Int32) = (entry.x &- color.x, entry.y &- color.y, entry.z &- color.z)
+      let red: Int32 = entry.x &- color.x
+      let green: Int32 = entry.y &- color.y
+      let blue: Int32 = entry.z &- color.z
       let error: Int32 = red &* red &+ green &* green &+ blue &* blue
       if error < best.error { best = (entry.w, error) }
       return green &* green < best.error

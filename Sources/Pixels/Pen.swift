@@ -30,7 +30,7 @@ package struct Pen {
     }
     guard !segments.isEmpty else { return }
     let area: Rect = pixelsNear(paths.flatMap { $0 })
-    var cover: [Float] = [Float](repeating: 0, count: area.size.area)
+    var cover = [Float](repeating: 0, count: area.size.area)
     for (start, end) in segments {
       let near: Rect = pixelsNear([start, end])
       let line: SIMD2<Float> = end - start

@@ -6,17 +6,20 @@ extension Bitmap {
   /// It aims at `aim`, in fractions of the picture, and `fieldOfView` is its width in radians.
   package func lookingAround(coverage: Box, aim: SIMD2<Double>, fieldOfView: Double, size target: Size) -> Bitmap {
     let tilt = Float((coverage.y + aim.y * coverage.height - 0.5) * .pi)
-    let (sine, cosine): (Float, Float) = (sinf(tilt), cosf(tilt))
+    let sine: Float = sinf(tilt)
+    let cosine: Float = cosf(tilt)
     let focalLength = Float(Double(target.width) / 2 / tan(fieldOfView / 2))
     let circle = Float(Double(width) / coverage.width)
     let arc = Float(Double(height) / coverage.height)
-    let (centre, top): (Float, Float) = (Float(aim.x - aim.x.rounded(.down)) * Float(width), Float(coverage.y) * arc)
+    let centre = Float(aim.x - aim.x.rounded(.down)) * Float(width)
+    let top = Float(coverage.y) * arc
     let wraps: Bool = coverage.width > 0.999
     return pixels.withUnsafeBufferPointer { texels in
       Bitmap(size: target) { output in
         for y in 0..<target.height {
           let down = Float(y) + 0.5 - Float(target.height) / 2
-          let (below, ahead): (Float, Float) = (down * cosine + focalLength * sine, focalLength * cosine - down * sine)
+          let below: Float = down * cosine + focalLength * sine
+          let ahead: Float = focalLength * cosine - down * sine
           for x in 0..<target.width {
             let right = Float(x) + 0.5 - Float(target.width) / 2
             var u: Float = centre + atan2f(right, ahead) / (2 * .pi) * circle

@@ -14,7 +14,8 @@ extension Bitmap {
   /// Back to straight alpha, as files and terminals take it.
   package mutating func unpremultiply() {
     for index in pixels.indices where pixels[index] < 0xFF00_0000 && pixels[index] >= 0x0100_0000 {
-      let (value, alpha): (Pixel, Pixel) = (pixels[index], pixels[index] >> 24)
+      let value: Pixel = pixels[index]
+      let alpha: Pixel = pixels[index] >> 24
       pixels[index] = [0, 8, 16].reduce(alpha << 24) { $0 | min(255, (value >> $1 & 255) * 255 / alpha) << $1 }
     }
   }

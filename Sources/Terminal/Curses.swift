@@ -42,7 +42,9 @@ final class Curses {
       endwin()
       throw TerminalError(reason: "this terminal (TERM=\(name)) cannot move its cursor; --list needs no screen")
     }
-    (self.name, self.screen, self.keyboard) = (name, screen, keyboard)
+    self.name = name
+    self.screen = screen
+    self.keyboard = keyboard
     reset_shell_mode()
     picksel_guard_terminal(fileno(file), modesOff + ["rmkx", "cnorm", "rmcup"].compactMap(Self.capability).joined())
     reset_prog_mode()

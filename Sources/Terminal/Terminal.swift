@@ -197,7 +197,8 @@ package final class Terminal {
         unsent = unsent.dropFirst(count)
       }
     } catch {
-      (isHungUp, unsent) = (true, [])
+      isHungUp = true
+      unsent = []
     }
   }
 }

@@ -67,7 +67,12 @@ package struct TerminalTraits: Equatable, Sendable {
       cell = Self.plausible(Size(width: numbers[2], height: numbers[1])) ?? cell
     case .string("P", let text) where text.hasPrefix(">|"):
       let name: String = text.dropFirst(2).lowercased()
-      if name.hasPrefix("tmux") { (multiplexer, hasTruecolor) = (.tmux, true) } else { identity = name }
+      if name.hasPrefix("tmux") {
+        multiplexer = .tmux
+        hasTruecolor = true
+      } else {
+        identity = name
+      }
     case .string("P", let text) where text.hasPrefix("1$r"):
       hasTruecolor =
         hasTruecolor || (multiplexer == nil && text.split { !$0.isNumber }.suffix(3) == ["11", "22", "33"])

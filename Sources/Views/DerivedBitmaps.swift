@@ -21,7 +21,8 @@ final class DerivedBitmaps {
   }
 
   func dropUnused() {
-    (previous, current) = (current, current.filter { if case .plain = $0.key { true } else { false } })
+    previous = current
+    current = current.filter { if case .plain = $0.key { true } else { false } }
   }
 
   private static func make(_ recipe: Recipe) -> Bitmap {

@@ -101,7 +101,8 @@ extension Painter {
     }
     guard style.checkmark != nil else { return shown }
     var overlay = Picture(derived.bitmap(.plain(0)), in: Box(shown), clip: pane)
-    (overlay.style, overlay.layer) = (style, .overlay)
+    overlay.style = style
+    overlay.layer = .overlay
     canvas.frame.pictures.append(overlay)
     return shown
   }
@@ -135,7 +136,8 @@ extension Painter {
   }
 
   private func marked(_ content: SharedBitmap) -> SharedBitmap {
-    let (peaking, clipping): (Bool, Bool) = (state.magnifier.showsPeaking, state.magnifier.showsClipping)
+    let peaking: Bool = state.magnifier.showsPeaking
+    let clipping: Bool = state.magnifier.showsClipping
     return peaking || clipping ? derived.bitmap(.marked(content, peaking: peaking, clipping: clipping)) : content
   }
 

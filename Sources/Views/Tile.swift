@@ -108,7 +108,8 @@ extension Painter {
   /// The largest part of `box` with this aspect, a whole number of cells from its edges.
   func fitted(_ box: Box, aspect: Double) -> Box {
     let exact: Box = box.fitting(aspect: aspect / state.display.cell.aspect)
-    let (width, height): (Double, Double) = (max(1, exact.width.rounded()), max(1, exact.height.rounded()))
+    let width: Double = max(1, exact.width.rounded())
+    let height: Double = max(1, exact.height.rounded())
     return Box(
       x: box.x + ((box.width - width) / 2).rounded(.down), y: box.y + ((box.height - height) / 2).rounded(.down),
       width: width,
@@ -126,14 +127,17 @@ extension Painter {
       content, in: request.fit == .fill ? box : fitted(box, aspect: aspect), clip: canvas.clip)
     let size: Size = pixels(for: picture.box)
     if size != content.bitmap.size { picture.part = Box.unit.fitting(aspect: Extent(size).aspect / aspect) }
-    (picture.style, picture.effect) = (style, effect)
+    picture.style = style
+    picture.effect = effect
     picture.effect.offset *= SIMD2(box.width / picture.box.width, box.height / picture.box.height)
     canvas.frame.pictures.append(picture)
   }
 
   private func panel(in box: Box, effect: VisualEffect, shape: AnyShape) -> Picture {
     var picture = Picture(derived.bitmap(.plain(theme.panel.pixel)), in: box, clip: canvas.clip)
-    (picture.layer, picture.effect, picture.style.shape) = (.panel, effect, shape)
+    picture.layer = .panel
+    picture.effect = effect
+    picture.style.shape = shape
     picture.effect.hue = 0
     return picture
   }

@@ -47,9 +47,10 @@ import Testing
   ])
   func badInputIsOneLineAndStatusTwo(arguments: [String], message: String) throws {
     let ending = try sandbox.run([Sandbox.binary] + arguments)
-    #expect(
-      ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains(message)
-        && ending.errors.filter(\.isNewline).count == 1, "\(ending)")
+    #expect(ending.status == 2, "\(ending)")
+    #expect(ending.bytes.isEmpty, "\(ending)")
+    #expect(ending.errors.contains(message), "\(ending)")
+    #expect(ending.errors.filter(\.isNewline).count == 1, "\(ending)")
   }
 
   @Test func nothingToChooseFromIsStatusOne() throws {
@@ -59,15 +60,20 @@ import Testing
       try sandbox.picksel("empty"), try sandbox.picksel(input: []), try sandbox.picksel("--list"),
       try sandbox.picksel("--list", "--filter", "zebra", "d"),
     ] {
-      #expect(ending.status == 1 && ending.bytes.isEmpty)
+      #expect(ending.status == 1)
+      #expect(ending.bytes.isEmpty)
     }
   }
 
   @Test func whatCannotBePrintedSafelyIsNotPrinted() throws {
     try sandbox.photos("d/a\nb.jpg")
     let (newline, nul) = (try sandbox.picksel("--list", "d"), try sandbox.picksel("--list", input: Bytes("a\0b\0")))
-    #expect(newline.status == 2 && newline.bytes.isEmpty && newline.errors.contains("--print0"))
-    #expect(nul.status == 2 && nul.bytes.isEmpty && nul.errors.contains("--read0"))
+    #expect(newline.status == 2)
+    #expect(newline.bytes.isEmpty)
+    #expect(newline.errors.contains("--print0"))
+    #expect(nul.status == 2)
+    #expect(nul.bytes.isEmpty)
+    #expect(nul.errors.contains("--read0"))
   }
 
   @Test(arguments: [
@@ -126,11 +132,14 @@ import Testing
     for (path, reason) in [("d/2.xmp", "2.xmp does not parse"), (sandbox.catalog, "damaged")] {
       try sandbox.write(path, String(repeating: "<broken", count: 200))
       let ending = try sandbox.picksel("--list", "--filter", "rating<3", "d")
-      #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains(reason))
+      #expect(ending.status == 2)
+      #expect(ending.bytes.isEmpty)
+      #expect(ending.errors.contains(reason))
       #expect(try sandbox.picksel("--list", "--json", "d").objects()[0]["rating"] == nil)
       let terminal = try sandbox.open("d")
       let picked = try terminal.finish(" /is:unrated<Enter><Enter>")
-      #expect(picked.status == 2 && picked.bytes.isEmpty)
+      #expect(picked.status == 2)
+      #expect(picked.bytes.isEmpty)
       #expect(try sandbox.picksel("--list", "--filter", "is:landscape", "d").lines.count == 2)
     }
   }
@@ -184,8 +193,10 @@ import Testing
     func entries() throws -> Int { try sandbox.shell("find ~ -path '*/photos/*' -type f").lines.count }
     try sandbox.picksel("--list", "--json", "--no-cache", "d")
     #expect(try entries() == 0)
-    #expect(try sandbox.picksel("--index", "-r", "d").errors == "picksel: indexed 3 photos\n" && entries() == 3)
-    #expect(try sandbox.picksel("--clear-cache").status == 0 && entries() == 0)
+    #expect(try sandbox.picksel("--index", "-r", "d").errors == "picksel: indexed 3 photos\n")
+    #expect(try entries() == 3)
+    #expect(try sandbox.picksel("--clear-cache").status == 0)
+    #expect(try entries() == 0)
     #expect(
       try sandbox.shell("HOME=/proc picksel --list --json d; env -u HOME picksel --list --json d").objects().map {
         $0["width"] as? Int
@@ -201,14 +212,15 @@ import Testing
     try sandbox.open("--view", "grid").expect(" grid")
     try sandbox.write(path, "--view list\n--print0\n")
     #expect(try sandbox.picksel("--list", "d").errors.contains("config, line 2: --print0 belongs on the command line"))
-    #expect(
-      try sandbox.picksel("--list", "--no-config", "d").status == 0
-        && sandbox.picksel("--help").output.contains("Examples:"))
+    #expect(try sandbox.picksel("--list", "--no-config", "d").status == 0)
+    #expect(try sandbox.picksel("--help").output.contains("Examples:"))
   }
 
   @Test(.enabled(if: installed("groff", "zsh", "fish"))) func theManualAndCompletionsWorkInTheirTools() throws {
     let manual = try sandbox.shell("picksel --man | groff -man -ww -Tascii -P-cbou")
-    #expect(manual.errors.isEmpty && manual.output.contains("--border-dash") && manual.output.contains("select-all"))
+    #expect(manual.errors.isEmpty)
+    #expect(manual.output.contains("--border-dash"))
+    #expect(manual.output.contains("select-all"))
     #expect(
       try sandbox.shell(
         "source <(picksel --completions bash); COMP_WORDS=(picksel --view l) COMP_CWORD=2; _picksel; echo ${COMPREPLY[*]}"

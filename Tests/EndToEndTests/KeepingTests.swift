@@ -20,16 +20,19 @@ import Testing
   @Test func cullingIsKeptAndExportedWithoutTouchingPhotos() throws {
     let before = try sandbox.shell("stat -c '%n %y' d/*.jpg; cksum d/*.jpg")
     try sandbox.open("d", "--advance").finish("3xeTitle<Enter>q")
-    #expect(try ratings() == [3, -1, 0] && !sandbox.exists("d/a.jpg.xmp"))
+    #expect(try ratings() == [3, -1, 0])
+    #expect(!sandbox.exists("d/a.jpg.xmp"))
     #expect(try sandbox.picksel("--write-sidecars", "d").status == 0)
     try sandbox.shell("rm -r ~/.local")
-    #expect(try ratings() == [3, -1, 0] && sandbox.picksel("--list", "--filter", "title", "d").lines == ["d/c.jpg"])
+    #expect(try ratings() == [3, -1, 0])
+    #expect(try sandbox.picksel("--list", "--filter", "title", "d").lines == ["d/c.jpg"])
     #expect(try sandbox.shell("stat -c '%n %y' d/*.jpg; cksum d/*.jpg") == before)
   }
 
   @Test func readOnlyStoresNothing() throws {
     #expect(try sandbox.open("d", "--read-only", "--sidecars", "always").finish("3 <Enter>").lines == ["d/a.jpg"])
-    #expect(!sandbox.exists(sandbox.catalog) && !sandbox.exists("d/a.jpg.xmp"))
+    #expect(!sandbox.exists(sandbox.catalog))
+    #expect(!sandbox.exists("d/a.jpg.xmp"))
   }
 
   @Test func twoInstancesMerge() throws {
@@ -37,7 +40,8 @@ import Testing
     one.type("1")
     two.type("6l2")
     for terminal in [one, two] { try terminal.finish("q") }
-    #expect(try ratings() == [1, 2, 0] && sandbox.picksel("--list", "--filter", "label:red", "d").lines == ["d/a.jpg"])
+    #expect(try ratings() == [1, 2, 0])
+    #expect(try sandbox.picksel("--list", "--filter", "label:red", "d").lines == ["d/a.jpg"])
   }
 
   @Test(arguments: ["accept", "cancel", "hang up", "kill"]) func resumeAfterAnyEnding(ending: String) throws {
@@ -108,9 +112,9 @@ import Testing
     terminal.type("4 ")
     try terminal.expect("Not saving", "damaged")
     let ending = try terminal.finish("<Enter>")
-    #expect(
-      try ending.lines == ["d/a.jpg"] && ending.errors.contains("not saved: d/a.jpg: rating 4")
-        && sandbox.text(sandbox.catalog) == junk)
+    #expect(ending.lines == ["d/a.jpg"])
+    #expect(ending.errors.contains("not saved: d/a.jpg: rating 4"))
+    #expect(try sandbox.text(sandbox.catalog) == junk)
   }
 
   @Test(.enabled(if: installed("sqlite3"))) func aChangeWaitsOutALockedCatalog() throws {
@@ -122,7 +126,8 @@ import Testing
     terminal.type("5 ")
     try terminal.expect("the catalog is locked")
     locker = nil
-    #expect(try terminal.finish("<Enter>").errors.isEmpty && ratings() == [5, 0, 0])
+    #expect(try terminal.finish("<Enter>").errors.isEmpty)
+    #expect(try ratings() == [5, 0, 0])
   }
 
   @Test(.enabled(if: installed("clang")), arguments: [false, true]) func failingEachFileOperationInTurn(

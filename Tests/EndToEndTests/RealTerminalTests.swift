@@ -68,6 +68,7 @@ struct RealTerminalTests {
     try expect("the loupe") { $0[0] > 50_000 }
     try press("Return")
     try expect("an empty screen") { sandbox.exists("ended") && $0.allSatisfy { $0 == 0 } }
-    #expect(try sandbox.text("picked") == "d/0.jpg\n" && terminal.isRunning)
+    #expect(try sandbox.text("picked") == "d/0.jpg\n")
+    #expect(terminal.isRunning)
   }
 }

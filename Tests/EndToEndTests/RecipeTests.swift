@@ -57,7 +57,8 @@ import Testing
   @Test func labelADataSet() throws {
     try sandbox.photos("data/1.jpg", "data/2.jpg", "data/deep/3.jpg")
     try follow("Label a data set", keys: " <Enter>", "G <Enter>")
-    #expect(try sandbox.text("cat.txt") == "data/1.jpg\n" && sandbox.text("dog.txt") == "data/deep/3.jpg\n")
+    #expect(try sandbox.text("cat.txt") == "data/1.jpg\n")
+    #expect(try sandbox.text("dog.txt") == "data/deep/3.jpg\n")
   }
 
   @Test func pickAWallpaper() throws {

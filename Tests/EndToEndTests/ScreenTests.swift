@@ -16,7 +16,8 @@ import Testing
   func endingsByKey(keys: String, status: Int32, output: String) throws {
     let terminal = try sandbox.open()
     #expect(try terminal.finish(keys) == Ending(status: status, bytes: Bytes(output), errors: ""))
-    #expect(terminal.isRestored && terminal.leftovers.isEmpty)
+    #expect(terminal.isRestored)
+    #expect(terminal.leftovers.isEmpty)
   }
 
   @Test(arguments: [SIGTERM, SIGINT, SIGHUP, SIGSEGV, SIGILL]) func endingsBySignalRestoreTheTerminalAndLeaveNoWorker(
@@ -26,7 +27,9 @@ import Testing
     try terminal.settle()
     let workers = terminal.child.children
     terminal.child.signal(signal)
-    #expect(try terminal.finish().status == 128 + signal && terminal.isRestored && !workers.isEmpty)
+    #expect(try terminal.finish().status == 128 + signal)
+    #expect(terminal.isRestored)
+    #expect(!workers.isEmpty)
     try waitUntil("the workers are gone") { !workers.contains(where: Child.isAlive) }
   }
 
@@ -79,7 +82,8 @@ import Testing
   @Test func preselectionOrderAndLimit() throws {
     try sandbox.write("ids", "5\r\n2\r\n99\r\n")
     let ending = try sandbox.open("--preselect", "ids").finish(" <Enter>")
-    #expect(ending.lines == ["5", "2", "1"] && ending.errors.contains("99"))
+    #expect(ending.lines == ["5", "2", "1"])
+    #expect(ending.errors.contains("99"))
     #expect(try sandbox.open("--preselect", "ids", "--order", "shown").finish("<Enter>").lines == ["2", "5"])
     #expect(try sandbox.picksel("--preselect", "ids", "--limit", "1").errors.contains("--limit is 1"))
     #expect(try sandbox.open("--json").finish("G <Enter>").objects().map { $0["panorama"] as? Bool } == [true])
@@ -121,7 +125,8 @@ import Testing
   @Test func aDumbTerminalIsRefused() throws {
     sandbox.environment["TERM"] = "dumb"
     let terminal = try PseudoTerminal([Sandbox.binary], in: sandbox)
-    #expect(try terminal.finish().status == 2 && terminal.isRestored)
+    #expect(try terminal.finish().status == 2)
+    #expect(terminal.isRestored)
   }
 
   @Test func keysTypedAheadSurviveOnATerminalThatAnswersNothing() throws {
@@ -178,7 +183,8 @@ import Testing
     terminal.click(x: 40, y: 5)
     terminal.type("y\u{1B}[<65;9;9M")
     try terminal.expect("5/20")
-    #expect(terminal.screen.strings.map(\.bytes.text) == ["]52;c;Mg=="] && terminal.screen.modes.contains(1006))
+    #expect(terminal.screen.strings.map(\.bytes.text) == ["]52;c;Mg=="])
+    #expect(terminal.screen.modes.contains(1006))
     #expect(try !sandbox.open("--no-mouse").screen.modes.contains(1006))
   }
 
@@ -190,7 +196,8 @@ import Testing
     try terminal.settle()
     terminal.type("\u{F}")
     try terminal.expect("★★☆☆☆", "the file is empty")
-    #expect(try sandbox.text("args") == "./-n $(touch hit).jpg\n" && !sandbox.exists("hit"))
+    #expect(try sandbox.text("args") == "./-n $(touch hit).jpg\n")
+    #expect(!sandbox.exists("hit"))
     #expect(try terminal.finish("q").bytes.isEmpty)
   }
 

@@ -46,8 +46,10 @@ import Testing
       try #require(terminal.child.isRunning, "step \(step): \(String(describing: terminal.child.ending))")
     }
     let workers = terminal.child.children
-    #expect(try terminal.finish("<C-c>").status == 130 && terminal.isRestored)
-    #expect(memory.allSatisfy { (1..<400).contains($0) } && workers.count <= 16)
+    #expect(try terminal.finish("<C-c>").status == 130)
+    #expect(terminal.isRestored)
+    #expect(memory.allSatisfy { (1..<400).contains($0) })
+    #expect(workers.count <= 16)
     try waitUntil("the workers are gone") { !workers.contains(where: Child.isAlive) }
   }
 }

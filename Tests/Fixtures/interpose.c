@@ -2,6 +2,7 @@
 //   TROUBLE_DELAY    microseconds added to every open and read, as on a network mount
 //   TROUBLE_FAIL_AT  which change to a file fails, counting from 1; it leaves a mark in $TROUBLE_MARK
 //   TROUBLE_PERSIST  if set, every later change fails too, as on a full disk
+//   TROUBLE_COARSE_CLOCK  if set, every file's times are rounded down to two seconds, as on FAT
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -77,6 +78,19 @@ CHANGE(int, fdatasync, (int file), (file), watches(file))
 CHANGE(int, fchmod, (int file, mode_t mode), (file, mode), watches(file))
 CHANGE(int, rename, (const char *from, const char *to), (from, to), is_inside(to))
 CHANGE(int, unlink, (const char *path), (path), is_inside(path))
+
+static int coarsen(int result, struct stat *status) {
+  if (result != 0 || !getenv("TROUBLE_COARSE_CLOCK")) return result;
+  status->st_mtim = (struct timespec){.tv_sec = status->st_mtim.tv_sec & ~1};
+  status->st_ctim = (struct timespec){.tv_sec = status->st_ctim.tv_sec & ~1};
+  return 0;
+}
+
+int stat(const char *path, struct stat *status) { return coarsen(REAL(stat)(path, status), status); }
+
+int fstatat(int folder, const char *path, struct stat *status, int flags) {
+  return coarsen(REAL(fstatat)(folder, path, status, flags), status);
+}
 
 int close(int file) {
   if (watches(file)) is_watched[file] = 0;

@@ -40,8 +40,8 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     case .index:
       // Past the checksum, which would stop nearly every input.
       var sealed = bytes + Bytes(repeating: 0, count: max(0, 8 - bytes.count))
-      FolderIndex.seal(&sealed)
-      return FolderIndex(stored: sealed).records.allSatisfy(Self.isUsable)
+      StoredEntries.seal(&sealed)
+      return StoredEntries(sealed).records.allSatisfy(Self.isUsable)
     case .messages:
       var (replies, jobs) = (MessageStream(), MessageStream())
       bytes.withUnsafeBytes { replies.append($0) }

@@ -73,6 +73,9 @@ package struct CameraJPEG {
   /// MPF's code for a large thumbnail.
   package var secondType = 0x010002
   package var xmp: String?
+  package var exposure: [Int: TIFFWriter.Value] = [
+    0x829A: .fractions([(1, 250)]), 0x829D: .fractions([(28, 10)]), 0x8827: .short(200),
+  ]
 
   package init(_ bitmap: Bitmap, orientation: Int = 1, taken: String? = nil, model: String? = nil) {
     self.init(encoded: JPEG.encode(bitmap, quality: 92))
@@ -91,9 +94,7 @@ package struct CameraJPEG {
 
   package var bytes: Bytes {
     func segment(_ marker: UInt8, _ body: Bytes) -> Bytes { [0xFF, marker] + big(body.count + 2, 2) + body }
-    var exposure: [Int: TIFFWriter.Value] = [
-      0x829A: .fractions([(1, 250)]), 0x829D: .fractions([(28, 10)]), 0x8827: .short(200),
-    ]
+    var exposure = exposure
     exposure[0x9003] = taken.map { .text($0) }
     exposure[0xA005] = isAdobeRGB ? .directory([1: .text("R03")]) : nil
     var main: [Int: TIFFWriter.Value] = [0x112: .short(orientation), 0x8769: .directory(exposure)]

@@ -109,7 +109,7 @@ package func waitUntil(_ what: @autoclosure () -> String, timeout: Double = 30, 
   let start = Clock.now
   while !(try condition()) {
     guard Clock.now < start + timeout else { throw TestFailure("timed out waiting until \(what())") }
-    usleep(Clock.now - start < 2 ? 500 : 10_000)
+    usleep(Clock.now - start < 0.1 ? 500 : Clock.now - start < 2 ? 2000 : 10_000)
   }
 }
 

@@ -32,11 +32,13 @@ import Testing
   }
 
   @Test func nothingIsCreatedUntilSomethingIsStored() throws {
-    #expect(try rating("shoot/a.jpg") == 0 && !sandbox.exists(sandbox.home + "/catalog.sqlite"))
+    #expect(try rating("shoot/a.jpg") == 0)
+    #expect(!sandbox.exists(sandbox.home + "/catalog.sqlite"))
     let text = Marks(title: "'); DROP TABLE photos; --", note: "a\0b\n猫")
     try library("shoot/a.jpg").save(.set(text))
     try rate("shoot/../shoot/a.jpg", 3)
-    #expect(try marks("shoot/a.jpg") == Marks(rating: 3).over(text).over(.blank) && !sandbox.exists("shoot/a.jpg.xmp"))
+    #expect(try marks("shoot/a.jpg") == Marks(rating: 3).over(text).over(.blank))
+    #expect(!sandbox.exists("shoot/a.jpg.xmp"))
   }
 
   @Test func ratingsFollowMovesButNotCopies() throws {
@@ -44,7 +46,8 @@ import Testing
     try sandbox.shell("cp -r shoot copy")
     #expect(try rating("copy/a.jpg") == 0)
     try sandbox.shell("rm -r copy; mv shoot renamed")
-    #expect(try rating("renamed/a.jpg") == 4 && rating("renamed/b.jpg") == 0)
+    #expect(try rating("renamed/a.jpg") == 4)
+    #expect(try rating("renamed/b.jpg") == 0)
     try rate("renamed/a.jpg", 2)
     try sandbox.shell("mv renamed shoot")
     #expect(try rating("shoot/a.jpg") == 2)
@@ -55,7 +58,8 @@ import Testing
     try sandbox.shell("cp -r shoot backup; mv shoot .away")
     try rate("backup/a.jpg", 1)
     try sandbox.shell("mv .away shoot")
-    #expect(try rating("shoot/a.jpg") == 4 && rating("backup/a.jpg") == 1)
+    #expect(try rating("shoot/a.jpg") == 4)
+    #expect(try rating("backup/a.jpg") == 1)
   }
 
   @Test func aDifferentPictureUnderAnOldNameInheritsNothing() throws {
@@ -88,7 +92,8 @@ import Testing
     #expect(try ["shoot/a.jpg.xmp", "shoot/a.xmp"].allSatisfy { try sandbox.text($0).contains("xmp:Rating=\"3\"") })
     #expect(try rating("shoot/a.orf") == 3)
     try sandbox.write("shoot/a.xmp", xmp("xmp:Rating='5'"))
-    #expect(try rating("shoot/a.jpg") == 3 && marks("shoot/a.jpg", raw: "shoot/a.orf")?.rating == 5)
+    #expect(try rating("shoot/a.jpg") == 3)
+    #expect(try marks("shoot/a.jpg", raw: "shoot/a.orf")?.rating == 5)
   }
 
   @Test func rejectingOneFileNeverRejectsAnother() throws {
@@ -96,7 +101,8 @@ import Testing
     for stem in ["a", "b"] { try sandbox.write("shoot/\(stem).xmp", xmp("xmp:Rating='5'")) }
     try rate("shoot/a.png", -1)
     try rate("shoot/b.jpg", -1)
-    #expect(try rating("shoot/a.jpg") == 5 && marks("shoot/b.jpg", raw: "shoot/b.nef")?.rating == 5)
+    #expect(try rating("shoot/a.jpg") == 5)
+    #expect(try marks("shoot/b.jpg", raw: "shoot/b.nef")?.rating == 5)
   }
 
   @Test func aSidecarKeepsItsModeAndItsLink() throws {

@@ -60,13 +60,14 @@ struct Decoded {
     jpeg.second = JPEG.encode(stored.resized(to: stored.size.scaled(by: 0.4)), quality: 90)
     for side in [60, 400, 900] {
       let result = try decode(jpeg.bytes, side: side)
-      #expect(result.size == Size(width: 1200, height: 800) && result.picture.showsCorners)
-      #expect(
-        abs(Extent(result.picture.size).aspect - 1.5) < 0.04
-          && result.picture.color(0.25, 0).isNear(Bitmaps.cornerColors[0], within: 70))
+      #expect(result.size == Size(width: 1200, height: 800))
+      #expect(result.picture.showsCorners)
+      #expect(abs(Extent(result.picture.size).aspect - 1.5) < 0.04)
+      #expect(result.picture.color(0.25, 0).isNear(Bitmaps.cornerColors[0], within: 70))
     }
     let corner = try decode(jpeg.bytes, side: 300, region: Box(x: 0.6, y: 0.1, width: 0.25, height: 0.25)).picture
-    #expect(corner.size == Size(width: 300, height: 200) && corner.color(0.01, 0.99).isNear(Bitmaps.cornerColors[1]))
+    #expect(corner.size == Size(width: 300, height: 200))
+    #expect(corner.color(0.01, 0.99).isNear(Bitmaps.cornerColors[1]))
   }
 
   @Test func theCheapestSourceWithEnoughPixelsIsUsed() throws {
@@ -102,7 +103,9 @@ struct Decoded {
     try sandbox.write("in.png", PNG.encode(Bitmaps.corners()))
     try sandbox.shell(command + " && mv out.* 'odd [name].jpg'")
     let result = Decoded(sandbox.path("odd [name].jpg"))
-    #expect(result.failure == nil && result.size == Size(width: 120, height: 80) && result.picture.showsCorners)
+    #expect(result.failure == nil)
+    #expect(result.size == Size(width: 120, height: 80))
+    #expect(result.picture.showsCorners)
   }
 
   @Test(
@@ -114,19 +117,23 @@ struct Decoded {
     try sandbox.shell(
       "exiftool -q -m -Model=Z6 -DateTimeOriginal='2024:06:01 10:00:07' -XMP:Rating=4 -XMP:Title='é <&>' out.\(format)")
     let after = Decoded(sandbox.path("out.\(format)"))
-    #expect(after.record.marks == Marks(rating: 4, title: "é <&>") && after.taken == "2024-06-01T10:00:07")
-    #expect(after.camera == (format == "gif" ? nil : "Z6") && after.record.fingerprint == before.record.fingerprint)
+    #expect(after.record.marks == Marks(rating: 4, title: "é <&>"))
+    #expect(after.taken == "2024-06-01T10:00:07")
+    #expect(after.camera == (format == "gif" ? nil : "Z6"))
+    #expect(after.record.fingerprint == before.record.fingerprint)
   }
 
   @Test(.enabled(if: installed("dcraw_emu"))) func aRawShowsItsPreviewOrIsDeveloped() throws {
     let upright = Bitmaps.corners(600, 400)
     let previewed = try decode(dng(upright, orientation: .clockwise, preview: upright), as: "a.dng")
-    #expect(previewed.picture.showsCorners && !previewed.neededHeavyWork && previewed.size == upright.size)
+    #expect(previewed.picture.showsCorners)
+    #expect(!previewed.neededHeavyWork)
+    #expect(previewed.size == upright.size)
     for preview in [nil, Bitmaps.plain(0, 600, 400)] {
       let developed = try decode(dng(upright, orientation: .clockwise, preview: preview), as: "a.dng").picture
-      #expect(
-        developed.width > developed.height && developed.color(0.2, 0.2).red > 200
-          && developed.color(0.2, 0.8).blue > 200)
+      #expect(developed.width > developed.height)
+      #expect(developed.color(0.2, 0.2).red > 200)
+      #expect(developed.color(0.2, 0.8).blue > 200)
     }
   }
 
@@ -147,8 +154,10 @@ struct Decoded {
     let crw = try decode(
       Bytes("II") + little(14, 4) + Bytes("HEAPCCDR") + heap + table + little(heap.count, 4), as: "a.crw")
     for raw in [raf, crw] {
-      #expect(raw.picture.showsCorners && raw.size == Size(width: 6000, height: 4000))
-      #expect(raw.camera == "X-T5" && raw.taken == "2024-06-01T10:00:07")
+      #expect(raw.picture.showsCorners)
+      #expect(raw.size == Size(width: 6000, height: 4000))
+      #expect(raw.camera == "X-T5")
+      #expect(raw.taken == "2024-06-01T10:00:07")
     }
   }
 
@@ -194,7 +203,8 @@ struct Decoded {
 
   @Test func aPanoramaSixtyThousandWideOpens() throws {
     let result = try decode(CameraJPEG(Bitmaps.corners(60_000, 400)).bytes, side: 3000)
-    #expect(result.record[.panorama] == .integer(1) && result.picture.showsCorners)
+    #expect(result.record[.panorama] == .integer(1))
+    #expect(result.picture.showsCorners)
   }
 
   @Test func theCacheServesUntilTheFileChangesAndMendsItself() throws {
@@ -204,14 +214,18 @@ struct Decoded {
     try sandbox.shell("touch -d '2020-01-01 00:00:00.000000001' a.jpg")
     #expect(Decoded(path, cache: cache).neededHeavyWork)
     let cached = Decoded(path, side: 400, cache: cache)
-    #expect(!cached.neededHeavyWork && cached.picture.showsCorners && cached.picture.width == 400)
+    #expect(!cached.neededHeavyWork)
+    #expect(cached.picture.showsCorners)
+    #expect(cached.picture.width == 400)
     for spoil in [
       "touch -d '2020-01-01 00:00:00.000000002' a.jpg", "cp -p a.jpg same.jpg; cp -p same.jpg a.jpg",
       "for f in ~/photos/*/*; do printf junk | dd of=$f bs=1 seek=300 conv=notrunc; done",
     ] {
       try sandbox.shell(spoil)
       let again = Decoded(path, cache: cache)
-      #expect(again.neededHeavyWork && again.picture.showsCorners && !Decoded(path, cache: cache).neededHeavyWork)
+      #expect(again.neededHeavyWork)
+      #expect(again.picture.showsCorners)
+      #expect(!Decoded(path, cache: cache).neededHeavyWork)
     }
     #expect(Decoded(path, cache: ThumbnailCache(folder: Bytes("/proc/none"))).picture.showsCorners)
   }
@@ -225,7 +239,8 @@ struct Decoded {
       if index % 50 == 0 { #expect(cache.entry(for: little(0, 8)) != nil) }
     }
     #expect((1..<200).filter { cache.entry(for: little($0, 8)) != nil }.count < 10)
-    #expect((4 << 20...8 << 20).contains(try cache.clear()) && cache.entry(for: little(0, 8)) == nil)
+    #expect((4 << 20...8 << 20).contains(try cache.clear()))
+    #expect(cache.entry(for: little(0, 8)) == nil)
   }
 
   @Test(.enabled(if: samplePhotos != nil, "needs a folder of sample photos, named by PICKSEL_PHOTOS"))
@@ -235,14 +250,16 @@ struct Decoded {
     for row in rows {
       let result = Decoded("\(samplePhotos ?? "")/\(row[0])", side: 100)
       let size = result.size
-      #expect(result.failure == nil && !result.pictures.isEmpty, "\(row[0])")
+      #expect(result.failure == nil, "\(row[0])")
+      #expect(!result.pictures.isEmpty, "\(row[0])")
       // The table gives RAWs' sizes unrotated, and none for one.
       let sizes = (row[0].hasPrefix("raw/") ? [size, size.transposed] : [size]).map {
         [String($0.width), String($0.height)]
       }
       #expect(row[1].isEmpty || sizes.contains([row[1], row[2]]), "\(row[0])")
       #expect(abs(Extent(result.picture.size).aspect / Extent(size).aspect - 1) < 0.12, "\(row[0])")
-      #expect(result.taken ?? "" == row[3] && result.record.marks.label ?? "" == row[5], "\(row[0])")
+      #expect(result.taken ?? "" == row[3], "\(row[0])")
+      #expect(result.record.marks.label ?? "" == row[5], "\(row[0])")
       #expect(result.record.marks.rating == Double(row[4]).map { Int($0) }, "\(row[0])")
     }
   }

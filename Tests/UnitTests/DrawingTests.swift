@@ -27,7 +27,8 @@ import Testing
     rig.wait()
     let after = shown(rig)
     let frame = rig.state.scroller.layout.frame(of: 0, at: 0).rounded
-    #expect(Cell(glyph: after[frame.x, frame.y].glyph).text == symbol && after[frame.x, frame.y].foreground == 0xFF3B30)
+    #expect(Cell(glyph: after[frame.x, frame.y].glyph).text == symbol)
+    #expect(after[frame.x, frame.y].foreground == 0xFF3B30)
     #expect(after.line(frame.maxY - 3).contains("✓"))
     for y in 1..<23 {
       #expect((0..<80).allSatisfy { frame.contains(Point(x: $0, y: y)) || before[$0, y] == after[$0, y] })
@@ -81,7 +82,8 @@ import Testing
     while rig.state.scroller.target == 0 { rig.type("j") }
     screen.show(rig.scene.frame)
     emulator.feed(screen.nextChunk(limit: 60) ?? [])
-    #expect(emulator.statusLine.hasPrefix(" \(rig.state.focus + 1)/") && emulator.scrolls == 1)
+    #expect(emulator.statusLine.hasPrefix(" \(rig.state.focus + 1)/"))
+    #expect(emulator.scrolls == 1)
     #expect(screen.drain().count < whole.count / 2)
   }
 
@@ -95,11 +97,12 @@ import Testing
       let colors = Set(emulator.spots.flatMap { [$0.foreground, $0.background] }).subtracting([-1])
       let allowed =
         [.truecolor: 0..<1 << 24, .indexed: 1 << 24..<1 << 24 + 256, .basic: 1 << 24..<1 << 24 + 16][depth] ?? 0..<0
-      #expect(colors.allSatisfy(allowed.contains) && colors.count >= min(8, allowed.count))
+      #expect(colors.allSatisfy(allowed.contains))
+      #expect(colors.count >= min(8, allowed.count))
       if depth == .none {
-        #expect(
-          emulator.text.allSatisfy(\.isASCII) && emulator.spots.contains(where: \.isReversed)
-            && emulator.text.contains("+---"))
+        #expect(emulator.text.allSatisfy { $0.isASCII })
+        #expect(emulator.spots.contains { $0.isReversed })
+        #expect(emulator.text.contains("+---"))
       }
     }
   }
@@ -109,7 +112,8 @@ import Testing
       "\u{1B}]0;x\u{7}\u{9B}2J\u{202E}.jpg", String(repeating: "猫", count: 40), "a\u{301}\u{302}\u{303}b👩‍👧",
     ])
     let emulator = shown(rig)
-    #expect(emulator.strings.isEmpty && emulator.text.contains("�]0;x��2J�.jpg"))
+    #expect(emulator.strings.isEmpty)
+    #expect(emulator.text.contains("�]0;x��2J�.jpg"))
     #expect((0..<24).allSatisfy { emulator.line($0).columns == 80 })
   }
 
@@ -125,9 +129,8 @@ import Testing
     screen.show(frame)
     let cell = screen.grid[0, 0]
     let opposite = ["▀": "▄", "▌": "▐", "▘": "▟", "▚": "▞"][name]
-    #expect(
-      cell.text == (cell.foreground == one.pixel ? name : opposite)
-        && Set([cell.foreground, cell.background]) == [one.pixel, other.pixel])
+    #expect(cell.text == (cell.foreground == one.pixel ? name : opposite))
+    #expect(Set([cell.foreground, cell.background]) == [one.pixel, other.pixel])
   }
 
   @Test func layoutLinesUpGuidesAndSharesRoomByPriority() {
@@ -162,7 +165,8 @@ import Testing
     rig.press(.space, .pageDown)
     #expect(rig.scene.nextChange == rig.now)
     rig.wait()
-    #expect(rig.scene.nextChange == nil && !rig.scene.frame.isMoving)
+    #expect(rig.scene.nextChange == nil)
+    #expect(!rig.scene.frame.isMoving)
   }
 
   @Test func helpShowsTheKeysInForce() {

@@ -31,11 +31,12 @@ import Testing
   }
 
   @Test func timestamps() throws {
-    #expect(
-      Timestamp("0000:00:00 00:00:00") == nil && Timestamp("    :  :     :  :  ") == nil
-        && Timestamp("2024:13:01") == nil)
+    #expect(Timestamp("0000:00:00 00:00:00") == nil)
+    #expect(Timestamp("    :  :     :  :  ") == nil)
+    #expect(Timestamp("2024:13:01") == nil)
     let leap = try #require(Timestamp("2024:02:29 23:59:59"))
-    #expect(leap.iso == "2024-02-29T23:59:59" && leap.dayName == "Thursday 29 February 2024")
+    #expect(leap.iso == "2024-02-29T23:59:59")
+    #expect(leap.dayName == "Thursday 29 February 2024")
     #expect(Timestamp("2024-03-01")?.seconds == leap.seconds + 1)
   }
 

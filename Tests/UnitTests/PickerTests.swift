@@ -42,7 +42,9 @@ import Testing
     rig.press(.tab, .tab)
     for key in [Key.tab, .space, .shiftArrow(.right), "a", "*", "V"] {
       rig.press(key)
-      #expect(rig.selected == [0, 1] && rig.state.focus == 2 && rig.lines[23].contains("At most 2"))
+      #expect(rig.selected == [0, 1])
+      #expect(rig.state.focus == 2)
+      #expect(rig.lines[23].contains("At most 2"))
     }
   }
 
@@ -57,7 +59,8 @@ import Testing
   @Test func enterWithNothingHintsFirst() {
     let rig = Rig()
     rig.type("\nl\n")
-    #expect(rig.effects.isEmpty && rig.text.contains("Space selects"))
+    #expect(rig.effects.isEmpty)
+    #expect(rig.text.contains("Space selects"))
     rig.type("\n")
     #expect(rig.effects == [.terminal(.finish(.accepted([])))])
   }
@@ -65,7 +68,8 @@ import Testing
   @Test func quittingClosesWhatIsOpenThenAsks() {
     let rig = Rig()
     rig.type(" fiqqq")
-    #expect(rig.effects.isEmpty && rig.text.contains("Cancel?"))
+    #expect(rig.effects.isEmpty)
+    #expect(rig.text.contains("Cancel?"))
     rig.type("3nqy")
     #expect(rig.effects == [.terminal(.finish(.cancelled))])
   }
@@ -82,7 +86,8 @@ import Testing
   @Test func pastedTextIsNeverKeys() {
     let rig = Rig()
     rig.send(.paste("a5q\n"))
-    #expect(rig.effects.isEmpty && rig.selected.isEmpty)
+    #expect(rig.effects.isEmpty)
+    #expect(rig.selected.isEmpty)
   }
 
   @Test func clicksToggleAndShiftClicksExtend() throws {
@@ -98,7 +103,8 @@ import Testing
     let rig = Rig(count: 2) { $0.view = .carousel }
     for (button, focus) in [("‹", 0), ("›", 1), ("›", 1), ("‹", 0)] {
       try rig.click(on: button)
-      #expect(rig.state.focus == focus && rig.lines[0].contains("Photo \(focus + 1)"))
+      #expect(rig.state.focus == focus)
+      #expect(rig.lines[0].contains("Photo \(focus + 1)"))
     }
     #expect(rig.scene.hotspot(at: Point(x: 73, y: 0)) == .inert)
   }
@@ -110,7 +116,8 @@ import Testing
     let before = rig.lines[1...22]
     rig.hear(.listed(PhotoBlock(first: 100, ["a", "b"]), preselected: [], start: nil))
     rig.wait(1)
-    #expect(rig.state.focus == 51 && rig.lines[1...22] == before)
+    #expect(rig.state.focus == 51)
+    #expect(rig.lines[1...22] == before)
   }
 
   @Test func markingTouchesTheFocusAloneAndIsUndone() {
@@ -120,7 +127,8 @@ import Testing
     #expect(rig.marks(of: 1) == .blank)
     #expect(rig.scene.frame.pictures.last?.style.isGreyed == true)
     rig.type("Guu")
-    #expect(rig.state.focus == 0 && rig.marks(of: 0) == Marks(rating: 4).over(.blank))
+    #expect(rig.state.focus == 0)
+    #expect(rig.marks(of: 0) == Marks(rating: 4).over(.blank))
     rig.type("U")
     #expect(rig.marks(of: 0).isRejected)
     #expect(rig.edits.suffix(3) == [.revert(3), .revert(2), .revert(5)])
@@ -140,7 +148,8 @@ import Testing
     rig.type("llx")
     #expect(rig.state.focusedPhoto == 3)
     rig.type("xxxx j\n")
-    #expect(rig.text.contains("No photo matches") && rig.lines[23].hasPrefix(" 0/0"))
+    #expect(rig.text.contains("No photo matches"))
+    #expect(rig.lines[23].hasPrefix(" 0/0"))
     rig.type("u")
     #expect(rig.state.arrangement.count == 1)
   }
@@ -148,7 +157,9 @@ import Testing
   @Test func readOnlyRefusesEveryEdit() {
     let rig = Rig { $0.isReadOnly = true }
     rig.type(" 3x7eS")
-    #expect(rig.effects.isEmpty && rig.state.sheet == nil && rig.text.contains("Read-only"))
+    #expect(rig.effects.isEmpty)
+    #expect(rig.state.sheet == nil)
+    #expect(rig.text.contains("Read-only"))
   }
 
   @Test func theEditFormSavesOnlyWhatChanged() throws {
@@ -184,7 +195,8 @@ import Testing
     rig.type("o rating>")
     #expect(rig.text.contains("Expected a rating"))
     rig.press(.control("w"), .enter)
-    #expect(rig.lines[23].contains("1/1   1 selected") && rig.state.focusedPhoto == 1)
+    #expect(rig.lines[23].contains("1/1   1 selected"))
+    #expect(rig.state.focusedPhoto == 1)
     rig.type("\n")
     #expect(rig.effects == [.terminal(.finish(.accepted([2])))])
   }
@@ -192,11 +204,13 @@ import Testing
   @Test func panoramasShowInTheListAndDatesHaveHeadings() {
     let rig = Rig(size: Size(width: 120, height: 50))
     rig.type("p")
-    #expect(rig.state.view == .list && rig.state.arrangement.allShown == [3, 7, 11, 15, 19])
+    #expect(rig.state.view == .list)
+    #expect(rig.state.arrangement.allShown == [3, 7, 11, 15, 19])
     rig.type("pgoo")
     rig.wait()
-    #expect(
-      rig.state.view == .grid && rig.text.contains("Saturday 1 June 2024") && rig.text.contains("Sunday 2 June 2024"))
+    #expect(rig.state.view == .grid)
+    #expect(rig.text.contains("Saturday 1 June 2024"))
+    #expect(rig.text.contains("Sunday 2 June 2024"))
     rig.type("jj")
     #expect(rig.state.focus == 6)
   }
@@ -217,29 +231,35 @@ import Testing
   @Test func aStackFoldsBehindItsSharpestFrameAndOpensInPlace() {
     let rig = burst()
     rig.type("l ")
-    #expect(rig.state.arrangement.allShown == [0, 3, 6, 7] && rig.selected == [3] && rig.text.contains("▣ 5"))
+    #expect(rig.state.arrangement.allShown == [0, 3, 6, 7])
+    #expect(rig.selected == [3])
+    #expect(rig.text.contains("▣ 5"))
     rig.type("B")
-    #expect(
-      rig.state.arrangement.count == 8 && rig.state.focusedPhoto == 3 && rig.text.contains("sharpest")
-        && rig.text.contains("90%"))
+    #expect(rig.state.arrangement.count == 8)
+    #expect(rig.state.focusedPhoto == 3)
+    #expect(rig.text.contains("sharpest"))
+    #expect(rig.text.contains("90%"))
   }
 
   @Test func aRejectedCoverGivesWayAndHiddenSelectionsAreCounted() {
     let rig = burst()
     rig.type("l x")
-    #expect(rig.state.focusedPhoto == 2 && rig.text.contains("▣ 5 ✓1"))
+    #expect(rig.state.focusedPhoto == 2)
+    #expect(rig.text.contains("▣ 5 ✓1"))
   }
 
   @Test func keysForTheViewBehindAComparisonCloseIt() {
     let rig = Rig()
     rig.type("cG")
-    #expect(rig.state.comparison == nil && rig.state.focus == 19)
+    #expect(rig.state.comparison == nil)
+    #expect(rig.state.focus == 19)
   }
 
   @Test func aSortedRunStartsAtTheTop() {
     let rig = Rig { ($0.rule.sort, $0.rule.isReversed) = (.taken, true) }
     rig.wait()
-    #expect(rig.state.focus == 0 && rig.state.focusedPhoto == 19)
+    #expect(rig.state.focus == 0)
+    #expect(rig.state.focusedPhoto == 19)
   }
 
   @Test func tabSkipsNothingWhenSelectingHides() {
@@ -262,7 +282,10 @@ import Testing
     rig.type("d")
     #expect(rig.state.comparison?.panes == [5, 2, 4, 1])
     rig.type("ddd")
-    #expect(rig.state.comparison == nil && rig.state.focusedPhoto == 1 && rig.selected.isEmpty && rig.effects.isEmpty)
+    #expect(rig.state.comparison == nil)
+    #expect(rig.state.focusedPhoto == 1)
+    #expect(rig.selected.isEmpty)
+    #expect(rig.effects.isEmpty)
   }
 
   @Test func theLoupeKeepsZoomAndPlaceAcrossPhotos() {
@@ -270,13 +293,16 @@ import Testing
     rig.type("fzlj")
     let aim = rig.state.magnifier.aim
     rig.press(.pageDown)
-    #expect(
-      aim.x > 0.5 && aim.y > 0.5 && rig.state.magnifier.aim == aim && rig.state.focus == 1
-        && rig.lines[0].contains("100%"))
+    #expect(aim.x > 0.5)
+    #expect(aim.y > 0.5)
+    #expect(rig.state.magnifier.aim == aim)
+    #expect(rig.state.focus == 1)
+    #expect(rig.lines[0].contains("100%"))
     rig.type("+++")
     #expect(rig.lines[0].contains("400%"))
     rig.type("zl")
-    #expect(rig.state.focus == 2 && rig.scene.ahead.contains { $0.photo == 3 })
+    #expect(rig.state.focus == 2)
+    #expect(rig.scene.ahead.contains { $0.photo == 3 })
   }
 
   @Test func aPanoramaFillsTheHeightAndOnlyAFullCircleWraps() throws {

@@ -78,8 +78,10 @@ import Testing
     let (clipped, peaked) = (
       picture.marked(peaking: false, clipping: true), picture.marked(peaking: true, clipping: false)
     )
-    #expect(
-      clipped.color(0.1, 0.5).green < 60 && clipped.color(0.9, 0.5).blue == 255 && clipped[15, 5] == picture[15, 5])
-    #expect(Color(pixel: peaked[10, 5]).green == 255 && Color(pixel: peaked[15, 5]).green < 128)
+    #expect(clipped.color(0.1, 0.5).green < 60)
+    #expect(clipped.color(0.9, 0.5).blue == 255)
+    #expect(clipped[15, 5] == picture[15, 5])
+    #expect(Color(pixel: peaked[10, 5]).green == 255)
+    #expect(Color(pixel: peaked[15, 5]).green < 128)
   }
 }

@@ -62,14 +62,17 @@ import Testing
     }
     let sent = try kittyImage(in: texts(send(selected, to: screen(.kitty))))
     let red = Color(hex: 0xFF3B30).pixel
-    #expect([sent[80, 0], sent[80, 1], sent[0, 50], sent[1, 50]].allSatisfy { $0 == red } && sent[80, 2] != red)
-    #expect(sent[0, 0] == 0 && (0..<8).contains { (1..<255).contains(sent[$0, 1] >> 24) })
+    #expect([sent[80, 0], sent[80, 1], sent[0, 50], sent[1, 50]].allSatisfy { $0 == red })
+    #expect(sent[80, 2] != red)
+    #expect(sent[0, 0] == 0)
+    #expect((0..<8).contains { (1..<255).contains(sent[$0, 1] >> 24) })
     #expect(
       Color(pixel: sent[80, 50]).isNear(Color(pixel: Self.source[80, 50]).mixed(with: .black, by: 0.15), within: 2))
     // The ring spans 24 pixels, ending 8 from the edges, around a disc of 20.
-    #expect(
-      sent[150, 92] == Color.white.pixel && sent[129, 92] == Color.white.pixel && sent[148, 92] == red
-        && sent[140, 102] == Color.white.pixel)
+    #expect(sent[150, 92] == Color.white.pixel)
+    #expect(sent[129, 92] == Color.white.pixel)
+    #expect(sent[148, 92] == red)
+    #expect(sent[140, 102] == Color.white.pixel)
   }
 
   @Test func kittyCropsAroundASheet() {
@@ -104,13 +107,15 @@ import Testing
           to: screen))
     }
     let uploads = commands.filter { $0.contains("f=100") }.count
-    #expect(uploads == 1200 && uploads - commands.filter { $0.contains("d=I") }.count == (isInsideTmux ? 240 : 1024))
+    #expect(uploads == 1200)
+    #expect(uploads - commands.filter { $0.contains("d=I") }.count == (isInsideTmux ? 240 : 1024))
   }
 
   @Test func insideTmuxCellsNameTheImage() throws {
     let emulator = send(frame(), to: screen(.kitty) { $0.isInsideTmux = true })
     let commands = texts(emulator).filter { $0 != "Ptmux;" }
-    #expect(commands.allSatisfy { $0.hasPrefix("Ptmux;\u{1B}\u{1B}_G") } && texts(emulator).count == commands.count + 7)
+    #expect(commands.allSatisfy { $0.hasPrefix("Ptmux;\u{1B}\u{1B}_G") })
+    #expect(texts(emulator).count == commands.count + 7)
     #expect(commands.last?.contains("a=p,U=1,c=20,r=7,i=16") == true)
     #expect(try kittyImage(in: commands.map { String($0.dropFirst(8).dropLast(3)) }) == Self.source)
     #expect(emulator[5, 3].foreground == Emulator.indexed + 16)
@@ -139,7 +144,8 @@ import Testing
     var moving = frame()
     moving.isMoving = true
     let inMotion = send(moving, to: screen)
-    #expect(inMotion.strings.isEmpty && inMotion[10, 5].background != -1)
+    #expect(inMotion.strings.isEmpty)
+    #expect(inMotion[10, 5].background != -1)
     #expect(send(frame(), to: screen).strings.count == 1)
     #expect(send(frame(), to: screen).changes == 0)
     // Every cell that the larger picture covered must be written over.

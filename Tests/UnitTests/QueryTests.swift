@@ -73,7 +73,8 @@ import Testing
   ])
   func mistakesArePointedAt(query: String, offset: Int, expected: String) throws {
     let error = try #require(throws: QueryError.self) { try Query(parsing: query) }
-    #expect(error.offset == offset && error.expected.contains(expected))
+    #expect(error.offset == offset)
+    #expect(error.expected.contains(expected))
   }
 
   @Test func sortingKeepsTiesInOrderAndUnknownsLast() throws {

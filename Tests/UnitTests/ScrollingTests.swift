@@ -78,7 +78,8 @@ import Testing
     let before = (spring.value(at: 0.05), spring.velocity(at: 0.05))
     spring.retarget(20, at: 0.05)
     #expect(before.1 > 50)
-    #expect(abs(spring.value(at: 0.05) - before.0) < 1e-9 && abs(spring.velocity(at: 0.05) - before.1) < 1e-9)
+    #expect(abs(spring.value(at: 0.05) - before.0) < 1e-9)
+    #expect(abs(spring.velocity(at: 0.05) - before.1) < 1e-9)
     #expect(spring.value(at: 2) == 20)
   }
 
@@ -113,7 +114,8 @@ import Testing
     }
     #expect(rig.state.scroller.target == 9)
     rig.mouse(.release, 10, 11)
-    #expect(rig.state.scroller.target > 20 && rig.selected.isEmpty)
+    #expect(rig.state.scroller.target > 20)
+    #expect(rig.selected.isEmpty)
     rig.wait()
     let back = Int(rig.state.scroller.target) - 4
     rig.mouse(.press, 10, 2)
@@ -129,14 +131,16 @@ import Testing
     rig.mouse(.wheel(.down), 5, 5)
     #expect(rig.state.focus == 4)
     rig.mouse(.wheel(.down), 5, 5)
-    #expect(rig.state.focus == 7 && rig.lines[23].hasPrefix(" 8/100"))
+    #expect(rig.state.focus == 7)
+    #expect(rig.lines[23].hasPrefix(" 8/100"))
   }
 
   @Test(arguments: [(Transition.scale, 0.8, 1.0), (.shrink, 0, 1), (.fade, 1, 0)])
   func transitionsAtTheEdge(transition: Transition, scale: Double, opacity: Double) {
     for edge in [-1.0, 1] {
       let effect = transition.effect(at: TransitionPhase(value: edge, position: edge, axis: .vertical))
-      #expect(abs(effect.scale - scale) < 1e-9 && effect.opacity == opacity)
+      #expect(abs(effect.scale - scale) < 1e-9)
+      #expect(effect.opacity == opacity)
     }
     #expect(transition.effect(at: TransitionPhase(value: 0, position: 0.4, axis: .vertical)) == .identity)
   }

@@ -41,7 +41,8 @@ import Testing
     var traits = TerminalTraits { environment[$0] }
     for case .reply(let reply) in events(replies) { traits.learn(from: reply) }
     let profile = DrawingChoice(traits, graphics: nil, colors: nil).profile
-    #expect(profile.graphics == graphics && profile.colors == colors)
+    #expect(profile.graphics == graphics)
+    #expect(profile.colors == colors)
   }
 
   @Test(arguments: [
@@ -82,6 +83,9 @@ import Testing
   @Test func aTerminalThatNeverAnswersIsNotWaitedFor() {
     var link = Link()
     _ = drive(&link, rate: 1e6, latency: .infinity)
-    #expect(link.hasRoom && !link.isSlow && link.deadline == nil && !link.awaitsAnswers)
+    #expect(link.hasRoom)
+    #expect(!link.isSlow)
+    #expect(link.deadline == nil)
+    #expect(!link.awaitsAnswers)
   }
 }

@@ -61,7 +61,8 @@ import Testing
       "GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='8000' GPano:CroppedAreaImageWidthPixels='2000'"
     )
     let header = try #require(Header(of: ByteView(jpeg.bytes), hasRawName: false))
-    #expect(header.hasPanoramaTags && header.sphere?.width == 0.25)
+    #expect(header.hasPanoramaTags)
+    #expect(header.sphere?.width == 0.25)
   }
 
   @Test(
@@ -75,7 +76,8 @@ import Testing
     for row in rows {
       let original = try sandbox.read("\(samplePhotos ?? "")/\(row[0])")
       let document = try XMPDocument(original)
-      #expect(document.marks.rating == Int(row[4]) && document.marks.label ?? "" == row[5], "\(row[0])")
+      #expect(document.marks.rating == Int(row[4]), "\(row[0])")
+      #expect(document.marks.label ?? "" == row[5], "\(row[0])")
       try sandbox.write("old.xmp", original)
       try sandbox.write("new.xmp", try document.setting(Marks(rating: 2)))
       for tool in ["exiftool -a -s -G1 -XMP:all", "exiv2 -q -PXkv"] {

@@ -107,7 +107,7 @@ extension Options.Command {
   fileprivate var readsConfig: Bool {
     switch self {
     case .help, .version, .manual, .completions: false
-    default: true
+    case .pick, .list, .index, .writeSidecars, .albums, .deleteAlbum, .clearCache, .doctor: true
     }
   }
 }

@@ -80,7 +80,8 @@ extension Option {
     else {
       throw BadValue(expected: "KEY:ACTION, such as ctrl-a:select-all")
     }
-    let (name, action): (String, Bytes) = (Bytes(value[..<colon]).text, Bytes(value[(colon + 1)...]))
+    let name: String = Bytes(value[..<colon]).text
+    let action = Bytes(value[(colon + 1)...])
     guard let key = Key(named: name) else {
       throw Failure(
         "--bind: no key is called '\(name)'; use a character, or a name such as ctrl-a, alt-x, f2, space or shift-up")

@@ -145,6 +145,10 @@ package final class PickerController {
       news.isAwaited = true
     }
     if !arrangement.unranked.isEmpty { collection.library.send(.fetch(.sharpness, arrangement.unranked, .background)) }
+    // The files are checked once what the index says of them is on the screen.
+    if collection.table.isVerifying && arrangement.isListComplete && arrangement.completeness.progress == nil {
+      collection.library.send(.verify)
+    }
     apply(.arranged(arrangement), at: now)
   }
 
@@ -182,7 +186,8 @@ package final class PickerController {
     case .albumSaved(let name): say("Saved the album \(name)")
     case .unfinishedSelection(let count):
       if state.notice == nil { say("\(count) selected last time: --resume brings \(count == 1 ? "it" : "them") back") }
-    case .listFailed, .refreshed, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished: break
+    case .listFailed, .refreshed, .verifying, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished:
+      break
     }
   }
 }

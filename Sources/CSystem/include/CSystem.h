@@ -31,6 +31,9 @@ void picksel_return_memory(void);
 // Lets the process's other threads go before this one.
 void picksel_lower_thread_priority(void);
 
+// This thread's voluntary context switches.
+long picksel_times_blocked(void);
+
 // Waits for a lock on one byte of a file. Closing the descriptor releases it, and so does a crash.
 int picksel_lock_byte(int descriptor, int64_t offset);
 

@@ -80,7 +80,7 @@ package enum JobOutcome: Sendable {
 
 /// What a worker says.
 package enum Reply: Sendable, WireValue {
-  /// The file has answered, after this many seconds at its slowest.
+  /// The file has answered, after this many seconds of waiting for its storage.
   case answered(delay: Double)
   /// `part` is what the bitmap shows of the photo, as fractions.
   case bitmap(Bitmap, part: Box)

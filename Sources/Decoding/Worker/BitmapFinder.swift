@@ -40,13 +40,14 @@ struct BitmapFinder {
         rough.append(source)
       }
     }
-    let isLight: Bool = header.format == .jpeg && header.storedSize?.area ?? 0 < Self.lightPixels
+    let isLarge = header.storedSize.map { $0.area >= Self.lightPixels } == true
+    let isLight = header.format == .jpeg && !isLarge
     guard mayWorkHard || isLight else {
       if let source = cached ?? rough.first(where: { $0.size.area < Self.lightPixels }) { try? show(source) }
       return false
     }
     if header.format == .raw { return try showRaw(file, header, previews: rough) }
-    if header.format == .heif, header.storedSize?.area ?? 0 > Self.lightPixels,
+    if header.format == .heif, isLarge,
       let source = try? BitmapSource(
         RowReader(heif: file.libraryPath, thumbnail: true), orientation: .upright, profile: header.profile),
       abs(Extent(source.size).aspect / Extent(header.size ?? source.size).aspect - 1) < 0.03
@@ -131,7 +132,7 @@ struct BitmapFinder {
   }
 
   private func remember(_ whole: Bitmap, isSharpest: Bool) {
-    guard whole.size.area > Self.source(cached: photo.entry.thumbnail)?.size.area ?? 0 else { return }
+    if let cached = Self.source(cached: photo.entry.thumbnail), cached.size.area >= whole.size.area { return }
     let shrink = Double(Self.miniatureSide) / Double(min(whole.width, whole.height))
     photo.entry.thumbnail = JPEG.encode(whole, quality: 90)
     photo.entry.miniature =

@@ -37,7 +37,8 @@ struct BitmapSource {
     read = { wanted, target throws(CodecError) in
       try Self.checkLimit(layout.size)
       var part: Box = wanted.scaled(by: content.extent)
-      (part.x, part.y) = (part.x + content.x, part.y + content.y)
+      part.x = part.x + content.x
+      part.y = part.y + content.y
       let needsAveragesOnly: Bool =
         layout.isProgressive && JPEG.eighths(stored: layout.size, part: part, target: target) == 1
       let bytes: Bytes = needsAveragesOnly ? Self.firstScans(of: jpeg, layout) : jpeg.view(0, Limits.jpegBytes).all
@@ -87,7 +88,10 @@ struct BitmapSource {
         guard let other = try? RowReader(tiff: path) else { throw error }
         reader = other
       }
-    case .raw: (reader, orientation) = (try RowReader(developing: path), .upright)
+    case .raw:
+      reader = try RowReader(developing: path)
+      orientation = .upright
+
     }
     try self.init(reader, orientation: orientation, profile: header.format == .raw ? nil : header.profile)
   }

@@ -5,6 +5,7 @@ import Photos
 /// An open photo. Small reads share blocks, because on a network mount every read is a round trip.
 package final class PhotoFile: ByteSource {
   let descriptor: Descriptor
+  let status: FileStatus
   package let count: Int
   package private(set) var head: Bytes = []
   private var blocks: [Range<Int>: Bytes] = [:]
@@ -14,10 +15,15 @@ package final class PhotoFile: ByteSource {
   /// Enough for the largest EXIF block and the small segments around it.
   private static let blockLength: Int = 68 << 10
 
-  package init(path: Bytes, size: Int) throws(SystemError) {
-    descriptor = try Descriptor(openingAtOnce: path)
-    count = size
-    do { head = try descriptor.read(at: 0, count: min(size, Self.blockLength)) } catch { failure = error }
+  package init(path: Bytes) throws(SystemError) {
+    let descriptor = try Descriptor(openingAtOnce: path)
+    do { status = try descriptor.status() } catch {
+      descriptor.close()
+      throw error
+    }
+    self.descriptor = descriptor
+    count = status.kind == .file ? status.size : 0
+    do { head = try descriptor.read(at: 0, count: min(count, Self.blockLength)) } catch { failure = error }
   }
 
   deinit { descriptor.close() }

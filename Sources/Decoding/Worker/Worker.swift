@@ -44,7 +44,7 @@ package struct Worker {
       // Waking the reader costs more than a brief job does.
       if !isBrief { flush() }
     }
-    var stream: MessageStream = MessageStream()
+    var stream = MessageStream()
     while let bytes = try? socket.read(upTo: 16_384), !bytes.isEmpty {
       bytes.withUnsafeBytes { stream.append($0) }
       lastSent = Clock.now
@@ -72,9 +72,9 @@ package struct Worker {
   private func perform(_ job: Job, onFile path: Bytes) throws(ReadFailure) -> Reply {
     switch job.goal {
     case .sidecar:
-      let start = Clock.now
+      let timer = StorageTimer()
       let document = try XMPDocument(sidecarAt: path)
-      send(.answered(delay: Clock.now - start))
+      send(.answered(delay: timer.delay))
       return .ended(.record(FactRecord(document.marks)))
     case .header:
       return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in .record(try photo.record()) }
@@ -131,10 +131,11 @@ package struct Worker {
   private func withPhoto(at path: Bytes, usingCache: Bool, _ work: (WorkerPhoto) throws(CodecError) -> JobOutcome?)
     throws(ReadFailure) -> Reply
   {
-    let photo = try WorkerPhoto(path: path)
+    let timer = StorageTimer()
+    let photo = try WorkerPhoto(path: path, opensFirst: !usingCache)
     do {
       if !(usingCache && photo.load(from: cache)) { try photo.open() }
-      send(.answered(delay: photo.delay))
+      send(.answered(delay: timer.delay))
       // Hoarding the buffers of a huge picture would add to its peak.
       if photo.isHuge { Heap.hoard(false) }
       defer { if photo.isHuge { Heap.hoard(true) } }

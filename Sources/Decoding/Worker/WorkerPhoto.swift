@@ -7,23 +7,24 @@ import Photos
 /// One photo as a worker sees it. The file is opened only for what the cache cannot tell.
 final class WorkerPhoto {
   var entry: CacheEntry = CacheEntry()
-  /// How long the storage took over the slowest thing asked of it.
-  private(set) var delay: Double
   let status: FileStatus
   private let path: Bytes
   private let isSettled: Bool
+  private let file: PhotoFile?
   private var opened: (file: PhotoFile, header: Header)?
   private var openingFailure: ReadFailure?
   private var cachedThumbnail: Bytes = []
 
-  init(path: Bytes) throws(ReadFailure) {
-    let start = Clock.now
+  /// A file that is known to be a regular one can be opened first, which spares walking its path twice.
+  init(path: Bytes, opensFirst: Bool) throws(ReadFailure) {
     let now = Clock.calendarTime
-    do { status = try FileStatus(of: path) } catch { throw ReadFailure(error) }
+    do {
+      file = opensFirst ? try PhotoFile(path: path) : nil
+      status = if let file { file.status } else { try FileStatus(of: path) }
+    } catch { throw ReadFailure(error) }
     if let failure = ReadFailure(ifNoPhotoHas: status) { throw failure }
     self.path = path
     isSettled = status.stamp.isSettled(at: now)
-    delay = Clock.now - start
   }
 
   var cacheKey: Bytes { ThumbnailCache.key(for: status, hasRawName: FileKind(of: path) == .raw) }
@@ -46,10 +47,10 @@ final class WorkerPhoto {
   @discardableResult
   func open() throws(CodecError) -> (file: PhotoFile, header: Header) {
     if let opened { return opened }
-    let start = Clock.now
     let file: PhotoFile
-    do { file = try PhotoFile(path: path, size: status.size) } catch { throw refuse(ReadFailure(error)) }
-    delay = max(delay, Clock.now - start)
+    do { file = if let early = self.file { early } else { try PhotoFile(path: path) } } catch {
+      throw refuse(ReadFailure(error))
+    }
     guard let header = Header(of: ByteView(file), hasRawName: FileKind(of: path) == .raw) else {
       throw refuse(file.failure.map(ReadFailure.init) ?? ReadFailure(.notAPhoto, "not a picture"))
     }

@@ -99,7 +99,10 @@ struct CellFitter {
       let squares: SIMD4<Float> = sum * sum
       let members: Int = Self.bitCount(mask)
       let gain: Float = (squares.x + squares.y + squares.z) * Float(count) / Float(members &* (count &- members))
-      if gain > bestGain { (best, bestGain) = (mask, gain) }
+      if gain > bestGain {
+        best = mask
+        bestGain = gain
+      }
     }
     return best
   }

@@ -7,7 +7,9 @@ enum Palette {
     let color = Color(pixel: pixel)
     func step(_ value: Int) -> Int { value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40 }
     func level(_ step: Int) -> Int { step == 0 ? 0 : 55 + 40 * step }
-    let (red, green, blue): (Int, Int, Int) = (step(color.red), step(color.green), step(color.blue))
+    let red: Int = step(color.red)
+    let green: Int = step(color.green)
+    let blue: Int = step(color.blue)
     let grey: Int = max(0, min(23, ((color.red + color.green + color.blue) / 3 - 3) / 10))
     let cubeError: Int = distance(color, level(red), level(green), level(blue))
     let greyError: Int = distance(color, 8 + 10 * grey, 8 + 10 * grey, 8 + 10 * grey)
@@ -26,7 +28,9 @@ enum Palette {
 
   /// An error in hue counts for more than one in brightness, or muted colours would all turn grey.
   private static func distance(_ color: Color, _ red: Int, _ green: Int, _ blue: Int) -> Int {
-    let (r, g, b): (Int, Int, Int) = (color.red - red, color.green - green, color.blue - blue)
+    let r: Int = color.red - red
+    let g: Int = color.green - green
+    let b: Int = color.blue - blue
     return r * r + 2 * g * g + b * b + (r - g) * (r - g) + (b - g) * (b - g)
   }
 

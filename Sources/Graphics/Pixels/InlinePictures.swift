@@ -28,7 +28,9 @@ final class InlinePictures: PixelBackEnd {
       height: max(1, profile.largestSixel.height / profile.cell.height))
     let wanted: [(rect: Rect, patch: Patch)] = frame.isMoving ? [] : frame.patches(using: sprites, largest: largest)
     let before: (painted: [Rect: Patch], texts: [Rect: [Cell]]) = (painted, texts)
-    (painted, texts, pending) = ([:], [:], [])
+    painted = [:]
+    texts = [:]
+    pending = []
     for (rect, patch) in wanted {
       var text: [Cell] = []
       for y in rect.rows {

@@ -118,7 +118,8 @@ final class KittyPlacements: PixelBackEnd {
   }
 
   private func place(_ placement: Placement, in slot: Slot) -> [UInt8] {
-    let (place, crop): (Rect, Rect) = (placement.place, placement.crop)
+    let place: Rect = placement.place
+    let crop: Rect = placement.crop
     var keys: String =
       "a=p,i=\(slot.image),p=\(slot.placement),x=\(crop.x),y=\(crop.y),w=\(crop.width),h=\(crop.height)"
     keys +=

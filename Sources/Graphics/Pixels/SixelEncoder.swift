@@ -39,7 +39,7 @@ private struct SixelBand {
   }
 
   mutating func write(rows: Range<Int>, of indices: [UInt8], to output: inout [UInt8]) {
-    var firsts: [Int32] = [Int32](repeating: -1, count: 256)
+    var firsts = [Int32](repeating: -1, count: 256)
     var used: Int = 0
     for x in (0..<width).reversed() {
       for y in rows {

@@ -1,6 +1,23 @@
 import Host
 import Photos
 
+/// Enough of the catalog to tell that it has no record of a file.
+struct CatalogSummary: Sendable {
+  /// Both in order.
+  fileprivate var fingerprints: [UInt64] = []
+  fileprivate var namesWithoutFingerprints: [UInt64] = []
+
+  func mayHold(fingerprint: UInt64, nameHash: UInt64) -> Bool {
+    fingerprints.sortedIndex(of: fingerprint) != nil || namesWithoutFingerprints.sortedIndex(of: nameHash) != nil
+  }
+
+  fileprivate func mayHold(_ file: InspectedFile) -> Bool {
+    guard let fingerprint = file.fingerprint else { return !fingerprints.isEmpty }
+    return mayHold(
+      fingerprint: fingerprint, nameHash: namesWithoutFingerprints.isEmpty ? 0 : file.catalogPath.fileName.stableHash())
+  }
+}
+
 /// Looks files up in the catalog. Most have no record, and for many files it rules those out without a query each.
 struct RecordFinder {
   struct Found {
@@ -9,20 +26,8 @@ struct RecordFinder {
     var elsewhere: [PhotoRecord] = []
   }
 
-  /// What the catalog has any record of.
-  private struct Summary {
-    let fingerprints: Set<Int>
-    let pathsWithoutFingerprints: Set<Bytes>
-
-    func mayHold(_ file: InspectedFile) -> Bool {
-      guard let fingerprint = file.fingerprint else { return !fingerprints.isEmpty }
-      return fingerprints.contains(Int(truncatingIfNeeded: fingerprint))
-        || (!pathsWithoutFingerprints.isEmpty && pathsWithoutFingerprints.contains(file.catalogPath))
-    }
-  }
-
   let catalog: Catalog
-  private var summary: Summary?
+  private var summary: CatalogSummary?
   /// SQLite's count of others' commits when the summary was last known to hold.
   private var dataVersion: Int?
   private var queriesSinceChange: Int = 0
@@ -34,10 +39,29 @@ struct RecordFinder {
 
   /// For those that have any records, by their places among `files`.
   mutating func find(_ files: [InspectedFile]) throws(StoreError) -> [Int: Found] {
+    try reading { finder, database throws(StoreError) in try finder.find(files, in: database) } ?? [:]
+  }
+
+  /// Nil if it is not worth making for so few files, or the catalog cannot be read.
+  mutating func summary(forLookingUp count: Int) -> CatalogSummary? {
+    do {
+      let isMade: Void? = try reading { finder, database throws(StoreError) in
+        try finder.updateSummary(from: database, forLookingUp: count)
+      }
+      return isMade == nil ? CatalogSummary() : summary
+    } catch {
+      return nil
+    }
+  }
+
+  /// Nil if there is no catalog yet.
+  private mutating func reading<Value>(_ body: (inout RecordFinder, Database) throws(StoreError) -> Value)
+    throws(StoreError) -> Value?
+  {
     if let failure, Clock.now < failure.retry { throw failure.error }
     do {
-      guard let database = try catalog.existing() else { return [:] }
-      return try database.transaction(onlyReads: true) { () throws(StoreError) in try find(files, in: database) }
+      guard let database = try catalog.existing() else { return nil }
+      return try database.transaction(onlyReads: true) { () throws(StoreError) in try body(&self, database) }
     } catch {
       failure = (error, Clock.now + SharedCatalog.pause)
       throw error
@@ -70,8 +94,8 @@ struct RecordFinder {
     }
     queriesSinceChange += count
     guard summary == nil, queriesSinceChange > state.rows / 20 else { return }
-    summary = Summary(
-      fingerprints: Set(try database.rows("SELECT fingerprint FROM photos") { $0.integer(0) }),
-      pathsWithoutFingerprints: Set(try database.rows("SELECT path FROM photos WHERE fingerprint = 0") { $0.bytes(0) }))
+    let fingerprints = try database.rows("SELECT fingerprint FROM photos") { UInt64(truncatingIfNeeded: $0.integer(0)) }
+    let names = try database.rows("SELECT path FROM photos WHERE fingerprint = 0") { $0.bytes(0).fileName.stableHash() }
+    summary = CatalogSummary(fingerprints: fingerprints.sorted(), namesWithoutFingerprints: names.sorted())
   }
 }

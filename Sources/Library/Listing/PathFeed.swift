@@ -69,12 +69,29 @@ package struct PathFeed: Sendable {
   private func scan(_ top: Bytes, _ send: (Message) -> Void, _ scanned: (FolderScan) -> Void) -> Bool {
     let pool = ThreadPool(limit: Self.foldersAhead, yieldsToKeys: true)
     var waiting = [EarlyScan(of: top, pairsRaws: pairsRaws)]
+    var count = 0
+    var slowFolders = 0
+    var isSlow: Bool { 20 * slowFolders > count }
+    // Small folders are sent a few at a time, since everything downstream pays for each batch.
+    var unsent = PathBatch()
+    var nextSending = 0.0
+    func flush() {
+      if !unsent.bytes.isEmpty { send(.paths(exchange(&unsent, with: PathBatch()))) }
+      nextSending = Clock.now + 0.004
+    }
+    defer { flush() }
     while let next = waiting.popLast() {
-      for later in waiting.suffix(Self.foldersAhead).reversed() { later.start(in: pool) }
-      switch next.result {
+      for later in waiting.suffix(isSlow ? Self.foldersAhead : 0).reversed() { later.start(in: pool) }
+      let timer = StorageTimer()
+      let result = next.result
+      if timer.delay > 0.001 { slowFolders += 1 }
+      count += 1
+      switch result {
       case .success(let scan):
         scanned(scan)
-        if !scan.batch.bytes.isEmpty { send(.paths(scan.batch)) }
+        unsent.bytes += scan.batch.bytes
+        unsent.partners.merge(scan.batch.partners) { first, _ in first }
+        if isSlow || Clock.now >= nextSending { flush() }
         guard isRecursive else { return !scan.subfolders.isEmpty }
         waiting += scan.subfolders.reversed().map { EarlyScan(of: $0, pairsRaws: pairsRaws) }
       case .failure(let error):

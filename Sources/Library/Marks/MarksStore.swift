@@ -22,6 +22,10 @@ final class MarksStore: Sendable {
     self.isReadOnly = isReadOnly
   }
 
+  func summary(forLookingUp count: Int) -> CatalogSummary? {
+    catalog.reader.withLock { $0.summary(forLookingUp: count) }
+  }
+
   /// One cell for each. What it finds to have moved, or changed in a sidecar, is noted in the catalog.
   func read(_ inspections: [Inspection], urgency: Urgency) -> [MarksCell] {
     guard !inspections.isEmpty else { return [] }

@@ -32,16 +32,29 @@ final class DiskPhotos: PhotoSource {
     }
   }
 
-  func inspect(_ requests: [PhotoRequest], urgency: Urgency, deliver: ([Inspection]) -> Void) {
-    var inspector = FileInspector(self)
-    let ready = inspector.check(requests)
+  func inspect(_ requests: [PhotoRequest], urgency: Urgency, beforeWaiting: () -> Void, deliver: ([Inspection]) -> Void)
+  {
+    var inspector = FileInspector(self, requests)
+    let ready = inspector.check()
     let batch = workers.run(inspector.jobs, urgency: urgency)
     if !ready.isEmpty { deliver(ready) }
+    if !inspector.jobs.isEmpty { beforeWaiting() }
     while case let endings = batch.next(), !endings.isEmpty {
       let finished = inspector.take(endings)
       if !finished.isEmpty { deliver(finished) }
       if urgency != .immediate { writeIfDue() }
     }
+  }
+
+  func recall(_ wanted: WantedRows, in list: PhotoList, catalog: CatalogSummary?, verifies: Bool) -> IndexRecall.Result
+  {
+    guard index != nil else { return IndexRecall.Result(rest: wanted) }
+    return IndexRecall(self, list: list, wantsListings: catalog != nil).recall(
+      wanted, catalog: catalog, verifies: verifies)
+  }
+
+  func changed(among recalled: [(photo: PhotoID, stamp: UInt64)], in list: PhotoList) -> [PhotoID] {
+    IndexRecall(self, list: list, wantsListings: false).changed(among: recalled)
   }
 
   func target(ofID id: Bytes) -> Job.Target { .file(id) }
@@ -69,9 +82,11 @@ final class DiskPhotos: PhotoSource {
     flush()
     cache.trim(to: cache.limit)
     // Counted as the next run will find them, not as they were sent.
-    var nextRun = FileInspector(DiskPhotos(feed: feed, cache: cache, workers: workers))
+    var nextRun = FileInspector(
+      DiskPhotos(feed: feed, cache: cache, workers: workers),
+      readable.map { PhotoRequest(photo: $0.photo, id: $0.id, sources: .header) })
     report.readable = readable.count
-    report.inIndex = nextRun.check(readable.map { PhotoRequest(photo: $0.photo, id: $0.id, sources: .header) }).count
+    report.inIndex = nextRun.check().count
     report.withThumbnails = thumbnails.count(where: cache.holds)
     return report
   }

@@ -16,29 +16,25 @@ struct FileInspector {
     let stamp: FileStamp?
   }
 
-  private struct OpenFolder {
-    let visit: KnownFolder.Visit
-    var descriptor: Descriptor?
-    var lookUps: Int = 0
-  }
-
   private(set) var jobs: [Job] = []
   private var slots: [Slot] = []
   private var inspections: [Inspection] = []
   /// For each inspection, how many headers and sidecars it waits for.
   private var unread: [Int] = []
-  private var visits: [Bytes: KnownFolder.Visit] = [:]
-  private var current: OpenFolder?
-  private var wantsListings: Bool = false
+  private var folders: FolderCursor
+  private let requests: [PhotoRequest]
   private let disk: DiskPhotos
   /// From before any `stat`.
   private let started: Double = Clock.calendarTime
 
-  init(_ disk: DiskPhotos) { self.disk = disk }
+  init(_ disk: DiskPhotos, _ requests: [PhotoRequest]) {
+    self.disk = disk
+    self.requests = requests
+    folders = FolderCursor(disk, wantsListings: requests.contains { $0.sources.contains(.marks) })
+  }
 
   /// Returns the photos whose descriptions need no worker.
-  mutating func check(_ requests: [PhotoRequest]) -> [Inspection] {
-    wantsListings = requests.contains { $0.sources.contains(.marks) }
+  mutating func check() -> [Inspection] {
     unread = Array(repeating: 0, count: requests.count)
     inspections.reserveCapacity(requests.count)
     for (index, request) in requests.enumerated() {
@@ -46,14 +42,13 @@ struct FileInspector {
       var inspection = Inspection(request: request, index: index, file: file)
       if let likeness = entry?.likeness { inspection.likeness = .known(likeness) }
       if let sharpness = entry?.sharpness { inspection.sharpness = .known(sharpness) }
-      if !request.sources.isDisjoint(with: [.likeness, .sharpness]) { addMeasures(to: &inspection, stamp: stamp) }
+      if !request.sources.isSubset(of: .description) { addMeasures(to: &inspection, stamp: stamp) }
       if let partner = request.partner, request.sources.contains(.marks) {
         inspection.partner = check(partner, for: request.sources, inspection: index, isPartner: true).file
       }
       inspections.append(inspection)
     }
-    current?.descriptor?.close()
-    current = nil
+    folders.leave()
     return jobs.isEmpty ? inspections : deliver(inspections.indices.filter { unread[$0] == 0 })
   }
 
@@ -69,8 +64,8 @@ struct FileInspector {
       }
       if slot.sidecar == nil { rememberPhoto(in: slot) }
     }
-    let folders = Dictionary(endings.map { (ObjectIdentifier(slots[$0.index].folder), slots[$0.index].folder) }) { $1 }
-    for folder in folders.values { disk.noteChange(in: folder) }
+    let touched = Dictionary(endings.map { (ObjectIdentifier(slots[$0.index].folder), slots[$0.index].folder) }) { $1 }
+    for folder in touched.values { disk.noteChange(in: folder) }
     return deliver(Set(endings.map { slots[$0.index].inspection }).filter { unread[$0] == 0 }.sorted())
   }
 
@@ -83,7 +78,7 @@ struct FileInspector {
   private mutating func check(_ path: Bytes, for sources: Sources, inspection: Int, isPartner: Bool) -> (
     file: InspectedFile, stamp: FileStamp?, entry: IndexEntry?
   ) {
-    let visit = enterFolder(of: path)
+    let visit = path.withUnsafeBytes { folders.enter(folderOf: $0) }
     var file = InspectedFile(path: path, place: .inFolder(visit.canonicalPath))
     var stamp: FileStamp?
     var entry: IndexEntry?
@@ -92,7 +87,7 @@ struct FileInspector {
       let (status, isLink) = try status(of: path)
       isFolder = status.kind == .folder
       if isLink || isFolder, let canonical = Files.canonicalPath(of: path) { file.place = .at(canonical) }
-      file.facts = .known(FileFacts(size: status.size, modified: status.modified, place: file.place))
+      file.facts = .known(FileFacts(status.stamp, place: file.place))
       stamp = status.stamp.isSettled(at: started) ? status.stamp : nil
       if let failure = ReadFailure(ifNoPhotoHas: status) {
         file.header = .failed(failure)
@@ -128,7 +123,7 @@ struct FileInspector {
   }
 
   private mutating func addMeasures(to inspection: inout Inspection, stamp: FileStamp?) {
-    guard let folder = current?.visit.folder else { return }
+    guard let folder = folders.current?.folder else { return }
     for goal in inspection.request.sources.measures
     where goal == .likeness ? inspection.likeness.isPending : inspection.sharpness.isPending {
       if let failure = inspection.file.header.failure {
@@ -146,27 +141,10 @@ struct FileInspector {
     unread[slot.inspection] += 1
   }
 
-  private mutating func enterFolder(of path: Bytes) -> KnownFolder.Visit {
-    if let visit = current?.visit, visit.folder.prefix.count == path.nameStart, path.starts(with: visit.folder.prefix) {
-      return visit
-    }
-    current?.descriptor?.close()
-    let prefix = path.folderPrefix
-    let visit = visits[prefix] ?? disk.folder(at: prefix).visit(listing: wantsListings, index: disk.index)
-    visits[prefix] = visit
-    current = OpenFolder(visit: visit)
-    return visit
-  }
-
   /// Of a file in the current folder, or of what it links to.
   private mutating func status(of path: Bytes) throws(SystemError) -> (status: FileStatus, isLink: Bool) {
-    current?.lookUps += 1
-    // Opening the folder pays only for a run of its files.
-    if let open = current, open.lookUps == 4 {
-      current?.descriptor = try? Descriptor(openingFolder: open.visit.folder.path)
-    }
-    let folder = path.last == .slash ? nil : current?.descriptor
-    let status = try FileStatus(ofEntry: folder == nil ? path[...] : path[path.nameStart...], in: folder)
+    let found = path.withUnsafeBytes { path in Result { () throws(SystemError) in try folders.status(ofEntry: path) } }
+    let status = try found.get()
     return status.kind == .link ? (try FileStatus(of: path), true) : (status, false)
   }
 

@@ -2,11 +2,11 @@ import Host
 import Photos
 
 /// The names in a folder, for finding sidecars. On a network mount one listing is far quicker than trying each name.
-struct FolderListing: Sendable {
+final class FolderListing: @unchecked Sendable {
   /// Of every name, so that the index can drop the files that are gone.
   let nameHashes: [UInt64]
-  /// Hashes of what sidecars' names have before their first dot. Most photos are ruled out by this alone.
-  private var sidecarRoots: Set<UInt64> = []
+  /// Hashes of what sidecars' names have before their first dot, in order. Most photos are ruled out by this alone.
+  private var sidecarRoots: [UInt64] = []
   private var sidecarsByStem: [Bytes: [Bytes]] = [:]
   /// For each stem, the photo that `IMG.xmp` belongs to.
   private var owners: [Bytes: Bytes] = [:]
@@ -28,11 +28,12 @@ struct FolderListing: Sendable {
     self.stamp = stamp
     self.expiry = expiry
     nameHashes = entries.map { $0.name.stableHash() }
-    for entry in entries where Self.isSidecarName(entry.name[...]) {
-      sidecarRoots.insert(Self.root(of: entry.name[...]))
+    for entry in entries where entry.name.withUnsafeBytes(Self.isSidecarName) {
+      sidecarRoots.append(entry.name.withUnsafeBytes(Self.root))
       sidecarsByStem[Self.key(entry.name.withoutExtension), default: []].append(entry.name)
     }
-    for entry in entries where mayHaveSidecars(entry.name[...]) && FileKind(of: entry.name) != nil {
+    sidecarRoots.sort()
+    for entry in entries where entry.name.withUnsafeBytes(mayHaveSidecars) && FileKind(of: entry.name) != nil {
       let stem = entry.name.withoutExtension
       if let rival = owners[stem], Self.claim(of: rival).lexicographicallyPrecedes(Self.claim(of: entry.name)) {
         continue
@@ -45,31 +46,40 @@ struct FolderListing: Sendable {
 
   /// The more specific name comes last. `IMG.xmp` belongs to one photo: a RAW, else a JPEG or HEIC, else the first.
   func sidecars(of photo: Bytes) -> [Sidecar] {
-    guard mayHaveSidecars(photo[photo.nameStart...]) else { return [] }
+    guard photo.withUnsafeBytes({ mayHaveSidecars($0.fileName) }) else { return [] }
     let name = photo.fileName
     let stem = name.withoutExtension
-    var stems: [(Bytes, Sidecar.Naming)] = [(name, .keepingExtension)]
-    if stem != name, owners[stem] == nil || owners[stem] == name { stems.insert((stem, .replacingExtension), at: 0) }
-    return stems.compactMap { stem, naming in
-      let variants = sidecarsByStem[Self.key(stem)]?.filter {
-        $0.withoutExtension.withoutExtension == stem.withoutExtension
-      }
-      // Where case variants exist side by side, the lower-case one is taken.
-      guard let found = variants?.max(by: { $0.lexicographicallyPrecedes($1) }) else { return nil }
-      return Sidecar(path: photo.folderPrefix + found, naming: naming)
+    var found: [Sidecar] = []
+    if stem.count < name.count, let file = sidecar(withStem: stem), owners[stem].map({ $0 == name }) != false {
+      found.append(Sidecar(path: photo.folderPrefix + file, naming: .replacingExtension))
     }
+    if let file = sidecar(withStem: name) {
+      found.append(Sidecar(path: photo.folderPrefix + file, naming: .keepingExtension))
+    }
+    return found
   }
 
   /// A sidecar has none of its own.
-  private func mayHaveSidecars(_ name: ArraySlice<UInt8>) -> Bool {
-    !sidecarRoots.isEmpty && sidecarRoots.contains(Self.root(of: name)) && !Self.isSidecarName(name)
+  func mayHaveSidecars(_ name: UnsafeRawBufferPointer) -> Bool {
+    !sidecarRoots.isEmpty && sidecarRoots.sortedIndex(of: Self.root(of: name)) != nil && !Self.isSidecarName(name)
   }
 
-  private static func isSidecarName(_ name: ArraySlice<UInt8>) -> Bool {
-    name.count > 4 && name.last?.lowercased == 0x70 && name.suffix(4).map(\.lowercased) == Bytes(".xmp")
+  /// Extensions may differ in letter case. Where variants exist side by side, the lower-case one is taken.
+  private func sidecar(withStem stem: Bytes) -> Bytes? {
+    guard let variants = sidecarsByStem[Self.key(stem)] else { return nil }
+    let base = stem.withoutExtension
+    return variants.filter { $0.starts(with: base) }.max { $0.lexicographicallyPrecedes($1) }
   }
 
-  private static func root(of name: ArraySlice<UInt8>) -> UInt64 { name.prefix { $0 != .dot }.stableHash() }
+  private static func isSidecarName(_ name: UnsafeRawBufferPointer) -> Bool {
+    name.count > 4 && name[name.count - 4] == .dot && name.suffix(3).lazy.map(\.lowercased).elementsEqual("xmp".utf8)
+  }
+
+  private static func root(of name: UnsafeRawBufferPointer) -> UInt64 {
+    var length = 0
+    while length < name.count, name[length] != .dot { length += 1 }
+    return stableHash(UnsafeRawBufferPointer(rebasing: name[..<length]))
+  }
 
   /// Sorts first for the photo with the best claim to `IMG.xmp`.
   private static func claim(of name: Bytes) -> Bytes {

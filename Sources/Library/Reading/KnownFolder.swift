@@ -1,17 +1,25 @@
 import Host
 import Photos
 
+/// A folder as one thread finds it at one moment.
+final class FolderVisit {
+  let folder: KnownFolder
+  let canonicalPath: Bytes
+  /// What the index had of it when it was last read or written.
+  let stored: StoredEntries
+  /// Nil unless it was asked for and the folder exists.
+  fileprivate(set) var listing: FolderListing?
+  fileprivate(set) var listingProblem: String?
+
+  fileprivate init(_ folder: KnownFolder, canonicalPath: Bytes, stored: StoredEntries) {
+    self.folder = folder
+    self.canonicalPath = canonicalPath
+    self.stored = stored
+  }
+}
+
 /// What this run knows of one folder: where it really is, its listing, and its part of the index.
 final class KnownFolder: Sendable {
-  /// The folder as one thread finds it at one moment.
-  struct Visit {
-    let folder: KnownFolder
-    let canonicalPath: Bytes
-    /// Nil unless it was asked for and the folder exists.
-    var listing: FolderListing?
-    var listingProblem: String?
-  }
-
   private struct State {
     var identity: IndexFile.FolderKey?
     var listing: FolderListing?
@@ -31,18 +39,21 @@ final class KnownFolder: Sendable {
   func adopt(_ listing: FolderListing) { state.withLock { $0.listing = listing } }
 
   /// Threads that come together wait for the first, so that a folder is listed and loaded once.
-  func visit(listing wantsListing: Bool, index indexFile: IndexFile?) -> Visit {
+  func visit(listing wantsListing: Bool, index indexFile: IndexFile?) -> FolderVisit {
     let status: FileStatus
     do { status = try FileStatus(of: path) } catch {
       let absolute = prefix.first == .slash ? prefix : Files.workingFolder.joined(with: prefix)
-      return Visit(folder: self, canonicalPath: absolute, listingProblem: error.namesNoFile ? nil : describe(error))
+      let visit = FolderVisit(self, canonicalPath: absolute, stored: StoredEntries(nil))
+      if !error.namesNoFile { visit.listingProblem = describe(error) }
+      return visit
     }
     return state.withLock { state in
       if state.identity?.isSameFolder(as: status) != true {
         state.identity = IndexFile.FolderKey(path: Files.canonicalPath(of: path) ?? path, status: status)
       }
       if state.index == nil { state.index = FolderIndex(stored: state.identity.flatMap { indexFile?.entries(of: $0) }) }
-      var visit = Visit(folder: self, canonicalPath: state.identity?.path ?? path)
+      let visit = FolderVisit(
+        self, canonicalPath: state.identity?.path ?? path, stored: state.index?.stored ?? StoredEntries(nil))
       guard wantsListing else { return visit }
       do throws(SystemError) {
         if state.listing?.isCurrent(for: status) != true { state.listing = try FolderListing.read(path).0 }

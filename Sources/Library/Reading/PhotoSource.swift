@@ -8,7 +8,12 @@ protocol PhotoSource: Sendable {
   func list(_ send: (PathFeed.Message) -> Void)
   /// Delivers each photo as soon as it is ready: its description first, and a measure then or later.
   /// Background work may be cancelled, and then some are never delivered.
-  func inspect(_ requests: [PhotoRequest], urgency: Urgency, deliver: ([Inspection]) -> Void)
+  /// It calls `beforeWaiting` once if it has to wait for workers.
+  func inspect(_ requests: [PhotoRequest], urgency: Urgency, beforeWaiting: () -> Void, deliver: ([Inspection]) -> Void)
+  /// The rows that need no inspection.
+  func recall(_ wanted: WantedRows, in list: PhotoList, catalog: CatalogSummary?, verifies: Bool) -> IndexRecall.Result
+  /// Of photos that were recalled without verifying, those whose rows are out of date.
+  func changed(among recalled: [(photo: PhotoID, stamp: UInt64)], in list: PhotoList) -> [PhotoID]
   func target(ofID id: Bytes) -> Job.Target
   /// `progress` gets the number that are done.
   func fillCache(_ requests: [PhotoRequest], progress: (Int) -> Void) -> CacheReport
@@ -17,6 +22,10 @@ protocol PhotoSource: Sendable {
 }
 
 extension PhotoSource {
+  func inspect(_ requests: [PhotoRequest], urgency: Urgency, deliver: ([Inspection]) -> Void) {
+    inspect(requests, urgency: urgency, beforeWaiting: {}, deliver: deliver)
+  }
+
   /// Waits for all of them, and gives them in the order asked. It is for descriptions, and not in the background.
   func inspectAll(_ requests: [PhotoRequest], urgency: Urgency) -> [Inspection] {
     var all: [Inspection] = []

@@ -18,7 +18,8 @@ struct PlaceholderPhotos: PhotoSource {
     send(.ended(skippedFolders: false))
   }
 
-  func inspect(_ requests: [PhotoRequest], urgency: Urgency, deliver: ([Inspection]) -> Void) {
+  func inspect(_ requests: [PhotoRequest], urgency: Urgency, beforeWaiting: () -> Void, deliver: ([Inspection]) -> Void)
+  {
     var inspections = requests.enumerated().map { index, request in
       var file = InspectedFile(path: nil, place: .at(Bytes("placeholder:") + request.id))
       file.facts = .failed(Self.noFile)
@@ -30,6 +31,7 @@ struct PlaceholderPhotos: PhotoSource {
       inspection.request.sources.measures.map { (index: inspection.index, goal: $0) }
     }
     let batch = workers.run(measures.map { Job($0.goal, of: target(ofID: requests[$0.index].id)) }, urgency: urgency)
+    if !measures.isEmpty { beforeWaiting() }
     while case let endings = batch.next(), !endings.isEmpty {
       deliver(
         endings.map { job, outcome in
@@ -40,6 +42,13 @@ struct PlaceholderPhotos: PhotoSource {
         })
     }
   }
+
+  func recall(_ wanted: WantedRows, in list: PhotoList, catalog: CatalogSummary?, verifies: Bool) -> IndexRecall.Result
+  {
+    IndexRecall.Result(rest: wanted)
+  }
+
+  func changed(among recalled: [(photo: PhotoID, stamp: UInt64)], in list: PhotoList) -> [PhotoID] { [] }
 
   func target(ofID id: Bytes) -> Job.Target { .placeholder(Int(id.text) ?? 1) }
 

@@ -5,25 +5,19 @@ import Photos
 
 /// Fetches rows: those that are asked for by name at once, and the rest in the background, in the given order.
 final class RowFetcher: Sendable {
-  private typealias Wanted = [(photo: PhotoID, sources: Sources)]
-
   private struct State {
-    /// For each photo, what has been delivered or is on its way.
-    var asked: [Sources] = []
-    var forAll: Sources = []
-    /// Every photo before this has been asked for `forAll`.
-    var cursor: PhotoID = 0
-    var forSome: (sources: Sources, photos: [PhotoID]) = ([], [])
-    var someCursor: Int = 0
-    /// Those that a refresh has yet to look at.
-    var stale: Range<PhotoID> = 0..<0
-    var refreshesUnderWay: Int = 0
-    var owedRefresh: Int?
+    var queue: RowQueue = RowQueue()
     var threads: Int = 0
+    /// Those of the threads that use no core, since they wait for workers.
+    var waiting: Int = 0
+    var isStorageSlow: Bool = false
+
+    /// More threads than cores would only take turns, and delay the keys.
+    var hasRoom: Bool { threads < mostThreads && (isStorageSlow || threads - waiting < cores) }
   }
 
   private let state: Guarded<State> = Guarded(State())
-  private let background: ThreadPool = ThreadPool(limit: threadCount, yieldsToKeys: true)
+  private let background: ThreadPool = ThreadPool(limit: mostThreads, yieldsToKeys: true)
   /// Each stalled photo holds up one of these until its deadline.
   private let foreground: ThreadPool = ThreadPool(limit: 32)
   private let immediate: ThreadPool = ThreadPool(limit: 32)
@@ -32,142 +26,144 @@ final class RowFetcher: Sendable {
   private let registry: PhotoRegistry
   private let workers: WorkerService
   private let saver: MarksSaver
+  private let verifiesLater: Bool
+  private let waitForRoom: @Sendable () -> Void
   private let post: PostEvent
 
   /// Enough to keep a network mount busy.
-  private static let threadCount: Int = 12
-  private static let measures: Sources = [.likeness, .sharpness]
+  private static let mostThreads: Int = 12
+  private static let cores: Int = Environment.coreCount
 
+  /// If it `verifiesLater`, background rows may come straight from the index, with their `stat` taken afterwards.
   init(
     source: any PhotoSource, marks: MarksStore, registry: PhotoRegistry, workers: WorkerService, saver: MarksSaver,
-    post: @escaping PostEvent
+    verifiesLater: Bool, waitForRoom: @escaping @Sendable () -> Void, post: @escaping PostEvent
   ) {
     self.source = source
     self.marks = marks
     self.registry = registry
     self.workers = workers
     self.saver = saver
+    self.verifiesLater = verifiesLater
+    self.waitForRoom = waitForRoom
     self.post = post
   }
 
   func fetchForAll(_ sources: Sources) {
-    let dropsMeasure = state.withLock { state in
-      let dropped = state.forAll.subtracting(sources)
-      state.forAll = sources
-      state.cursor = 0
-      if !sources.contains(.likeness) { state.forSome = ([], []) }
-      return !dropped.isDisjoint(with: Self.measures)
+    let dropped = state.withLock { state in
+      defer { state.queue.fetchForAll(sources) }
+      return state.queue.forAll.subtracting(sources)
     }
-    if dropsMeasure { workers.cancelBackground() }
+    if !dropped.measures.isEmpty { workers.cancelBackground() }
     resume()
   }
 
   func fetch(_ sources: Sources, of photos: [PhotoID], urgency: Urgency) {
     guard urgency != .background else {
-      state.withLock { state in
-        state.forSome = (sources.withPrerequisites, photos)
-        state.someCursor = 0
-      }
+      state.withLock { $0.queue.fetch(sources.withPrerequisites, of: photos) }
       return resume()
     }
     // Even if they are on their way in the background, where thousands may be ahead of them.
-    let size = Self.taskSize(for: photos.count)
+    let size = RowQueue.taskSize(for: photos.count)
     for start in stride(from: 0, to: photos.count, by: size) {
-      let wanted: Wanted = photos[start...].prefix(size).map { ($0, sources.withPrerequisites) }
-      (urgency == .immediate ? immediate : foreground).run { self.read(wanted, urgency: urgency) }
+      let wanted: WantedRows = photos[start...].prefix(size).map { ($0, sources.withPrerequisites) }
+      (urgency == .immediate ? immediate : foreground).run { self.inspect(wanted, urgency: urgency) {} }
     }
   }
 
   func refresh(_ number: Int) {
-    state.withLock { state in
-      state.stale = state.asked.indices
-      state.owedRefresh = number
-    }
+    state.withLock { $0.queue.refresh(number) }
+    resume()
+  }
+
+  func verify() {
+    state.withLock { $0.queue.mayVerify = true }
     resume()
   }
 
   /// Sets another thread to work, since there may be more to do.
   func resume() {
     let hasRoom = state.withLock { state in
-      let hasWork = !state.forAll.isEmpty || !state.forSome.photos.isEmpty || state.owedRefresh != nil
-      guard hasWork, state.threads < Self.threadCount else { return false }
+      guard state.queue.hasWork, state.hasRoom else { return false }
       state.threads += 1
       return true
     }
     if hasRoom { background.run { self.work() } }
   }
 
-  /// Small enough that a small folder on a network mount is shared among the threads.
-  private static func taskSize(for count: Int) -> Int { min(256, max(32, count / threadCount)) }
-
   private func work() {
-    while let (wanted, isRefresh, hasMore) = nextTask() {
-      if hasMore { resume() }
-      read(wanted, urgency: isRefresh ? .caption : .background)
-      guard isRefresh else { continue }
-      let finished: Int? = state.withLock { state in
-        state.refreshesUnderWay -= 1
-        return state.refreshesUnderWay == 0 && state.stale.isEmpty ? state.owedRefresh.take() : nil
+    while let task = nextTask() {
+      resume()
+      switch task {
+      case .fetch(let wanted): read(wanted, urgency: .background, verifies: !verifiesLater)
+      case .refresh(let wanted):
+        read(wanted, urgency: .caption, verifies: true)
+        if let number = state.withLock({ $0.queue.noteRefreshed() }) { post(.refreshed(number)) }
+      case .verify(let recalled):
+        let changed = watchingStorage(for: recalled.count) { source.changed(among: recalled, in: registry.list) }
+        read(state.withLock { $0.queue.askedOf(changed) }, urgency: .caption, verifies: true)
+        state.withLock { if $0.queue.noteVerified(recalled.count) { post(.verifying(false)) } }
       }
-      if let finished { post(.refreshed(finished)) }
     }
   }
 
   /// Nil ends this thread's turn.
-  private func nextTask() -> (wanted: Wanted, isRefresh: Bool, hasMore: Bool)? {
+  private func nextTask() -> RowQueue.Task? {
     state.withLock { state in
       // Counted under the lock, so that a photo listed from now on is followed by a `resume` that finds room.
-      let count = registry.count
-      state.asked += repeatElement([], count: count - state.asked.count)
-      let size = Self.taskSize(for: count)
-      var wanted: Wanted = []
-      if !state.stale.isEmpty || (state.owedRefresh != nil && state.refreshesUnderWay == 0) {
-        while wanted.count < size, let photo = state.stale.popFirst() {
-          if !state.asked[photo].isEmpty { wanted.append((photo, state.asked[photo].withPrerequisites)) }
-        }
-        state.refreshesUnderWay += 1
-        return (wanted, true, !state.stale.isEmpty)
-      }
-      func want(_ sources: Sources, of photo: PhotoID) {
-        let missing = sources.subtracting(state.asked[photo])
-        guard !missing.isEmpty else { return }
-        state.asked[photo].formUnion(missing)
-        wanted.append((photo, missing.withPrerequisites))
-      }
-      while wanted.count < size, state.cursor < count, !state.forAll.isEmpty {
-        want(state.forAll, of: state.cursor)
-        state.cursor += 1
-      }
-      while wanted.count < size, state.someCursor < state.forSome.photos.count {
-        want(state.forSome.sources, of: state.forSome.photos[state.someCursor])
-        state.someCursor += 1
-      }
-      guard wanted.isEmpty else { return (wanted, false, wanted.count == size) }
-      state.threads -= 1
-      return nil
+      let isSpare = !state.isStorageSlow && state.threads - state.waiting > Self.cores
+      let task = isSpare ? nil : state.queue.next(count: registry.count)
+      if task == nil { state.threads -= 1 }
+      return task
     }
   }
 
-  private func read(_ wanted: Wanted, urgency: Urgency) {
+  /// Storage is slow if work on so many files has had to wait for a good share of them.
+  private func watchingStorage<Value>(for count: Int, _ work: () -> Value) -> Value {
+    let before = Clock.timesBlocked
+    let value = work()
+    if Clock.timesBlocked - before > 8 + count / 4 { state.withLock { $0.isStorageSlow = true } }
+    return value
+  }
+
+  private func read(_ wanted: WantedRows, urgency: Urgency, verifies: Bool) {
+    guard !wanted.isEmpty else { return }
     let saveCount = saver.saveCount
-    var delivered = [Sources](repeating: [], count: wanted.count)
-    source.inspect(registry.requests(for: wanted), urgency: urgency) { inspections in
-      let rows = rows(from: inspections, urgency: urgency)
-      for (inspection, row) in zip(inspections, rows) { delivered[inspection.index].formUnion(row.sources) }
-      let count = registry.count
-      state.withLock { state in
-        state.asked += repeatElement([], count: max(0, count - state.asked.count))
-        for row in rows { state.asked[row.photo].formUnion(row.sources) }
+    let summary = wanted.contains { $0.sources.contains(.marks) } ? marks.summary(forLookingUp: wanted.count) : nil
+    var isWaiting = false
+    watchingStorage(for: wanted.count) {
+      let recalled = source.recall(wanted, in: registry.list, catalog: summary, verifies: verifies)
+      // The flag goes up before the rows that it is about, and they are on their way before any is verified.
+      state.withLock { if $0.queue.noteUnverified(recalled.unverified.count) { post(.verifying(true)) } }
+      deliver(recalled.rows, saveCount: saveCount)
+      state.withLock { $0.queue.verifyLater(recalled.unverified) }
+      inspect(recalled.rest, urgency: urgency) {
+        isWaiting = true
+        state.withLock { $0.waiting += 1 }
+        resume()
       }
-      post(.rows(rows, saveCount: saveCount))
     }
-    let cancelled = zip(wanted, delivered).filter { !$0.sources.isSubset(of: $1) }
-    guard !cancelled.isEmpty else { return }
-    state.withLock { state in
-      for (want, got) in cancelled { state.asked[want.photo].subtract(want.sources.subtracting(got)) }
-      state.cursor = 0
-      state.someCursor = 0
+    if isWaiting { state.withLock { $0.waiting -= 1 } }
+  }
+
+  private func inspect(_ wanted: WantedRows, urgency: Urgency, beforeWaiting: () -> Void) {
+    guard !wanted.isEmpty else { return }
+    let saveCount = saver.saveCount
+    var owed = wanted
+    source.inspect(registry.requests(for: wanted), urgency: urgency, beforeWaiting: beforeWaiting) { inspections in
+      let rows = rows(from: inspections, urgency: urgency)
+      for (inspection, row) in zip(inspections, rows) { owed[inspection.index].sources.subtract(row.sources) }
+      deliver(rows, saveCount: saveCount)
     }
+    owed.removeAll(where: \.sources.isEmpty)
+    if !owed.isEmpty { state.withLock { $0.queue.noteCancellation(of: owed) } }
+  }
+
+  private func deliver(_ rows: [PhotoRow], saveCount: Int) {
+    guard !rows.isEmpty else { return }
+    state.withLock { $0.queue.noteDelivery(of: rows) }
+    waitForRoom()
+    post(.rows(rows, saveCount: saveCount))
   }
 
   private func rows(from inspections: [Inspection], urgency: Urgency) -> [PhotoRow] {

@@ -32,7 +32,8 @@ extension Header {
       }
     }
     // The container's own rotation is the one that counts, and libheif applies it.
-    (orientation, previews) = (.upright, [])
+    orientation = .upright
+    previews = []
     let associations: [Int: [MediaBox]] = try Self.properties(properties)
     let own: [MediaBox] = associations[primary] ?? []
     let tileColors: [MediaBox] = (firstPicture.flatMap { associations[$0] } ?? []).filter { $0.type == "colr" }

@@ -7,9 +7,11 @@ extension Header {
     var stream: ByteView? = file.has("\u{FF}\n") ? file : nil
     var expansions: Int = 0
     for box in stream == nil ? MediaBox.all(in: file) : [] {
-      var (type, body): (String, ByteView) = (box.type, box.body)
+      var type: String = box.type
+      var body: ByteView = box.body
       if type == "brob", body.has("Exif") || body.has("xml "), expansions < 4 {
-        (type, body) = (try body.tag(0), ByteView(Compression.brotli.expand(try body.view(4).contents())))
+        type = try body.tag(0)
+        body = ByteView(Compression.brotli.expand(try body.view(4).contents()))
         expansions += 1
       }
       switch type {
@@ -22,7 +24,9 @@ extension Header {
       }
     }
     // The stream's own orientation is the one that counts, and libjxl applies it.
-    (orientation, previews, profile) = (.upright, [], nil)
+    orientation = .upright
+    previews = []
+    profile = nil
     guard let stream else { return }
     var bits = BitReader(bytes: stream.view(2, 16).all)
     let isSmall: Bool = bits.next(1) == 1

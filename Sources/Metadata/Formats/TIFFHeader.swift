@@ -14,12 +14,13 @@ extension Header {
     readMainDirectory(main)
     if let xmp = try? main.data(0x2BC)?.contents() { readXMP(xmp) }
     for directory in format == .raw ? directories : [main] {
+      let largest = storedSize ?? .zero
       if let width = directory.number(0x100), let height = directory.number(0x101),
-        Self.size(width, height).area > storedSize?.area ?? 0
+        Self.size(width, height).area > largest.area
       {
         storedSize = Self.size(width, height)
         // Editors move strips and tiles about, but do not change them.
-        let (offsets, lengths): (Int, Int) = directory.count(0x111) > 0 ? (0x111, 0x117) : (0x144, 0x145)
+        let (offsets, lengths) = directory.count(0x111) > 0 ? (0x111, 0x117) : (0x144, 0x145)
         let middle: Int = directory.count(offsets) / 2
         payload = file.view(directory.number(offsets, middle) ?? 0, directory.number(lengths, middle) ?? .max)
       }

@@ -71,7 +71,8 @@ extension XMPDocument {
       let end: Int = block.startTag.upperBound - (block.endTag.isEmpty ? 2 : 1)
       return (end..<end, "\(declaration) \(prefix):\(name)=\"\(text)\"")
     }
-    let (list, entry): (String, String) = (qualified("Alt", beside: block), qualified("li", beside: block))
+    let list: String = qualified("Alt", beside: block)
+    let entry: String = qualified("li", beside: block)
     let content: String = "<\(list)><\(entry) xml:lang=\"x-default\">\(text)</\(entry)></\(list)>"
     return appending("<\(prefix):\(name)\(declaration)>\(content)</\(prefix):\(name)>", to: block)
   }

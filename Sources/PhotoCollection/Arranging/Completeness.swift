@@ -40,7 +40,7 @@ package enum Completeness: Equatable, Sendable {
     } else if !tally.unranked.isEmpty {
       self = .waiting(
         Progress(task: "ranking", done: tally.stackMembers - tally.unranked.count, total: tally.stackMembers))
-    } else if !table.isListComplete || table.isRefreshing || tally.pendingVerdicts > 0 {
+    } else if !table.isListComplete || table.isRefreshing || table.isVerifying || tally.pendingVerdicts > 0 {
       self = .waiting(nil)
     } else if let doubtful = tally.doubtful {
       self = .inDoubt(count: doubtful.count, reason: Self.reason(forDoubting: doubtful.first, in: input))

@@ -96,13 +96,33 @@ struct SortedOrder {
 
   /// Nil if it was superseded meanwhile.
   private func sort(_ entries: [Entry], isSuperseded: () -> Bool) -> [Entry]? {
-    guard isText else { return entries.sorted { ($0.key, $0.photo) < ($1.key, $1.photo) } }
+    guard isText else { return Self.sortedByKey(entries) }
     var comparisons = 0
     return try? entries.sorted { first, second in
       comparisons += 1
       if comparisons % 16_384 == 0 && isSuperseded() { throw Superseded() }
       return precedes(first, second)
     }
+  }
+
+  /// A radix sort, a byte at a time from the lowest, which keeps ties in order and is far quicker than comparing.
+  private static func sortedByKey(_ entries: [Entry]) -> [Entry] {
+    guard let first = entries.first else { return [] }
+    let varying = entries.reduce(0) { $0 | ($1.key ^ first.key) }
+    var sorted = entries
+    var spare = entries
+    for shift in stride(from: 0, to: 64, by: 8) where varying >> shift & 255 != 0 {
+      var places = [Int](repeating: 0, count: 257)
+      for entry in sorted { places[Int(entry.key >> shift & 255) + 1] += 1 }
+      for byte in 1..<256 { places[byte] += places[byte - 1] }
+      for entry in sorted {
+        let byte = Int(entry.key >> shift & 255)
+        spare[places[byte]] = entry
+        places[byte] += 1
+      }
+      swap(&sorted, &spare)
+    }
+    return sorted
   }
 
   /// Finds each arrival's place by widening steps, so that a few cost few comparisons and many cost no more than a walk.

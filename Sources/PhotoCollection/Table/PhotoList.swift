@@ -85,6 +85,15 @@ package struct PhotoList: Sendable {
     }
   }
 
+  /// The same for any photos. It is quickest when they are in runs.
+  package func forEach(among photos: [PhotoID], _ body: (PhotoID, UnsafeRawBufferPointer, Bytes?) -> Void) {
+    var start = 0
+    for end in photos.indices where end + 1 == photos.count || photos[end + 1] != photos[end] + 1 {
+      forEach(in: photos[start]..<photos[end] + 1, body)
+      start = end + 1
+    }
+  }
+
   private func first(where matches: (UnsafeRawBufferPointer) -> Bool) -> PhotoID? {
     for block in blocks {
       if let photo = block.photos.first(where: { block.withID(of: $0, matches) }) { return photo }
@@ -100,14 +109,5 @@ package struct PhotoList: Sendable {
       if firsts[middle] <= photo { low = middle } else { high = middle - 1 }
     }
     return low
-  }
-}
-
-extension UnsafeRawBufferPointer {
-  /// What follows the last slash.
-  var fileName: UnsafeRawBufferPointer {
-    var start = count
-    while start > 0, self[start - 1] != .slash { start -= 1 }
-    return UnsafeRawBufferPointer(rebasing: self[start...])
   }
 }

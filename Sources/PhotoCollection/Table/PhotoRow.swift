@@ -7,17 +7,17 @@ package struct Sources: OptionSet, Hashable, Sendable {
   package init(rawValue: UInt8) { self.rawValue = rawValue }
 
   /// One `stat`. It comes with every other source.
-  package static let file: Sources = Sources(rawValue: 1)
-  package static let header: Sources = Sources(rawValue: 2)
+  package static var file: Sources { Sources(rawValue: 1) }
+  package static var header: Sources { Sources(rawValue: 2) }
   /// The catalog, sidecars and embedded marks, merged.
-  package static let marks: Sources = Sources(rawValue: 4)
-  package static let likeness: Sources = Sources(rawValue: 8)
-  package static let sharpness: Sources = Sources(rawValue: 16)
+  package static var marks: Sources { Sources(rawValue: 4) }
+  package static var likeness: Sources { Sources(rawValue: 8) }
+  package static var sharpness: Sources { Sources(rawValue: 16) }
   /// All that a tile, the details panel or `--json` shows.
-  package static let description: Sources = [.file, .header, .marks]
+  package static var description: Sources { file.union(header).union(marks) }
 
   /// With those that come along: marks need the header's fingerprint, and measures are kept beside the header.
-  package var withPrerequisites: Sources { isSubset(of: .file) ? self : union([.file, .header]) }
+  package var withPrerequisites: Sources { isSubset(of: .file) ? self : union(.file).union(.header) }
 }
 
 /// What `stat` and the path tell of a photo.
@@ -41,8 +41,11 @@ package struct FileFacts: Sendable {
   /// Seconds since 1970.
   package let modified: Double
   package let place: Place
+  /// False if the photo's row is as the index remembers it, and the file has not been looked at since.
+  package let isVerified: Bool
 
-  package init(size: Int, modified: Double, place: Place) {
+  package init(size: Int, modified: Double, place: Place, isVerified: Bool = true) {
+    self.isVerified = isVerified
     self.size = size
     self.modified = modified
     self.place = place
@@ -78,7 +81,7 @@ package struct PhotoRow: Sendable {
 
   /// Those that are known here, or have failed.
   package var sources: Sources {
-    var sources: Sources = []
+    var sources = Sources()
     if !file.isPending { sources.insert(.file) }
     if !header.isPending { sources.insert(.header) }
     if !marks.rest.isPending { sources.insert(.marks) }

@@ -7,6 +7,8 @@ package struct PhotoTable: Sendable {
   package private(set) var isListComplete: Bool = false
   /// Whether the files are being looked at again, so that any cell may be out of date.
   package private(set) var isRefreshing: Bool = false
+  /// Whether some rows are only as the index remembers them.
+  package private(set) var isVerifying: Bool = false
   /// Rises with every change.
   package private(set) var revision: Int = 0
   private(set) var files: PagedArray<TableCell<FileFacts>> = PagedArray(unwritten: .pending)
@@ -56,7 +58,9 @@ package struct PhotoTable: Sendable {
 
   /// As it was when the photo was read.
   package func identity(of photo: PhotoID) -> PhotoIdentity? {
-    guard let file = files[photo].known, let fingerprint = headers[photo].known?.fingerprint else { return nil }
+    guard let file = files[photo].known, file.isVerified, let fingerprint = headers[photo].known?.fingerprint else {
+      return nil
+    }
     return PhotoIdentity(canonicalPath: file.place.canonicalPath(for: list.id(of: photo)), fingerprint: fingerprint)
   }
 
@@ -65,8 +69,9 @@ package struct PhotoTable: Sendable {
     decodeFailures[photo] ?? headers[photo].failure?.reason ?? headers[photo].known?.problem
   }
 
-  /// Those of these sources that are still to come for the photo.
+  /// Those of these sources that are still to come for the photo. One that has not been verified has all to come.
   package func pending(_ sources: Sources, of photo: PhotoID) -> Sources {
+    if files[photo].known?.isVerified == false { return sources }
     var row = PhotoRow(blank: photo)
     row.file = files[photo]
     row.header = headers[photo]
@@ -116,6 +121,11 @@ extension PhotoTable {
     revision += 1
   }
 
+  package mutating func setVerifying(_ isOn: Bool) {
+    isVerifying = isOn
+    revision += 1
+  }
+
   package mutating func setDecodeFailure(_ reason: String?, of photo: PhotoID) { decodeFailures[photo] = reason }
 
   package mutating func setMembers(_ members: TableCell<AlbumMembers>, ofAlbum name: String) {
@@ -132,8 +142,11 @@ extension PhotoTable {
   }
 
   mutating func setFacts(from row: PhotoRow) {
-    Self.store(row.file, from: .file, in: &files, at: row.photo, counts: &settledCounts)
-    Self.store(row.header, from: .header, in: &headers, at: row.photo, counts: &settledCounts)
+    // What the index remembers never replaces what the file has been seen to be.
+    if row.file.known?.isVerified != false || files[row.photo].isPending {
+      Self.store(row.file, from: .file, in: &files, at: row.photo, counts: &settledCounts)
+      Self.store(row.header, from: .header, in: &headers, at: row.photo, counts: &settledCounts)
+    }
     Self.store(row.likeness, from: .likeness, in: &likenesses, at: row.photo, counts: &settledCounts)
     Self.store(row.sharpness, from: .sharpness, in: &sharpnesses, at: row.photo, counts: &settledCounts)
     revision += 1

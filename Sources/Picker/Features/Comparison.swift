@@ -23,7 +23,8 @@ extension PickerState {
     // Until its shape is known, the panes are laid out for the commonest.
     let aspect = photos.size(of: comparison.panes[0]).known.map { Extent($0).aspect } ?? 1.5
     func panes(across: Int) -> [Rect] {
-      let (width, height): (Int, Int) = ((content.width - 2) / across, content.height / ((count + across - 1) / across))
+      let width: Int = (content.width - 2) / across
+      let height: Int = content.height / ((count + across - 1) / across)
       return (0..<count).map {
         Rect(x: 2 + $0 % across * width, y: content.y + 1 + $0 / across * height, width: width - 2, height: height - 2)
       }

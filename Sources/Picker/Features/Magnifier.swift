@@ -29,7 +29,8 @@ package struct Magnifier: Sendable {
 
   mutating func recentre() { jump(to: SIMD2(0.5, 0.5)) }
   mutating func jump(to point: SIMD2<Double>) {
-    (across, down) = (Spring(at: point.x * 1000), Spring(at: point.y * 1000))
+    across = Spring(at: point.x * 1000)
+    down = Spring(at: point.y * 1000)
   }
 
   mutating func glide(to point: SIMD2<Double>, at now: Double) {
@@ -63,7 +64,8 @@ package struct Framing {
   /// Where the whole photo lies on the screen, in cells.
   package func box(centre wanted: SIMD2<Double>) -> Box {
     let centre: SIMD2<Double> = confined(wanted)
-    let (width, height): (Double, Double) = (Double(pane.width) / window.width, Double(pane.height) / window.height)
+    let width = Double(pane.width) / window.width
+    let height = Double(pane.height) / window.height
     return Box(
       x: Box(pane).midX - centre.x * width, y: Box(pane).midY - centre.y * height, width: width, height: height)
   }

@@ -26,7 +26,8 @@ package struct TextField: Equatable, Sendable {
     // A combining mark joins the character before it.
     let head: [Character] = Array(String(characters[..<cursor]) + clean)
     var field: TextField = self
-    (field.characters, field.cursor) = (head + characters[cursor...], head.count)
+    field.characters = head + characters[cursor...]
+    field.cursor = head.count
     return field
   }
 

@@ -4,7 +4,7 @@ import Geometry
 extension Bitmap {
   /// How many pixels fall in each of `count` equal ranges of brightness.
   package func histogram(bins count: Int) -> [Int] {
-    var bins: [Int] = [Int](repeating: 0, count: count)
+    var bins = [Int](repeating: 0, count: count)
     for index in stride(from: 0, to: pixels.count, by: pixels.count / 50_000 | 1) where count > 0 {
       bins[Color(pixel: pixels[index]).brightness * count / 256] += 1
     }

@@ -9,7 +9,8 @@ extension Bitmap {
   /// One bit for each of the 64 coarsest waves of brightness: whether it is above their median.
   /// Exposure, noise, blur and small shifts leave most bits alone.
   package var perceptualHash: UInt64 {
-    let (side, waves): (Int, [[Float]]) = (Self.hashSide, Self.waves)
+    let side: Int = Self.hashSide
+    let waves: [[Float]] = Self.waves
     let luma: [Float] = Luma(resized(to: Size(width: side, height: side))).values
     // Fading the edges out keeps what enters or leaves the frame from counting.
     let window: [Float] = (0..<side).map { sinf((Float($0) + 0.5) * .pi / Float(side)).squareRoot() }

@@ -37,7 +37,8 @@ extension Luma {
   /// The mean squared second difference between values `step` apart.
   fileprivate func curvature(in block: Rect, step: Int) -> Float {
     var total: Float = 0
-    let (rows, columns): (Range<Int>, Range<Int>) = (block.rows, block.columns)
+    let rows: Range<Int> = block.rows
+    let columns: Range<Int> = block.columns
     values.withUnsafeBufferPointer { values in
       for y in rows {
         for index in y * size.width + columns.lowerBound..<y * size.width + columns.upperBound {

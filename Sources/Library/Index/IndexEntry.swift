@@ -1,0 +1,37 @@
+import Host
+import PhotoCollection
+import Photos
+
+/// What is remembered of one version of one file.
+struct IndexEntry {
+  /// A hash of the file's name, whose lowest bit tells a sidecar's entry from a photo's.
+  struct Key: Hashable {
+    let bits: UInt64
+
+    init(bits: UInt64) { self.bits = bits }
+    init(photoNamed hash: UInt64) { bits = hash & ~1 }
+    init(photo path: Bytes) { self.init(photoNamed: path.withUnsafeBytes { stableHash($0.fileName) }) }
+    init(sidecar path: Bytes) { bits = path.withUnsafeBytes { stableHash($0.fileName) } | 1 }
+  }
+
+  let stamp: FileStamp
+  /// Nil if it is not a photo.
+  let record: FactRecord?
+  var likeness: Likeness?
+  var sharpness: Double?
+
+  private static let notAPicture: ReadFailure = ReadFailure(.notAPhoto, "not a picture")
+
+  init(stamp: FileStamp, record: FactRecord?) {
+    self.stamp = stamp
+    self.record = record
+  }
+
+  /// Nil unless the header says something that holds for as long as the stamp does.
+  init?(stamp: FileStamp, header: TableCell<FactRecord>) {
+    guard header.known != nil || header.failure == Self.notAPicture else { return nil }
+    self.init(stamp: stamp, record: header.known)
+  }
+
+  var header: TableCell<FactRecord> { record.map(TableCell.known) ?? .failed(Self.notAPicture) }
+}

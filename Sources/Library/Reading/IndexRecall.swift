@@ -1,0 +1,98 @@
+import Host
+import PhotoCollection
+import Photos
+
+/// The short way to a row, for the commonest photo: a lone one that is in the index, with its sidecars, and has no record in
+/// the catalog. It works on the list's own bytes, a folder at a time. All others are left to `FileInspector`.
+struct IndexRecall {
+  struct Result {
+    var rows: [PhotoRow] = []
+    /// For each row that was not verified, a hash of the stamp that it holds for.
+    var unverified: [(photo: PhotoID, stamp: UInt64)] = []
+    var rest: WantedRows = []
+  }
+
+  private var folders: FolderCursor
+  private let list: PhotoList
+
+  init(_ disk: DiskPhotos, list: PhotoList, wantsListings: Bool) {
+    folders = FolderCursor(disk, wantsListings: wantsListings)
+    self.list = list
+  }
+
+  /// With no summary of the catalog, no marks are recalled. Unless it `verifies`, it takes no `stat` of a photo, only
+  /// of its sidecars.
+  consuming func recall(_ wanted: WantedRows, catalog: CatalogSummary?, verifies: Bool) -> Result {
+    var result = Result()
+    result.rows.reserveCapacity(wanted.count)
+    var next = 0
+    list.forEach(among: wanted.map(\.photo)) { photo, id, partner in
+      let sources = wanted[next].sources
+      next += 1
+      guard partner == nil,
+        let (row, stamp) = row(photo, id: id, sources: sources, catalog: catalog, verifies: verifies)
+      else {
+        return result.rest.append((photo, sources))
+      }
+      result.rows.append(row)
+      if !verifies { result.unverified.append((photo, stamp.digest)) }
+    }
+    folders.leave()
+    return result
+  }
+
+  /// Those whose files no longer have these stamps.
+  consuming func changed(among recalled: [(photo: PhotoID, stamp: UInt64)]) -> [PhotoID] {
+    var changed: [PhotoID] = []
+    var next = 0
+    list.forEach(among: recalled.map(\.photo)) { photo, id, _ in
+      folders.enter(folderOf: id)
+      if (try? folders.status(ofEntry: id))?.stamp.digest != recalled[next].stamp { changed.append(photo) }
+      next += 1
+    }
+    folders.leave()
+    return changed
+  }
+
+  private mutating func row(
+    _ photo: PhotoID, id: UnsafeRawBufferPointer, sources: Sources, catalog: CatalogSummary?, verifies: Bool
+  ) -> (PhotoRow, FileStamp)? {
+    let visit = folders.enter(folderOf: id)
+    let name = id.fileName
+    let nameHash = stableHash(name)
+    guard let entry = visit.stored.entry(for: IndexEntry.Key(photoNamed: nameHash)), let record = entry.record,
+      entry.likeness != nil || !sources.contains(.likeness), entry.sharpness != nil || !sources.contains(.sharpness)
+    else { return nil }
+    var row = PhotoRow(blank: photo)
+    if sources.contains(.marks) {
+      guard let listing = visit.listing, let fingerprint = record.fingerprint,
+        catalog?.mayHold(fingerprint: fingerprint, nameHash: nameHash) == false
+      else { return nil }
+      var marks = record.marks
+      for sidecar in listing.mayHaveSidecars(name) ? listing.sidecars(of: Bytes(id)) : [] {
+        guard let said = visit.stored.entry(for: IndexEntry.Key(sidecar: sidecar.path)), let says = said.record?.marks,
+          sidecar.path.withUnsafeBytes({ try? folders.status(ofEntry: $0) })?.stamp == said.stamp
+        else { return nil }
+        marks = says.over(marks)
+      }
+      row.marks = MarksCell(marks)
+    }
+    if verifies, (try? folders.status(ofEntry: id))?.stamp != entry.stamp { return nil }
+    row.file = .known(FileFacts(entry.stamp, place: .inFolder(visit.canonicalPath), isVerified: verifies))
+    row.header = .known(record)
+    if let likeness = entry.likeness { row.likeness = .known(likeness) }
+    if let sharpness = entry.sharpness { row.sharpness = .known(sharpness) }
+    return (row, entry.stamp)
+  }
+}
+
+extension FileStamp {
+  /// Never 0.
+  fileprivate var digest: UInt64 { withUnsafeBytes(of: self) { stableHash($0) } | 1 }
+}
+
+extension FileFacts {
+  init(_ stamp: FileStamp, place: Place, isVerified: Bool = true) {
+    self.init(size: stamp.size, modified: Double(stamp.modified) / 1e9, place: place, isVerified: isVerified)
+  }
+}
