@@ -8,6 +8,7 @@ import Photos
 package func runPicksel() -> Int32 {
   let arguments: [Bytes] = Environment.arguments
   Environment.reserveStandardStreams()
+  Environment.forgetScreenSize()
   Signals.ignoreFailedWrites()
   if arguments.first == Bytes(Worker.flag) {
     Worker.serve(cacheLimit: arguments.dropFirst().first.flatMap { Int($0.text) })

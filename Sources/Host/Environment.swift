@@ -17,6 +17,12 @@ package enum Environment {
 
   package static func text(_ name: String) -> String? { bytes(name).map { String(decoding: $0, as: UTF8.self) } }
 
+  /// ncurses would take an exported size for the real one. It must come before any thread that reads the environment.
+  package static func forgetScreenSize() {
+    unsetenv("COLUMNS")
+    unsetenv("LINES")
+  }
+
   /// Fills any closed standard stream, so that a file opened later cannot be mistaken for one.
   package static func reserveStandardStreams() {
     for number: Int32 in 0...2 where fcntl(number, F_GETFD) < 0 { _ = open("/dev/null", O_RDONLY) }

@@ -29,9 +29,6 @@ final class Curses {
     guard let file = fopen("/dev/tty", "r+e") else {
       throw TerminalError(reason: "no terminal to draw on (\(SystemError())); --list needs none")
     }
-    // Exported sizes would override the real one.
-    unsetenv("COLUMNS")
-    unsetenv("LINES")
     let names: [String] = [Environment.text("TERM"), "xterm-256color", "xterm", "vt100"].compactMap { $0 }
     picksel_guard_terminal(fileno(file), "")
     guard

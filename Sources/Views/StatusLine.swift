@@ -44,8 +44,8 @@ extension Painter {
   }
 
   private func describe(_ wait: Typeahead.Wait) -> String {
-    let held = state.typeahead.heldCount
-    let queue = held == 0 ? "" : ", then \(counted(held, "key"))"
+    let held = state.typeahead.heldNames
+    let queue = held.isEmpty ? "" : ", then " + held.joined(separator: " ")
     switch wait {
     case .marks: return "Waiting for this photo's marks" + queue
     case .answer: return "Waiting for all photos" + (progress.map { ": \($0.percent)%" } ?? "") + queue

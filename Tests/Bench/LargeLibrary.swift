@@ -113,15 +113,14 @@ func benchLibraryKeys() throws {
     try terminal.wait("the first photos") { terminal.position == 1 }
     return terminal
   }
+  func selectedCount(_ status: String) -> Substring? { status.split(separator: " ").dropFirst().first }
   func isWorking(_ terminal: PseudoTerminal) -> Bool {
     terminal.screen.line(0).contains("%") || terminal.screen.statusLine.prefix(16).contains("…")
   }
-  func toggles(_ terminal: PseudoTerminal, atLeast count: Int = 20, before: (Int) -> Void = { _ in }) throws -> [Double]
-  {
+  func toggles(_ terminal: PseudoTerminal) throws -> [Double] {
     var times: [Double] = []
-    while times.count < count || isWorking(terminal) {
-      before(times.count)
-      times.append(try terminal.latency(of: " ") { $0.contains(" 1 selected") })
+    while times.count < 20 || isWorking(terminal) {
+      times.append(try terminal.latency(of: " ", selectedCount))
     }
     try terminal.finish("<C-c>")
     return times
@@ -134,14 +133,15 @@ func benchLibraryKeys() throws {
   var terminal = try open("--filter", "rating<4")
   try terminal.wait("the whole answer") { !isWorking(terminal) }
   var times: [Double] = []
-  // Each order but sharpness, stacks on and off, and a word in and out, each followed at once by the help screen.
-  for keys in ["o", "o", "O", "o", "o", "o", "o", "b", "b", "/ 1<Enter>", "/\u{17}<Enter>"] {
+  // Each order but sharpness, stacks on and off, and a word typed and deleted, each followed at once by Space.
+  for keys in ["o", "o", "O", "o", "o", "o", "o", "b", "b", "/ i<Enter>", "/\u{17}<Enter>"] {
     terminal.type(keys)
-    for _ in 0..<5 { times.append(try terminal.latency(of: ":", undoneBy: "<Enter>") { $0.contains("Go to") }) }
+    for _ in 0..<5 { times.append(try terminal.latency(of: " ", selectedCount)) }
     terminal.run(for: 0.5)
   }
   try terminal.finish("<C-c>")
-  Report.worstKey("changing the order, the filter and the stacks", times)
+  Report.worstKey("changing the order and the stacks", Array(times.prefix(45)))
+  Report.worstKey("straight after a new filter, which Space waits for", Array(times.dropFirst(45)))
 
   terminal = try open("--sort", "taken", "--filter", "rating<4")
   try terminal.wait("the whole answer") { !isWorking(terminal) }
@@ -167,14 +167,12 @@ extension PseudoTerminal {
   fileprivate var position: Int? { Int(screen.statusLine.dropFirst().prefix { $0.isNumber }) }
 
   /// From the keys until `look` says something else of the status line.
-  fileprivate func latency(of keys: String, undoneBy undo: String = "", _ look: (String) -> Bool) throws -> Double {
+  fileprivate func latency(of keys: String, _ look: (String) -> some Equatable) throws -> Double {
     let before = look(screen.statusLine)
     let time = try seconds {
       type(keys)
       try wait("the effect of \(keys)") { look(screen.statusLine) != before }
     }
-    type(undo)
-    if !undo.isEmpty { try wait("the effect of \(undo)") { look(screen.statusLine) == before } }
     run(for: 0.03)
     return time
   }

@@ -53,6 +53,20 @@ import Testing
     #expect(try catalog.fingerprints(ofAlbum: "All").count { $0 != 0 } == 323)
   }
 
+  @Test func anAlbumWhoseSavingWasCutShortDoesNotLetARenamedKeeperOut() throws {
+    let plain = sandbox.environment
+    try sandbox.interpose(on: sandbox.path("d/a.jpg"), ["TROUBLE_DELAY": "900000000"])
+    let saver = try Child([Sandbox.binary, "--list", "--save-album", "keep", sandbox.path("d/a.jpg")], in: sandbox)
+    sandbox.environment = plain
+    try waitUntil("the album is there") { try sandbox.picksel("--albums").lines == ["keep"] }
+    saver.signal(SIGKILL)
+    #expect(try sandbox.picksel("--list", "--filter", "!album:keep", "d").lines == ["d/b.jpg", "d/c.jpg"])
+    try sandbox.shell("mv d/a.jpg d/z.jpg")
+    let ending = try sandbox.picksel("--list", "--filter", "!album:keep", "d")
+    #expect(ending.status == 2)
+    #expect(ending.bytes.isEmpty)
+  }
+
   @Test func twoInstancesTakeTurnsAtOneSidecar() throws {
     try sandbox.write("d/a.xmp", xmp())
     try sandbox.interpose(on: sandbox.path("d/.picksel"), ["TROUBLE_DELAY": "500000"])

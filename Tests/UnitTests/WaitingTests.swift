@@ -47,7 +47,7 @@ import Testing
     rig.wait()
     rig.type(key + "\n")
     #expect(rig.effects.isEmpty)
-    #expect(rig.lines[23].contains("Waiting for all photos: 50%, then 1 key"))
+    #expect(rig.lines[23].contains("Waiting for all photos: 50%, then Enter"))
     rig.learn(rows(3..<5, rating: 5) + rows(5..<6, rating: 0))
     #expect(rig.effects == [.terminal(.finish(.accepted([0, 1, 2, 3, 4])))])
   }
@@ -90,16 +90,17 @@ import Testing
     #expect((0..<4).filter { rig.marks(of: $0).isRejected } == [0, 2])
   }
 
-  @Test func amongManyPhotosTheOldOrderCanBeMovedThroughButNotActedOn() {
+  @Test func amongManyPhotosANewOrderHoldsUpNoKeyButANewFilterHoldsThoseThatAct() {
     let rig = Rig(count: 30_000)
     rig.arranger.isPaused = true
     rig.type("Ol ")
-    #expect(rig.state.focus == 1)
-    #expect(rig.selected.isEmpty)
+    #expect(rig.selected == [1])
+    rig.type("/29999\nl ")
+    #expect(rig.state.focus == 2)
+    #expect(rig.selected == [1])
     rig.arranger.isPaused = false
     rig.wait()
-    #expect(rig.state.focus == 29_998)
-    #expect(rig.selected == [1])
+    #expect(rig.selected == [1, 29_998])
   }
 
   @Test func wordsAskForEveryTitleHoweverManyPhotosThereAre() {

@@ -25,6 +25,8 @@ struct ResultPrinter {
   func print(_ chosen: [PhotoID], rule: ArrangementRule, stacks: Stacks) throws(Failure) {
     let output = options.printsJSON ? try jsonLines(of: chosen, rule: rule, stacks: stacks) : try ids(of: chosen)
     if let name = options.savedAlbum { collection.send(.save(name: name, chosen)) }
+    // The picker has waited for its own saving already.
+    guard options.savedAlbum != nil || options.command != .pick else { return try emit(output) }
     let (refusals, isDone, _) = collection.finish(showingOn: screen)
     if options.savedAlbum != nil, let reason = refusals.first ?? (isDone ? nil : "the storage does not answer") {
       // A selection made by hand is still worth printing.

@@ -90,7 +90,7 @@ final class AlbumStore: Sendable {
       let (list, fingerprints) = try catalog.use { catalog throws(StoreError) in
         (try catalog.album(named: name), try catalog.fingerprints(ofAlbum: name))
       }
-      return .known(list.members(fingerprints: fingerprints))
+      return .known(try list.members(fingerprints: fingerprints))
     } catch {
       return .failed(ReadFailure(.unreadable, error.reason))
     }

@@ -56,7 +56,8 @@ package struct StoredList: Sendable {
   }
 
   /// A member whose path is gone is known by its fingerprint, so that a renamed keeper does not fall out of the album.
-  package func members(fingerprints: [UInt64]) -> AlbumMembers {
+  /// If the saving was cut short before the fingerprints, such a member could be any photo, and it throws.
+  func members(fingerprints: [UInt64]) throws(StoreError) -> AlbumMembers {
     var members = AlbumMembers()
     guard placeholders == 0 else {
       members.paths = Set(batch.paths)
@@ -68,7 +69,11 @@ package struct StoredList: Sendable {
       if let partner = batch.partners[id], let path = Files.canonicalPath(of: absolute(partner)) {
         members.paths.insert(path)
       }
-      if path == nil && index < fingerprints.count { members.moved.insert(fingerprints[index]) }
+      guard path == nil else { continue }
+      guard index < fingerprints.count else {
+        throw StoreError("the album's \(id.escaped) is gone, and its saving was cut short; save it again")
+      }
+      members.moved.insert(fingerprints[index])
     }
     return members
   }

@@ -9,6 +9,8 @@ struct ArrangingState: Sendable {
   var revision: Int = 0
   /// The last request that even a move of the focus must wait for.
   var strictRevision: Int = 0
+  /// The last request that may hide the focused photo, which a key that acts on it must wait for.
+  var queryRevision: Int = 0
   /// What the last request was made from.
   var rule: ArrangementRule?
   var selectionRevision: Int = 0
@@ -61,6 +63,7 @@ extension PickerState {
     arranging.revision += 1
     // A mark that hides a photo also moves the focus, and the next arrow must start from there.
     if rule == arranging.rule || photos.count <= Self.fewPhotos { arranging.strictRevision = arranging.revision }
+    if rule.query != arranging.rule?.query { arranging.queryRevision = arranging.revision }
     arranging.rule = rule
     effects.append(.arrange)
   }

@@ -20,7 +20,8 @@ package struct Typeahead: Sendable {
   package internal(set) var wait: Wait?
   var held: ArraySlice<TypedInput> = []
 
-  package var heldCount: Int { held.count }
+  /// What is held, as help would name it.
+  package var heldNames: [String] { held.map { if case .key(let key) = $0 { key.name } else { "(pasted text)" } } }
 }
 
 extension PickerState {
@@ -77,13 +78,13 @@ extension PickerState {
     !isArrangementBehind && arrangement.tableRevision >= photos.revision && !arrangement.completeness.isWaiting
   }
 
-  /// Among many photos a new order takes long enough to notice, and meanwhile the old one can be moved through.
+  /// Among many photos a new order takes long enough to notice, and meanwhile keys act on the one that shows.
   private func needsNextArrangement(_ input: TypedInput) -> Bool {
-    guard isArrangementBehind else { return false }
     if case .filter = sheet { return false }
-    guard sheet == nil, arrangement.revision >= arranging.strictRevision, case .key(let key) = input else {
-      return true
-    }
+    if arrangement.revision < arranging.strictRevision { return true }
+    guard arrangement.revision < arranging.queryRevision, case .key(let key) = input else { return false }
+    if case .jump = sheet { return key == .enter }
+    guard sheet == nil else { return false }
     switch settings.keymap[key] {
     case .action(let action): return !Self.actionsOnNoPhoto.contains(action)
     case .run: return true
@@ -93,6 +94,6 @@ extension PickerState {
 
   private static let actionsOnNoPhoto: Set<Action> = [
     .up, .down, .left, .right, .pageUp, .pageDown, .first, .last, .back, .abort, .nextView, .larger, .smaller, .details,
-    .loupe, .filter, .nextSort, .reverse, .panoramas, .stack, .help, .redraw, .suspend,
+    .loupe, .jump, .filter, .nextSort, .reverse, .panoramas, .stack, .help, .redraw, .suspend,
   ]
 }

@@ -71,7 +71,7 @@ extension Painter {
   /// Above the prompt: the terms that there are, or what a mistake should have been.
   private func filterHint(_ mistake: QueryError?) -> any View {
     let terms: String =
-      "word \"a\u{A0}phrase\" !not rating>=3 label:red taken:2024-06 camera:nikon ext:jpg album:NAME is:"
+      "word \"a\u{A0}phrase\" !not rating>=3 label:red taken:2024-06 camera:nikon lens:50mm iso>=800 size>5M ext:jpg album:NAME is:"
       + Query.Quality.allCases.map(\.rawValue).joined(separator: "|")
     let text: Paragraph =
       mistake.map { Paragraph("Expected \($0.expected)", theme.warning) } ?? Paragraph(terms, theme.muted)
