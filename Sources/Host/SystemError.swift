@@ -4,6 +4,8 @@ import Glibc
 package struct SystemError: Error, Equatable, CustomStringConvertible {
   package let code: Int32
 
+  package static let timedOut: SystemError = SystemError(ETIMEDOUT)
+
   package init(_ code: Int32 = errno) { self.code = code }
 
   package var isMissingFile: Bool { code == ENOENT || code == ENOTDIR }

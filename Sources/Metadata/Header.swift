@@ -35,7 +35,9 @@ package struct Header {
   /// Nil if the content is no picture that we know. A damaged file gives what came before the damage.
   /// `hasRawName` settles what content cannot: many RAW files are valid TIFFs, or have no signature at all.
   package init?(of file: ByteView, hasRawName: Bool) {
-    guard let (format, read) = Self.reader(for: file) ?? (hasRawName ? (.raw, { _, _ in }) : nil) else { return nil }
+    guard let (format, read) = Self.reader(for: file) ?? (hasRawName ? Self.readerOfUnknownRaw(file) : nil) else {
+      return nil
+    }
     self.init(format: format == .tiff && hasRawName ? .raw : format)
     try? read(&self, file)
     if self.format == .raw { settleRawSize() }
@@ -93,6 +95,12 @@ package struct Header {
       return (.tiff, { try $0.readTIFF($1) })
     }
     return nil
+  }
+
+  /// Only a decoder can tell what such a file is, but text is certainly no RAW.
+  private static func readerOfUnknownRaw(_ file: ByteView) -> (Format, Reader)? {
+    let isText = file.view(0, 1024).all.allSatisfy { $0 >= 0x20 || $0 == 0x09 || $0 == 0x0A || $0 == 0x0D }
+    return isText ? nil : (.raw, { _, _ in })
   }
 
   /// A RAW's directories may describe only its thumbnail, so the largest size on record is the picture's.

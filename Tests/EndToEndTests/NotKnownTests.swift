@@ -46,10 +46,10 @@ import Testing
     try sandbox.photos("s/a.jpg", "other.jpg")
     try sandbox.picksel("--list", "--save-album", "x", "other.jpg")
     for name in ["s/a.jpg.xmp", "s/notes.xmp"] { try sandbox.write(name, xmp("xmp:Rating='0' xmp:Label='Red'")) }
-    try sandbox.shell("mkdir s/sub; echo text > s/notes.txt; : > s/empty.jpg")
+    try sandbox.shell("mkdir s/sub; echo text | tee s/text.cr2 > s/notes.txt; : > s/empty.jpg")
     let ending = try sandbox.shell("(find s; echo s/gone.jpg) | picksel --list --filter '\(filter)'")
     #expect(ending.lines == ["s/a.jpg"])
-    #expect(ending.errors.contains("left out 7 "))
+    #expect(ending.errors.contains("left out 8 "))
   }
 
   @Test func whatIsNoPhotoButWasMarkedPassesTestsOfItsMarks() throws {
@@ -58,6 +58,35 @@ import Testing
     try sandbox.open("clip.mov", "notes.txt").finish("xl3uq")
     #expect(try sandbox.picksel("--list", "--filter", "rating<1", "clip.mov", "notes.txt").lines == ["clip.mov"])
     #expect(try sandbox.picksel("--list", "--filter", "ext:txt", "clip.mov", "notes.txt").lines == ["notes.txt"])
+  }
+
+  @Test(.enabled(if: installed("clang")), arguments: [("3u", 5), ("6", 5), ("2", 2)])
+  func markingARenamedPhotoWhileItCannotBeReadKeepsItsOtherMarks(keys: String, stars: Int) throws {
+    try sandbox.photos("d/old.jpg")
+    try sandbox.open("d").finish("5ekeep<Enter>q")
+    try sandbox.shell("mv d/old.jpg d/new.jpg")
+    let plain = sandbox.environment
+    try sandbox.interpose(on: sandbox.path("d/new.jpg"), ["TROUBLE_UNREADABLE": "1"])
+    try sandbox.open(sandbox.path("d")).finish(keys + "q")
+    sandbox.environment = plain
+    #expect(try sandbox.picksel("--list", "--filter", "keep rating=\(stars)", "d").lines == ["d/new.jpg"])
+  }
+
+  @Test(.enabled(if: installed("clang")), arguments: [("3", 3), ("3u", 5)])
+  func aRatingMadeWhileTheSidecarCannotBeReadOutlastsIt(keys: String, stars: Int) throws {
+    try sandbox.photos("d/a.jpg")
+    try sandbox.write("d/a.xmp", xmp("xmp:Rating='5' xmp:Label='Red'"))
+    let plain = sandbox.environment
+    try sandbox.interpose(on: sandbox.path("d/a.xmp"), ["TROUBLE_UNREADABLE": "1"])
+    let terminal = try sandbox.open(sandbox.path("d"))
+    try terminal.expect("★?")
+    try terminal.finish(keys + "q")
+    sandbox.environment = plain
+    for _ in 0..<2 {
+      #expect(try sandbox.picksel("--list", "--filter", "label:red rating=\(stars)", "d").lines == ["d/a.jpg"])
+    }
+    try sandbox.write("d/a.xmp", xmp("xmp:Rating='1'"))
+    #expect(try rating("d/a.jpg") == 1)
   }
 
   @Test func exposureAndLensAreTermsSortKeysAndFields() throws {

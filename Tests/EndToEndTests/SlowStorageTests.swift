@@ -67,6 +67,19 @@ import Testing
     #expect(ending.bytes.isEmpty)
   }
 
+  @Test(arguments: [false, true]) func aStatThatNeverReturnsCostsOnePhotoAndASlowOneNothing(isIndexed: Bool) throws {
+    if isIndexed { try sandbox.picksel("--index", "d") }
+    try sandbox.interpose(on: "/none", ["TROUBLE_NAME": "b.jpg", "TROUBLE_STAT_DELAY": "1000000"])
+    #expect(try sandbox.picksel("--list", "--filter", "is:unrated", "d").lines.count == 3)
+    sandbox.environment["TROUBLE_STAT_DELAY"] = "900000000"
+    try sandbox.open("--filter", "is:unrated", "--no-cache", "d").expect("1/2 ", "a.jpg", "c.jpg")
+    sandbox.environment["PICKSEL_DEADLINE"] = "1"
+    let ending = try sandbox.picksel("--list", "--filter", "is:unrated", "d")
+    #expect(
+      ending
+        == Ending(status: 2, bytes: [], errors: "picksel: the answer is in doubt: d/b.jpg: gave up after 1 seconds\n"))
+  }
+
   @Test func twoInstancesTakeTurnsAtOneSidecar() throws {
     try sandbox.write("d/a.xmp", xmp())
     try sandbox.interpose(on: sandbox.path("d/.picksel"), ["TROUBLE_DELAY": "500000"])

@@ -2,6 +2,8 @@
 //   TROUBLE_DELAY    microseconds added to every open and read, as on a network mount
 //   TROUBLE_FAIL_AT  which change to a file fails, counting from 1; it leaves a mark in $TROUBLE_MARK
 //   TROUBLE_PERSIST  if set, every later change fails too, as on a full disk
+//   TROUBLE_STAT_DELAY  microseconds added to every stat of a file called $TROUBLE_NAME, wherever it is
+//   TROUBLE_UNREADABLE  if set, every open fails
 //   TROUBLE_COARSE_CLOCK  if set, every file's times are rounded down to two seconds, as on FAT
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -45,6 +47,7 @@ static int fails(void) {
 static int open_file(const char *path, int flags, va_list rest) {
   int inside = is_inside(path);
   if (inside) delay();
+  if (inside && getenv("TROUBLE_UNREADABLE")) return errno = EIO, -1;
   if (inside && flags & O_CREAT && fails()) return -1;
   int file = openat(AT_FDCWD, path, flags, flags & O_CREAT ? va_arg(rest, int) : 0);
   if (file >= 0 && file < (int)sizeof is_watched) is_watched[file] = inside;
@@ -86,9 +89,18 @@ static int coarsen(int result, struct stat *status) {
   return 0;
 }
 
-int stat(const char *path, struct stat *status) { return coarsen(REAL(stat)(path, status), status); }
+static void delay_stat(const char *path) {
+  const char *name = getenv("TROUBLE_NAME"), *slash = strrchr(path, '/');
+  if (name && strcmp(slash ? slash + 1 : path, name) == 0) usleep(atoi(getenv("TROUBLE_STAT_DELAY")));
+}
+
+int stat(const char *path, struct stat *status) {
+  delay_stat(path);
+  return coarsen(REAL(stat)(path, status), status);
+}
 
 int fstatat(int folder, const char *path, struct stat *status, int flags) {
+  delay_stat(path);
   return coarsen(REAL(fstatat)(folder, path, status, flags), status);
 }
 

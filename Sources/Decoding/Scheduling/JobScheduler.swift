@@ -159,7 +159,7 @@ package struct JobScheduler {
 
   private func hasRoom(for job: QueuedJob, at now: Double) -> Bool {
     // Stalled background reads leave workers for the screen, and the screen's leave some for saving.
-    let mostWorkers = job.urgency == .immediate ? 20 : job.urgency == .background ? Self.readsInFlight : 16
+    let mostWorkers = job.urgency == .immediate ? 80 : job.urgency == .background ? Self.readsInFlight : 16
     guard busy.count < mostWorkers else { return false }
     let isSlow = slowness > 0.5
     let working = busy.count { !$0.isStalled(at: now) && $0.isHeavy == job.job.isHeavy }

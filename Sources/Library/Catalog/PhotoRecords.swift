@@ -12,6 +12,8 @@ struct PhotoRecord: Equatable, Sendable {
   var hasMoved: Bool = false
   /// What each sidecar said when it was last read or written.
   var seen: [Sidecar.Naming: Marks] = [:]
+  /// What the user set while a sidecar that had never been read could not be. It is newer than what that one says.
+  var setUnseen: [Sidecar.Naming: Marks] = [:]
 }
 
 extension [PhotoRecord] {
@@ -25,6 +27,9 @@ extension [PhotoRecord] {
 extension Database {
   private static let photoColumns: String =
     "SELECT id, path, fingerprint, rating, label, title, note, edited, has_moved FROM photos"
+
+  /// Added to `keeps_extension` for a row of `setUnseen`.
+  private static let unseenOffset: Int = 2
 
   /// The latest edit first.
   func records(at path: Bytes) throws(StoreError) -> [PhotoRecord] {
@@ -53,10 +58,11 @@ extension Database {
       [record.id, record.path, record.fingerprint, record.edited, record.hasMoved ? 1 : 0] + Self.columns(record.values)
     )
     let id: Int = lastInsertedID
-    for (naming, values) in record.seen {
+    let rows = record.seen.map { ($0.rawValue, $1) } + record.setUnseen.map { ($0.rawValue + Self.unseenOffset, $1) }
+    for (naming, values) in rows {
       try run(
         "INSERT INTO sidecars_seen (photo, keeps_extension, rating, label, title, note) VALUES (?, ?, ?, ?, ?, ?)",
-        [id, naming.rawValue] + Self.columns(values))
+        [id, naming] + Self.columns(values))
     }
   }
 
@@ -67,10 +73,17 @@ extension Database {
         edited: $0.real(7), hasMoved: $0.integer(8) != 0)
     }
     for index in records.indices {
-      let seen: [(Sidecar.Naming, Marks)] = try rows(
+      let sidecars = try rows(
         "SELECT keeps_extension, rating, label, title, note FROM sidecars_seen WHERE photo = ?", [records[index].id]
-      ) { ($0.integer(0) == 0 ? .replacingExtension : .keepingExtension, Self.marks($0, from: 1)) }
-      records[index].seen = Dictionary(seen) { $1 }
+      ) { (kind: $0.integer(0), marks: Self.marks($0, from: 1)) }
+      for (kind, marks) in sidecars {
+        let naming: Sidecar.Naming = kind & 1 == 0 ? .replacingExtension : .keepingExtension
+        if kind < Self.unseenOffset {
+          records[index].seen[naming] = marks
+        } else {
+          records[index].setUnseen[naming] = marks
+        }
+      }
     }
     return records
   }

@@ -73,7 +73,7 @@ struct RecordFinder {
     var found: [Int: Found] = [:]
     for (index, file) in files.enumerated() where summary?.mayHold(file) != false {
       var records = Found(own: try database.records(at: file.catalogPath).own(fingerprint: file.fingerprint))
-      if let fingerprint = file.fingerprint, records.own?.hasMoved != false {
+      if let fingerprint = file.fingerprint, records.own?.hasMoved != false || records.own?.fingerprint == 0 {
         records.elsewhere = try database.unmovedRecords(withFingerprint: Int(truncatingIfNeeded: fingerprint))
       }
       if records.own != nil || !records.elsewhere.isEmpty { found[index] = records }

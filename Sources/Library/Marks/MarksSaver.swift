@@ -116,8 +116,7 @@ final class MarksSaver: Sendable {
       fields = earlier.fields.filter { file.record.values[$0] == earlier.after[$0] }
       values = earlier.wasInDoubt ? earlier.before.over(file.sidecarsSay) : earlier.before
     }
-    for field in fields { marks.files[index].record.values[field] = values[field] }
-    marks.files[index].record.edited = Clock.calendarTime
+    marks.files[index].set(fields, to: values, at: Clock.calendarTime)
     return Replacement(fields: fields, before: file.record.values, after: values, wasInDoubt: file.problem != nil)
   }
 }

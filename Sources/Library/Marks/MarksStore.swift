@@ -165,7 +165,7 @@ final class MarksStore: Sendable {
   }
 
   private static func areSidecarsCurrent(_ marks: FileMarks) -> Bool {
-    marks.sidecars.allSatisfy { (try? FileStatus(of: $0.sidecar.path).stamp) == $0.stamp }
+    marks.sidecars.allSatisfy { $0.stamp == nil || (try? FileStatus(of: $0.sidecar.path).stamp) == $0.stamp }
   }
 
   /// False, with nothing written, if a record is no longer as it was read.

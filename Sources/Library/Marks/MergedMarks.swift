@@ -27,11 +27,15 @@ struct FileMarks {
       record.hasMoved = false
     }
     if let origin {
-      record.values = origin.values
-      record.edited = origin.edited
-      record.seen = origin.seen
+      // A record made while the file could not be read holds only what was changed then.
+      let changes = stored?.fingerprint == 0 ? stored : nil
+      record.values = changes?.values.over(origin.values) ?? origin.values
+      record.edited = changes?.edited ?? origin.edited
+      record.seen = origin.seen.merging(changes?.seen ?? [:]) { _, later in later }
+      record.setUnseen = changes?.setUnseen ?? origin.setUnseen
     }
     for sidecar in sidecars { merge(sidecar) }
+    if problem == nil { record.setUnseen = [:] }
   }
 
   /// `notes.xmp` is nothing to do with `notes.txt`.
@@ -45,6 +49,19 @@ struct FileMarks {
   /// A photo that was never marked here gets no record.
   var isOutOfDate: Bool { origin != nil || (stored != nil && stored != record) }
 
+  /// A nil value makes the record say nothing of that field.
+  mutating func set(_ fields: [Marks.Field], to values: Marks, at now: Double) {
+    var unread = sidecars.filter { $0.says.known == nil }.map(\.sidecar.naming)
+    if file.listingProblem != nil { unread = [.replacingExtension, .keepingExtension] }
+    for field in fields {
+      record.values[field] = values[field]
+      for naming in unread where record.seen[naming] == nil {
+        record.setUnseen[naming, default: Marks()][field] = values[field]
+      }
+    }
+    record.edited = now
+  }
+
   /// Three ways, field by field: a sidecar wins wherever it differs from what it said when last seen.
   private mutating func merge(_ inspected: InspectedSidecar) {
     guard let says = inspected.says.known else {
@@ -52,11 +69,13 @@ struct FileMarks {
       return
     }
     let said = record.seen[inspected.sidecar.naming] ?? Marks()
-    for field in Marks.Field.allCases where says[field] != said[field] {
+    let newer = record.setUnseen[inspected.sidecar.naming]?.fields ?? []
+    for field in Marks.Field.allCases where says[field] != said[field] && !newer.contains(field) {
       record.values[field] = says[field] ?? Marks.blank[field]
       if stored != nil { news[field] = record.values[field] }
     }
     record.seen[inspected.sidecar.naming] = says
+    record.setUnseen[inspected.sidecar.naming] = nil
     sidecarsSay = says.over(sidecarsSay)
   }
 }

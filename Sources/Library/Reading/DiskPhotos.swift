@@ -14,6 +14,7 @@ final class DiskPhotos: PhotoSource {
   let index: IndexFile?
   private let feed: PathFeed
   private let cache: ThumbnailCache?
+  private let stalls: StallGuard = StallGuard()
   private let folders: Guarded<[Bytes: KnownFolder]> = Guarded([:])
   private let changes: Guarded<Changes> = Guarded(Changes())
   /// Held while rows are on their way to the index, so that a flush at exit waits for one in progress.
@@ -26,6 +27,8 @@ final class DiskPhotos: PhotoSource {
     index = cache.map { IndexFile(folder: $0.folder) }
   }
 
+  var isSlow: Bool { stalls.isStorageSlow }
+
   func list(_ send: (PathFeed.Message) -> Void) {
     feed.run(send) { scan in
       if !scan.batch.bytes.isEmpty { folder(at: scan.prefix).adopt(scan.listing) }
@@ -34,27 +37,38 @@ final class DiskPhotos: PhotoSource {
 
   func inspect(_ requests: [PhotoRequest], urgency: Urgency, beforeWaiting: () -> Void, deliver: ([Inspection]) -> Void)
   {
-    var inspector = FileInspector(self, requests)
-    let ready = inspector.check()
-    let batch = workers.run(inspector.jobs, urgency: urgency)
-    if !ready.isEmpty { deliver(ready) }
-    if !inspector.jobs.isEmpty { beforeWaiting() }
-    while case let endings = batch.next(), !endings.isEmpty {
-      let finished = inspector.take(endings)
-      if !finished.isEmpty { deliver(finished) }
-      if urgency != .immediate { writeIfDue() }
+    var stalled: [Inspection] = []
+    inspect(requests, urgency: urgency, patience: min(StallGuard.stall, Limits.deadline), beforeWaiting: beforeWaiting)
+    { inspections in
+      func isStalled(_ inspection: Inspection) -> Bool {
+        inspection.file.facts.failure === FileInspector.stalled
+          || inspection.partner?.facts.failure === FileInspector.stalled
+      }
+      guard inspections.contains(where: isStalled) else { return deliver(inspections) }
+      stalled += inspections.filter { isStalled($0) && $0.isFirstDelivery }
+      deliver(inspections.filter { !isStalled($0) })
+    }
+    guard !stalled.isEmpty else { return }
+    // With the others delivered, these get their whole deadline.
+    beforeWaiting()
+    inspect(stalled.map(\.request), urgency: urgency, patience: Limits.deadline, beforeWaiting: {}) { inspections in
+      var renumbered = inspections
+      for place in renumbered.indices { renumbered[place].index = stalled[renumbered[place].index].index }
+      deliver(renumbered)
     }
   }
 
   func recall(_ wanted: WantedRows, in list: PhotoList, catalog: CatalogSummary?, verifies: Bool) -> IndexRecall.Result
   {
     guard index != nil else { return IndexRecall.Result(rest: wanted) }
-    return IndexRecall(self, list: list, wantsListings: catalog != nil).recall(
-      wanted, catalog: catalog, verifies: verifies)
+    return stalls.run {
+      IndexRecall(self, list: list, wantsListings: catalog != nil, attempt: $0).recall(
+        wanted, catalog: catalog, verifies: verifies)
+    }
   }
 
   func changed(among recalled: [(photo: PhotoID, stamp: UInt64)], in list: PhotoList) -> [PhotoID] {
-    IndexRecall(self, list: list, wantsListings: false).changed(among: recalled)
+    stalls.run { IndexRecall(self, list: list, wantsListings: false, attempt: $0).changed(among: recalled) }
   }
 
   func target(ofID id: Bytes) -> Job.Target { .file(id) }
@@ -82,11 +96,10 @@ final class DiskPhotos: PhotoSource {
     flush()
     cache.trim(to: cache.limit)
     // Counted as the next run will find them, not as they were sent.
-    var nextRun = FileInspector(
-      DiskPhotos(feed: feed, cache: cache, workers: workers),
-      readable.map { PhotoRequest(photo: $0.photo, id: $0.id, sources: .header) })
+    let nextRun = DiskPhotos(feed: feed, cache: cache, workers: workers)
     report.readable = readable.count
-    report.inIndex = nextRun.check().count
+    report.inIndex =
+      nextRun.check(readable.map { PhotoRequest(photo: $0.photo, id: $0.id, sources: .header) }).ready.count
     report.withThumbnails = thumbnails.count(where: cache.holds)
     return report
   }
@@ -104,6 +117,30 @@ final class DiskPhotos: PhotoSource {
 
   func noteChange(in folder: KnownFolder) {
     if index != nil { changes.withLock { $0.folders[ObjectIdentifier(folder)] = folder } }
+  }
+
+  private func check(_ requests: [PhotoRequest], patience: Double = StallGuard.stall) -> (
+    inspector: FileInspector, ready: [Inspection]
+  ) {
+    stalls.run(patience: patience) { attempt in
+      var inspector = FileInspector(self, requests, attempt: attempt)
+      let ready = inspector.check()
+      return (inspector, ready)
+    }
+  }
+
+  private func inspect(
+    _ requests: [PhotoRequest], urgency: Urgency, patience: Double, beforeWaiting: () -> Void,
+    deliver: ([Inspection]) -> Void
+  ) {
+    var (inspector, ready) = check(requests, patience: patience)
+    let batch = workers.run(inspector.jobs, urgency: urgency)
+    deliver(exchange(&ready, with: []))
+    if !inspector.jobs.isEmpty { beforeWaiting() }
+    while case let endings = batch.next(), !endings.isEmpty {
+      deliver(inspector.take(endings))
+      if urgency != .immediate { writeIfDue() }
+    }
   }
 
   /// About once a second, so that a run that is killed has not worked for nothing.

@@ -27,10 +27,14 @@ struct FileInspector {
   /// From before any `stat`.
   private let started: Double = Clock.calendarTime
 
-  init(_ disk: DiskPhotos, _ requests: [PhotoRequest]) {
+  /// The failure of a file whose `stat` has not returned.
+  static let stalled: ReadFailure = ReadFailure(
+    .unreadable, "gave up after \(String(Limits.deadline, places: 1)) seconds")
+
+  init(_ disk: DiskPhotos, _ requests: [PhotoRequest], attempt: StallGuard.Attempt) {
     self.disk = disk
     self.requests = requests
-    folders = FolderCursor(disk, wantsListings: requests.contains { $0.sources.contains(.marks) })
+    folders = FolderCursor(disk, wantsListings: requests.contains { $0.sources.contains(.marks) }, attempt: attempt)
   }
 
   /// Returns the photos whose descriptions need no worker.
@@ -84,9 +88,9 @@ struct FileInspector {
     var entry: IndexEntry?
     var isFolder = false
     do {
-      let (status, isLink) = try status(of: path)
+      let (status, canonicalPath) = try folders.status(of: path)
       isFolder = status.kind == .folder
-      if isLink || isFolder, let canonical = Files.canonicalPath(of: path) { file.place = .at(canonical) }
+      if let canonicalPath { file.place = .at(canonicalPath) }
       file.facts = .known(FileFacts(status.stamp, place: file.place))
       stamp = status.stamp.isSettled(at: started) ? status.stamp : nil
       if let failure = ReadFailure(ifNoPhotoHas: status) {
@@ -99,13 +103,14 @@ struct FileInspector {
           .header, of: path, Slot(inspection: inspection, isPartner: isPartner, folder: visit.folder, stamp: stamp))
       }
     } catch {
-      file.facts = .failed(ReadFailure(error))
-      file.header = .failed(ReadFailure(error))
+      let failure = error == .timedOut ? Self.stalled : ReadFailure(error)
+      file.facts = .failed(failure)
+      file.header = .failed(failure)
     }
     guard sources.contains(.marks), !isFolder else { return (file, stamp, entry) }
     file.listingProblem = visit.listingProblem
     for sidecar in visit.listing?.sidecars(of: path) ?? [] {
-      let stamp = try? status(of: sidecar.path).status.stamp
+      let stamp = try? folders.status(of: sidecar.path).status.stamp
       var inspected = InspectedSidecar(sidecar: sidecar, stamp: stamp)
       if let stamp, let known = visit.folder.entry(for: IndexEntry.Key(sidecar: sidecar.path), stamp: stamp) {
         inspected.says = known.header.map(\.marks)
@@ -139,13 +144,6 @@ struct FileInspector {
     jobs.append(Job(goal, of: .file(path)))
     slots.append(slot)
     unread[slot.inspection] += 1
-  }
-
-  /// Of a file in the current folder, or of what it links to.
-  private mutating func status(of path: Bytes) throws(SystemError) -> (status: FileStatus, isLink: Bool) {
-    let found = path.withUnsafeBytes { path in Result { () throws(SystemError) in try folders.status(ofEntry: path) } }
-    let status = try found.get()
-    return status.kind == .link ? (try FileStatus(of: path), true) : (status, false)
   }
 
   private mutating func takeRecord(_ record: TableCell<FactRecord>, for slot: Slot) {

@@ -15,8 +15,8 @@ struct IndexRecall {
   private var folders: FolderCursor
   private let list: PhotoList
 
-  init(_ disk: DiskPhotos, list: PhotoList, wantsListings: Bool) {
-    folders = FolderCursor(disk, wantsListings: wantsListings)
+  init(_ disk: DiskPhotos, list: PhotoList, wantsListings: Bool, attempt: StallGuard.Attempt) {
+    folders = FolderCursor(disk, wantsListings: wantsListings, attempt: attempt)
     self.list = list
   }
 

@@ -41,12 +41,7 @@ final class KnownFolder: Sendable {
   /// Threads that come together wait for the first, so that a folder is listed and loaded once.
   func visit(listing wantsListing: Bool, index indexFile: IndexFile?) -> FolderVisit {
     let status: FileStatus
-    do { status = try FileStatus(of: path) } catch {
-      let absolute = prefix.first == .slash ? prefix : Files.workingFolder.joined(with: prefix)
-      let visit = FolderVisit(self, canonicalPath: absolute, stored: StoredEntries(nil))
-      if !error.namesNoFile { visit.listingProblem = describe(error) }
-      return visit
-    }
+    do { status = try FileStatus(of: path) } catch { return failedVisit(error) }
     return state.withLock { state in
       if state.identity?.isSameFolder(as: status) != true {
         state.identity = IndexFile.FolderKey(path: Files.canonicalPath(of: path) ?? path, status: status)
@@ -63,6 +58,13 @@ final class KnownFolder: Sendable {
       }
       return visit
     }
+  }
+
+  func failedVisit(_ error: SystemError) -> FolderVisit {
+    let absolute = prefix.first == .slash ? prefix : Files.workingFolder.joined(with: prefix)
+    let visit = FolderVisit(self, canonicalPath: absolute, stored: StoredEntries(nil))
+    if !error.namesNoFile { visit.listingProblem = describe(error) }
+    return visit
   }
 
   func entry(for key: IndexEntry.Key, stamp: FileStamp) -> IndexEntry? {

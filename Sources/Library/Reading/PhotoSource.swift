@@ -5,10 +5,12 @@ import Photos
 
 /// Where a library's photos come from. Each call may block, and any thread may make it.
 protocol PhotoSource: Sendable {
+  /// Whether it pays to ask for many photos at once.
+  var isSlow: Bool { get }
   func list(_ send: (PathFeed.Message) -> Void)
   /// Delivers each photo as soon as it is ready: its description first, and a measure then or later.
   /// Background work may be cancelled, and then some are never delivered.
-  /// It calls `beforeWaiting` once if it has to wait for workers.
+  /// It calls `beforeWaiting` if it has to wait for workers or a stalled file.
   func inspect(_ requests: [PhotoRequest], urgency: Urgency, beforeWaiting: () -> Void, deliver: ([Inspection]) -> Void)
   /// The rows that need no inspection.
   func recall(_ wanted: WantedRows, in list: PhotoList, catalog: CatalogSummary?, verifies: Bool) -> IndexRecall.Result
@@ -46,7 +48,7 @@ struct PhotoRequest: Sendable {
 struct Inspection: Sendable {
   let request: PhotoRequest
   /// The request's place among those that were made together.
-  let index: Int
+  var index: Int
   var file: InspectedFile
   /// Looked at only when marks are wanted.
   var partner: InspectedFile?

@@ -6,6 +6,7 @@ import Photos
 struct PlaceholderPhotos: PhotoSource {
   let count: Int
   let workers: WorkerService
+  let isSlow: Bool = false
 
   private static let noFile: ReadFailure = ReadFailure(.notAPhoto, "a placeholder has no file")
 

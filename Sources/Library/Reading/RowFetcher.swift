@@ -10,10 +10,9 @@ final class RowFetcher: Sendable {
     var threads: Int = 0
     /// Those of the threads that use no core, since they wait for workers.
     var waiting: Int = 0
-    var isStorageSlow: Bool = false
 
     /// More threads than cores would only take turns, and delay the keys.
-    var hasRoom: Bool { threads < mostThreads && (isStorageSlow || threads - waiting < cores) }
+    func hasRoom(onSlowStorage isSlow: Bool) -> Bool { threads < mostThreads && (isSlow || threads - waiting < cores) }
   }
 
   private let state: Guarded<State> = Guarded(State())
@@ -84,7 +83,7 @@ final class RowFetcher: Sendable {
   /// Sets another thread to work, since there may be more to do.
   func resume() {
     let hasRoom = state.withLock { state in
-      guard state.queue.hasWork, state.hasRoom else { return false }
+      guard state.queue.hasWork, state.hasRoom(onSlowStorage: source.isSlow) else { return false }
       state.threads += 1
       return true
     }
@@ -100,7 +99,7 @@ final class RowFetcher: Sendable {
         read(wanted, urgency: .caption, verifies: true)
         if let number = state.withLock({ $0.queue.noteRefreshed() }) { post(.refreshed(number)) }
       case .verify(let recalled):
-        let changed = watchingStorage(for: recalled.count) { source.changed(among: recalled, in: registry.list) }
+        let changed = source.changed(among: recalled, in: registry.list)
         read(state.withLock { $0.queue.askedOf(changed) }, urgency: .caption, verifies: true)
         state.withLock { if $0.queue.noteVerified(recalled.count) { post(.verifying(false)) } }
       }
@@ -111,19 +110,11 @@ final class RowFetcher: Sendable {
   private func nextTask() -> RowQueue.Task? {
     state.withLock { state in
       // Counted under the lock, so that a photo listed from now on is followed by a `resume` that finds room.
-      let isSpare = !state.isStorageSlow && state.threads - state.waiting > Self.cores
+      let isSpare = !source.isSlow && state.threads - state.waiting > Self.cores
       let task = isSpare ? nil : state.queue.next(count: registry.count)
       if task == nil { state.threads -= 1 }
       return task
     }
-  }
-
-  /// Storage is slow if work on so many files has had to wait for a good share of them.
-  private func watchingStorage<Value>(for count: Int, _ work: () -> Value) -> Value {
-    let before = Clock.timesBlocked
-    let value = work()
-    if Clock.timesBlocked - before > 8 + count / 4 { state.withLock { $0.isStorageSlow = true } }
-    return value
   }
 
   private func read(_ wanted: WantedRows, urgency: Urgency, verifies: Bool) {
@@ -131,17 +122,15 @@ final class RowFetcher: Sendable {
     let saveCount = saver.saveCount
     let summary = wanted.contains { $0.sources.contains(.marks) } ? marks.summary(forLookingUp: wanted.count) : nil
     var isWaiting = false
-    watchingStorage(for: wanted.count) {
-      let recalled = source.recall(wanted, in: registry.list, catalog: summary, verifies: verifies)
-      // The flag goes up before the rows that it is about, and they are on their way before any is verified.
-      state.withLock { if $0.queue.noteUnverified(recalled.unverified.count) { post(.verifying(true)) } }
-      deliver(recalled.rows, saveCount: saveCount)
-      state.withLock { $0.queue.verifyLater(recalled.unverified) }
-      inspect(recalled.rest, urgency: urgency) {
-        isWaiting = true
-        state.withLock { $0.waiting += 1 }
-        resume()
-      }
+    let recalled = source.recall(wanted, in: registry.list, catalog: summary, verifies: verifies)
+    // The flag goes up before the rows that it is about, and they are on their way before any is verified.
+    state.withLock { if $0.queue.noteUnverified(recalled.unverified.count) { post(.verifying(true)) } }
+    deliver(recalled.rows, saveCount: saveCount)
+    state.withLock { $0.queue.verifyLater(recalled.unverified) }
+    inspect(recalled.rest, urgency: urgency) {
+      guard !exchange(&isWaiting, with: true) else { return }
+      state.withLock { $0.waiting += 1 }
+      resume()
     }
     if isWaiting { state.withLock { $0.waiting -= 1 } }
   }
