@@ -27,7 +27,8 @@ let sources: [Target] = [
   module(
     "Decoding", imports: ["Codecs", "Geometry", "Host", "Metadata", "PhotoCollection", "Photos", "Pixels"], isHot: true),
   module(
-    "Library", imports: ["CSQLite", "Decoding", "Host", "Metadata", "PhotoCollection", "Photos"], isHot: true),
+    "Library", imports: ["CSQLite", "CSystem", "Decoding", "Host", "Metadata", "PhotoCollection", "Photos"], isHot: true
+  ),
   module("Picker", imports: ["Geometry", "Input", "PhotoCollection", "Photos", "Scrolling"]),
   module("Views", imports: ["Geometry", "Graphics", "PhotoCollection", "Photos", "Picker", "Pixels", "Scrolling"]),
   module("Terminal", imports: ["CNcurses", "CSystem", "Geometry", "Graphics", "Host", "Input", "Pixels"]),

@@ -92,7 +92,7 @@ struct Opening {
     guard let run = try catalog.lastRun(on: sources) else {
       throw StoreError("there is no run to resume\(sources == nil ? "" : " on \(title)")")
     }
-    let list: StoredList = try catalog.items(ofRun: run.id)
+    let list: StoredList = try catalog.photos(ofRun: run.id)
     let ids: [Bytes] = take(list)
     func id(_ photo: PhotoID) -> Bytes? {
       if (0..<list.placeholders).contains(photo) { return Bytes(String(photo + 1)) }

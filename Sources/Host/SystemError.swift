@@ -4,6 +4,7 @@ import Glibc
 package struct SystemError: Error, Equatable, CustomStringConvertible {
   package let code: Int32
 
+  package static let noSuchFile: SystemError = SystemError(ENOENT)
   package static let timedOut: SystemError = SystemError(ETIMEDOUT)
 
   package init(_ code: Int32 = errno) { self.code = code }

@@ -162,6 +162,6 @@ import Testing
       try catalog.fingerprints(ofAlbum: "Keepers") == [Decoded(sandbox.path("photo.jpg")).record.fingerprint])
     let run = try #require(try catalog.lastRun(on: nil))
     #expect(run.progress == RunProgress(focus: 2, selection: [2, 0], isAccepted: false))
-    #expect(try catalog.items(ofRun: run.id).placeholders == 20)
+    #expect(try catalog.photos(ofRun: run.id).placeholders == 20)
   }
 }

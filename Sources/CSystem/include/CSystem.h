@@ -21,6 +21,9 @@ int picksel_scalar_width(uint32_t scalar);
 // The first place where `word` occurs in `text`, or NULL.
 const void *picksel_find(const void *text, size_t length, const void *word, size_t word_length);
 
+// Starts to fetch this memory into the cache.
+static inline void picksel_prefetch(const void *address) { __builtin_prefetch(address); }
+
 // The cores that this process may run on.
 int picksel_core_count(void);
 

@@ -31,7 +31,7 @@ extension Catalog {
     }.first
   }
 
-  package func items(ofRun id: Int) throws(StoreError) -> StoredList {
+  package func photos(ofRun id: Int) throws(StoreError) -> StoredList {
     guard let database = try existing() else { throw StoreError("there is no run to resume") }
     let parts: [(Bytes, Bytes)] = try database.rows(
       "SELECT ids, partners FROM run_items WHERE run = ? ORDER BY rowid", [id]

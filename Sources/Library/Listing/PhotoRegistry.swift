@@ -1,3 +1,4 @@
+import CSystem
 import Glibc
 import Host
 import PhotoCollection
@@ -66,11 +67,20 @@ private struct IDTable {
     var block = PhotoBlock(first: list.count, capacity: batch.bytes.count)
     batch.bytes.withUnsafeBytes { bytes in
       guard let base = bytes.baseAddress else { return }
+      var ids: [(id: UnsafeRawBufferPointer, hash: UInt64)] = []
       var start = 0
       while start < bytes.count {
-        let length = strnlen(base.assumingMemoryBound(to: CChar.self) + start, bytes.count - start)
-        insert(UnsafeRawBufferPointer(start: base + start, count: length), into: &block)
-        start += length + 1
+        // Nearly every look-up misses the processor's cache, so several are begun before any is needed.
+        while start < bytes.count && ids.count < 32 {
+          let length = strnlen(base.assumingMemoryBound(to: CChar.self) + start, bytes.count - start)
+          let id = UnsafeRawBufferPointer(start: base + start, count: length)
+          let hash = stableHash(id) >> 32
+          slots.withUnsafeBufferPointer { picksel_prefetch($0.baseAddress?.advanced(by: Int(hash) & ($0.count - 1))) }
+          ids.append((id, hash))
+          start += length + 1
+        }
+        for (id, hash) in ids { insert(id, hash: hash, into: &block) }
+        ids.removeAll(keepingCapacity: true)
       }
     }
     for photo in batch.partners.isEmpty ? 0..<0 : block.photos {
@@ -100,8 +110,7 @@ private struct IDTable {
     return ranks.sorted { $0.rank < $1.rank }
   }
 
-  private mutating func insert(_ id: UnsafeRawBufferPointer, into block: inout PhotoBlock) {
-    let hash = stableHash(id) >> 32
+  private mutating func insert(_ id: UnsafeRawBufferPointer, hash: UInt64, into block: inout PhotoBlock) {
     let index = slot(for: id, hash: hash, adding: block)
     guard !id.isEmpty, slots[index] == 0, partnerOwners.isEmpty || partnerOwners[Bytes(id)] == nil else { return }
     block.append(id)

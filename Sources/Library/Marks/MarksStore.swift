@@ -10,6 +10,7 @@ import Photos
 final class MarksStore: Sendable {
   private let catalog: SharedCatalog
   private let source: any PhotoSource
+  private let sidecars: SidecarWriter
   private let mode: SidecarMode
   private let isReadOnly: Bool
 
@@ -18,6 +19,7 @@ final class MarksStore: Sendable {
   init(catalog: SharedCatalog, source: any PhotoSource, mode: SidecarMode, isReadOnly: Bool) {
     self.catalog = catalog
     self.source = source
+    sidecars = SidecarWriter(catalog: catalog)
     self.mode = mode
     self.isReadOnly = isReadOnly
   }
@@ -39,7 +41,9 @@ final class MarksStore: Sendable {
       for (index, marks) in zip(outOfDate.map(\.key), saved) { merged[index] = marks }
     }
     return inspections.indices.map { index in
-      merged[index]?.cell ?? MarksCell(inspections[index].file.header.known?.marks ?? Marks())
+      if let cell = merged[index]?.cell { return cell }
+      let header = inspections[index].file.header
+      return MarksCell(header.known?.marks ?? Marks(), rest: header.map { _ in })
     }
   }
 
@@ -54,9 +58,9 @@ final class MarksStore: Sendable {
   /// Brings each file's sidecars into line with its part of `values`, as `--sidecars` allows. Returns the first problem.
   func writeSidecars(of marks: MergedMarks, values: [Marks]) -> String? {
     guard mode != .never else { return nil }
-    let written = zip(marks.files, values).map { write($1, beside: $0, creates: mode == .always) }
+    let written = zip(marks.files, values).map { sidecars.write($1, beside: $0, creates: mode == .always) }
     // The change is in the catalog either way, and the next reading will find that the sidecar agrees.
-    try? noteAsSeen(written)
+    try? sidecars.noteAsSeen(written)
     return written.lazy.compactMap(\.problem).first
   }
 
@@ -70,9 +74,9 @@ final class MarksStore: Sendable {
         let known = try load(some, seenAs: some.map { _ in nil }, urgency: .immediate)
           .filter { $0.isInCatalog && $0.files[0].file.path != nil }
         let written = try save(known, urgency: .immediate) { _ in }.map { marks in
-          marks.files.map { write(marks.stored, beside: $0, creates: true) }
+          marks.files.map { sidecars.write(marks.stored, beside: $0, creates: true) }
         }
-        try noteAsSeen(written.flatMap { $0 })
+        try sidecars.noteAsSeen(written.flatMap { $0 })
         let failed = written.compactMap { $0.lazy.compactMap(\.problem).first }
         count += written.count - failed.count
         problems += failed
@@ -93,7 +97,7 @@ final class MarksStore: Sendable {
     return inspections.indices.compactMap { merged[$0] }
   }
 
-  /// By their places among `inspections`. An unmarked photo is a lone readable one with no record and no sidecar.
+  /// By their places among `inspections`. An unmarked photo is a lone file with no record and no sidecar.
   private func merge(_ inspections: [Inspection], urgency: Urgency, skippingUnmarked: Bool) throws(StoreError)
     -> [Int: MergedMarks]
   {
@@ -112,7 +116,8 @@ final class MarksStore: Sendable {
       next = places.upperBound
       let file = inspection.file
       let isPlain =
-        places.count == 1 && file.sidecars.isEmpty && file.listingProblem == nil && file.header.failure == nil
+        places.count == 1 && file.sidecars.isEmpty && file.listingProblem == nil
+        && file.header.failure?.kind != .unreadable
       if skippingUnmarked && isPlain && found[places.lowerBound] == nil { continue }
       let marks = places.map { place in
         let left = (found[place]?.elsewhere ?? []).filter { vacated.contains($0.id) }
@@ -181,53 +186,5 @@ final class MarksStore: Sendable {
       if file.record != file.stored { try database.save(file.record) }
     }
     return true
-  }
-
-  private struct SidecarWrites {
-    let record: PhotoRecord
-    var written: [Sidecar.Naming: Marks] = [:]
-    var problem: String?
-  }
-
-  /// A sidecar that could not be read a moment ago is left alone: nobody has seen what it says.
-  private func write(_ values: Marks, beside marks: FileMarks, creates: Bool) -> SidecarWrites {
-    var result = SidecarWrites(record: marks.record, problem: marks.problem)
-    guard let path = marks.file.path else { return result }
-    var targets = marks.sidecars.filter { $0.says.known != nil }.map { ($0.sidecar, values) }
-    if creates && marks.sidecars.isEmpty && marks.problem == nil && marks.file.facts.known != nil {
-      targets = [(Sidecar(newFor: path), values.over(marks.record.values))]
-    }
-    for (sidecar, values) in targets {
-      do {
-        result.written[sidecar.naming] = try takingTurn(at: sidecar) { () throws(StoreError) in
-          try sidecar.write(values)
-        }
-      } catch {
-        result.problem = error.reason
-      }
-    }
-    return result
-  }
-
-  /// An edit reads the sidecar and replaces it, so two at once would lose one. Only the same sidecar waits.
-  private func takingTurn(at sidecar: Sidecar, _ edit: () throws(StoreError) -> Marks) throws(StoreError) -> Marks {
-    guard let folder = catalog.folder else { return try edit() }
-    let beside = Files.canonicalPath(of: sidecar.path.folderPrefix + [.dot]) ?? []
-    let path = Files.canonicalPath(of: sidecar.path) ?? beside.joined(with: sidecar.path.fileName)
-    let number = UInt32(truncatingIfNeeded: path.stableHash())
-    return try Files.whileLocking(number, in: folder.joined(with: Bytes("sidecars.lock")), edit)
-  }
-
-  private func noteAsSeen(_ writes: [SidecarWrites]) throws(StoreError) {
-    let done = writes.filter { !$0.written.isEmpty }
-    guard !done.isEmpty else { return }
-    try catalog.write { database throws(StoreError) in
-      for write in done {
-        let here = try database.records(at: write.record.path)
-        guard var record = here.first(where: { $0.fingerprint == write.record.fingerprint }) else { continue }
-        record.seen.merge(write.written) { earlier, written in written.over(earlier) }
-        try database.save(record)
-      }
-    }
   }
 }

@@ -31,6 +31,9 @@ struct FileInspector {
   static let stalled: ReadFailure = ReadFailure(
     .unreadable, "gave up after \(String(Limits.deadline, places: 1)) seconds")
 
+  /// Shared, since a stale list may name a million such files.
+  private static let missing: ReadFailure = ReadFailure(.noSuchFile)
+
   init(_ disk: DiskPhotos, _ requests: [PhotoRequest], attempt: StallGuard.Attempt) {
     self.disk = disk
     self.requests = requests
@@ -103,7 +106,7 @@ struct FileInspector {
           .header, of: path, Slot(inspection: inspection, isPartner: isPartner, folder: visit.folder, stamp: stamp))
       }
     } catch {
-      let failure = error == .timedOut ? Self.stalled : ReadFailure(error)
+      let failure = error == .timedOut ? Self.stalled : error == .noSuchFile ? Self.missing : ReadFailure(error)
       file.facts = .failed(failure)
       file.header = .failed(failure)
     }

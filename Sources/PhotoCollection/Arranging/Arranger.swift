@@ -65,15 +65,7 @@ package struct Arranger {
   private func passingPhotos(reversed: Bool) -> [Int32] {
     let verdicts = filter.verdicts
     if let order { return order.photos.filter { verdicts[Int($0)] == .yes } }
-    // Written without a branch, since a keystroke in the filter waits for this over a million photos.
-    let passing = [Int32](unsafeUninitializedCapacity: verdicts.count) { passing, count in
-      var next = 0
-      for photo in verdicts.indices {
-        passing[next] = Int32(truncatingIfNeeded: photo)
-        next &+= verdicts[photo] == .yes ? 1 : 0
-      }
-      count = next
-    }
+    let passing = verdicts.photos(judged: .yes)
     return reversed ? passing.reversed() : passing
   }
 
@@ -129,10 +121,8 @@ package struct Arranger {
   }
 
   private func photos(judged verdict: Verdict) -> (count: Int, first: PhotoID)? {
-    // A sum, because that is vectorized.
-    let count = filter.verdicts.reduce(Int32(0)) { $0 &+ ($1 == verdict ? 1 : 0) }
-    guard count > 0, let first = filter.verdicts.firstIndex(of: verdict) else { return nil }
-    return (Int(count), first)
+    let photos = filter.verdicts.photos(judged: verdict, atMost: 1)
+    return photos.first.map { (filter.verdicts.count(of: verdict), Int($0)) }
   }
 
   private func tally(for input: ArrangementInput, passing: [Int32]) -> Tally {

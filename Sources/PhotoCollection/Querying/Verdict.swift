@@ -1,3 +1,5 @@
+import Glibc
+
 /// Whether a photo passes a test: yes, no, or not known for one of three reasons. Only yes is shown or printed.
 /// The cases are in such an order that "and" is the lesser of two.
 package enum Verdict: UInt8, Sendable {
@@ -23,4 +25,34 @@ package enum Verdict: UInt8, Sendable {
   var negated: Verdict { self == .yes ? .no : self == .no ? .yes : self }
 
   func and(_ other: Verdict) -> Verdict { rawValue < other.rawValue ? self : other }
+}
+
+// A keystroke in the filter waits for these over a million photos, so they take verdicts as the bytes that they are.
+extension [Verdict] {
+  func count(of verdict: Verdict) -> Int {
+    let wanted = unsafeBitCast(verdict, to: UInt8.self)
+    return withUnsafeBytes { bytes in
+      var count: UInt32 = 0
+      for index in 0..<bytes.count { count &+= bytes[index] == wanted ? 1 : 0 }
+      return Int(count)
+    }
+  }
+
+  /// In the given order.
+  func photos(judged verdict: Verdict, atMost limit: Int = .max) -> [Int32] {
+    let wanted = unsafeBitCast(verdict, to: UInt8.self)
+    var photos: [Int32] = []
+    withUnsafeBytes { bytes in
+      guard let base = bytes.baseAddress else { return }
+      var next = 0
+      while photos.count < limit, let hit = memchr(base + next, Int32(wanted), bytes.count - next) {
+        next = UnsafeRawPointer(hit) - base
+        while next < bytes.count, bytes[next] == wanted, photos.count < limit {
+          photos.append(Int32(next))
+          next += 1
+        }
+      }
+    }
+    return photos
+  }
 }

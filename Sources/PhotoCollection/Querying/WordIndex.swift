@@ -53,6 +53,8 @@ struct WordIndex {
       var start = photo == 0 ? 0 : ends[photo - 1]
       let end = ends[photos.upperBound - 1]
       while let hit = picksel_find(base + start, end - start, word, word.count) {
+        // Hits are often far apart, and strides cross the gap sooner.
+        while photo + 64 < ends.count, ends[photo + 64] <= hit - base { photo += 64 }
         while ends[photo] <= hit - base { photo += 1 }
         found(photo)
         start = ends[photo]
