@@ -72,6 +72,8 @@ void picksel_return_memory(void) { malloc_trim(0); }
 void picksel_lower_thread_priority(void) {
   // On Linux each thread has a nice value of its own.
   setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
+  // A batch thread that wakes takes no core from one that is running.
+  sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 }
 
 long picksel_times_blocked(void) {

@@ -1,3 +1,5 @@
+import Glibc
+
 /// A path. `String` cannot hold one: it repairs invalid UTF-8, and equates composed and decomposed names.
 package typealias Bytes = [UInt8]
 
@@ -79,6 +81,8 @@ extension String {
 package func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }
 
 extension UnsafeRawBufferPointer {
+  package var holdsNewline: Bool { baseAddress.flatMap { memchr($0, Int32(UInt8.newline), count) } != nil }
+
   /// What follows the last slash.
   package var fileName: UnsafeRawBufferPointer {
     var start = count

@@ -31,7 +31,8 @@ enum Report {
 
   static func worstKey(_ what: String, _ times: [Double]) {
     let worst = times.max() ?? .nan
-    let figure = "\(rounded(worst * 1000)) ms, the median of \(times.count) being \(rounded(median(times) * 1000)) ms"
+    let figure =
+      "\(rounded(worst * 1000)) ms; of \(times.count), \(times.count { $0 > 0.016 }) over and a median of \(rounded(median(times) * 1000)) ms"
     row("worst key, " + what, figure, "at most 16", isMet: worst <= 0.016)
   }
 

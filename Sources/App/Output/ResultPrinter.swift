@@ -40,16 +40,20 @@ struct ResultPrinter {
     let isForEyes = Descriptor.standardOutput.isTerminal
     let allowsNewlines = options.settings.allowsNewlines
     let ending: UInt8 = options.printsNUL ? 0 : .newline
+    let list = collection.table.list
     var output: Bytes = []
-    for photo in chosen {
-      for file in files(of: photo) {
-        if !allowsNewlines && file.contains(.newline) {
-          throw Failure("the name '\(file.escaped)' holds a newline; use --print0")
-        }
-        output += isForEyes ? Bytes(file.escaped) : file
-        output.append(ending)
-      }
+    output.reserveCapacity(list.count == 0 ? 0 : chosen.count * (list.byteCount / list.count + 8))
+    var unprintable: Bytes?
+    func append(_ file: UnsafeRawBufferPointer) {
+      if !allowsNewlines && unprintable == nil && file.holdsNewline { unprintable = Bytes(file) }
+      if isForEyes { output += Bytes(file).escaped.utf8 } else { output += file }
+      output.append(ending)
     }
+    list.forEach(among: chosen) { photo, id, partner in
+      guard partner != nil else { return append(id) }
+      for file in files(of: photo) { file.withUnsafeBytes(append) }
+    }
+    if let unprintable { throw Failure("the name '\(unprintable.escaped)' holds a newline; use --print0") }
     return output
   }
 

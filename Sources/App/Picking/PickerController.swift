@@ -141,12 +141,11 @@ package final class PickerController {
     let old = state.arrangement
     guard (arrangement.revision, arrangement.tableRevision) >= (old.revision, old.tableRevision) else { return }
     if arrangement.tableRevision == 0 { nextArranging = now }
-    if arrangement.revision > old.revision || (old.completeness.isWaiting && !arrangement.completeness.isWaiting) {
-      news.isAwaited = true
-    }
+    func isRead(_ made: Arrangement) -> Bool { made.isListComplete && made.completeness.progress == nil }
+    if arrangement.revision > old.revision || (isRead(arrangement) && !isRead(old)) { news.isAwaited = true }
     if !arrangement.unranked.isEmpty { collection.library.send(.fetch(.sharpness, arrangement.unranked, .background)) }
     // The files are checked once what the index says of them is on the screen.
-    if collection.table.isVerifying && arrangement.isListComplete && arrangement.completeness.progress == nil {
+    if collection.table.isVerifying && isRead(arrangement) {
       collection.library.send(.verify)
     }
     apply(.arranged(arrangement), at: now)

@@ -14,6 +14,7 @@ package struct PhotoBlock: Sendable {
   }
 
   package var photos: Range<PhotoID> { first..<first + ends.count }
+  fileprivate var byteCount: Int { bytes.count }
 
   package mutating func append(_ id: UnsafeRawBufferPointer) {
     bytes += id
@@ -44,6 +45,9 @@ package struct PhotoList: Sendable {
     firsts.append(block.first)
     count = block.photos.upperBound
   }
+
+  /// The length of all the IDs together.
+  package var byteCount: Int { blocks.reduce(0) { $0 + $1.byteCount } }
 
   package func id(of photo: PhotoID) -> Bytes { withID(of: photo) { Bytes($0) } }
   package func name(of photo: PhotoID) -> String { (arePlaceholders ? "Photo " : "") + id(of: photo).fileName.text }
@@ -78,7 +82,8 @@ package struct PhotoList: Sendable {
   /// Visits the IDs and partners of a range in order, which is quicker than asking for each.
   package func forEach(in range: Range<PhotoID>, _ body: (PhotoID, UnsafeRawBufferPointer, Bytes?) -> Void) {
     guard !range.isEmpty else { return }
-    for block in blocks[blockIndex(of: range.lowerBound)...blockIndex(of: range.upperBound - 1)] {
+    for block in blocks[blockIndex(of: range.lowerBound)...] {
+      guard block.first < range.upperBound else { return }
       for photo in block.photos.clamped(to: range) {
         block.withID(of: photo) { body(photo, $0, block.partners.isEmpty ? nil : block.partners[photo]) }
       }

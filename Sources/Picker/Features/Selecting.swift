@@ -69,7 +69,7 @@ extension PickerState {
   /// A complaint, if one of these names could not be told from two in the output.
   func unprintableName(among chosen: [PhotoID]) -> String? {
     guard !settings.allowsNewlines,
-      chosen.contains(where: { photos.list.withID(of: $0) { $0.contains(.newline) } })
+      chosen.contains(where: { photos.list.withID(of: $0) { $0.holdsNewline } })
     else { return nil }
     return "A selected name holds a newline: it needs --print0"
   }
