@@ -12,10 +12,12 @@ package final class Mailbox<Message: Sendable>: Sendable {
   }
 
   package func send(_ message: Message) {
-    messages.withLock { messages in
-      if messages.isEmpty { _ = try? bell.writeSome([1]) }
+    let isFirst = messages.withLock { messages in
       messages.append(message)
+      return messages.count == 1
     }
+    // Not under the lock: the reader would wake, take this thread's core, and then wait for it to get one back.
+    if isFirst { ring() }
   }
 
   /// Waits while `limit` messages are unread, so that a fast sender cannot fill the memory.
@@ -25,11 +27,15 @@ package final class Mailbox<Message: Sendable>: Sendable {
 
   /// The oldest messages. It never waits, and `descriptor` stays readable while any are left.
   package func take(atMost limit: Int = .max) -> [Message] {
-    messages.announce { messages in
+    withUnsafeTemporaryAllocation(byteCount: 64, alignment: 1) { _ = try? descriptor.read(into: $0) }
+    let (taken, hasMore) = messages.announce { messages in
       let taken = Array(messages.prefix(limit))
       messages.removeFirst(taken.count)
-      if messages.isEmpty && !taken.isEmpty { _ = try? descriptor.read(upTo: 1) }
-      return taken
+      return (taken, !messages.isEmpty)
     }
+    if hasMore { ring() }
+    return taken
   }
+
+  private func ring() { _ = try? bell.writeSome([1]) }
 }

@@ -19,7 +19,9 @@ func index(_ options: Options) throws(Failure) {
   answer.collection.library.send(.fillCache(answer.photos))
   var bar = ProgressBar("indexing", on: .standardError)
   var found: CacheReport?
-  try answer.collection.wait(until: { found != nil }) { event in
+  try answer.collection.wait {
+    found != nil
+  } handle: { event in
     if case .cacheFilled(let report) = event { found = report }
     if case .progress(let done, let total) = event { bar.count(done, of: total) }
     bar.draw()

@@ -16,7 +16,9 @@ struct ListAnswer {
     rule.takesFirstFew = options.settings.limit != nil
     collection.fetch(for: rule)
     var selection = opening.emptySelection
-    try collection.wait(until: { collection.table.isListComplete }) { event in
+    try collection.wait {
+      collection.table.isListComplete
+    } handle: { event in
       if case .listed(_, let preselected, _) = event { selection.preselect(preselected) }
     }
     if let limit = options.settings.limit, selection.count > limit {
@@ -55,7 +57,9 @@ func writeSidecars(_ options: Options) throws(Failure) {
   let answer = try ListAnswer(options)
   answer.collection.library.send(.exportSidecars(answer.photos))
   var result: (count: Int, problems: [String])?
-  try answer.collection.wait(until: { result != nil }) { event in
+  try answer.collection.wait {
+    result != nil
+  } handle: { event in
     if case .exported(let count, let problems) = event { result = (count, problems) }
   }
   answer.collection.finish(showingOn: .standardError)

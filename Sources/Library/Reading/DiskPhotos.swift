@@ -51,7 +51,8 @@ final class DiskPhotos: PhotoSource {
     guard !stalled.isEmpty else { return }
     // With the others delivered, these get their whole deadline.
     beforeWaiting()
-    inspect(stalled.map(\.request), urgency: urgency, patience: Limits.deadline, beforeWaiting: {}) { inspections in
+    inspect(stalled.map(\.request), urgency: urgency, patience: Limits.deadline, beforeWaiting: beforeWaiting) {
+      inspections in
       var renumbered = inspections
       for place in renumbered.indices { renumbered[place].index = stalled[renumbered[place].index].index }
       deliver(renumbered)
