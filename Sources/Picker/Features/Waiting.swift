@@ -64,7 +64,7 @@ extension PickerState {
     guard case .inDoubt(let count, let reason) = arrangement.completeness, refusedAction != action else { return true }
     refusedAction = action
     let again = settings.keymap.name(of: action)
-    giveUp(saying: Notice("\(count) in doubt: \(again) again takes those shown. \(reason)", isWarning: true))
+    giveUp(saying: Notice("\(count) in doubt; press \(again) again for the rest. \(reason)", isWarning: true))
     return false
   }
 

@@ -62,7 +62,7 @@ extension Painter {
       if marks.isRejected {
         Text("✕", TextStyle(Color(hex: 0xFF453A), .bold))
       } else if failure?.kind == .unreadable {
-        Text("★?", TextStyle(theme.warning.foreground, .bold))
+        Text("★?", TextStyle(theme.star(on: isFocused ? theme.ink : theme.backdrop), .bold))
       } else if let rating = failure == nil ? marks.rating : 0,
         rating > 0 || (offersStars && style == .stars && !state.settings.isReadOnly)
       {
