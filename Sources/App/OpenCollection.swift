@@ -22,7 +22,7 @@ package final class OpenCollection {
   package init(library: any Library, arePlaceholders: Bool, preselected: [Bytes] = []) {
     self.library = library
     photos = PhotoCollection(arePlaceholders: arePlaceholders)
-    let ranks = Dictionary(zip(preselected, 1...)) { first, _ in first }
+    let ranks = Selection.ranks(ofPreselected: preselected)
     unmatchedPreselection = Dictionary(uniqueKeysWithValues: ranks.map { ($1, $0) })
   }
 

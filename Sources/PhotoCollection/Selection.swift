@@ -36,6 +36,17 @@ package struct Selection: Sendable {
     return restore(steps)
   }
 
+  /// Each preselected ID's place in the order of picking. A repeated one keeps its first.
+  package static func ranks(ofPreselected ids: [Bytes]) -> [Bytes: Int] {
+    Dictionary(zip(ids, 1...)) { first, _ in first }
+  }
+
+  /// The error for a preselection that is over the limit, or nil.
+  package func preselectionError(limit: Int?) -> String? {
+    guard let limit, count > limit else { return nil }
+    return "\(count) photos are preselected, but --limit is \(limit)"
+  }
+
   /// Of two ranks for one photo, such as from both files of a pair, the first holds.
   package mutating func preselect(_ ranks: Ranks) {
     for step in ranks where !contains(step.photo) { restore([step]) }

@@ -21,9 +21,7 @@ struct ListAnswer {
     } handle: { event in
       if case .listed(_, let preselected, _) = event { selection.preselect(preselected) }
     }
-    if let limit = options.settings.limit, selection.count > limit {
-      throw Failure("\(selection.count) photos are preselected, but --limit is \(limit)")
-    }
+    if let error = selection.preselectionError(limit: options.settings.limit) { throw Failure(error) }
     let arrangement = try collection.finalArrangement(rule, selection: selection)
     var passing = arrangement.allPassing
     if opening.isRestrictedToPreselection {

@@ -6,7 +6,7 @@ import Photos
 import Picker
 
 /// Joins the picker to the collection and the arranger: it carries out the picker's effects, and tells it the news.
-/// It knows no terminal and no clock.
+/// It knows no terminal, and but for `wait` is given the time.
 package final class PickerController {
   package private(set) var state: PickerState
   package let collection: OpenCollection

@@ -13,7 +13,7 @@ final class PhotoRegistry: Sendable {
 
   init(_ options: LibraryOptions, post: @escaping PostEvent) {
     let list = PhotoList(arePlaceholders: options.placeholders != nil)
-    let ranks = Dictionary(zip(options.preselected, 1...)) { first, _ in first }
+    let ranks = Selection.ranks(ofPreselected: options.preselected)
     ids = Guarded(IDTable(list: list, start: options.start, preselected: ranks))
     listed = Guarded(list)
     self.post = post

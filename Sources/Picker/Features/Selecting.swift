@@ -77,8 +77,6 @@ extension PickerState {
   mutating func takeExpected(_ preselected: Selection.Ranks, start: PhotoID?) {
     if let start, aim == .top { aim = .start(start) }
     selection.preselect(preselected)
-    if let limit = settings.limit, selection.count > limit {
-      finish(.failed("\(selection.count) photos are preselected, but --limit is \(limit)"))
-    }
+    if let error = selection.preselectionError(limit: settings.limit) { finish(.failed(error)) }
   }
 }
