@@ -10,7 +10,7 @@ TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
 .SILENT:
 MAKEFLAGS += --no-print-directory
-.PHONY: build run test test-terminals lint format bench fuzz recording install uninstall dist clean
+.PHONY: build run test test-terminals test-interop simulate lint format bench fuzz recording install uninstall dist clean
 
 build: $(BINARY)
 
@@ -31,6 +31,13 @@ test:
 test-terminals:
 	.ci/install build codecs test terminals
 	PICKSEL_TEST_TERMINALS=1 swift test --no-parallel --filter RealTerminalTests
+
+test-interop:
+	.ci/install build codecs test interop
+	PICKSEL_TEST_INTEROP=1 swift test --no-parallel --filter DarktableTests
+
+simulate: build
+	PICKSEL_BINARY=$(abspath $(BINARY)) PICKSEL_STEPS=$(or $(ARGS),100000) swift test --filter SimulationTests
 
 lint:
 	.ci/install build

@@ -12,6 +12,7 @@ let sources: [Target] = [
   .systemLibrary(name: "CExpat"),
   .systemLibrary(name: "CNcurses"),
   .systemLibrary(name: "CSQLite"),
+  .systemLibrary(name: "CXXHash"),
   .target(name: "CCodecs", linkerSettings: ["jpeg", "png", "z"].map { .linkedLibrary($0) }),
   module("CSystem"),
   module("Geometry", isHot: true),
@@ -25,7 +26,8 @@ let sources: [Target] = [
   module("PhotoCollection", imports: ["CSystem", "Geometry", "Metadata", "Photos"], isHot: true),
   module("Graphics", imports: ["CSystem", "Codecs", "Geometry", "Host", "Pixels"], isHot: true),
   module(
-    "Decoding", imports: ["Codecs", "Geometry", "Host", "Metadata", "PhotoCollection", "Photos", "Pixels"], isHot: true),
+    "Decoding", imports: ["CXXHash", "Codecs", "Geometry", "Host", "Metadata", "PhotoCollection", "Photos", "Pixels"],
+    isHot: true),
   module(
     "Library", imports: ["CSQLite", "CSystem", "Decoding", "Host", "Metadata", "PhotoCollection", "Photos"], isHot: true
   ),

@@ -18,7 +18,8 @@ package struct Failure: Error, Equatable {
 
 /// Writes one line on stderr.
 func report(_ message: String) {
-  try? Descriptor.standardError.write(Array("picksel: \(Array(message.utf8).escaped)\n".utf8))
+  let errors = Descriptor.standardError
+  try? errors.write(Array("picksel: \(Array(message.utf8).escaped)\n".utf8), patience: errors.isTerminal ? 0.2 : nil)
 }
 
 /// Writes on stdout. A reader that has gone away ends the program quietly, as SIGPIPE would.

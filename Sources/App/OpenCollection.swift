@@ -12,6 +12,11 @@ package final class OpenCollection {
   /// Why nothing is being saved.
   private(set) var trouble: String?
   private var warnings: [String] = []
+  private var leftBehind: [String] = []
+  /// For the screen to take: what the user's changes have written over that it had not shown.
+  var overwritten: [(photo: PhotoID, marks: Marks)] = []
+  /// The photos that are symbolic links, by the paths that they lead to.
+  private var links: [Bytes: Set<PhotoID>] = [:]
   private var skippedFolders: Bool = false
   /// By their places in the order of picking.
   private var unmatchedPreselection: [Int: Bytes]
@@ -81,17 +86,25 @@ package final class OpenCollection {
         skippedFolders = skipped
       case .listWarning(let text): warnings.append(text)
       case .listFailed(let reason): failure = failure ?? Failure(reason)
-      case .rows(let rows, let saveCount): photos.learn(rows, saveCount: saveCount)
+      case .rows(let rows, let saveCount):
+        photos.learn(rows, saveCount: saveCount)
+        for row in rows {
+          if case .at(let target) = row.file.known?.place { links[target, default: []].insert(row.photo) }
+        }
+      case .leftBehind(let notices): leftBehind += notices
       case .refreshed(let number): if number == refreshCount { photos.table.setRefreshing(false) }
       case .verifying(let isOn): photos.table.setVerifying(isOn)
       case .decoded(let want, let reply):
         if case .ended(.failed(let failure)) = reply { photos.table.setDecodeFailure(failure.reason, of: want.photo) }
-      case .saved(let saved, _): photos.confirm(saved)
+      case .saved(let saved, _):
+        let unseen = photos.confirm(saved)
+        if !unseen.saysNothing { overwritten.append((saved.change.photo, unseen)) }
+        rereadOtherPaths(to: saved.change.photo)
       case .trouble(let reason): trouble = reason
       case .albumMembers(let name, let members):
         if askedAlbums.contains(name) { photos.table.setMembers(members, ofAlbum: name) }
       case .albums, .albumOpened, .albumSaved, .albumRefused, .unfinishedSelection, .exported, .cacheFilled, .progress,
-        .finished:
+        .finished, .reread, .history:
         break
       }
     }
@@ -101,6 +114,7 @@ package final class OpenCollection {
   /// Says on stderr what the answer lacks.
   func reportWarnings(about arrangement: Arrangement) {
     for warning in warnings { report(warning) }
+    reportLeftBehind()
     let unknown = unknownIDs
     for id in unknown.prefix(5) {
       report("preselected, but not among the items\(table.isListComplete ? "" : " so far"): \(id.escaped)")
@@ -111,6 +125,22 @@ package final class OpenCollection {
     report(
       "the filter left out \(count) that \(count == 1 ? "is" : "are") no photo or too damaged to judge, such as \(example)"
     )
+  }
+
+  /// Says each on stderr once.
+  func reportLeftBehind() {
+    var told: Set<String> = []
+    let notices = exchange(&leftBehind, with: []).filter { told.insert($0).inserted }
+    for notice in notices.prefix(5) { report(notice) }
+    if notices.count > 5 { report("and \(notices.count - 5) more like that, which --history shows") }
+  }
+
+  /// A link and its file have one set of marks, and both tiles must show that.
+  private func rereadOtherPaths(to photo: PhotoID) {
+    guard !links.isEmpty, let path = table.identity(of: photo)?.canonicalPath, let linked = links[path] else { return }
+    let files = table.isLink(photo) ? table.list.photos(withFileName: path.fileName) : []
+    let others = linked.union(files.filter { table.isSameFile($0, photo) }).subtracting([photo])
+    if !others.isEmpty { library.send(.fetch(.description, others.sorted(), .caption)) }
   }
 
   private func forgetAlbums() {

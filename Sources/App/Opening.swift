@@ -20,12 +20,11 @@ struct Opening {
     key = PathBatch(named.map { Files.canonicalPath(of: $0) ?? $0 }).bytes
     title = options.paths.count > 1 ? "\(options.paths.count) paths" : named.first?.text ?? "standard input"
     do throws(StoreError) {
-      if options.resumes { try resume(on: named.isEmpty ? nil : key) }
-      if let name = options.album { try open(album: name) }
+      let catalog = Catalog(for: options)
+      if options.resumes { try resume(on: named.isEmpty ? nil : key, from: catalog) }
+      if let name = options.album { try open(album: name, from: catalog) }
       // A missing album is an error on the command line, before any screen opens.
-      for name in options.settings.rule.query.albumNames {
-        _ = try Catalog(folder: UserFolder.data.path).fingerprints(ofAlbum: name)
-      }
+      for name in options.settings.rule.query.albumNames { _ = try catalog.albums(meantBy: name) }
     } catch {
       throw Failure(error.reason)
     }
@@ -35,6 +34,7 @@ struct Opening {
     if let path = options.preselect {
       library.preselected = try Self.readIDs(from: path, isNULSeparated: options.readsNUL)
     }
+    library.matchesAnySpelling = options.preselect != nil || options.start != nil
     library.feed.isRecursive = options.isRecursive
     library.feed.isNULSeparated = options.readsNUL
     library.feed.pairsRaws = options.pairs != .separate
@@ -42,11 +42,15 @@ struct Opening {
     library.cache =
       options.usesCache ? UserFolder.cache.path.map { ThumbnailCache(folder: $0, limit: options.cacheSize) } : nil
     library.sidecars = options.sidecars
+    library.sidecarNames = options.sidecarNames
     library.isReadOnly = options.settings.isReadOnly
-    library.verifiesLater = options.command == .pick
+    library.isInteractive = options.command == .pick
     library.workers.startsEarly = options.command == .pick
     if options.command == .pick && !options.settings.isReadOnly { library.run = (key, resumedRun) }
   }
+
+  /// Whether the first photos depend on storage alone, and not on another program's output.
+  var isOnDisk: Bool { if case .folder = library.feed.origins.first { true } else { library.album != nil } }
 
   /// With room at the front for the preselected photos.
   var emptySelection: Selection { Selection(reserving: library.preselected.count) }
@@ -82,13 +86,17 @@ struct Opening {
         continue
       }
       do { library.feed.origins.append(try FileStatus(of: path).kind == .folder ? .folder(path) : .file(path)) } catch {
+        // A photo's history outlives it.
+        if options.command == .history && error.isMissingFile && !path.isEmpty {
+          library.feed.origins.append(.file(path))
+          continue
+        }
         throw Failure(path.isEmpty ? "a PATH is empty" : "\(path.escaped): \(error)")
       }
     }
   }
 
-  private mutating func resume(on sources: Bytes?) throws(StoreError) {
-    let catalog = Catalog(folder: UserFolder.data.path)
+  private mutating func resume(on sources: Bytes?, from catalog: Catalog) throws(StoreError) {
     guard let run = try catalog.lastRun(on: sources) else {
       throw StoreError("there is no run to resume\(sources == nil ? "" : " on \(title)")")
     }
@@ -100,19 +108,27 @@ struct Opening {
     }
     key = run.sources
     library.start = id(run.progress.focus)
-    library.preselected = run.progress.selection.compactMap(id)
+    let selected = run.progress.selection.compactMap(id)
+    let doubtful = list.placeholders > 0 ? [] : selected.filter(run.mayHaveLost)
+    library.preselected =
+      doubtful.isEmpty ? selected : selected.filter({ [doubtful = Set(doubtful)] in !doubtful.contains($0) })
+    library.warnings = doubtful.prefix(1).map {
+      "not selected again, since they may have been renamed: \(counted(doubtful.count, "photo")), such as \($0.escaped)"
+    }
     title =
       run.sources.isEmpty
       ? "resumed list" : run.sources.split(separator: 0).map { Bytes($0).text }.joined(separator: " ")
     resumedRun = list.folder == Files.workingFolder ? run.id : nil
   }
 
-  private mutating func open(album name: String) throws(StoreError) {
-    let list: StoredList = try Catalog(folder: UserFolder.data.path).album(named: name)
-    let ids: [Bytes] = take(list)
+  private mutating func open(album name: String, from catalog: Catalog) throws(StoreError) {
+    let list: StoredList = try catalog.album(named: name)
     title = name
-    guard list.placeholders > 0 else { return }
-    library.preselected = ids
+    guard list.placeholders > 0 else {
+      library.album = name
+      return
+    }
+    library.preselected = take(list)
     isRestrictedToPreselection = true
   }
 
@@ -135,5 +151,11 @@ struct Opening {
       throw Failure("--preselect \(path.escaped): \(reason)")
     }
     return ids
+  }
+}
+
+extension Catalog {
+  convenience init(for options: Options) {
+    self.init(folder: UserFolder.data.path, isReadOnly: options.settings.isReadOnly)
   }
 }

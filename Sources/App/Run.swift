@@ -29,9 +29,11 @@ private func run(_ options: Options) throws(Failure) {
   case .list: try list(options)
   case .index: try index(options)
   case .writeSidecars: try writeSidecars(options)
+  case .history: try printHistory(options, restoringTo: nil)
+  case .restore(let time): try printHistory(options, restoringTo: time)
   case .albums: try printAlbums(options)
   case .deleteAlbum(let name):
-    do { try Catalog(folder: UserFolder.data.path).deleteAlbum(name) } catch { throw Failure(error.reason) }
+    do { try Catalog(for: options).deleteAlbum(name) } catch { throw Failure(error.reason) }
   case .clearCache: try clearCache()
   case .doctor: try doctor(options)
   case .help: try emit(Help.text)
@@ -43,7 +45,7 @@ private func run(_ options: Options) throws(Failure) {
 
 private func printAlbums(_ options: Options) throws(Failure) {
   let albums: [AlbumSummary]
-  do { albums = try Catalog(folder: UserFolder.data.path).albums() } catch { throw Failure(error.reason) }
+  do { albums = try Catalog(for: options).albums() } catch { throw Failure(error.reason) }
   guard !albums.isEmpty else { throw .nothing(nil) }
   let lines: [String] = albums.map {
     options.printsJSON

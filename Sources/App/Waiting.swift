@@ -46,6 +46,17 @@ extension OpenCollection {
     }
   }
 
+  /// Returns once these photos' files and marks have been read again.
+  func reread(_ wanted: [PhotoID]) throws(Failure) {
+    var isDone = wanted.isEmpty
+    if !isDone { library.send(.reread(wanted)) }
+    try wait {
+      isDone
+    } handle: { event in
+      if case .reread = event { isDone = true }
+    }
+  }
+
   /// Waits for as long as saving makes progress, and shows it. `interruption` becomes readable to give up early.
   /// Returns why albums were refused meanwhile, and whether all was done.
   @discardableResult

@@ -23,6 +23,13 @@ void picksel_forward_signal(int number, int descriptor) {
   sigaction(number, &action, NULL);
 }
 
+static void do_nothing(int number) { (void)number; }
+
+void picksel_interrupt(pthread_t thread) {
+  sigaction(SIGURG, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
+  pthread_kill(thread, SIGURG);
+}
+
 static volatile sig_atomic_t terminal = -1;
 static struct termios settings;
 static char reset_sequence[512];

@@ -3,6 +3,7 @@
 
 #include <endian.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <locale.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -16,7 +17,12 @@
 
 int picksel_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC | O_NONBLOCK); }
 
+const char *picksel_parse_time(const char *text, const char *format, struct tm *parts) {
+  return strptime(text, format, parts);
+}
+
 static locale_t unicode;
+static pthread_once_t unicode_once = PTHREAD_ONCE_INIT;
 
 static void load_unicode(void) {
   unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
@@ -24,13 +30,22 @@ static void load_unicode(void) {
 }
 
 int picksel_scalar_width(uint32_t scalar) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, load_unicode);
+  pthread_once(&unicode_once, load_unicode);
   if (!unicode) return 1;
   locale_t previous = uselocale(unicode);
   int width = wcwidth((wchar_t)scalar);
   uselocale(previous);
   return width;
+}
+
+int picksel_matches_glob(const char *pattern, const char *text) {
+  unsigned char bits = 0;
+  for (const char *place = text; *place; place++) bits |= (unsigned char)*place;
+  if (bits >= 0x80) pthread_once(&unicode_once, load_unicode);
+  locale_t previous = bits >= 0x80 && unicode ? uselocale(unicode) : (locale_t)0;
+  int result = fnmatch(pattern, text, 0);
+  if (previous) uselocale(previous);
+  return result == 0;
 }
 
 const void *picksel_find(const void *text, size_t length, const void *word, size_t word_length) {

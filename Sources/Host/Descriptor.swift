@@ -8,7 +8,7 @@ package struct Descriptor: Hashable, Sendable {
   package static let standardInput: Descriptor = Descriptor(0)
   package static let standardOutput: Descriptor = Descriptor(1)
   package static let standardError: Descriptor = Descriptor(2)
-  package static let writeOnly: Int32 = O_WRONLY
+  package static let writeWithoutWaiting: Int32 = O_WRONLY | O_NONBLOCK
 
   package init(_ number: Int32) { self.number = number }
 
@@ -36,13 +36,17 @@ package struct Descriptor: Hashable, Sendable {
 
   package func close() { Glibc.close(number) }
 
-  package func status() throws(SystemError) -> FileStatus {
-    var status = stat()
-    try checked { fstat(number, &status) }
-    return FileStatus(status)
-  }
+  package func status() throws(SystemError) -> FileStatus { try FileStatus(of: self) }
 
   package func stopBlocking() { _ = fcntl(number, F_SETFL, fcntl(number, F_GETFL) | O_NONBLOCK) }
+
+  /// Makes `writeSome` return at once. The terminal is opened anew, so that the shell's own descriptor stays as it is.
+  package func stopWaitingIfTerminal() {
+    guard isTerminal, let again = try? Descriptor(opening: Array("/dev/tty".utf8), flags: Self.writeWithoutWaiting)
+    else { return }
+    dup2(again.number, number)
+    again.close()
+  }
 
   /// The count read: 0 at the end, or nil if nothing is ready.
   package func read(into buffer: UnsafeMutableRawBufferPointer) throws(SystemError) -> Int? {
@@ -81,11 +85,15 @@ package struct Descriptor: Hashable, Sendable {
     try unlessBlocked { bytes.withUnsafeBytes { Glibc.write(number, $0.baseAddress, $0.count) } } ?? 0
   }
 
-  package func write(_ bytes: [UInt8]) throws(SystemError) {
+  /// One that does not block gives up when there has been no room for `patience` seconds.
+  package func write(_ bytes: [UInt8], patience: Double? = nil) throws(SystemError) {
+    var lastProgress: Double = Clock.now
     var rest: ArraySlice<UInt8> = bytes[...]
     while !rest.isEmpty {
       let count: Int = try writeSome(rest)
-      if count == 0 { _ = Poll.wait(writing: [self], timeout: nil) }
+      if count > 0 { lastProgress = Clock.now }
+      if let patience, count == 0, Clock.now >= lastProgress + patience { throw .timedOut }
+      if count == 0 { _ = Poll.wait(writing: [self], timeout: patience) }
       rest = rest.dropFirst(count)
     }
   }

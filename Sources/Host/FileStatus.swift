@@ -1,3 +1,4 @@
+import CSystem
 import Glibc
 
 /// What `stat` tells of a file.
@@ -9,39 +10,55 @@ package struct FileStatus: Equatable, Sendable {
   package let kind: Kind
   package let device: UInt64
   package let stamp: FileStamp
+  /// When it was made, in nanoseconds since 1970, or 0 where the file system does not say.
+  package let born: Int
+  /// How many names it has.
+  package let links: Int32
 
-  init(_ status: stat) {
-    switch status.st_mode & S_IFMT {
+  private static let lastingHandles: Guarded<[UInt64: Bool]> = Guarded([:])
+
+  private init(folder: Int32, path: UnsafeRawBufferPointer?, flags: Int32) throws(SystemError) {
+    var status = picksel_status()
+    try checked {
+      path?.withCString { picksel_read_status(folder, $0, flags, &status) }
+        ?? picksel_read_status(folder, nil, flags, &status)
+    }
+    switch status.mode & S_IFMT {
     case S_IFREG: kind = .file
     case S_IFDIR: kind = .folder
     case S_IFIFO, S_IFSOCK: kind = .stream
     case S_IFLNK: kind = .link
     default: kind = .device
     }
-    device = UInt64(status.st_dev)
+    device = status.device
     stamp = FileStamp(
-      inode: UInt64(status.st_ino), size: status.st_size, modified: Self.nanoseconds(status.st_mtim),
-      changed: Self.nanoseconds(status.st_ctim))
+      inode: status.inode, size: Int(status.size), modified: Int(status.modified), changed: Int(status.changed))
+    born = Int(status.born)
+    links = Int32(clamping: status.links)
   }
 
   package var size: Int { stamp.size }
 
   /// Follows symbolic links.
   package init(of path: [UInt8]) throws(SystemError) {
-    var status = stat()
-    try checked { path.withCString { stat($0, &status) } }
-    self.init(status)
+    self = try path.withUnsafeBytes { path in
+      Result { () throws(SystemError) in try FileStatus(folder: AT_FDCWD, path: path, flags: 0) }
+    }.get()
   }
+
+  init(of file: Descriptor) throws(SystemError) { try self.init(folder: file.number, path: nil, flags: 0) }
 
   /// Of a link itself. A relative path starts from `folder` if there is one, which spares walking its path again.
   package init(ofEntry path: UnsafeRawBufferPointer, in folder: Descriptor?) throws(SystemError) {
-    var status = stat()
-    try checked { path.withCString { fstatat(folder?.number ?? AT_FDCWD, $0, &status, AT_SYMLINK_NOFOLLOW) } }
-    self.init(status)
+    try self.init(folder: folder?.number ?? AT_FDCWD, path: path, flags: AT_SYMLINK_NOFOLLOW)
   }
 
-  private static func nanoseconds(_ time: timespec) -> Int {
-    max(-9_000_000_000, min(9_000_000_000, time.tv_sec)) * 1_000_000_000 + time.tv_nsec
+  /// A hash of the handle of this file at `path`, where that is needed for want of a birth time. Otherwise 0.
+  package func handle(at path: [UInt8]) -> Int32 {
+    guard born == 0 else { return 0 }
+    let isLasting = Self.lastingHandles.withLock { $0[device] } ?? (path.withCString(picksel_has_lasting_handles) != 0)
+    Self.lastingHandles.withLock { $0[device] = isLasting }
+    return isLasting ? path.withCString(picksel_handle) : 0
   }
 }
 

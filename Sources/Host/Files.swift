@@ -27,11 +27,11 @@ package enum Files {
     return try file.read(at: 0, count: status.size)
   }
 
-  /// Leaves the file wholly old or wholly new. A durable one survives a power cut, and keeps its mode, owner and links.
+  /// Leaves the file wholly old or wholly new. A durable one survives a power cut, and keeps its mode, its
+  /// owner and symbolic links to it.
   package static func replace(_ path: [UInt8], with bytes: [UInt8], isDurable: Bool) throws(SystemError) {
     let target: [UInt8] = isDurable ? canonicalPath(of: path) ?? path : path
     let folder: [UInt8] = Array(target[..<(target.lastIndex(of: UInt8(ascii: "/")).map { $0 + 1 } ?? 0)])
-    let draft: [UInt8] = folder + ".picksel-\(UInt64.random(in: 0...UInt64.max)).tmp".utf8
     var old = stat()
     var exists: Bool = false
     if isDurable {
@@ -39,8 +39,7 @@ package enum Files {
       if !exists && errno != ENOENT { throw SystemError() }
       if exists && (old.st_mode & 0o222 == 0 || access(target.cString, W_OK) != 0) { throw SystemError(EACCES) }
     }
-    let file: Descriptor = try Descriptor(
-      opening: draft, flags: O_WRONLY | O_CREAT | O_EXCL, mode: isDurable ? 0o666 : 0o600)
+    let (draft, file) = try makeDraft(in: folder, isLocked: isDurable)
     defer { file.close() }
     do throws(SystemError) {
       if exists {
@@ -51,11 +50,41 @@ package enum Files {
       }
       try file.write(bytes)
       if isDurable { try checked { fsync(file.number) } }
-      try checked { rename(draft.cString, target.cString) }
+      try rename(draft, to: target)
     } catch {
       remove(draft)
       throw error
     }
+  }
+
+  package static func isDraftName(_ name: [UInt8]) -> Bool {
+    name.starts(with: draftPrefix) && name.suffix(draftSuffix.count).elementsEqual(draftSuffix)
+      && UInt64(String(decoding: name.dropFirst(draftPrefix.count).dropLast(draftSuffix.count), as: UTF8.self)) != nil
+  }
+
+  /// Removes what a `replace` that was killed has left behind. One that is still at work holds its draft's lock.
+  package static func removeIfAbandoned(draft path: [UInt8]) {
+    guard let file = try? Descriptor(opening: path, flags: O_RDONLY | O_NONBLOCK | O_NOFOLLOW) else { return }
+    defer { file.close() }
+    if (try? file.status().kind) == .file, flock(file.number, LOCK_SH | LOCK_NB) == 0 { remove(path) }
+  }
+
+  private static let draftPrefix: [UInt8] = Array(".picksel-".utf8)
+  private static let draftSuffix: [UInt8] = Array(".tmp".utf8)
+
+  private static func makeDraft(in folder: [UInt8], isLocked: Bool) throws(SystemError) -> ([UInt8], Descriptor) {
+    while true {
+      let path: [UInt8] = folder + draftPrefix + String(UInt64.random(in: 0...UInt64.max)).utf8 + draftSuffix
+      let file = try Descriptor(opening: path, flags: O_WRONLY | O_CREAT | O_EXCL, mode: isLocked ? 0o666 : 0o600)
+      guard isLocked, flock(file.number, LOCK_EX) == 0 else { return (path, file) }
+      // Until it was locked, it could have been taken for abandoned.
+      guard access(path.cString, F_OK) != 0 && errno == ENOENT else { return (path, file) }
+      file.close()
+    }
+  }
+
+  package static func rename(_ path: [UInt8], to newPath: [UInt8]) throws(SystemError) {
+    try checked { Glibc.rename(path.cString, newPath.cString) }
   }
 
   @discardableResult

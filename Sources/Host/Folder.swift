@@ -6,6 +6,7 @@ package enum Folder {
     package let name: [UInt8]
     /// Nil for a link, and on file systems that do not say.
     package let isFolder: Bool?
+    package let inode: UInt64
   }
 
   /// Everything but `.` and `..`, in no order.
@@ -20,7 +21,8 @@ package enum Folder {
       let name = [UInt8](cString: (UnsafeRawPointer(entry) + nameOffset).assumingMemoryBound(to: CChar.self))
       if name.count <= 2 && name.allSatisfy({ $0 == UInt8(ascii: ".") }) { continue }
       let type = Int(entry.pointee.d_type)
-      entries.append(Entry(name: name, isFolder: type == DT_LNK || type == DT_UNKNOWN ? nil : type == DT_DIR))
+      let isFolder: Bool? = type == DT_LNK || type == DT_UNKNOWN ? nil : type == DT_DIR
+      entries.append(Entry(name: name, isFolder: isFolder, inode: UInt64(entry.pointee.d_ino)))
     }
     if errno != 0 { throw SystemError() }
     return entries

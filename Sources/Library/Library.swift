@@ -21,6 +21,8 @@ package enum LibraryRequest: Sendable {
   case verify
   /// Looks again at all that has been fetched, since files may have changed. The answer has the latest number.
   case refresh(Int)
+  /// The same for these photos alone, and at once.
+  case reread([PhotoID])
   /// Replaces the wanted bitmaps, most needed first. One that is not new was in the last list too.
   case decode([(want: WantedBitmap, isVisible: Bool, isNew: Bool)])
   /// The change belongs to the photo that the user saw, wherever its file is by now.
@@ -30,6 +32,9 @@ package enum LibraryRequest: Sendable {
   case recordRun(count: Int, focus: PhotoID, selection: Selection, isAccepted: Bool)
   /// Writes what the catalog holds of these photos to their sidecars.
   case exportSidecars([PhotoID])
+  case history([PhotoID])
+  /// To a time in milliseconds since 1970.
+  case restore([PhotoID], time: Int)
   case fillCache([PhotoID])
   /// Stops the background work, and tries once more to save what could not be saved.
   case finish
@@ -44,6 +49,9 @@ package enum LibraryEvent: Sendable {
   /// `saveCount` is how many changes had been saved when the reading began.
   case rows([PhotoRow], saveCount: Int)
   case refreshed(Int)
+  case reread
+  /// Marks that were not carried over to a file, each as a sentence.
+  case leftBehind([String])
   /// Whether some rows have come straight from the index, and their files have yet to be looked at.
   case verifying(Bool)
   /// A bitmap, or the end of the work on one.
@@ -59,6 +67,8 @@ package enum LibraryEvent: Sendable {
   case albumRefused(String)
   case unfinishedSelection(count: Int)
   case exported(count: Int, problems: [String])
+  /// Also the answer to `restore`.
+  case history(HistoryReport)
   case cacheFilled(CacheReport)
   /// Of filling the cache, or of saving after `finish`.
   case progress(done: Int, total: Int)
@@ -70,17 +80,24 @@ package struct LibraryOptions: Sendable {
   package var feed: PathFeed = PathFeed(origins: [])
   /// So many made-up photos, in place of the feed's.
   package var placeholders: Int?
+  /// An album's members, in place of the feed's.
+  package var album: String?
   package var start: Bytes?
   /// In the order picked.
   package var preselected: [Bytes] = []
+  /// Whether those two are the user's own paths, and not IDs from an earlier run.
+  package var matchesAnySpelling: Bool = false
+  /// What to say of the list before it begins.
+  package var warnings: [String] = []
   /// Nil where there is no home folder.
   package var dataFolder: Bytes?
   /// Nil also turns the index and the thumbnails off.
   package var cache: ThumbnailCache?
   package var sidecars: SidecarMode = .existing
+  package var sidecarNames: SidecarNames = .both
   package var isReadOnly: Bool = false
-  /// Lets a screen open from the index, with the files checked behind it.
-  package var verifiesLater: Bool = false
+  /// Lets a screen open from the index, with the files checked behind it, and spare time go to hashing marked files.
+  package var isInteractive: Bool = false
   /// Set if the run is to be stored: its canonical PATHs, and the stored run that it continues.
   package var run: (sources: Bytes, resumed: Int?)?
   package var workers: WorkerService.Configuration = WorkerService.Configuration()

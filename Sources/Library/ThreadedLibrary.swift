@@ -33,15 +33,19 @@ package final class ThreadedLibrary: Library {
     let workers = try WorkerService(configuration) { post(.decoded($0, $1)) }
     let source: any PhotoSource =
       options.placeholders.map { PlaceholderPhotos(count: $0, workers: workers) }
-      ?? DiskPhotos(feed: options.feed, cache: options.cache, workers: workers)
+      ?? DiskPhotos(feed: options.feed, cache: options.cache, workers: workers, clearsDrafts: !options.isReadOnly)
     let registry = PhotoRegistry(options, post: post)
-    let catalog = SharedCatalog(folder: options.dataFolder, post: post)
-    let unsaved = UnsavedWork(post: post) { source.flush() }
-    let marks = MarksStore(catalog: catalog, source: source, mode: options.sidecars, isReadOnly: options.isReadOnly)
+    let catalog = SharedCatalog(folder: options.dataFolder, isReadOnly: options.isReadOnly, post: post)
+    let digests = DigestQueue(workers: workers, catalog: catalog)
+    let unsaved = UnsavedWork(post: post) {
+      source.flush()
+      digests.finish()
+    }
+    let marks = MarksStore(catalog: catalog, source: source, digests: digests, options: options, post: post)
     let saver = MarksSaver(store: marks, catalog: catalog, registry: registry, unsaved: unsaved, post: post)
     let fetcher = RowFetcher(
       source: source, marks: marks, registry: registry, workers: workers, saver: saver,
-      verifiesLater: options.verifiesLater, waitForRoom: waitForRoom, post: post)
+      verifiesLater: options.isInteractive, waitForRoom: waitForRoom, post: post)
     self.events = events
     self.workers = workers
     self.source = source
@@ -50,15 +54,14 @@ package final class ThreadedLibrary: Library {
     self.fetcher = fetcher
     self.saver = saver
     self.unsaved = unsaved
-    albums = AlbumStore(catalog: catalog, source: source, registry: registry, unsaved: unsaved, post: post) {
-      fetcher.resume()
-    }
+    let albums = AlbumStore(marks: marks, registry: registry, unsaved: unsaved, post: post) { fetcher.resume() }
+    self.albums = albums
     runs = options.run.map {
       RunStore(
         sources: $0.sources, resumed: $0.resumed, catalog: catalog, registry: registry, unsaved: unsaved, post: post)
     }
     try startThread {
-      source.list { message in
+      func take(_ message: PathFeed.Message) {
         waitForRoom()
         switch message {
         case .paths(let batch):
@@ -66,9 +69,13 @@ package final class ThreadedLibrary: Library {
           fetcher.resume()
         case .warning(let text): post(.listWarning(text))
         case .failed(let reason): post(.listFailed(reason))
-        case .ended(let skippedFolders): post(.listEnded(skippedFolders: skippedFolders))
+        case .ended(let skippedFolders):
+          registry.endList()
+          post(.listEnded(skippedFolders: skippedFolders))
         }
       }
+      for warning in options.warnings { take(.warning(warning)) }
+      if let name = options.album { albums.list(name, take) } else { source.list(take) }
     }
   }
 
@@ -82,6 +89,11 @@ package final class ThreadedLibrary: Library {
     case .fetch(let sources, let photos, let urgency): fetcher.fetch(sources, of: photos, urgency: urgency)
     case .verify: fetcher.verify()
     case .refresh(let number): fetcher.refresh(number)
+    case .reread(let photos):
+      chores.run { [fetcher, events] in
+        fetcher.reread(photos)
+        events.send(.reread)
+      }
     case .decode(let wishes):
       let list = registry.list
       workers.want(
@@ -98,11 +110,20 @@ package final class ThreadedLibrary: Library {
         let (count, problems) = marks.export(registry.requests(for: photos, .description))
         events.send(.exported(count: count, problems: problems))
       }
+    case .history(let photos):
+      chores.run { [marks, registry, events] in
+        events.send(.history(marks.history(of: registry.requests(for: photos, .description))))
+      }
+    case .restore(let photos, let time):
+      chores.run { [marks, registry, events] in
+        events.send(.history(marks.restore(registry.requests(for: photos, .description), to: time)))
+      }
     case .fillCache(let photos):
-      chores.run { [source, registry, events] in
+      chores.run { [source, marks, registry, events] in
         let report = source.fillCache(registry.requests(for: photos, .description)) {
           events.send(.progress(done: $0, total: photos.count))
         }
+        marks.hashMarked(registry.requests(for: photos, .description))
         events.send(.cacheFilled(report))
       }
     case .finish:

@@ -28,6 +28,8 @@ extension Header {
     camera = Self.cameraName(make: make, model: main.text(0x110)) ?? camera
     taken = main.text(0x9003).flatMap(Timestamp.init) ?? taken
     exif.directories.append(main)
+    noteRating(main.number(0x4746) ?? main.number(0x4749).map(Marks.stars(ofPercent:)))
+    if let records = main.data(0x83BB) { try? readIPTC(records) }
     if let exif = main.children(0x8769).first { readExposureDirectory(exif) }
     if let gps = main.children(0x8825).first { readLocation(gps) }
   }
@@ -37,7 +39,18 @@ extension Header {
     self.exif.directories.insert(exif, at: 0)
     if let width = exif.number(0xA002), let height = exif.number(0xA003) { exifSize = Self.size(width, height) }
     if profile == nil, exif.number(0xA001) == 2 || exif.children(0xA005).first?.text(1) == "R03" { profile = .adobeRGB }
-    if format == .raw, let note = exif.data(0x927C) { try? readMakerNote(note, in: exif.base) }
+    guard format == .raw || make?.hasPrefix("FUJI") == true, let note = exif.data(0x927C) else { return }
+    if note.has("FUJIFILM") { try? readFujifilmRating(note.endian(big: false)) }
+    if format == .raw { try? readMakerNote(note, in: exif.base) }
+  }
+
+  private mutating func readFujifilmRating(_ note: ByteView) throws {
+    noteRating(try TIFFDirectory(base: note, at: note.number(8, 4)).number(0x1431))
+  }
+
+  /// XMP's rating wins, whether it is read before this or after.
+  private mutating func noteRating(_ stars: Int?) {
+    if let stars, (1...Marks.mostStars).contains(stars) { embedded.rating = embedded.rating ?? stars }
   }
 
   mutating func readLocation(_ gps: TIFFDirectory) {

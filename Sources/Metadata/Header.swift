@@ -27,6 +27,8 @@ package struct Header {
   package var exif: EXIFTags = EXIFTags()
   /// The compressed pixels, or at least their start.
   var payload: ByteView?
+  /// Of a HEIF, every tile.
+  var tiles: [ByteView] = []
   var make: String?
   var exifSize: Size?
 
@@ -54,6 +56,13 @@ package struct Header {
   package var fingerprint: UInt64 {
     let seed = UInt64(truncatingIfNeeded: (storedSize?.width ?? 0) &<< 32 &+ (storedSize?.height ?? 0))
     return [0, 32 << 10, 1 << 20].reduce(seed) { (payload?.view($1, 4096).all ?? []).stableHash(seed: $0) }
+  }
+
+  /// Nil unless the time is on record.
+  package var shot: Shot? {
+    guard let taken else { return nil }
+    let moment = Bytes("\(camera ?? "") \(taken.digits) \(exif.text(0x9291) ?? "")").stableHash()
+    return Shot(moment: Int(truncatingIfNeeded: moment), isStoredWide: storedSize.map { $0.width > $0.height } == true)
   }
 
   /// Sides too long for any decoder are cut down, so that their product cannot overflow.

@@ -91,8 +91,15 @@ package struct PhotoCollection: Sendable {
     table.setMarks(current.setting(applied.fields, to: applied.values), of: change.photo)
   }
 
-  package mutating func confirm(_ saved: SavedChange) {
+  /// Returns what the change wrote over that another program had set since the screen read it.
+  @discardableResult
+  package mutating func confirm(_ saved: SavedChange) -> Marks {
     let photo = saved.change.photo
+    var unseen = Marks()
+    if let change = changes[saved.change.id], case .set = saved.change.edit {
+      let stored = saved.before.knownFields.keeping(change.replaced.keeping(change.fields).fields)
+      unseen = stored.differing(from: change.replaced).differing(from: change.values)
+    }
     changes[saved.change.id]?.replaced = saved.before.knownFields
     unsavedChanges[photo]?.removeAll { $0 == saved.change.id }
     if unsavedChanges[photo]?.isEmpty == true { unsavedChanges[photo] = nil }
@@ -104,6 +111,7 @@ package struct PhotoCollection: Sendable {
       marks = marks.setting(decided.fields, to: decided)
     }
     table.setMarks(withUnsavedChanges(marks, of: photo), of: photo)
+    return unseen
   }
 
   private func withUnsavedChanges(_ stored: MarksCell, of photo: PhotoID) -> MarksCell {

@@ -28,6 +28,11 @@ package struct Marks: Hashable, Sendable {
   package var fields: [Field] { Field.allCases.filter { self[$0] != nil } }
   package var saysNothing: Bool { rating == nil && label == nil && title == nil && note == nil }
 
+  /// `rating 4, label 'Red'`
+  package var summary: String {
+    fields.map { "\($0.rawValue) " + ($0 == .rating ? self[$0] ?? "" : "'\(self[$0] ?? "")'") }.joined(separator: ", ")
+  }
+
   /// A field as XMP writes it.
   package subscript(field: Field) -> String? {
     get {

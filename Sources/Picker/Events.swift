@@ -20,6 +20,7 @@ package enum Event: Sendable {
   case expectedArrived(preselected: Selection.Ranks, start: PhotoID?)
   case savingChanged(SavingStatus)
   case albumsListed([AlbumSummary])
+  case albumRefused(String)
   case albumOpened(name: String, [PhotoID])
   case notice(Notice)
 }

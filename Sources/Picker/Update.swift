@@ -25,6 +25,9 @@ extension PickerState {
       if status.unsavedCount < saving.unsavedCount { hasJustSaved = true }
       saving = status
     case .albumsListed(let albums): passToSheet(.albums(albums))
+    case .albumRefused(let reason):
+      if typeahead.wait == .albums { typeahead = Typeahead() }
+      warn(reason)
     case .albumOpened(let name, let members): open(album: name, members)
     case .notice(let next): notice = next
     }
@@ -85,7 +88,7 @@ extension PickerState {
     case .extendLeft: extend(.left)
     case .extendRight: extend(.right)
     case .selectRange: selectRange()
-    case .selectAll: if hasWholeAnswer(for: action) { changeSelection(adding: arrangement.allShown) }
+    case .selectAll: if hasWholeAnswer(for: action) { selectAll() }
     case .selectNone: changeSelection(removing: selection.photos)
     case .invert: if hasWholeAnswer(for: action) { invertSelection() }
     case .accept: accept()

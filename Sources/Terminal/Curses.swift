@@ -21,8 +21,16 @@ final class Curses {
   /// Never drawn on, so that reading from it never makes ncurses write.
   private let keyboard: UnsafeMutablePointer<WINDOW>
   private let keys: [Int32: Key]
+  private let watchdog: Watchdog
+  /// The terminal's settings as the shell had them, and as the picker needs them.
+  private var shellSettings: termios = termios()
+  private var ownSettings: termios = termios()
+  private let wayOut: String
   /// `TERM`, unless terminfo does not know it.
   let name: String
+
+  /// How many seconds a terminal may take to accept a few bytes.
+  static let patience: Double = 2
 
   /// `modesOff` is written after a crash, before terminfo's own way out.
   init(modesOff: String) throws(TerminalError) {
@@ -31,10 +39,15 @@ final class Curses {
     }
     let names: [String] = [Environment.text("TERM"), "xterm-256color", "xterm", "vt100"].compactMap { $0 }
     picksel_guard_terminal(fileno(file), "")
-    guard
-      let (name, screen) = names.lazy.compactMap({ name in newterm(name, file, file).map { (name, $0) } }).first(
-        where: { _ in true })
-    else { throw TerminalError(reason: "no terminfo entry for this terminal; install ncurses-base") }
+    watchdog = Watchdog(output: fileno(file))
+    tcgetattr(watchdog.output, &shellSettings)
+    var opened: (name: String, screen: OpaquePointer)?
+    _ = watchdog.run(patience: Self.patience) {
+      for name in names where opened == nil { opened = newterm(name, file, file).map { (name, $0) } }
+    }
+    guard let (name, screen) = opened else {
+      throw TerminalError(reason: "no terminfo entry for this terminal; install ncurses-base")
+    }
     guard picksel_capability("cup") != nil, let keyboard = newpad(1, 1) else {
       endwin()
       throw TerminalError(reason: "this terminal (TERM=\(name)) cannot move its cursor; --list needs no screen")
@@ -42,20 +55,25 @@ final class Curses {
     self.name = name
     self.screen = screen
     self.keyboard = keyboard
-    reset_shell_mode()
-    picksel_guard_terminal(fileno(file), modesOff + ["rmkx", "cnorm", "rmcup"].compactMap(Self.capability).joined())
-    reset_prog_mode()
-    raw()
-    noecho()
-    nonl()
-    typeahead(-1)
-    set_escdelay(0)
-    nodelay(keyboard, true)
-    keypad(keyboard, true)
-    // Its mouse decoding holds clicks back and blocks on half a report.
-    keyok(KEY_MOUSE, false)
-    curs_set(0)
     keys = Self.keyTable()
+    wayOut = modesOff + ["rmkx", "cnorm", "rmcup"].compactMap(Self.capability).joined()
+    let isTaken = watchdog.run(patience: Self.patience) {
+      reset_shell_mode()
+      picksel_guard_terminal(fileno(file), wayOut)
+      reset_prog_mode()
+      raw()
+      noecho()
+      nonl()
+      typeahead(-1)
+      set_escdelay(0)
+      nodelay(keyboard, true)
+      keypad(keyboard, true)
+      // Its mouse decoding holds clicks back and blocks on half a report.
+      keyok(KEY_MOUSE, false)
+      curs_set(0)
+    }
+    tcgetattr(watchdog.output, &ownSettings)
+    if !isTaken { cfmakeraw(&ownSettings) }
     for code in KEY_MIN..<KEY_MAX + 256 where keys[code] == nil { keyok(code, false) }
   }
 
@@ -63,13 +81,23 @@ final class Curses {
 
   /// Enters the full screen, or comes back to it, and clears it.
   func enter() {
-    // After a SIGSTOP, ncurses does not know that the shell has changed the modes.
-    reset_prog_mode()
-    clearok(picksel_stdscr(), true)
-    wrefresh(picksel_stdscr())
+    _ = watchdog.run(patience: Self.patience) {
+      // After a SIGSTOP, ncurses does not know that the shell has changed the modes.
+      reset_prog_mode()
+      clearok(picksel_stdscr(), true)
+      wrefresh(picksel_stdscr())
+    }
+    tcsetattr(watchdog.output, TCSANOW, &ownSettings)
   }
 
-  func leave() { endwin() }
+  /// False if the terminal has stopped reading. Then what it has not read is dropped, and the way out put in its place.
+  func leave(through device: Descriptor, patience: Double) -> Bool {
+    if watchdog.run(patience: patience, { endwin() }) { return true }
+    tcflush(device.number, TCOFLUSH)
+    tcsetattr(device.number, TCSANOW, &shellSettings)
+    try? device.write(Array(wayOut.utf8), patience: 0)
+    return false
+  }
 
   func resize(to size: Size) { resize_term(Int32(clamping: size.height), Int32(clamping: size.width)) }
 

@@ -5,7 +5,8 @@ import Graphics
 import Host
 import Input
 
-/// The controlling terminal: its only reader and its only writer. Nothing here blocks, except leaving.
+/// The controlling terminal: its only reader and its only writer. Nothing here blocks, except entering and leaving,
+/// for a few seconds at most.
 package final class Terminal {
   package struct Preferences: Sendable {
     package var graphics: GraphicsMode?
@@ -19,6 +20,8 @@ package final class Terminal {
   package private(set) var choice: DrawingChoice
   package private(set) var link: Link = Link()
   package private(set) var isHungUp: Bool = false
+  /// Whether it had stopped reading when it was last left.
+  package private(set) var isStuck: Bool = false
   private let preferences: Preferences
   private let curses: Curses
   private let device: Descriptor
@@ -41,7 +44,7 @@ package final class Terminal {
     self.preferences = preferences
     curses = try Curses(modesOff: Self.interruption + Self.modesOff)
     do { device = try Descriptor(opening: Array("/dev/tty".utf8), flags: O_RDWR | O_NONBLOCK) } catch {
-      curses.leave()
+      _ = curses.leave(through: .standardError, patience: Curses.patience)
       throw TerminalError(reason: "cannot open the terminal: \(error)")
     }
     probe = Probe(terminfoColors: curses.colorCount)
@@ -126,7 +129,7 @@ package final class Terminal {
     probe.note(measuredCell: measure())
     curses.resize(to: size)
     // ncurses writes at once, which must not be in the middle of a sequence of ours.
-    if !unsent.isEmpty { try? device.write(Array(unsent)) }
+    if !unsent.isEmpty { try? device.write(Array(unsent), patience: Curses.patience) }
     unsent = []
     curses.enter()
     isOpen = true
@@ -152,9 +155,10 @@ package final class Terminal {
       writeSome()
       _ = events(Poll.wait(reading: readers, writing: writers, timeout: 0.02), at: Clock.now)
     }
+    let hasLeft: Bool = curses.leave(through: device, patience: unsent.isEmpty ? Curses.patience : 0.2)
+    isStuck = !hasLeft || !unsent.isEmpty || link.awaitsAnswers
     unsent = []
     screen = Screen(size: .zero, profile: choice.profile)
-    curses.leave()
   }
 
   /// Leaves for good.

@@ -48,6 +48,7 @@ extension Painter {
     let queue = held.isEmpty ? "" : ", then " + held.joined(separator: " ")
     switch wait {
     case .marks: return "Waiting for this photo's marks" + queue
+    case .albums: return "Waiting for the names of the albums" + queue
     case .answer: return "Waiting for all photos" + (progress.map { ": \($0.percent)%" } ?? "") + queue
     }
   }

@@ -5,7 +5,8 @@ import TestSupport
 let arguments = CommandLine.arguments.dropFirst()
 let groups: KeyValuePairs<String, () throws -> Void> = [
   "frames": benchFrames, "keys": benchKeys, "loading": benchLoading, "lists": benchLists, "memory": benchMemory,
-  "pixels": benchPixels, "catalog": benchCatalog, "finding": benchFinding, "bursts": benchBursts,
+  "pixels": benchPixels, "catalog": benchCatalog, "hashing": benchHashing, "finding": benchFinding,
+  "bursts": benchBursts,
   "library": benchLibrary, "library-keys": benchLibraryKeys, "storage": benchSlowStorage,
 ]
 guard let binary = arguments.first, arguments.dropFirst().allSatisfy(groups.map(\.key).contains) else {

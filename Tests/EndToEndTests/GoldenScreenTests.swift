@@ -66,7 +66,8 @@ import Testing
       try sandbox.write(
         "shoot/IMG_\(index + 1).jpg", CameraJPEG(bitmap, taken: "2024:06:" + photo.taken, model: "NIKON Z 6").bytes)
     }
-    try sandbox.write("shoot/IMG_2.dng", dng(Bitmaps.corners(8, 8)))
+    try sandbox.write(
+      "shoot/IMG_2.dng", dng(Bitmaps.corners(8, 8), taken: "2024:06:" + photos[1].taken, camera: ("NIKON", "Z 6")))
     try sandbox.write("shoot/IMG_8.jpg", "")
     let texts = "<dc:title>Harbour</dc:title><dc:description>From the pier</dc:description>"
     try sandbox.write("shoot/IMG_1.xmp", xmp("xmp:Rating='4' xmp:Label='Green'", texts))

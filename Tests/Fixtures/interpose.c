@@ -5,6 +5,7 @@
 //   TROUBLE_STAT_DELAY  microseconds added to every stat of a file called $TROUBLE_NAME, wherever it is
 //   TROUBLE_UNREADABLE  if set, every open fails
 //   TROUBLE_COARSE_CLOCK  if set, every file's times are rounded down to two seconds, as on FAT
+//   TROUBLE_NO_BIRTH  if set, no file has a birth time, as on NFS
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -82,26 +83,19 @@ CHANGE(int, fchmod, (int file, mode_t mode), (file, mode), watches(file))
 CHANGE(int, rename, (const char *from, const char *to), (from, to), is_inside(to))
 CHANGE(int, unlink, (const char *path), (path), is_inside(path))
 
-static int coarsen(int result, struct stat *status) {
-  if (result != 0 || !getenv("TROUBLE_COARSE_CLOCK")) return result;
-  status->st_mtim = (struct timespec){.tv_sec = status->st_mtim.tv_sec & ~1};
-  status->st_ctim = (struct timespec){.tv_sec = status->st_ctim.tv_sec & ~1};
-  return 0;
-}
-
 static void delay_stat(const char *path) {
   const char *name = getenv("TROUBLE_NAME"), *slash = strrchr(path, '/');
   if (name && strcmp(slash ? slash + 1 : path, name) == 0) usleep(atoi(getenv("TROUBLE_STAT_DELAY")));
 }
 
-int stat(const char *path, struct stat *status) {
+int statx(int folder, const char *path, int flags, unsigned mask, struct statx *status) {
   delay_stat(path);
-  return coarsen(REAL(stat)(path, status), status);
-}
-
-int fstatat(int folder, const char *path, struct stat *status, int flags) {
-  delay_stat(path);
-  return coarsen(REAL(fstatat)(folder, path, status, flags), status);
+  int result = REAL(statx)(folder, path, flags, mask, status);
+  if (result == 0 && getenv("TROUBLE_NO_BIRTH")) status->stx_mask &= ~STATX_BTIME;
+  if (result != 0 || !getenv("TROUBLE_COARSE_CLOCK")) return result;
+  status->stx_mtime = (struct statx_timestamp){.tv_sec = status->stx_mtime.tv_sec & ~1};
+  status->stx_ctime = (struct statx_timestamp){.tv_sec = status->stx_ctime.tv_sec & ~1};
+  return 0;
 }
 
 int close(int file) {

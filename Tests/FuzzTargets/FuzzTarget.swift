@@ -56,6 +56,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     _ = JPEGLayout.endOfFirstScans(in: bytes, components: 3)
     guard let header = Header(of: ByteView(bytes), hasRawName: bytes.count % 2 == 0) else { return true }
     _ = header.previews.map(JPEGLayout.init)
+    guard header.pictureData(in: ByteView(bytes)).allSatisfy({ $0.upperBound <= bytes.count }) else { return false }
     // Whatever a header says must survive the trip from the worker.
     let record = FactRecord(header, fingerprint: header.fingerprint)
     return record.marks == header.embedded && record[.taken].timestamp == header.taken && isUsable(record)
@@ -67,7 +68,8 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     Bytes("a").withUnsafeBytes { block.append($0) }
     var row = PhotoRow(blank: 0)
     row.header = .known(record)
-    row.marks = MarksCell(record.marks)
+    _ = record.shot
+    row.marks = MarksCell(record.sidecarContent.marks)
     row.likeness = .known(Likeness(bits: 0))
     var photos = PhotoCollection(arePlaceholders: false)
     photos.table.append(block)

@@ -126,7 +126,10 @@ package func xmp(_ attributes: String = "", _ elements: String = "") -> String {
 }
 
 /// A DNG of `upright` as Bayer data, with a JPEG preview if one is given.
-package func dng(_ upright: Bitmap, orientation: Orientation = .upright, preview: Bitmap? = nil) -> Bytes {
+package func dng(
+  _ upright: Bitmap, orientation: Orientation = .upright, preview: Bitmap? = nil, taken: String = "2024:06:01 10:00:07",
+  camera: (make: String, model: String) = ("Test", "Sensor")
+) -> Bytes {
   let stored = Bitmaps.stored(upright, as: orientation)
   let mosaic = stored.pixels.enumerated().flatMap { index, pixel in
     let value = Int(pixel >> (8 * (index % stored.width % 2 + index / stored.width % 2)) & 255)
@@ -139,9 +142,10 @@ package func dng(_ upright: Bitmap, orientation: Orientation = .upright, preview
     0x828E: .bytes([0, 1, 1, 2]),
   ]
   var main: [Int: TIFFWriter.Value] = [
-    0x10F: .text("Test"), 0x110: .text("Sensor"), 0x112: .short(orientation.rawValue), 0x14A: .directory(sensor),
+    0x10F: .text(camera.make), 0x110: .text(camera.model), 0x112: .short(orientation.rawValue),
+    0x14A: .directory(sensor),
     0xC612: .bytes([1, 4, 0, 0]), 0xC628: .fractions([(1, 1), (1, 1), (1, 1)]),
-    0x8769: .directory([0x9003: .text("2024:06:01 10:00:07")]),
+    0x8769: .directory([0x9003: .text(taken)]),
   ]
   if let jpeg = preview.map({ JPEG.encode(Bitmaps.stored($0, as: orientation), quality: 90) }) {
     (main[0x201], main[0x202]) = (.pointer(jpeg), .long(jpeg.count))

@@ -40,7 +40,11 @@ package final class DiskLibrary {
     }
   }
 
-  deinit { collection.library.send(.finish) }
+  /// It waits, as the program does, so that nothing writes to the catalog afterwards.
+  deinit {
+    collection.library.send(.finish)
+    try? wait { if case .finished = $0 { () } else { nil } }
+  }
 
   private func wait<Value>(for take: (LibraryEvent) throws -> Value?) throws -> Value {
     let deadline = Clock.now + 60

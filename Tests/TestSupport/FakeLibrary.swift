@@ -52,7 +52,8 @@ extension PhotoRow {
     header.camera = camera
     header.sphere = sphere
     self.init(blank: photo)
-    file = .known(FileFacts(size: bytes, modified: 0, place: .inFolder(Bytes("/photos"))))
+    file = .known(
+      FileFacts(FileIdentity(inode: photo, born: 0, size: bytes, modified: 0), place: .inFolder(Bytes("/photos"))))
     self.header = .known(FactRecord(header, fingerprint: UInt64(photo + 1)))
     self.marks = MarksCell(marks)
   }
@@ -61,7 +62,8 @@ extension PhotoRow {
   package init(_ photo: PhotoID, failing kind: ReadFailure.Kind) {
     let failure = ReadFailure(kind, kind == .notAPhoto ? "not a picture" : "permission denied")
     self.init(blank: photo)
-    file = .known(FileFacts(size: 9_000_000, modified: 0, place: .inFolder(Bytes("/photos"))))
+    file = .known(
+      FileFacts(FileIdentity(inode: photo, born: 0, size: 9_000_000, modified: 0), place: .inFolder(Bytes("/photos"))))
     header = .failed(failure)
     marks = MarksCell(Marks(), rest: .failed(failure))
     likeness = .failed(failure)

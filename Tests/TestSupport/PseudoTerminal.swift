@@ -46,11 +46,25 @@ package final class PseudoTerminal {
   }
 
   /// Whether the terminal is as the shell left it.
-  package var isRestored: Bool {
+  package var isRestored: Bool { screen.modes.subtracting([12]) == [7, 25] && hasShellSettings }
+
+  package var hasShellSettings: Bool {
     var now = termios()
     tcgetattr(slave, &now)
-    return screen.modes.subtracting([12]) == [7, 25]
-      && (now.c_lflag, now.c_iflag, now.c_oflag) == (settings.c_lflag, settings.c_iflag, settings.c_oflag)
+    return (now.c_lflag, now.c_iflag, now.c_oflag) == (settings.c_lflag, settings.c_iflag, settings.c_oflag)
+  }
+
+  /// Makes every write to the terminal wait, for as long as it is not pumped.
+  package func stopReading(filling: Bool) {
+    guard filling else {
+      _ = tcflow(slave, TCOOFF)
+      return
+    }
+    Descriptor(slave).stopBlocking()
+    for _ in 0..<3 {
+      while (try? Descriptor(slave).writeSome([0x20])) == 1 {}
+      usleep(20_000)
+    }
   }
 
   /// What the shell would read next.

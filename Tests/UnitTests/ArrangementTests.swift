@@ -48,6 +48,8 @@ private struct ModelPhoto {
 private struct Model {
   var photos: [ModelPhoto]
   var selected: Set<PhotoID> = []
+  /// Under `!is:best`, the selection with which the query began.
+  var held: (query: Query, selected: Set<PhotoID>)?
 
   static let terms = [
     "keep", "cat", "rating>=3", "rating<1", "is:rejected", "camera:nik", "size>1K", "ext:png", "taken:2024-06-02",
@@ -83,7 +85,10 @@ private struct Model {
   func cover(of members: [PhotoID]) -> PhotoID? {
     let kept = members.filter { !(photos[$0].knows(.marks) && photos[$0].marks.isRejected) }
     func sharpness(_ id: PhotoID) -> Double { photos[id].knows(.sharpness) ? photos[id].sharpness : -1 }
-    return (kept.isEmpty ? members : kept).sorted().max { sharpness($0) < sharpness($1) }
+    func stars(_ id: PhotoID) -> Int { photos[id].knows(.marks) ? photos[id].marks.rating ?? 0 : 0 }
+    let eligible = kept.isEmpty ? members : kept
+    let chosen = eligible.filter((held?.selected ?? selected).contains)
+    return (chosen.isEmpty ? eligible : chosen).sorted().max { (stars($0), sharpness($0)) < (stars($1), sharpness($1)) }
   }
 
   func sorted(_ count: Int, by rule: ArrangementRule) -> [PhotoID] {
@@ -181,6 +186,10 @@ private struct Model {
       let input = ArrangementInput(table: collection.table, rule: rule, selection: selection)
       let fate = random.below(6)
       guard fate > 0, let arrangement = arranger.arrange(input, unless: { fate == 1 }) else { continue }
+      if model.held?.query != rule.query { model.held = nil }
+      if terms.contains("!is:best") && collection.table.isListComplete {
+        model.held = model.held ?? (rule.query, model.selected)
+      }
       let plain = model.arrange(terms, rule, in: collection.table)
       try #require(arrangement.allPassing == plain.passing, "step \(step): \(terms) by \(rule.sort.name)")
       try #require(arrangement.allShown == plain.shown, "step \(step): \(terms) by \(rule.sort.name)")

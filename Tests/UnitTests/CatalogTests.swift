@@ -159,7 +159,9 @@ import Testing
     #expect(try marks("photo.jpg") == Marks(rating: 4, label: "Green", title: "Café", note: "two\nlines").over(.blank))
     #expect(try catalog.album(named: "Keepers").batch.paths == [Bytes("photo.jpg")])
     #expect(
-      try catalog.fingerprints(ofAlbum: "Keepers") == [Decoded(sandbox.path("photo.jpg")).record.fingerprint])
+      try catalog.evidence(ofAlbum: "Keepers") == [
+        .fingerprint(Decoded(sandbox.path("photo.jpg")).record.fingerprint ?? 0)
+      ])
     let run = try #require(try catalog.lastRun(on: nil))
     #expect(run.progress == RunProgress(focus: 2, selection: [2, 0], isAccepted: false))
     #expect(try catalog.photos(ofRun: run.id).placeholders == 20)

@@ -11,7 +11,7 @@ import Testing
 
 /// What a worker makes of a file.
 struct Decoded {
-  var record = FactRecord(Marks())
+  var record = FactRecord(SidecarContent())
   var pictures: [Bitmap] = []
   var failure: String?
   var neededHeavyWork = false

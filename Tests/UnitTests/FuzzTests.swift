@@ -26,11 +26,13 @@ import Testing
     switch target {
     case .headers:
       return [
-        jpeg.bytes, dng(Bitmaps.corners(8, 8), preview: Bitmaps.corners(8, 8)), PNG.encode(Bitmaps.corners(8, 8)),
+        jpeg.bytes, OtherPrograms.jpeg(iptcTitle: Bytes("a"), caption: Bytes("b")),
+        dng(Bitmaps.corners(8, 8), preview: Bitmaps.corners(8, 8)), PNG.encode(Bitmaps.corners(8, 8)),
       ] + starts.map { Bytes($0) + Bytes(repeating: 1, count: 100) }
     case .xmp:
       return [
         Bytes(xmp("xmp:Rating='1'", XMPTests.alternatives)),
+        Bytes(xmp(OtherPrograms.everyFlag, OtherPrograms.darktableLabels(2, 0))),
         TextEncoding.utf16BigEndian.encode(Bytes("\u{FEFF}" + xmp())),
       ]
     case .input:
@@ -40,7 +42,10 @@ import Testing
         )
       ]
     case .filter:
-      return [Bytes("!\"a b\" rating>=3 taken:2024-06-01T10:00 is:best album:é ext:.jpg size>1.5M aperture<f/2.8")]
+      return [
+        Bytes("!\"a b\" rating>=3 taken:2024-06-01T10:00 is:best album:é ext:.jpg size>1.5M aperture<f/2.8"),
+        Bytes("NOT (stars ≥ 4 OR label:red, 'x y') AND -is:best (1) !*.{jpg,png} «a» ext:tif,jp* || [ab]?"),
+      ]
     case .list: return [Bytes("\u{FEFF}a\r\n\n b\nc"), TextEncoding.utf16LittleEndian.encode(Bytes("\u{FEFF}𝄞\nb"))]
     case .config:
       return [
@@ -53,7 +58,9 @@ import Testing
       MessageStream.frame(Reply.bitmap(Bitmaps.corners(2, 2), part: .unit), onto: &stream)
       return [stream]
     case .index:
-      return [record, FactRecord(.blank)].map {
+      var sidecar = SidecarContent()
+      (sidecar.standard, sidecar.flags, sidecar.photoExtension) = (.blank, Marks(rating: -1), "cr2")
+      return [record, FactRecord(sidecar)].map {
         Bytes(repeating: 1, count: 64) + little($0.bytes.count, 4) + little(7, 4) + $0.bytes
       }
     }

@@ -185,6 +185,8 @@ import Testing
     rig.type("l h S \n")
     #expect(rig.effects == [.album(.list)])
     rig.type("Best\n")
+    #expect(rig.effects == [.album(.list)])
+    rig.hear(.albums([]))
     #expect(rig.effects.last == .album(.save(name: "Best", [1, 0])))
   }
 

@@ -68,7 +68,7 @@ import Testing
 
   @Test(arguments: [
     ("rating>=9", 8, "rating"), ("a is:tall", 5, "selected"), ("ratng>3", 0, "one of"), ("taken:2024-13", 6, "date"),
-    ("\"open", 5, "quote"), ("label>red", 5, "':'"), ("!", 1, "word"), ("rating >= 3", 7, "no spaces"),
+    ("\"open", 5, "quote"), ("label>red", 5, "':'"), ("!", 1, "word"),
     ("taken:2023-02-29", 6, "date"), ("size>5X", 5, "size"), ("iso>nan", 4, "number"), ("lens>3", 4, "':'"),
   ])
   func mistakesArePointedAt(query: String, offset: Int, expected: String) throws {

@@ -84,8 +84,10 @@ import Testing
         let (old, new) = (
           Set(try sandbox.run(["sh", "-c", tool + " old.xmp"]).lines), Set(try sandbox.shell(tool + " new.xmp").lines)
         )
-        #expect(old.symmetricDifference(new).allSatisfy { $0.contains("Rating ") }, "\(row[0])")
-        #expect(new.subtracting(old).map(\.last) == ["2"], "\(row[0])")
+        #expect(old.symmetricDifference(new).allSatisfy { $0.contains("Rating") }, "\(row[0])")
+        let added = new.subtracting(old)
+        #expect(added.filter { !$0.lowercased().contains("microsoft") }.map(\.last) == ["2"], "\(row[0])")
+        #expect(added.filter { $0.lowercased().contains("microsoft") }.allSatisfy { $0.hasSuffix(" 25") }, "\(row[0])")
       }
     }
   }

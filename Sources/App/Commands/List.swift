@@ -30,6 +30,7 @@ struct ListAnswer {
     // The output may go to `xargs rm`, so what could not be read must not pass for unrated or undated.
     if case .inDoubt(_, let reason) = arrangement.completeness {
       collection.finish(showingOn: .standardError)
+      collection.reportLeftBehind()
       throw Failure("the answer is in doubt: \(reason)")
     }
     collection.reportWarnings(about: arrangement)
@@ -61,6 +62,7 @@ func writeSidecars(_ options: Options) throws(Failure) {
     if case .exported(let count, let problems) = event { result = (count, problems) }
   }
   answer.collection.finish(showingOn: .standardError)
+  answer.collection.reportLeftBehind()
   guard let (count, problems) = result else { return }
   if let first = problems.first {
     throw Failure(first + (problems.count > 1 ? ", and \(problems.count - 1) more failed" : "") + "; \(count) exported")

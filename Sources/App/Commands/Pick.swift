@@ -15,6 +15,8 @@ func pick(_ options: Options) throws(Failure) {
     start: opening.library.start, at: Clock.now)
   // A moment's wait spares an empty folder, or a bad preselection, a flash of the screen.
   try controller.wait(atMost: 0.012) { $0.photos.count > 5000 || $0.arrangement.isListComplete }
+  // Pairs and an album's members are checked before they are listed, and keys that are typed ahead are meant for them.
+  if opening.isOnDisk { try controller.wait(atMost: 0.3) { $0.photos.count > 0 } }
   let signals: Signals
   do { signals = try Signals() } catch { throw Failure("cannot watch for signals: \(error)") }
   let terminal: Terminal
@@ -23,23 +25,25 @@ func pick(_ options: Options) throws(Failure) {
     try controller.wait(atMost: 1) { $0.photos.count > 0 }
     throw Failure(error.reason)
   }
-  let screen = (try? Descriptor(opening: Bytes("/dev/tty"), flags: Descriptor.writeOnly)) ?? .standardError
+  let screen = (try? Descriptor(opening: Bytes("/dev/tty"), flags: Descriptor.writeWithoutWaiting)) ?? .standardError
   let printer = ResultPrinter(collection: collection, options: options, screen: screen)
   let recorder = opening.library.run.map { RunRecorder(library: collection.library, isResumed: $0.resumed != nil) }
   let result = PickerLoop(
     controller: controller, terminal: terminal, signals: signals, title: opening.title, printer: printer,
     recorder: recorder
   ).run()
+  if terminal.isStuck { Descriptor.standardError.stopWaitingIfTerminal() }
   let (refusals, isDone, signal) = collection.finish(showingOn: screen, interruption: signals)
   signals.restoreDefaults()
   for reason in refusals { report(reason) }
   reportUnsaved(in: collection, isDone: isDone)
   if let signal { throw .signal(signal) }
   let state = controller.state
+  collection.reportLeftBehind()
   let picked = try result.get()
   collection.reportWarnings(about: state.arrangement)
   guard !picked.isEmpty else { throw .nothing(nil) }
-  try refuseDoubt(about: picked, under: state.rule, in: collection)
+  try FinalCheck(picked: picked, shown: state, collection: collection).run()
   let chosen = options.order == .picked ? picked : try inSortOrder(picked, by: state.rule, in: collection)
   try printer.print(chosen, rule: state.rule, stacks: state.arrangement.stacks)
 }
@@ -52,18 +56,6 @@ private func reportUnsaved(in collection: OpenCollection, isDone: Bool) {
   for (photo, fields, values) in unsaved {
     let changes = fields.map { "\($0.rawValue) \(values[$0] ?? "as it was before")" }
     report("not saved: \(collection.table.list.id(of: photo).escaped): " + changes.joined(separator: ", "))
-  }
-}
-
-/// A choice made under a filter on marks is in doubt if a chosen photo's marks are.
-private func refuseDoubt(about picked: [PhotoID], under rule: ArrangementRule, in collection: OpenCollection)
-  throws(Failure)
-{
-  guard rule.query.judgesMarks else { return }
-  try collection.fetch(.marks, of: picked)
-  for photo in picked {
-    guard let failure = collection.table.marks(of: photo).rating.failure, failure.kind == .unreadable else { continue }
-    throw Failure("the answer is in doubt: \(failure.reason)")
   }
 }
 

@@ -86,7 +86,10 @@ extension Options {
 
   private func checkCombination() throws(Failure) {
     let changesStores: Bool =
-      if case .deleteAlbum = command { true } else { command == .writeSidecars || savedAlbum != nil }
+      switch command {
+      case .deleteAlbum, .restore, .writeSidecars: true
+      default: savedAlbum != nil
+      }
     let clashes: [(Bool, String)] = [
       (printsJSON && printsNUL, "--json and --print0 cannot be used together"),
       (
@@ -94,7 +97,7 @@ extension Options {
         "--placeholders cannot be used with a PATH, --resume or --album"
       ),
       (album != nil && (!paths.isEmpty || resumes), "--album cannot be used with a PATH or --resume"),
-      (settings.isReadOnly && changesStores, "--read-only forbids changing albums and sidecars"),
+      (settings.isReadOnly && changesStores, "--read-only forbids changing marks, albums and sidecars"),
       (command == .writeSidecars && sidecars == .never, "--write-sidecars cannot be used with --sidecars never"),
       (command == .index && !usesCache, "--index fills the cache, which --no-cache turns off"),
     ]
@@ -107,7 +110,7 @@ extension Options.Command {
   fileprivate var readsConfig: Bool {
     switch self {
     case .help, .version, .manual, .completions: false
-    case .pick, .list, .index, .writeSidecars, .albums, .deleteAlbum, .clearCache, .doctor: true
+    case .pick, .list, .index, .writeSidecars, .history, .restore, .albums, .deleteAlbum, .clearCache, .doctor: true
     }
   }
 }

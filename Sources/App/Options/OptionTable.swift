@@ -1,4 +1,5 @@
 import Graphics
+import Host
 import Library
 import PhotoCollection
 import Photos
@@ -39,7 +40,10 @@ extension Option {
 
   private static let finding: [Option] = [
     Option("filter", .text("QUERY"), "show only what matches, such as 'rating>=4 taken:2024-06'") { options, value in
-      options.settings.queryText = (options.settings.queryText + " " + (try checkedQuery(value.text))).trimmed
+      guard let both = Query.conjunction(options.settings.queryText, try checkedQuery(value.text)) else {
+        throw Failure("--filter '\(value.text)' would read differently after the filter before it; write them as one")
+      }
+      options.settings.queryText = both
     },
     Option("sort", .choice(sortNames), "order by") { options, value in
       guard let column = PhotoColumn.named(value.text, for: .sort) else { throw BadValue(expected: listing(sortNames)) }
@@ -97,6 +101,7 @@ extension Option {
   private static let keeping: [Option] = [
     Option("advance", "step on after each rating or label") { $0.settings.advances = true },
     Option("sidecars", "when XMP sidecars are written", choose: { $0.sidecars = $1 }),
+    Option("sidecar-names", "whose names a RAW's new sidecars get", choose: { $0.sidecarNames = $1 }),
     Option("read-only", "turn off ratings and edits, and store nothing") { $0.settings.isReadOnly = true },
     Option("cache-size", .text("SIZE"), "the thumbnails' share of the cache (1G)") {
       $0.cacheSize = try byteCount($1.text)
@@ -108,6 +113,14 @@ extension Option {
     Option("list", "print every item that passes the filter") { try $0.choose(.list) },
     Option("index", "fill the cache for the items") { try $0.choose(.index) },
     Option("write-sidecars", "export the catalog's values for the items") { try $0.choose(.writeSidecars) },
+    Option("history", "print every change to the items' marks") { try $0.choose(.history) },
+    Option("restore", .text("TIME"), "put the items' marks back as they were, such as 2h ago or at 2024-06-01T10:00") {
+      guard let time = LocalTime.parse($1.text, now: Clock.calendarTime) else {
+        throw BadValue(
+          expected: "a time such as 2024-06-01, 2024-06-01T10:00:07 or @1717236007, or an age such as 30m, 2h or 3d")
+      }
+      try $0.choose(.restore(time: time))
+    },
     Option("albums", "print the albums' names, newest first") { try $0.choose(.albums) },
     Option("delete-album", .text("NAME"), "delete an album, but not its photos") {
       try $0.choose(.deleteAlbum(albumName($1)))

@@ -126,19 +126,3 @@ extension Key {
     self = key
   }
 }
-
-/// The candidate that a mistyped word most likely meant, if any is close.
-func nearest(to word: String, among candidates: [String]) -> String? {
-  func distance(_ candidate: String) -> Int {
-    var above: [Int] = Array(0...candidate.count)
-    for letter in word.prefix(40) {
-      var row: [Int] = [above[0] + 1]
-      for (index, other) in candidate.enumerated() {
-        row.append(min(row[index] + 1, above[index + 1] + 1, above[index] + (letter == other ? 0 : 1)))
-      }
-      above = row
-    }
-    return word.count >= 3 && candidate.hasPrefix(word) ? 1 : above[candidate.count]
-  }
-  return candidates.min { distance($0) < distance($1) }.flatMap { distance($0) <= max(2, word.count / 3) ? $0 : nil }
-}

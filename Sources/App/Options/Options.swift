@@ -7,8 +7,10 @@ import Terminal
 /// Everything that the command line and the config file ask for.
 package struct Options: Sendable {
   package enum Command: Equatable, Sendable {
-    case pick, list, index, writeSidecars, albums, clearCache, doctor, help, version, manual
+    case pick, list, index, writeSidecars, history, albums, clearCache, doctor, help, version, manual
     case deleteAlbum(String)
+    /// In milliseconds since 1970.
+    case restore(time: Int)
     case completions(Shell)
   }
 
@@ -37,6 +39,7 @@ package struct Options: Sendable {
   package var album: String?
   package var savedAlbum: String?
   package var sidecars: SidecarMode = .existing
+  package var sidecarNames: SidecarNames = .both
   package var usesCache: Bool = true
   /// The thumbnails' share, in bytes.
   package var cacheSize: Int = Limits.cacheBytes

@@ -36,10 +36,10 @@ struct ProgressBar {
       let left = Int((now - start) / Double(done - doneAtFirst) * Double(max(0, total - done)) + 0.5)
       line += "  \(left / 60):\(String(left % 60, digits: 2)) left"
     }
-    try? screen.write(Bytes("\r\(line)  \(hint)\u{1B}[K"))
+    try? screen.write(Bytes("\r\(line)  \(hint)\u{1B}[K"), patience: 0)
   }
 
   func erase() {
-    if lastDrawn != nil { try? screen.write(Bytes("\r\u{1B}[K")) }
+    if lastDrawn != nil { try? screen.write(Bytes("\r\u{1B}[K"), patience: 0) }
   }
 }

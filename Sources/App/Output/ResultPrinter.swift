@@ -11,9 +11,15 @@ struct ResultPrinter {
   /// Where a long wait shows its progress.
   var screen: Descriptor = .standardError
 
-  /// What a photo prints as, by `--pairs`.
-  func files(of photo: PhotoID) -> [Bytes] {
-    let files = collection.table.list.files(of: photo)
+  /// What a photo prints as, by `--pairs`. Of a pair that the query takes from an album, only the album's files count.
+  func files(of photo: PhotoID, under query: Query) -> [Bytes] {
+    let table = collection.table
+    var files = table.list.files(of: photo)
+    for name in files.count > 1 ? query.requiredAlbums : [] {
+      if let members = table.members(ofAlbum: name).known?.files(of: photo, in: table), members.count == 1 {
+        files = members
+      }
+    }
     switch options.pairs ?? (options.settings.limit == 1 ? .jpeg : .both) {
     case .both, .separate: return files
     case .raw: return files.suffix(1)
@@ -23,11 +29,18 @@ struct ResultPrinter {
 
   /// All of the result or none. `rule` and `stacks` say whether JSON has the fields for stacks and sharpness.
   func print(_ chosen: [PhotoID], rule: ArrangementRule, stacks: Stacks) throws(Failure) {
-    let output = options.printsJSON ? try jsonLines(of: chosen, rule: rule, stacks: stacks) : try ids(of: chosen)
-    if let name = options.savedAlbum { collection.send(.save(name: name, chosen)) }
+    let output =
+      options.printsJSON
+      ? try jsonLines(of: chosen, rule: rule, stacks: stacks) : try ids(of: chosen, under: rule.query)
+    if let name = options.savedAlbum {
+      let pairs = chosen.filter { collection.table.list.partner(of: $0) != nil }
+      let parts = Dictionary(uniqueKeysWithValues: pairs.map { ($0, files(of: $0, under: rule.query)) })
+      collection.send(.save(name: name, chosen, parts: parts))
+    }
     // The picker has waited for its own saving already.
     guard options.savedAlbum != nil || options.command != .pick else { return try emit(output) }
     let (refusals, isDone, _) = collection.finish(showingOn: screen)
+    collection.reportLeftBehind()
     if options.savedAlbum != nil, let reason = refusals.first ?? (isDone ? nil : "the storage does not answer") {
       // A selection made by hand is still worth printing.
       guard options.command == .pick else { throw Failure("cannot save the album: \(reason)") }
@@ -36,7 +49,7 @@ struct ResultPrinter {
     try emit(output)
   }
 
-  private func ids(of chosen: [PhotoID]) throws(Failure) -> Bytes {
+  private func ids(of chosen: [PhotoID], under query: Query) throws(Failure) -> Bytes {
     let isForEyes = Descriptor.standardOutput.isTerminal
     let allowsNewlines = options.settings.allowsNewlines
     let ending: UInt8 = options.printsNUL ? 0 : .newline
@@ -51,7 +64,7 @@ struct ResultPrinter {
     }
     list.forEach(among: chosen) { photo, id, partner in
       guard partner != nil else { return append(id) }
-      for file in files(of: photo) { file.withUnsafeBytes(append) }
+      for file in files(of: photo, under: query) { file.withUnsafeBytes(append) }
     }
     if let unprintable { throw Failure("the name '\(unprintable.escaped)' holds a newline; use --print0") }
     return output
@@ -65,7 +78,7 @@ struct ResultPrinter {
     for photo in chosen {
       let id = table.list.id(of: photo)
       var fields: [(String, JSON)] = [
-        ("id", .string(id.text)), ("files", .array(files(of: photo).map { .string($0.text) })),
+        ("id", .string(id.text)), ("files", .array(files(of: photo, under: rule.query).map { .string($0.text) })),
       ]
       fields += columns.map { ($0.name, JSON(table.cell($0, of: photo).known, as: $0.kind)) }
       fields.append(("error", .string(table.problem(of: photo) ?? table.marks(of: photo).rest.failure?.reason)))

@@ -166,7 +166,9 @@ package final class PickerController {
         warn("\(counted(unknown.count, "preselected ID")) not found, such as \(first.text)")
       }
       if let start, !hasStartArrived { warn("No photo is called \(start.text)") }
-    case .listWarning(let text), .albumRefused(let text): warn(text)
+    case .listWarning(let text): warn(text)
+    case .albumRefused(let reason): apply(.albumRefused(reason), at: now)
+    case .leftBehind(let notices): if let first = notices.first { warn(first) }
     case .rows(let rows, _):
       // A photo that cannot be read at all says so on its tile.
       for row in rows where reportedProblems.count < 20 {
@@ -179,13 +181,20 @@ package final class PickerController {
       let wasWaiting = !loader.hasAllVisible
       loader.take(reply, for: want)
       if wasWaiting && loader.hasAllVisible { news.isAwaited = true }
-    case .saved(_, let problem): if let problem { warn("In the catalog only: \(problem)") }
+    case .saved(_, let problem):
+      for (photo, marks) in exchange(&collection.overwritten, with: []) {
+        let undo = state.settings.keymap.name(of: .undo)
+        warn(
+          "\(collection.table.list.name(of: photo)) had just got \(marks.summary) elsewhere: \(undo) brings that back")
+      }
+      if let problem { warn("In the catalog only: \(problem)") }
     case .albums(let albums): apply(.albumsListed(albums), at: now)
     case .albumOpened(let name, let members): apply(.albumOpened(name: name, members), at: now)
     case .albumSaved(let name): say("Saved the album \(name)")
     case .unfinishedSelection(let count):
       if state.notice == nil { say("\(count) selected last time: --resume brings \(count == 1 ? "it" : "them") back") }
-    case .listFailed, .refreshed, .verifying, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished:
+    case .listFailed, .refreshed, .verifying, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished,
+      .reread, .history:
       break
     }
   }

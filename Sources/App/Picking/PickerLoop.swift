@@ -155,15 +155,20 @@ final class PickerLoop {
     terminal.enter()
   }
 
+  private func files(of photos: [PhotoID]) -> [Bytes] {
+    let query = controller.state.rule.query
+    return photos.flatMap { printer.files(of: $0, under: query) }
+  }
+
   private func copy(_ photos: [PhotoID]) {
-    let text = Bytes(photos.flatMap(printer.files(of:)).joined(separator: [.newline]))
+    let text = Bytes(files(of: photos).joined(separator: [.newline]))
     guard text.count <= 750_000 else { return say("Too many to copy: terminals take under 1 MB", isWarning: true) }
     terminal.send(control: "\u{1B}]52;c;".utf8 + base64(text) + [7])
     say("Copied \(counted(photos.count, "ID"))")
   }
 
   private func run(_ command: Bytes, on photos: [PhotoID]) {
-    let arguments: [Bytes] = photos.flatMap(printer.files(of:)).map {
+    let arguments: [Bytes] = files(of: photos).map {
       $0.first == 0x2D || $0.first == 0x2B ? Bytes("./") + $0 : $0
     }
     terminal.leave()

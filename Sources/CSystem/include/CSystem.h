@@ -2,8 +2,10 @@
 #ifndef PICKSEL_SYSTEM_H
 #define PICKSEL_SYSTEM_H
 
+#include <pthread.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 // Makes the signal write its number, as one byte, to `descriptor`.
 void picksel_forward_signal(int number, int descriptor);
@@ -39,6 +41,31 @@ long picksel_times_blocked(void);
 
 // Waits for a lock on one byte of a file. Closing the descriptor releases it, and so does a crash.
 int picksel_lock_byte(int descriptor, int64_t offset);
+
+// What `statx` tells. Times are in nanoseconds since 1970, and `born` is 0 where the file system does not keep it.
+struct picksel_status {
+  uint64_t device, inode;
+  int64_t size, modified, changed, born;
+  uint32_t mode, links;
+};
+
+// Takes `folder`, `path` and `flags` as `fstatat` does. A NULL path means the open file `folder` itself.
+int picksel_read_status(int folder, const char *path, int flags, struct picksel_status *status);
+
+// Whether the file system at `path` has file handles that outlast a mounting.
+int picksel_has_lasting_handles(const char *path);
+
+// A hash of the file's handle, or 0 if it has none.
+int32_t picksel_handle(const char *path);
+
+// `strptime`.
+const char *picksel_parse_time(const char *text, const char *format, struct tm *parts);
+
+// Whether a shell's pattern matches the whole text. Both are UTF-8, whatever the locale.
+int picksel_matches_glob(const char *pattern, const char *text);
+
+// Makes the thread's present system call start over.
+void picksel_interrupt(pthread_t thread);
 
 // Has the kernel kill this process when its parent ends.
 void picksel_die_with_parent(void);

@@ -13,7 +13,7 @@ package struct Job: Hashable, Sendable, WireValue {
 
   package enum Goal: Hashable, Sendable {
     case bitmap(BitmapRequest)
-    case header, sidecar, likeness, sharpness
+    case header, sidecar, likeness, sharpness, digest
     /// Put a thumbnail in the cache.
     case thumbnail
 
@@ -45,6 +45,7 @@ package struct Job: Hashable, Sendable, WireValue {
     case .likeness: bytes.put(3)
     case .sharpness: bytes.put(4)
     case .thumbnail: bytes.put(5)
+    case .digest: bytes.put(6)
     }
   }
 
@@ -61,6 +62,7 @@ package struct Job: Hashable, Sendable, WireValue {
     case 3: goal = .likeness
     case 4: goal = .sharpness
     case 5: goal = .thumbnail
+    case 6: goal = .digest
     default: throw Malformed()
     }
   }
@@ -75,6 +77,8 @@ package enum JobOutcome: Sendable {
   case sharpness(Double)
   /// The name of the cache's entry, and the room that it takes.
   case thumbnail(name: UInt64, bytes: Int)
+  /// With the version of the file that was read.
+  case digest(Digest, inode: Int, modified: Int)
   case failed(ReadFailure)
 }
 
@@ -99,6 +103,8 @@ package enum Reply: Sendable, WireValue {
     case .ended(.sharpness(let sharpness)): bytes.put(6, sharpness)
     case .ended(.thumbnail(let name, let room)): bytes.put(7, name, room)
     case .ended(.failed(let failure)): bytes.put(8, failure.kind.rawValue, failure.reason)
+    case .ended(.digest(let digest, let inode, let modified)):
+      bytes.put(9, digest.file, digest.picture, inode, modified)
     }
   }
 
@@ -115,6 +121,9 @@ package enum Reply: Sendable, WireValue {
     case 8:
       guard let kind = ReadFailure.Kind(rawValue: try reader.next()) else { throw Malformed() }
       self = .ended(.failed(ReadFailure(kind, try reader.next())))
+    case 9:
+      let digest = Digest(file: try reader.next(), picture: try reader.next())
+      self = .ended(.digest(digest, inode: try reader.next(), modified: try reader.next()))
     default: throw Malformed()
     }
   }

@@ -10,7 +10,7 @@ extension XMPDocument {
     do { bytes = try Files.read(path, limit: XMPDocument.mostBytes) } catch {
       if !error.isMissingFile { throw ReadFailure(.unreadable, "cannot be read: \(error)") }
     }
-    do { try self.init(bytes.isEmpty ? XMPDocument.emptyFile : bytes) } catch {
+    do { self = try bytes.isEmpty ? XMPDocument.empty() : XMPDocument(bytes) } catch {
       throw ReadFailure(.damaged, "does not parse: \(error.reason)")
     }
   }

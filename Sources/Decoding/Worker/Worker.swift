@@ -75,9 +75,14 @@ package struct Worker {
       let timer = StorageTimer()
       let document = try XMPDocument(sidecarAt: path)
       send(.answered(delay: timer.delay))
-      return .ended(.record(FactRecord(document.marks)))
+      return .ended(.record(FactRecord(document.content)))
     case .header:
       return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in .record(try photo.record()) }
+    case .digest:
+      return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in
+        let stamp = photo.status.stamp
+        return .digest(try photo.digest(), inode: Int(truncatingIfNeeded: stamp.inode), modified: stamp.modified)
+      }
     case .bitmap(let request):
       return try withPhoto(at: path, usingCache: true) { photo throws(CodecError) in
         let finder = BitmapFinder(

@@ -2,6 +2,14 @@ import Host
 import PhotoCollection
 import Photos
 
+/// How an album knows one member.
+package enum MemberEvidence: Equatable, Sendable {
+  /// Of its file's record, and of its RAW's.
+  case lineages([Int])
+  /// All that version 1 kept; 0 if it could not be read.
+  case fingerprint(UInt64)
+}
+
 extension Catalog {
   /// Newest first.
   package func albums() throws(StoreError) -> [AlbumSummary] {
@@ -20,14 +28,27 @@ extension Catalog {
     return list
   }
 
-  /// One for each ID, or 0 where it is not known.
-  package func fingerprints(ofAlbum name: String) throws(StoreError) -> [UInt64] {
-    let found = try existing()?.rows("SELECT fingerprints FROM albums WHERE name = ?", [Self.key(name)]) { $0.bytes(0) }
-    guard let text = found?.first else { throw Self.noAlbum(name) }
-    return text.split(separator: 0x20).map { UInt64(Bytes($0).text, radix: 16) ?? 0 }
+  /// How the album knows its members, one for each ID. None, if its saving was cut short.
+  package func evidence(ofAlbum name: String) throws(StoreError) -> [MemberEvidence] {
+    let found = try existing()?.rows("SELECT fingerprints, lineages FROM albums WHERE name = ?", [Self.key(name)]) {
+      (fingerprints: ($0.text(0) ?? "").split(separator: " "), lineages: ($0.text(1) ?? "").split(separator: " "))
+    }
+    guard let (fingerprints, lineages) = found?.first else { throw Self.noAlbum(name) }
+    guard lineages.isEmpty else { return lineages.map { .lineages($0.split(separator: "+").map { Int($0) ?? 0 }) } }
+    return fingerprints.map { .fingerprint(UInt64($0, radix: 16) ?? 0) }
   }
 
-  /// Replaces any album of that name. Its fingerprints follow, since they take a read of every file.
+  /// The albums that a name in a query stands for: itself, or else each of those between its commas.
+  package func albums(meantBy name: String) throws(StoreError) -> [String] {
+    let known = Set(try albums().map(\.name))
+    let names = known.contains(name) ? [name] : name.split(separator: ",").map { String($0).trimmed }
+    guard !names.isEmpty, names.allSatisfy(known.contains) else {
+      throw Self.noAlbum(names.first { !known.contains($0) } ?? name)
+    }
+    return names
+  }
+
+  /// Replaces any album of that name. Its lineages follow, since they take a read of every file.
   package func saveAlbum(named name: String, _ list: StoredList) throws(StoreError) {
     try write { database throws(StoreError) in
       try database.run(
@@ -43,11 +64,11 @@ extension Catalog {
   }
 
   /// Finds the album by its members, since it may have been renamed or replaced meanwhile.
-  func setFingerprints(_ fingerprints: [UInt64], ofAlbumHolding list: StoredList) throws(StoreError) {
-    let text = fingerprints.map { String($0, radix: 16) }.joined(separator: " ")
+  func setLineages(_ lineages: [[Int]], ofAlbumHolding list: StoredList) throws(StoreError) {
+    let text = lineages.map { $0.map { String($0) }.joined(separator: "+") }.joined(separator: " ")
     try write { database throws(StoreError) in
       try database.run(
-        "UPDATE albums SET fingerprints = ? WHERE fingerprints = '' AND folder = ? AND ids = ?",
+        "UPDATE albums SET lineages = ? WHERE lineages = '' AND folder = ? AND ids = ?",
         [text, list.folder, list.batch.bytes])
     }
   }

@@ -47,6 +47,7 @@ final class Database {
     fileprivate let statement: OpaquePointer
 
     func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
+    func optionalInteger(_ column: Int32) -> Int? { isNull(column) ? nil : integer(column) }
     func real(_ column: Int32) -> Double? { isNull(column) ? nil : sqlite3_column_double(statement, column) }
     func text(_ column: Int32) -> String? { isNull(column) ? nil : bytes(column).text }
 
@@ -76,6 +77,14 @@ final class Database {
 
   var changedRows: Int { Int(sqlite3_changes(connection)) }
   var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(connection)) }
+
+  /// Replaces all that the other holds.
+  func copy(to other: Database) throws(StoreError) {
+    guard let backup = sqlite3_backup_init(other.connection, "main", connection, "main") else { throw other.failure }
+    let status = sqlite3_backup_step(backup, -1)
+    guard sqlite3_backup_finish(backup) == SQLITE_OK else { throw other.failure }
+    guard status == SQLITE_DONE else { throw StoreError("the catalog is locked") }
+  }
 
   func execute(_ script: String) throws(StoreError) {
     guard sqlite3_exec(connection, script, nil, nil, nil) == SQLITE_OK else { throw failure }

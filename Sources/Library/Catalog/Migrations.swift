@@ -1,9 +1,51 @@
-/// The catalog's format. Step n takes version n to n + 1. A released step never changes: add another.
+import Host
+import Photos
+
+/// The catalog's format. Each step makes one version from the one before. A released step never changes: add another.
 enum Migrations {
   /// "pkSL", which marks a database as ours.
   static let applicationID: Int = 0x706B_534C
+  static let latest: Int = 2
 
-  static let steps: [String] = [
+  /// Brings the database up to date, and keeps a copy of the older version if it has a `path`.
+  /// One that is newer, or not ours, is refused untouched.
+  static func apply(to database: Database, at path: Bytes?) throws(StoreError) {
+    guard try version(of: database) < latest else { return }
+    try database.transaction { () throws(StoreError) in
+      // Another instance may have got there first.
+      let found = try version(of: database)
+      if let path, (1..<latest).contains(found) { try keepCopy(of: path, version: found) }
+      if found < 1 { try database.execute(version1) }
+      if found < 2 { try makeVersion2(database) }
+      try database.execute("PRAGMA application_id = \(applicationID); PRAGMA user_version = \(latest)")
+    }
+  }
+
+  static func version(of database: Database) throws(StoreError) -> Int {
+    let sql: String =
+      "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+    let found: [[Int]] = try database.rows(sql) { row in (0..<3).map(row.integer) }
+    guard let marks = found.first, marks[0] <= latest else {
+      throw StoreError("the catalog is from a newer picksel")
+    }
+    guard marks[0] >= 0, marks[1] == applicationID || marks[2] == 0 else {
+      throw StoreError("the catalog is another program's database")
+    }
+    return marks[0]
+  }
+
+  /// It reads through a second connection, while the first keeps other writers out.
+  private static func keepCopy(of path: Bytes, version: Int) throws(StoreError) {
+    let copy = path.withoutExtension + Bytes("-version-\(version).sqlite")
+    let draft = copy + Bytes(".part")
+    Files.remove(draft)
+    try Database(path: path, creates: false).copy(to: Database(path: draft, creates: true))
+    do { try Files.rename(draft, to: copy) } catch {
+      throw StoreError("a copy of the catalog cannot be kept before it is upgraded: \(error)")
+    }
+  }
+
+  private static let version1: String =
     """
     CREATE TABLE photos (
       id INTEGER PRIMARY KEY, path BLOB NOT NULL, fingerprint INTEGER NOT NULL,
@@ -25,28 +67,59 @@ enum Migrations {
       run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, ids BLOB NOT NULL, partners BLOB NOT NULL);
     CREATE INDEX run_items_by_run ON run_items (run);
     """
-  ]
 
-  /// Brings the database up to date. One that is newer, or not ours, is refused untouched.
-  static func apply(to database: Database) throws(StoreError) {
-    guard try version(of: database) < steps.count else { return }
-    try database.transaction { () throws(StoreError) in
-      // Another instance may have got there first.
-      for step in steps.dropFirst(try version(of: database)) { try database.execute(step) }
-      try database.execute("PRAGMA application_id = \(applicationID); PRAGMA user_version = \(steps.count)")
+  private static func makeVersion2(_ database: Database) throws(StoreError) {
+    try database.execute(
+      """
+      CREATE TABLE new_photos (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL, fingerprint INTEGER NOT NULL,
+        rating INTEGER, label TEXT, title TEXT, note TEXT, edited REAL,
+        changed REAL, noted REAL, handed_on REAL, lineage INTEGER, set_unseen INTEGER NOT NULL DEFAULT 0,
+        inode INTEGER, born INTEGER, size INTEGER, modified INTEGER, links INTEGER, handle INTEGER,
+        shot INTEGER, is_wide INTEGER, file_hash INTEGER, picture_hash INTEGER,
+        embedded_rating INTEGER, embedded_label TEXT, embedded_title TEXT, embedded_note TEXT,
+        disowned_reject INTEGER NOT NULL DEFAULT 0);
+      INSERT INTO new_photos (id, path, fingerprint, rating, label, title, note, edited, changed, noted, handed_on)
+        SELECT id, path, fingerprint, rating, label, title, note, edited, edited, edited,
+          CASE WHEN has_moved THEN 0 END FROM photos;
+      UPDATE new_photos SET set_unseen = (
+        SELECT max(rating NOT NULL) + 2 * max(label NOT NULL) + 4 * max(title NOT NULL) + 8 * max(note NOT NULL)
+        FROM sidecars_seen WHERE photo = id AND keeps_extension >= 2)
+        WHERE id IN (SELECT photo FROM sidecars_seen WHERE keeps_extension >= 2);
+      CREATE TABLE sidecars (
+        photo INTEGER NOT NULL REFERENCES new_photos ON DELETE CASCADE, keeps_extension INTEGER NOT NULL,
+        base BLOB NOT NULL, rating INTEGER, label TEXT, title TEXT, note TEXT, flag_rating INTEGER, flag_label TEXT,
+        inode INTEGER, born INTEGER, size INTEGER, modified INTEGER, links INTEGER, handle INTEGER);
+      """)
+    let seen = try database.rows(
+      "SELECT photo, keeps_extension, path FROM sidecars_seen JOIN photos ON id = photo WHERE keeps_extension < 2"
+    ) { (photo: $0.integer(0), naming: $0.integer(1), path: $0.bytes(2)) }
+    for (photo, naming, path) in seen {
+      try database.run(
+        """
+        INSERT INTO sidecars (photo, keeps_extension, base, rating, label, title, note)
+        SELECT photo, keeps_extension, ?, rating, label, title, note FROM sidecars_seen
+        WHERE photo = ? AND keeps_extension = ?
+        """, [naming == 0 ? path.withoutExtension : path, photo, naming])
     }
-  }
-
-  static func version(of database: Database) throws(StoreError) -> Int {
-    let sql: String =
-      "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
-    let found: [[Int]] = try database.rows(sql) { row in (0..<3).map(row.integer) }
-    guard let marks = found.first, marks[0] <= steps.count else {
-      throw StoreError("the catalog is from a newer picksel")
-    }
-    guard marks[0] >= 0, marks[1] == applicationID || marks[2] == 0 else {
-      throw StoreError("the catalog is another program's database")
-    }
-    return marks[0]
+    try database.execute(
+      """
+      DROP TABLE sidecars_seen;
+      DROP TABLE photos;
+      ALTER TABLE new_photos RENAME TO photos;
+      CREATE INDEX photos_by_path ON photos (path);
+      CREATE INDEX photos_by_fingerprint ON photos (fingerprint, shot);
+      CREATE INDEX photos_by_inode ON photos (inode) WHERE inode NOT NULL;
+      CREATE INDEX photos_by_lineage ON photos (lineage) WHERE lineage NOT NULL;
+      CREATE INDEX sidecars_by_photo ON sidecars (photo);
+      CREATE INDEX sidecars_by_base ON sidecars (base);
+      CREATE INDEX sidecars_by_inode ON sidecars (inode) WHERE inode NOT NULL;
+      CREATE TABLE journal (
+        id INTEGER PRIMARY KEY, photo INTEGER NOT NULL REFERENCES photos, time INTEGER NOT NULL,
+        source TEXT NOT NULL, field TEXT NOT NULL, former TEXT NOT NULL, value TEXT NOT NULL);
+      CREATE INDEX journal_by_photo ON journal (photo, time);
+      ALTER TABLE runs ADD COLUMN stored REAL;
+      ALTER TABLE albums ADD COLUMN lineages TEXT NOT NULL DEFAULT '';
+      """)
   }
 }

@@ -1,98 +1,192 @@
 import Photos
 
-/// What the catalog holds for one picture at one path.
+/// What the catalog holds for one picture in one file, under one of that file's names.
 struct PhotoRecord: Equatable, Sendable {
   var id: Int?
+  /// Canonical, as last seen.
   var path: Bytes
-  /// 0 for a file that could not be read.
-  var fingerprint: Int
+  /// 0 for what is no photo, or could not be read.
+  var fingerprint: Int = 0
+  /// Nil for a record of a path alone: a placeholder's, a missing file's, or one that version 1 made.
+  var file: FileIdentity?
+  var shot: Shot?
+  var digest: Digest?
   var values: Marks = Marks()
+  /// What was written in the file itself when it was last read.
+  var embedded: Marks = Marks()
+  /// When the user last changed the values here.
   var edited: Double?
-  /// Whether the values have been handed on to the same picture at another path.
-  var hasMoved: Bool = false
-  /// What each sidecar said when it was last read or written.
-  var seen: [Sidecar.Naming: Marks] = [:]
-  /// What the user set while a sidecar that had never been read could not be. It is newer than what that one says.
-  var setUnseen: [Sidecar.Naming: Marks] = [:]
+  /// When anything last changed them, or else when the record was made.
+  var changed: Double = 0
+  /// When another file first inherited them.
+  var handedOn: Double?
+  /// What albums know it by. An heir has the same.
+  var lineage: Int?
+  var seen: [SeenSidecar] = []
+  /// What the user set while a sidecar could not be read. It is newer than what that one first says.
+  var setUnseen: [Marks.Field] = []
+  /// Whether a sidecar beside it has ever held a reject that was not its own. Copies of the two may be about.
+  var hasDisownedReject: Bool = false
+
+  /// Every field as it shows.
+  var shown: Marks { values.over(embedded).over(.blank) }
 }
 
-extension [PhotoRecord] {
-  /// Of the records at one path, the one for the file that is there now. An unreadable file takes the latest.
-  func own(fingerprint: UInt64?) -> PhotoRecord? {
-    guard let fingerprint else { return first { $0.fingerprint == 0 } ?? first }
-    return first { $0.fingerprint == Int(truncatingIfNeeded: fingerprint) } ?? first { $0.fingerprint == 0 }
-  }
+/// What a sidecar said when it was last read or written.
+struct SeenSidecar: Equatable, Sendable {
+  let naming: Sidecar.Naming
+  /// Its canonical path, less `.xmp`.
+  let base: Bytes
+  /// Nil if version 1 read it, or it is about to be made.
+  var file: FileIdentity?
+  /// Only its marks are kept.
+  var content: SidecarContent = SidecarContent()
+
+  var hasBeenRead: Bool { file != nil || !content.standard.saysNothing }
 }
 
 extension Database {
-  private static let photoColumns: String =
-    "SELECT id, path, fingerprint, rating, label, title, note, edited, has_moved FROM photos"
+  private static let identityColumns: String = "inode, born, size, modified, links, handle"
+  private static let photoColumns: String = """
+    path, fingerprint, rating, label, title, note, edited, changed, handed_on, lineage, set_unseen, \(identityColumns), \
+    shot, is_wide, file_hash, picture_hash, embedded_rating, embedded_label, embedded_title, embedded_note, \
+    disowned_reject
+    """
+  private static let sidecarColumns: String =
+    "keeps_extension, base, rating, label, title, note, flag_rating, flag_label, \(identityColumns)"
+  private static let selectPhotos: String = "SELECT \(photoColumns), id FROM photos WHERE "
+  private static let selectByPath: String = selectPhotos + "path = ? ORDER BY noted DESC, id DESC"
+  private static let selectByInode: String = selectPhotos + "inode = ? ORDER BY noted DESC, id DESC"
+  private static let selectSidecars: String = "SELECT \(sidecarColumns) FROM sidecars WHERE photo = ? ORDER BY rowid"
+  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(27)))"
+  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(27))) WHERE id = ?"
+  private static let insertSidecar: String = "INSERT INTO sidecars (\(sidecarColumns), photo) VALUES (\(holes(15)))"
 
-  /// Added to `keeps_extension` for a row of `setUnseen`.
-  private static let unseenOffset: Int = 2
+  /// The one that was there last comes first.
+  func records(at path: Bytes) throws(StoreError) -> [PhotoRecord] { try records(Self.selectByPath, [path]) }
 
-  /// The latest edit first.
-  func records(at path: Bytes) throws(StoreError) -> [PhotoRecord] {
-    try records(Self.photoColumns + " WHERE path = ? ORDER BY edited DESC", path)
+  /// The one that was seen last comes first.
+  func records(withInode inode: Int) throws(StoreError) -> [PhotoRecord] { try records(Self.selectByInode, [inode]) }
+
+  func records(withLineage lineage: Int) throws(StoreError) -> [PhotoRecord] {
+    try records(Self.selectPhotos + "lineage = ? ORDER BY noted DESC, id DESC", [lineage])
   }
 
-  func unmovedRecords(withFingerprint fingerprint: Int) throws(StoreError) -> [PhotoRecord] {
+  /// Thousands of scans may share one. Those with something to hand on come first.
+  func records(withFingerprint fingerprint: Int) throws(StoreError) -> [PhotoRecord] {
     try records(
-      Self.photoColumns + " WHERE fingerprint = ? AND NOT has_moved ORDER BY edited DESC LIMIT 50", fingerprint)
+      Self.selectPhotos
+        + "fingerprint = ? ORDER BY coalesce(rating, label, title, note, lineage) IS NULL, changed DESC LIMIT 2000",
+      [fingerprint])
+  }
+
+  /// Those beside which a sidecar of this name or inode has been seen.
+  func records(withSidecarAt base: Bytes, inode: Int?) throws(StoreError) -> [PhotoRecord] {
+    try records(
+      Self.selectPhotos + "id IN (SELECT photo FROM sidecars WHERE base = ? OR inode = ?) ORDER BY noted DESC",
+      [base, inode])
   }
 
   func record(withID id: Int?) throws(StoreError) -> PhotoRecord? {
     guard let id else { return nil }
-    return try records(Self.photoColumns + " WHERE id = ?", id).first
+    return try records(Self.selectPhotos + "id = ?", [id]).first
   }
 
-  func markAsMoved(_ record: PhotoRecord) throws(StoreError) {
-    try run("UPDATE photos SET has_moved = 1 WHERE id = ?", [record.id])
+  func hasRecord(at path: Bytes, newerThan id: Int) throws(StoreError) -> Bool {
+    try !rows("SELECT 1 FROM photos INDEXED BY photos_by_path WHERE path = ? AND id > ?", [path, id]) { _ in }.isEmpty
   }
 
-  func save(_ record: PhotoRecord) throws(StoreError) {
+  func noteHandingOn(of record: PhotoRecord, at time: Double) throws(StoreError) {
+    try run("UPDATE photos SET handed_on = coalesce(handed_on, ?) WHERE id = ?", [time, record.id])
+  }
+
+  /// Once a file has been seen with one name, the records of the others that it had are over. They get no links.
+  func retireOtherNames(of file: FileIdentity) throws(StoreError) {
+    try run("UPDATE photos SET links = 0 WHERE inode = ? AND born = ? AND links > 1", [file.inode, file.born])
+  }
+
+  /// It is dropped if the file has changed since.
+  func setDigest(_ digest: Digest, of record: PhotoRecord) throws(StoreError) {
     try run(
-      "DELETE FROM photos WHERE id = ? OR (path = ? AND fingerprint = ?)", [record.id, record.path, record.fingerprint])
-    try run(
-      "INSERT INTO photos (id, path, fingerprint, edited, has_moved, rating, label, title, note) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      [record.id, record.path, record.fingerprint, record.edited, record.hasMoved ? 1 : 0] + Self.columns(record.values)
-    )
-    let id: Int = lastInsertedID
-    let rows = record.seen.map { ($0.rawValue, $1) } + record.setUnseen.map { ($0.rawValue + Self.unseenOffset, $1) }
-    for (naming, values) in rows {
-      try run(
-        "INSERT INTO sidecars_seen (photo, keeps_extension, rating, label, title, note) VALUES (?, ?, ?, ?, ?, ?)",
-        [id, naming] + Self.columns(values))
+      "UPDATE photos SET file_hash = ?, picture_hash = ? WHERE id = ? AND size = ? AND modified = ?",
+      [digest.file, digest.picture, record.id, record.file?.size, record.file?.modified])
+  }
+
+  /// Its journal becomes the other's.
+  func delete(_ record: PhotoRecord, absorbedBy id: Int) throws(StoreError) {
+    try run("UPDATE journal SET photo = ? WHERE photo = ?", [id, record.id])
+    try run("DELETE FROM photos WHERE id = ?", [record.id])
+  }
+
+  /// Returns its ID.
+  @discardableResult
+  func save(_ record: PhotoRecord, at time: Double) throws(StoreError) -> Int {
+    let unseen = Marks.Field.allCases.enumerated().reduce(0) { $0 | (record.setUnseen.contains($1.1) ? 1 << $1.0 : 0) }
+    var values: [(any SQLValue)?] = [record.path, record.fingerprint]
+    values += Self.columns(record.values)
+    values += [record.edited, record.changed, record.handedOn, record.lineage, unseen]
+    values += Self.columns(record.file)
+    values += [record.shot?.moment, record.shot.map { $0.isStoredWide ? 1 : 0 }]
+    values += [record.digest?.file, record.digest?.picture]
+    values += Self.columns(record.embedded) + [record.hasDisownedReject ? 1 : 0, time]
+    if let id = record.id {
+      try run(Self.updatePhoto, values + [id])
+      try run("DELETE FROM sidecars WHERE photo = ?", [id])
+    } else {
+      try run(Self.insertPhoto, values)
     }
+    let id = record.id ?? lastInsertedID
+    for seen in record.seen {
+      var values: [(any SQLValue)?] = [seen.naming.rawValue, seen.base]
+      values += Self.columns(seen.content.standard) + Self.columns(seen.content.flags).prefix(2)
+      try run(Self.insertSidecar, values + Self.columns(seen.file) + [id])
+    }
+    return id
   }
 
-  private func records(_ sql: String, _ value: any SQLValue) throws(StoreError) -> [PhotoRecord] {
-    var records: [PhotoRecord] = try rows(sql, [value]) {
+  private func records(_ sql: String, _ values: [(any SQLValue)?]) throws(StoreError) -> [PhotoRecord] {
+    var records: [PhotoRecord] = try rows(sql, values) { row in
       PhotoRecord(
-        id: $0.integer(0), path: $0.bytes(1), fingerprint: $0.integer(2), values: Self.marks($0, from: 3),
-        edited: $0.real(7), hasMoved: $0.integer(8) != 0)
+        id: row.integer(26), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 11),
+        shot: row.optionalInteger(17).map { Shot(moment: $0, isStoredWide: row.integer(18) != 0) },
+        digest: row.optionalInteger(20).map { Digest(file: row.optionalInteger(19), picture: $0) },
+        values: Self.marks(row, in: 2..<6), embedded: Self.marks(row, in: 21..<25), edited: row.real(6),
+        changed: row.real(7) ?? 0, handedOn: row.real(8), lineage: row.optionalInteger(9),
+        setUnseen: Marks.Field.allCases.enumerated().filter { row.integer(10) >> $0.0 & 1 == 1 }.map(\.1),
+        hasDisownedReject: row.integer(25) != 0)
     }
     for index in records.indices {
-      let sidecars = try rows(
-        "SELECT keeps_extension, rating, label, title, note FROM sidecars_seen WHERE photo = ?", [records[index].id]
-      ) { (kind: $0.integer(0), marks: Self.marks($0, from: 1)) }
-      for (kind, marks) in sidecars {
-        let naming: Sidecar.Naming = kind & 1 == 0 ? .replacingExtension : .keepingExtension
-        if kind < Self.unseenOffset {
-          records[index].seen[naming] = marks
-        } else {
-          records[index].setUnseen[naming] = marks
-        }
+      records[index].seen = try rows(Self.selectSidecars, [records[index].id]) { row in
+        var seen = SeenSidecar(
+          naming: row.integer(0) == 0 ? .replacingExtension : .keepingExtension, base: row.bytes(1),
+          file: Self.identity(row, from: 8))
+        seen.content.standard = Self.marks(row, in: 2..<6)
+        seen.content.flags = Self.marks(row, in: 6..<8)
+        return seen
       }
     }
     return records
   }
 
+  private static func holes(_ count: Int) -> String { repeatElement("?", count: count).joined(separator: ", ") }
+
   private static func columns(_ values: Marks) -> [(any SQLValue)?] {
     [values.rating, values.label, values.title, values.note]
   }
 
-  private static func marks(_ row: Row, from first: Int32) -> Marks {
-    zip(Marks.Field.allCases, first...).reduce(into: Marks()) { $0[$1.0] = row.text($1.1) }
+  private static func columns(_ file: FileIdentity?) -> [(any SQLValue)?] {
+    [file?.inode, file?.born, file?.size, file?.modified, file.map { Int($0.links) }, file.map { Int($0.handle) }]
+  }
+
+  private static func marks(_ row: Row, in columns: Range<Int32>) -> Marks {
+    zip(Marks.Field.allCases, columns).reduce(into: Marks()) { $0[$1.0] = row.text($1.1) }
+  }
+
+  private static func identity(_ row: Row, from first: Int32) -> FileIdentity? {
+    row.optionalInteger(first).map {
+      FileIdentity(
+        inode: $0, born: row.integer(first + 1), size: row.integer(first + 2), modified: row.integer(first + 3),
+        links: Int32(clamping: row.integer(first + 4)), handle: Int32(clamping: row.integer(first + 5)))
+    }
   }
 }

@@ -17,17 +17,31 @@ package struct RunProgress: Equatable, Sendable {
   package var isUnfinished: Bool { !isAccepted && !selection.isEmpty }
 }
 
+package struct StoredRun: Sendable {
+  package let id: Int
+  package let sources: Bytes
+  package let progress: RunProgress
+  /// When it was last stored, in seconds since 1970.
+  package let stored: Double
+
+  /// Whether the file may have taken this path since. A rename moves the change time and no other, but so does `chmod`.
+  package func mayHaveLost(_ path: Bytes) -> Bool {
+    guard let stamp = try? FileStatus(of: path).stamp else { return false }
+    return seconds(stamp.changed) > stored && seconds(stamp.modified) <= stored
+  }
+}
+
 extension Catalog {
   /// The last run on these sources, or the last of all.
-  package func lastRun(on sources: Bytes?) throws(StoreError) -> (id: Int, sources: Bytes, progress: RunProgress)? {
-    let sql: String =
-      "SELECT id, sources, focus, selection, is_accepted FROM runs WHERE ?1 IS NULL OR sources = ?1 ORDER BY touched DESC LIMIT 1"
-    return try existing()?.rows(sql, [sources]) { row -> (id: Int, sources: Bytes, progress: RunProgress) in
+  package func lastRun(on sources: Bytes?) throws(StoreError) -> StoredRun? {
+    let sql: String = """
+      SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched) FROM runs WHERE ?1 IS NULL OR sources = ?1
+      ORDER BY touched DESC LIMIT 1
+      """
+    return try existing()?.rows(sql, [sources]) { row -> StoredRun in
       let selection: [PhotoID] = row.bytes(3).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
-      return (
-        row.integer(0), row.bytes(1),
-        RunProgress(focus: row.integer(2), selection: selection, isAccepted: row.integer(4) != 0)
-      )
+      let progress = RunProgress(focus: row.integer(2), selection: selection, isAccepted: row.integer(4) != 0)
+      return StoredRun(id: row.integer(0), sources: row.bytes(1), progress: progress, stored: row.real(5) ?? 0)
     }.first
   }
 
@@ -61,7 +75,7 @@ extension Database {
     let id = known ?? lastInsertedID
     let selection = progress.selection.map { String($0) }.joined(separator: " ")
     try run(
-      "UPDATE runs SET touched = ?, is_accepted = ?, focus = ?, selection = ? WHERE id = ?",
+      "UPDATE runs SET stored = NULL, touched = ?, is_accepted = ?, focus = ?, selection = ? WHERE id = ?",
       [Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus, selection, id])
     guard changedRows > 0 else { return nil }
     if !arrived.batch.bytes.isEmpty {
@@ -74,7 +88,7 @@ extension Database {
 
   /// Makes a run the most recent.
   func touchRun(_ id: Int) throws(StoreError) {
-    try run("UPDATE runs SET touched = ? WHERE id = ?", [Clock.calendarTime, id])
+    try run("UPDATE runs SET stored = coalesce(stored, touched), touched = ? WHERE id = ?", [Clock.calendarTime, id])
   }
 
   /// Unfinished selections are counted apart, so that a script's many runs cannot push them out.

@@ -28,11 +28,11 @@ final class SharedCatalog: Sendable {
   /// The seconds between tries after a failure.
   static let pause: Double = 5
 
-  init(folder: Bytes?, post: @escaping PostEvent) {
+  init(folder: Bytes?, isReadOnly: Bool, post: @escaping PostEvent) {
     self.folder = folder
     self.post = post
-    reader = Guarded(RecordFinder(catalog: Catalog(folder: folder)))
-    writer = Guarded(Writer(catalog: Catalog(folder: folder)))
+    reader = Guarded(RecordFinder(catalog: Catalog(folder: folder, isReadOnly: isReadOnly)))
+    writer = Guarded(Writer(catalog: Catalog(folder: folder, isReadOnly: isReadOnly)))
   }
 
   /// Returns once `body` is on disk. It must not read any other file.
@@ -47,6 +47,13 @@ final class SharedCatalog: Sendable {
     try result?.get()
     guard let value else { throw StoreError("the catalog was not written") }
     return value
+  }
+
+  /// Nil if nothing has been stored yet.
+  func read<Value>(_ body: (Database) throws(StoreError) -> Value) throws(StoreError) -> Value? {
+    try reader.withLock { finder throws(StoreError) in
+      try finder.reading { _, database throws(StoreError) in try body(database) }
+    }
   }
 
   /// For albums, which make their own transactions.

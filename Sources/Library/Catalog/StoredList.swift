@@ -9,14 +9,15 @@ package struct StoredList: Sendable {
   package var placeholders: Int
   package var batch: PathBatch
 
-  package init(_ chosen: some Sequence<PhotoID>, of list: PhotoList) {
+  /// `files` gives those of a photo that count: its ID, or its RAW, or both.
+  package init(_ chosen: some Sequence<PhotoID>, of list: PhotoList, files: ((PhotoID) -> [Bytes])? = nil) {
     folder = Files.workingFolder
     placeholders = list.arePlaceholders ? list.count : 0
     batch = PathBatch()
     for photo in chosen {
-      let id: Bytes = list.id(of: photo)
-      batch.append(id)
-      if let partner = list.partner(of: photo) { batch.partners[id] = partner }
+      let paths: [Bytes] = files?(photo) ?? list.files(of: photo)
+      batch.append(paths[0])
+      if paths.count > 1 { batch.partners[paths[0]] = paths[1] }
     }
   }
 
@@ -37,11 +38,10 @@ package struct StoredList: Sendable {
     return moved
   }
 
-  /// The same, but a file that is among the photos under another spelling has the ID that it has there.
-  func spelled(as photos: PhotoList, isListed: (Bytes) -> Bool) -> PathBatch {
-    let stored: PathBatch = fromHere
+  /// A file that is among the photos under another spelling gets the ID that it has there.
+  static func spell(_ stored: PathBatch, as photos: PhotoList, isListed: (Bytes) -> Bool) -> PathBatch {
     let strangers: Set<Bytes> = Set(stored.paths.filter { !isListed($0) }.map(\.fileName))
-    guard placeholders == 0, !strangers.isEmpty else { return stored }
+    guard !photos.arePlaceholders, !strangers.isEmpty else { return stored }
     let here: Bytes = Files.workingFolder
     func steps(_ path: Bytes) -> [ArraySlice<UInt8>] {
       (path.first == .slash ? path : here.joined(with: path)).split(separator: .slash).reduce(into: []) { steps, step in
@@ -53,29 +53,6 @@ package struct StoredList: Sendable {
     var batch = PathBatch(stored.paths.map { spellings[steps($0)] ?? $0 })
     batch.partners = stored.partners.filter { spellings[steps($0.key)] == nil }
     return batch
-  }
-
-  /// A member whose path is gone is known by its fingerprint, so that a renamed keeper does not fall out of the album.
-  /// If the saving was cut short before the fingerprints, such a member could be any photo, and it throws.
-  func members(fingerprints: [UInt64]) throws(StoreError) -> AlbumMembers {
-    var members = AlbumMembers()
-    guard placeholders == 0 else {
-      members.paths = Set(batch.paths)
-      return members
-    }
-    for (index, id) in batch.paths.enumerated() {
-      let path = Files.canonicalPath(of: absolute(id))
-      members.paths.insert(path ?? id)
-      if let partner = batch.partners[id], let path = Files.canonicalPath(of: absolute(partner)) {
-        members.paths.insert(path)
-      }
-      guard path == nil else { continue }
-      guard index < fingerprints.count else {
-        throw StoreError("the album's \(id.escaped) is gone, and its saving was cut short; save it again")
-      }
-      members.moved.insert(fingerprints[index])
-    }
-    return members
   }
 
   /// Each ID that has a partner, then the partner, with a NUL after each.

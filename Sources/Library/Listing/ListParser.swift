@@ -17,6 +17,7 @@ package struct ListParser {
   private var encoding: TextEncoding?
   private var undecoded: Bytes = []
   private var unfinished: Bytes = []
+  private var endsLinesWithCR: Bool = false
 
   private static let longestLine: Int = 65_536
 
@@ -25,12 +26,17 @@ package struct ListParser {
   /// The paths that these bytes complete. No bytes means the end of the list.
   package mutating func take(_ bytes: Bytes) throws(Problem) -> PathBatch {
     var text: Bytes = unfinished.isEmpty ? decoded(bytes) : unfinished + decoded(bytes)
+    // No path is this long, so these are lines that end in CR alone.
+    if separator != 0 && unfinished.count > 4096 && unfinished.contains(0x0D) { endsLinesWithCR = true }
+    if endsLinesWithCR { text = text.map { $0 == 0x0D ? .newline : $0 } }
     if bytes.isEmpty { text.append(separator) }
     let end: Int = text.lastIndex(of: separator).map { $0 + 1 } ?? 0
     unfinished = Bytes(text[end...])
     text.removeLast(unfinished.count)
     if separator != 0 && unfinished.contains(0) { throw .strayNUL }
-    if unfinished.count > Self.longestLine { throw .endlessLine }
+    if unfinished.count > Self.longestLine && !unfinished.contains(0x0D) || unfinished.count > 4 * Self.longestLine {
+      throw .endlessLine
+    }
     if separator != 0 { try Self.endLinesWithNUL(&text) }
     var batch = PathBatch()
     batch.bytes = text

@@ -27,6 +27,9 @@ package struct PathFeed: Sendable {
 
   package init(origins: [Origin]) { self.origins = origins }
 
+  /// Whether it is an earlier run's list, whose photos must keep their places.
+  var isStored: Bool { if case .stored = origins.first { true } else { false } }
+
   /// `scanned` gets each folder before its paths are sent.
   func run(_ send: (Message) -> Void, scanned: (FolderScan) -> Void) {
     var skippedFolders: Bool = false
@@ -57,7 +60,7 @@ package struct PathFeed: Sendable {
       do { bytes = try input.read(upTo: 1 << 16) } catch { return error.description }
       do {
         let batch: PathBatch = try parser.take(bytes)
-        if !batch.bytes.isEmpty { take(batch) }
+        if !batch.bytes.isEmpty { take(isNULSeparated ? batch : batch.withPastedPathsMended()) }
       } catch {
         return error.reason
       }

@@ -13,8 +13,11 @@ final class PhotoRegistry: Sendable {
 
   init(_ options: LibraryOptions, post: @escaping PostEvent) {
     let list = PhotoList(arePlaceholders: options.placeholders != nil)
-    let ranks = Selection.ranks(ofPreselected: options.preselected)
-    ids = Guarded(IDTable(list: list, start: options.start, preselected: ranks))
+    var ranks = Selection.ranks(ofPreselected: options.preselected)
+    let start = options.start.map { [$0: 0] } ?? [:]
+    let spellings = options.matchesAnySpelling ? (Spellings(exchange(&ranks, with: [:])), Spellings(start)) : nil
+    ids = Guarded(
+      IDTable(list: list, start: spellings == nil ? options.start : nil, preselected: ranks, spellings: spellings))
     listed = Guarded(list)
     self.post = post
   }
@@ -34,11 +37,20 @@ final class PhotoRegistry: Sendable {
     return wanted.map { PhotoRequest(photo: $0, id: list.id(of: $0), partner: list.partner(of: $0), sources: $1) }
   }
 
+  /// Must come before the end of the list is announced.
+  func endList() {
+    ids.withLock { ids in
+      guard let ranks = ids.spellings?.preselected.matchesThroughLinks(in: ids.list), !ranks.isEmpty else { return }
+      post(.listed(PhotoBlock(first: ids.list.count), preselected: ranks, start: nil))
+    }
+  }
+
   func add(_ batch: PathBatch) {
     ids.withLock { ids in
       let block = ids.add(batch)
       guard !block.photos.isEmpty else { return }
-      let event = LibraryEvent.listed(block, preselected: ids.takePreselected(in: block), start: ids.takeStart())
+      let event = LibraryEvent.listed(
+        block, preselected: ids.takePreselected(in: block), start: ids.takeStart(in: block))
       // In one step, so that neither side can name a photo that the other has not heard of.
       listed.withLock { list in
         list.append(block)
@@ -54,6 +66,8 @@ private struct IDTable {
   /// IDs that the options name, until they arrive.
   var start: Bytes?
   var preselected: [Bytes: Int]
+  /// In place of those two, where the user has written the paths.
+  var spellings: (preselected: Spellings, start: Spellings)?
   /// An open-addressed table: part of the hash in the high half, the photo plus one in the low half.
   var slots: [UInt64] = [UInt64](repeating: 0, count: 64)
   var partnerOwners: [Bytes: PhotoID] = [:]
@@ -94,13 +108,18 @@ private struct IDTable {
     return block
   }
 
-  mutating func takeStart() -> PhotoID? {
+  mutating func takeStart(in block: PhotoBlock) -> PhotoID? {
+    if let found = spellings?.start.matches(among: block.photos, of: list).first {
+      spellings?.start = Spellings([:])
+      return found.photo
+    }
     guard let id = start, let photo = photo(withID: id) else { return nil }
     start = nil
     return photo
   }
 
   mutating func takePreselected(in block: PhotoBlock) -> Selection.Ranks {
+    if let ranks = spellings?.preselected.matches(among: block.photos, of: list) { return ranks }
     let ids = preselected.count < block.photos.count ? Array(preselected.keys) : block.photos.flatMap(list.files(of:))
     var ranks: Selection.Ranks = []
     for id in ids {

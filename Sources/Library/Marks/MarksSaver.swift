@@ -88,7 +88,8 @@ final class MarksSaver: Sendable {
     let request = registry.requests(for: [change.photo], .description)[0]
     let saved = try store.update(request, seenAs: identity) { marks in
       before = marks.cell
-      replacements = marks.files.indices.map { apply(change.edit, toFile: $0, of: &marks) }
+      let now = Clock.calendarTime
+      replacements = marks.files.indices.map { apply(change.edit, toFile: $0, of: &marks, at: now) }
     }
     // Where a record says nothing again, its sidecar gets what the photo now shows.
     let shown = saved.cell.knownFields.over(.blank)
@@ -102,21 +103,25 @@ final class MarksSaver: Sendable {
     }
   }
 
-  private func apply(_ edit: MarksChange.Edit, toFile index: Int, of marks: inout MergedMarks) -> Replacement {
+  private func apply(_ edit: MarksChange.Edit, toFile index: Int, of marks: inout MergedMarks, at now: Double)
+    -> Replacement
+  {
     let file = marks.files[index]
     var fields: [Marks.Field] = []
     var values = Marks()
+    var source = JournalEntry.Source.picksel
     switch edit {
     case .set(let new):
       fields = new.fields
       values = new
     case .revert(let id):
-      guard let earlier = state.withLock({ $0.replacements[id]?[index] }) else { break }
+      source = .undo
+      guard let earlier = state.withLock({ $0.replacements[id]?.dropFirst(index).first }) else { break }
       // A field that something else has changed since is not ours to put back.
       fields = earlier.fields.filter { file.record.values[$0] == earlier.after[$0] }
       values = earlier.wasInDoubt ? earlier.before.over(file.sidecarsSay) : earlier.before
     }
-    marks.files[index].set(fields, to: values, at: Clock.calendarTime)
+    marks.files[index].set(fields, to: values, by: source, at: now)
     return Replacement(fields: fields, before: file.record.values, after: values, wasInDoubt: file.problem != nil)
   }
 }

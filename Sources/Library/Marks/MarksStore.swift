@@ -8,20 +8,34 @@ import Photos
 /// No transaction is open while a file is read. So a write first checks that the records are still as they were read,
 /// and starts over if another thread or instance has got in between.
 final class MarksStore: Sendable {
-  private let catalog: SharedCatalog
-  private let source: any PhotoSource
+  let catalog: SharedCatalog
+  let source: any PhotoSource
+  let digests: DigestQueue
+  let search: FileSearch = FileSearch()
+  let isReadOnly: Bool
   private let sidecars: SidecarWriter
   private let mode: SidecarMode
-  private let isReadOnly: Bool
+  private let isInteractive: Bool
+  private let post: PostEvent
 
   private static let mostTries: Int = 100
+  /// How many seconds the end of the program waits for the hashes of files that were marked.
+  static let patience: Double = 10
+  /// How many photos go in one transaction.
+  static let batchSize: Int = 256
 
-  init(catalog: SharedCatalog, source: any PhotoSource, mode: SidecarMode, isReadOnly: Bool) {
+  init(
+    catalog: SharedCatalog, source: any PhotoSource, digests: DigestQueue, options: LibraryOptions,
+    post: @escaping PostEvent
+  ) {
     self.catalog = catalog
     self.source = source
-    sidecars = SidecarWriter(catalog: catalog)
-    self.mode = mode
-    self.isReadOnly = isReadOnly
+    self.digests = digests
+    self.post = post
+    sidecars = SidecarWriter(catalog: catalog, names: options.sidecarNames)
+    mode = options.sidecars
+    isReadOnly = options.isReadOnly
+    isInteractive = options.isInteractive
   }
 
   func summary(forLookingUp count: Int) -> CatalogSummary? {
@@ -29,17 +43,23 @@ final class MarksStore: Sendable {
   }
 
   /// One cell for each. What it finds to have moved, or changed in a sidecar, is noted in the catalog.
-  func read(_ inspections: [Inspection], urgency: Urgency) -> [MarksCell] {
+  /// So are the marks in the sidecars of photos that the screen shows, so that those outlast their sidecars.
+  func read(_ inspections: [Inspection], urgency: Urgency, areOnScreen: Bool) -> [MarksCell] {
     guard !inspections.isEmpty else { return [] }
     var merged: [Int: MergedMarks]
-    do { merged = try merge(inspections, urgency: urgency, skippingUnmarked: true) } catch {
+    do { merged = try merge(inspections, urgency: urgency, purpose: .showing) } catch {
       return Array(repeating: MarksCell(failure: ReadFailure(.unreadable, error.reason)), count: inspections.count)
     }
-    let outOfDate = merged.filter { $0.value.files.contains(where: \.isOutOfDate) }.sorted { $0.key < $1.key }
-    // If it cannot be noted now, the next reading finds the same again.
-    if !isReadOnly, !outOfDate.isEmpty, let saved = try? save(outOfDate.map(\.value), urgency: urgency, { _ in }) {
-      for (index, marks) in zip(outOfDate.map(\.key), saved) { merged[index] = marks }
+    for (index, marks) in areOnScreen && isInteractive ? merged : [:] {
+      for file in marks.files.indices where marks.files[file].record.values.over(.blank) != .blank {
+        merged[index]?.files[file].needsRecord = true
+      }
     }
+    let outOfDate = merged.filter { $0.value.files.contains(where: \.isOutOfDate) }.sorted { $0.key < $1.key }
+    for (index, marks) in zip(outOfDate.map(\.key), bringUpToDate(outOfDate.map(\.value), urgency: urgency)) {
+      merged[index] = marks
+    }
+    if isInteractive && !isReadOnly { digests.add(merged.values.flatMap { $0.files.map(\.record) }, patience: 0) }
     return inspections.indices.map { index in
       if let cell = merged[index]?.cell { return cell }
       let header = inspections[index].file.header
@@ -47,34 +67,71 @@ final class MarksStore: Sendable {
     }
   }
 
-  /// Changes one photo's records. `change` may be called again, with newer ones.
+  /// All that is known of each, with the catalog brought up to date as by `read`.
+  func load(_ requests: [PhotoRequest], urgency: Urgency) throws(StoreError) -> [MergedMarks] {
+    bringUpToDate(try load(requests, urgency: urgency, purpose: .looking), urgency: urgency)
+  }
+
+  /// Changes the records of the photo that the user saw. `change` may be called again, with newer ones.
   func update(_ request: PhotoRequest, seenAs identity: PhotoIdentity?, _ change: (inout MergedMarks) -> Void)
     throws(StoreError) -> MergedMarks
   {
-    let current = try load([request], seenAs: [identity], urgency: .immediate)
-    return try save(current, urgency: .immediate, change)[0]
+    func load() throws(StoreError) -> [MergedMarks] {
+      Array(try merge([inspect(request, seenAs: identity)], urgency: .immediate, purpose: .changing).values)
+    }
+    let saved = try save(load(), reload: { _ throws(StoreError) in try load() }, change: change)
+    digests.add(saved[0].files.map(\.record), patience: Self.patience)
+    return saved[0]
+  }
+
+  /// The same for whatever is at these paths.
+  func update(_ requests: [PhotoRequest], urgency: Urgency, _ change: (inout MergedMarks) -> Void) throws(StoreError)
+    -> [MergedMarks]
+  {
+    func load(_ requests: [PhotoRequest]) throws(StoreError) -> [MergedMarks] {
+      try self.load(requests, urgency: urgency, purpose: .changing)
+    }
+    return try save(load(requests), reload: load, change: change)
   }
 
   /// Brings each file's sidecars into line with its part of `values`, as `--sidecars` allows. Returns the first problem.
   func writeSidecars(of marks: MergedMarks, values: [Marks]) -> String? {
     guard mode != .never else { return nil }
-    let written = zip(marks.files, values).map { sidecars.write($1, beside: $0, creates: mode == .always) }
+    let written = zip(marks.files, values).filter { !$1.saysNothing }.map {
+      sidecars.write($1, beside: $0, creates: mode == .always)
+    }
     // The change is in the catalog either way, and the next reading will find that the sidecar agrees.
     try? sidecars.noteAsSeen(written)
     return written.lazy.compactMap(\.problem).first
+  }
+
+  /// Returns once each of these that needs a hash has one.
+  func hashMarked(_ requests: [PhotoRequest]) {
+    guard !isReadOnly, (try? catalog.read { _ in }) != nil else { return }
+    for some in requests.batches(of: Self.batchSize) {
+      let records = (try? load(some, urgency: .ahead))?.flatMap { $0.files.map(\.record) } ?? []
+      digests.add(records, patience: Limits.deadline * Double(records.count))
+      digests.finish()
+    }
   }
 
   /// Writes all that the catalog holds of these photos to their sidecars. Returns how many it holds something of.
   func export(_ requests: [PhotoRequest]) -> (count: Int, problems: [String]) {
     var count = 0
     var problems: [String] = []
-    for start in stride(from: 0, to: requests.count, by: 256) {
-      do {
-        let some = Array(requests[start...].prefix(256))
-        let known = try load(some, seenAs: some.map { _ in nil }, urgency: .immediate)
-          .filter { $0.isInCatalog && $0.files[0].file.path != nil }
-        let written = try save(known, urgency: .immediate) { _ in }.map { marks in
-          marks.files.map { sidecars.write(marks.stored, beside: $0, creates: true) }
+    for some in requests.batches(of: Self.batchSize) {
+      do throws(StoreError) {
+        let known = try load(some, urgency: .immediate).filter { $0.isInCatalog && $0.files[0].file.identity != nil }
+        let claimed = try update(known.map(\.request), urgency: .immediate) { marks in
+          for index in marks.files.indices { sidecars.claimNewSidecars(of: &marks.files[index]) }
+        }
+        // Each file keeps a rating of its own, since the pair's is only the higher of the two.
+        let written = claimed.map { marks in
+          marks.files.map { file in
+            var values = marks.stored
+            values.rating = file.record.values.rating ?? (values.isRejected ? nil : values.rating)
+            return sidecars.write(values, beside: file, creates: true)
+          }
         }
         try sidecars.noteAsSeen(written.flatMap { $0 })
         let failed = written.compactMap { $0.lazy.compactMap(\.problem).first }
@@ -87,18 +144,30 @@ final class MarksStore: Sendable {
     return (count, problems)
   }
 
-  private func load(_ requests: [PhotoRequest], seenAs identities: [PhotoIdentity?], urgency: Urgency)
-    throws(StoreError)
-    -> [MergedMarks]
-  {
-    var inspections = source.inspectAll(requests, urgency: urgency)
-    for index in inspections.indices { inspections[index].file.seenAs = identities[index] }
-    let merged = try merge(inspections, urgency: urgency, skippingUnmarked: false)
-    return inspections.indices.compactMap { merged[$0] }
+  private enum Purpose {
+    /// Leaves out a lone file with no record and no sidecar.
+    case showing
+    case looking, changing
   }
 
-  /// By their places among `inspections`. An unmarked photo is a lone file with no record and no sidecar.
-  private func merge(_ inspections: [Inspection], urgency: Urgency, skippingUnmarked: Bool) throws(StoreError)
+  private func load(_ requests: [PhotoRequest], urgency: Urgency, purpose: Purpose) throws(StoreError) -> [MergedMarks]
+  {
+    let merged = try merge(source.inspectAll(requests, urgency: urgency), urgency: urgency, purpose: purpose)
+    return requests.indices.compactMap { merged[$0] }
+  }
+
+  /// If it cannot be noted now, the next reading finds the same again.
+  private func bringUpToDate(_ loaded: [MergedMarks], urgency: Urgency) -> [MergedMarks] {
+    func load(_ requests: [PhotoRequest]) throws(StoreError) -> [MergedMarks] {
+      try self.load(requests, urgency: urgency, purpose: .looking)
+    }
+    if !isReadOnly, let saved = try? save(loaded, reload: load, change: { _ in }) { return saved }
+    tell(about: loaded)
+    return loaded
+  }
+
+  /// By their places among `inspections`.
+  private func merge(_ inspections: [Inspection], urgency: Urgency, purpose: Purpose) throws(StoreError)
     -> [Int: MergedMarks]
   {
     var files: [InspectedFile] = []
@@ -108,83 +177,75 @@ final class MarksStore: Sendable {
       if let partner = inspection.partner { files.append(partner) }
     }
     let found = try catalog.reader.withLock { finder throws(StoreError) in try finder.find(files) }
-    var vacated = vacated(among: found.values.flatMap(\.elsewhere), urgency: urgency)
+    var matcher = RecordMatcher(
+      for: files, related: found.related, source: source, digests: digests, search: search, urgency: urgency)
+    let now = Clock.calendarTime
     var merged: [Int: MergedMarks] = [:]
     var next = 0
     for (index, inspection) in inspections.enumerated() {
       let places = next..<next + (inspection.partner == nil ? 1 : 2)
       next = places.upperBound
       let file = inspection.file
-      let isPlain =
-        places.count == 1 && file.sidecars.isEmpty && file.listingProblem == nil
-        && file.header.failure?.kind != .unreadable
-      if skippingUnmarked && isPlain && found[places.lowerBound] == nil { continue }
+      let isPlain = places.count == 1 && file.sidecars.isEmpty && file.listingProblem == nil && !file.isUnreadable
+      if purpose == .showing && isPlain && found.related[places.lowerBound] == nil { continue }
       let marks = places.map { place in
-        let left = (found[place]?.elsewhere ?? []).filter { vacated.contains($0.id) }
-        let name = left.isEmpty ? [] : files[place].catalogPath.fileName
-        let origin = left.first { $0.path.fileName == name } ?? left.first
-        if let origin { vacated.remove(origin.id) }
-        return FileMarks(files[place], stored: found[place]?.own, origin: origin)
+        let related = found.related[place] ?? RelatedRecords()
+        let match = matcher.match(files[place], among: related, isForChange: purpose == .changing)
+        return FileMarks(files[place], match: match, related: related, at: now)
       }
-      merged[index] = MergedMarks(inspection.request, files: marks)
+      merged[index] = MergedMarks(inspection.request, files: marks, lastID: found.lastID)
     }
     return merged
   }
 
-  /// The IDs of the records whose paths are gone, or hold another picture by now.
-  private func vacated(among candidates: [PhotoRecord], urgency: Urgency) -> Set<Int?> {
-    guard !candidates.isEmpty else { return [] }
-    let records = Array(Dictionary(candidates.map { ($0.id, $0) }) { $1 }.values)
-    let requests = records.map { PhotoRequest(photo: 0, id: $0.path, sources: [.file, .header]) }
-    let left = zip(records, source.inspectAll(requests, urgency: urgency)).filter { record, inspection in
-      let file = inspection.file
-      guard file.header.failure?.kind != .unreadable else { return false }
-      return file.catalogPath != record.path || file.fingerprint != UInt64(truncatingIfNeeded: record.fingerprint)
-    }
-    return Set(left.map(\.0.id))
-  }
-
   /// Returns them as they were saved.
-  private func save(_ loaded: [MergedMarks], urgency: Urgency, _ change: (inout MergedMarks) -> Void) throws(StoreError)
-    -> [MergedMarks]
-  {
+  private func save(
+    _ loaded: [MergedMarks], reload: ([PhotoRequest]) throws(StoreError) -> [MergedMarks],
+    change: (inout MergedMarks) -> Void
+  ) throws(StoreError) -> [MergedMarks] {
     var all = loaded
     var unsaved = Array(all.indices)
-    for _ in 0..<Self.mostTries where !unsaved.isEmpty {
-      for index in unsaved { change(&all[index]) }
+    for _ in 0..<Self.mostTries {
+      for index in unsaved {
+        change(&all[index])
+        for file in all[index].files.indices where mode == .always && all[index].files[file].isSet {
+          sidecars.claimNewSidecars(of: &all[index].files[file])
+        }
+      }
+      unsaved.removeAll { !all[$0].files.contains(where: \.needsSaving) }
       // A sidecar that was read before its record may be older than the record, and would seem to have changed.
       let current = unsaved.filter { all[$0].files.allSatisfy(Self.areSidecarsCurrent) }
-      let done = try catalog.write { [all] database throws(StoreError) in
-        var stored: Set<Int> = []
-        for index in current where try Self.store(all[index], in: database) { stored.insert(index) }
-        return stored
+      let done: [Int: MergedMarks] =
+        current.isEmpty
+        ? [:]
+        : try catalog.write { [all] database throws(StoreError) in
+          var stored: [Int: MergedMarks] = [:]
+          for index in current { stored[index] = try all[index].store(in: database) }
+          return stored
+        }
+      for (index, marks) in done { all[index] = marks }
+      unsaved.removeAll { done[$0] != nil }
+      if unsaved.isEmpty {
+        tell(about: all)
+        return all
       }
-      unsaved.removeAll(where: done.contains)
-      guard !unsaved.isEmpty else { return all }
-      let again = try load(
-        unsaved.map { all[$0].request }, seenAs: unsaved.map { all[$0].files[0].file.seenAs }, urgency: urgency)
-      for (index, marks) in zip(unsaved, again) { all[index] = marks }
+      for (index, marks) in zip(unsaved, try reload(unsaved.map { all[$0].request })) { all[index] = marks }
     }
-    guard unsaved.isEmpty else { throw StoreError("another program keeps changing the same photo") }
-    return all
+    throw StoreError("another program keeps changing the same photo")
+  }
+
+  private func tell(about all: [MergedMarks]) {
+    let notices = all.flatMap { $0.files.flatMap(\.notices) }
+    if !notices.isEmpty { post(.leftBehind(notices)) }
   }
 
   private static func areSidecarsCurrent(_ marks: FileMarks) -> Bool {
     marks.sidecars.allSatisfy { $0.stamp == nil || (try? FileStatus(of: $0.sidecar.path).stamp) == $0.stamp }
   }
+}
 
-  /// False, with nothing written, if a record is no longer as it was read.
-  private static func store(_ marks: MergedMarks, in database: Database) throws(StoreError) -> Bool {
-    for file in marks.files {
-      guard try database.records(at: file.record.path).own(fingerprint: file.file.fingerprint) == file.stored,
-        try database.record(withID: file.origin?.id) == file.origin
-      else { return false }
-    }
-    for file in marks.files {
-      // The old record stays, in case its folder is only unmounted.
-      if let origin = file.origin { try database.markAsMoved(origin) }
-      if file.record != file.stored { try database.save(file.record) }
-    }
-    return true
+extension Array {
+  func batches(of size: Int) -> [[Element]] {
+    stride(from: 0, to: count, by: size).map { Array(self[$0...].prefix(size)) }
   }
 }

@@ -12,6 +12,8 @@ final class DiskPhotos: PhotoSource {
 
   let workers: WorkerService
   let index: IndexFile?
+  /// Whether what a killed instance left of a sidecar is removed from the folders that are listed.
+  private let clearsDrafts: Bool
   private let feed: PathFeed
   private let cache: ThumbnailCache?
   private let stalls: StallGuard = StallGuard()
@@ -20,7 +22,8 @@ final class DiskPhotos: PhotoSource {
   /// Held while rows are on their way to the index, so that a flush at exit waits for one in progress.
   private let writing: Guarded<Void> = Guarded(())
 
-  init(feed: PathFeed, cache: ThumbnailCache?, workers: WorkerService) {
+  init(feed: PathFeed, cache: ThumbnailCache?, workers: WorkerService, clearsDrafts: Bool) {
+    self.clearsDrafts = clearsDrafts
     self.feed = feed
     self.cache = cache
     self.workers = workers
@@ -30,8 +33,13 @@ final class DiskPhotos: PhotoSource {
   var isSlow: Bool { stalls.isStorageSlow }
 
   func list(_ send: (PathFeed.Message) -> Void) {
-    feed.run(send) { scan in
+    func pass(_ message: PathFeed.Message) {
+      guard case .paths(let batch) = message, !feed.isStored else { return send(message) }
+      checkPairs(in: batch) { send(.paths($0)) }
+    }
+    feed.run(pass) { scan in
       if !scan.batch.bytes.isEmpty { folder(at: scan.prefix).adopt(scan.listing) }
+      if clearsDrafts { scan.listing.clearDrafts(in: scan.prefix) }
     }
   }
 
@@ -97,7 +105,7 @@ final class DiskPhotos: PhotoSource {
     flush()
     cache.trim(to: cache.limit)
     // Counted as the next run will find them, not as they were sent.
-    let nextRun = DiskPhotos(feed: feed, cache: cache, workers: workers)
+    let nextRun = DiskPhotos(feed: feed, cache: cache, workers: workers, clearsDrafts: false)
     report.readable = readable.count
     report.inIndex =
       nextRun.check(readable.map { PhotoRequest(photo: $0.photo, id: $0.id, sources: .header) }).ready.count
@@ -110,7 +118,7 @@ final class DiskPhotos: PhotoSource {
   func folder(at prefix: Bytes) -> KnownFolder {
     folders.withLock { folders in
       if let known = folders[prefix] { return known }
-      let folder = KnownFolder(prefix: prefix)
+      let folder = KnownFolder(prefix: prefix, clearsDrafts: clearsDrafts)
       folders[prefix] = folder
       return folder
     }

@@ -94,7 +94,9 @@ struct FileInspector {
       let (status, canonicalPath) = try folders.status(of: path)
       isFolder = status.kind == .folder
       if let canonicalPath { file.place = .at(canonicalPath) }
-      file.facts = .known(FileFacts(status.stamp, place: file.place))
+      file.facts = .known(FileFacts(FileIdentity(status, at: path), place: file.place))
+      file.device = status.device
+      file.changed = status.stamp.changed
       stamp = status.stamp.isSettled(at: started) ? status.stamp : nil
       if let failure = ReadFailure(ifNoPhotoHas: status) {
         file.header = .failed(failure)
@@ -111,14 +113,29 @@ struct FileInspector {
       file.header = .failed(failure)
     }
     guard sources.contains(.marks), !isFolder else { return (file, stamp, entry) }
-    file.listingProblem = visit.listingProblem
-    for sidecar in visit.listing?.sidecars(of: path) ?? [] {
-      let stamp = try? folders.status(of: sidecar.path).status.stamp
-      var inspected = InspectedSidecar(sidecar: sidecar, stamp: stamp)
-      if let stamp, let known = visit.folder.entry(for: IndexEntry.Key(sidecar: sidecar.path), stamp: stamp) {
-        inspected.says = known.header.map(\.marks)
+    // A link's photo has the sidecars that are beside the real file, too.
+    if case .at(let target) = file.place {
+      addSidecars(beside: target, to: &file, inspection: inspection, isPartner: isPartner)
+    }
+    addSidecars(beside: path, to: &file, inspection: inspection, isPartner: isPartner)
+    return (file, stamp, entry)
+  }
+
+  private mutating func addSidecars(beside photo: Bytes, to file: inout InspectedFile, inspection: Int, isPartner: Bool)
+  {
+    let visit = photo.withUnsafeBytes { folders.enter(folderOf: $0) }
+    file.listingProblem = file.listingProblem ?? visit.listingProblem
+    for sidecar in visit.listing?.sidecars(of: photo) ?? [] {
+      let status = try? folders.status(of: sidecar.path).status
+      var inspected = InspectedSidecar(
+        sidecar: sidecar, base: sidecar.naming.base(for: visit.canonicalPath.joined(with: photo.fileName)),
+        stamp: status?.stamp, identity: status.map { FileIdentity($0, at: sidecar.path) })
+      if let stamp = status?.stamp,
+        let known = visit.folder.entry(for: IndexEntry.Key(sidecar: sidecar.path), stamp: stamp)
+      {
+        inspected.says = known.header.map(\.sidecarContent)
       } else {
-        let settled = stamp?.isSettled(at: started) == true ? stamp : nil
+        let settled = status?.stamp.isSettled(at: started) == true ? status?.stamp : nil
         addJob(
           .sidecar, of: sidecar.path,
           Slot(
@@ -127,7 +144,6 @@ struct FileInspector {
       }
       file.sidecars.append(inspected)
     }
-    return (file, stamp, entry)
   }
 
   private mutating func addMeasures(to inspection: inout Inspection, stamp: FileStamp?) {
@@ -152,7 +168,7 @@ struct FileInspector {
   private mutating func takeRecord(_ record: TableCell<FactRecord>, for slot: Slot) {
     guard var file = file(for: slot) else { return }
     if let index = slot.sidecar {
-      file.sidecars[index].says = record.map(\.marks)
+      file.sidecars[index].says = record.map(\.sidecarContent)
       if let stamp = slot.stamp, let known = record.known {
         slot.folder.remember(
           IndexEntry(stamp: stamp, record: known), for: IndexEntry.Key(sidecar: file.sidecars[index].sidecar.path))

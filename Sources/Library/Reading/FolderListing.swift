@@ -10,6 +10,7 @@ final class FolderListing: @unchecked Sendable {
   private var sidecarsByStem: [Bytes: [Bytes]] = [:]
   /// For each stem, the photo that `IMG.xmp` belongs to.
   private var owners: [Bytes: Bytes] = [:]
+  private let drafts: [Bytes]
   /// Nil if the folder had only just changed, so that another change might not show.
   private let stamp: FileStamp?
   private let expiry: Double
@@ -28,6 +29,7 @@ final class FolderListing: @unchecked Sendable {
     self.stamp = stamp
     self.expiry = expiry
     nameHashes = entries.map { $0.name.stableHash() }
+    drafts = entries.lazy.filter { $0.name.first == .dot && Files.isDraftName($0.name) }.map(\.name)
     for entry in entries where entry.name.withUnsafeBytes(Self.isSidecarName) {
       sidecarRoots.append(entry.name.withUnsafeBytes(Self.root))
       sidecarsByStem[Self.key(entry.name.withoutExtension), default: []].append(entry.name)
@@ -40,6 +42,10 @@ final class FolderListing: @unchecked Sendable {
       }
       owners[stem] = entry.name
     }
+  }
+
+  func clearDrafts(in prefix: Bytes) {
+    for name in drafts { Files.removeIfAbandoned(draft: prefix + name) }
   }
 
   func isCurrent(for status: FileStatus) -> Bool { stamp == status.stamp && Clock.now < expiry }

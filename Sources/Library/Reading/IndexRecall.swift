@@ -65,20 +65,27 @@ struct IndexRecall {
     else { return nil }
     var row = PhotoRow(blank: photo)
     if sources.contains(.marks) {
-      guard let listing = visit.listing, let fingerprint = record.fingerprint,
-        catalog?.mayHold(fingerprint: fingerprint, nameHash: nameHash) == false
+      guard let listing = visit.listing, catalog?.mayHold(record, nameHash: nameHash, inode: entry.stamp.inode) == false
       else { return nil }
-      var marks = record.marks
+      var marks = Marks()
       for sidecar in listing.mayHaveSidecars(name) ? listing.sidecars(of: Bytes(id)) : [] {
-        guard let said = visit.stored.entry(for: IndexEntry.Key(sidecar: sidecar.path)), let says = said.record?.marks,
+        guard let said = visit.stored.entry(for: IndexEntry.Key(sidecar: sidecar.path)),
+          let content = said.record?.sidecarContent, !content.isWorthRecording,
+          catalog?.mayHold(sidecar: content, inode: said.stamp.inode) == false,
           sidecar.path.withUnsafeBytes({ try? folders.status(ofEntry: $0) })?.stamp == said.stamp
         else { return nil }
-        marks = says.over(marks)
+        if sidecar.belongs(to: Bytes(name), saying: content) { marks = content.decisions(over: marks).over(marks) }
       }
-      row.marks = MarksCell(marks)
+      row.marks = MarksCell(marks.over(record.marks))
     }
-    if verifies, (try? folders.status(ofEntry: id))?.stamp != entry.stamp { return nil }
-    row.file = .known(FileFacts(entry.stamp, place: .inFolder(visit.canonicalPath), isVerified: verifies))
+    var identity = FileIdentity(
+      inode: Int(truncatingIfNeeded: entry.stamp.inode), born: 0, size: entry.stamp.size, modified: entry.stamp.modified
+    )
+    if verifies {
+      guard let status = try? folders.status(ofEntry: id), status.stamp == entry.stamp else { return nil }
+      identity = FileIdentity(status, at: Bytes(id))
+    }
+    row.file = .known(FileFacts(identity, place: .inFolder(visit.canonicalPath), isVerified: verifies))
     row.header = .known(record)
     if let likeness = entry.likeness { row.likeness = .known(likeness) }
     if let sharpness = entry.sharpness { row.sharpness = .known(sharpness) }
@@ -89,10 +96,4 @@ struct IndexRecall {
 extension FileStamp {
   /// Never 0.
   fileprivate var digest: UInt64 { withUnsafeBytes(of: self) { stableHash($0) } | 1 }
-}
-
-extension FileFacts {
-  init(_ stamp: FileStamp, place: Place, isVerified: Bool = true) {
-    self.init(size: stamp.size, modified: Double(stamp.modified) / 1e9, place: place, isVerified: isVerified)
-  }
 }

@@ -30,9 +30,13 @@ final class KnownFolder: Sendable {
 
   /// As its photos' IDs begin: empty, or ending in a slash.
   let prefix: Bytes
+  private let clearsDrafts: Bool
   private let state: Guarded<State> = Guarded(State())
 
-  init(prefix: Bytes) { self.prefix = prefix }
+  init(prefix: Bytes, clearsDrafts: Bool) {
+    self.prefix = prefix
+    self.clearsDrafts = clearsDrafts
+  }
 
   var path: Bytes { prefix.isEmpty ? [.dot] : prefix }
 
@@ -51,7 +55,10 @@ final class KnownFolder: Sendable {
         self, canonicalPath: state.identity?.path ?? path, stored: state.index?.stored ?? StoredEntries(nil))
       guard wantsListing else { return visit }
       do throws(SystemError) {
-        if state.listing?.isCurrent(for: status) != true { state.listing = try FolderListing.read(path).0 }
+        if state.listing?.isCurrent(for: status) != true {
+          state.listing = try FolderListing.read(path).0
+          if clearsDrafts { state.listing?.clearDrafts(in: prefix) }
+        }
         visit.listing = state.listing
       } catch {
         if !error.namesNoFile { visit.listingProblem = describe(error) }

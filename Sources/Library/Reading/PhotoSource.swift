@@ -34,12 +34,18 @@ extension PhotoSource {
     inspect(requests, urgency: urgency) { all += $0 }
     return all.sorted { $0.index < $1.index }
   }
+
+  /// The same for files that need not be among the photos.
+  func inspectAll(paths: [Bytes], _ sources: Sources, urgency: Urgency) -> [InspectedFile] {
+    inspectAll(paths.map { PhotoRequest(photo: 0, id: $0, sources: sources.withPrerequisites) }, urgency: urgency).map(
+      \.file)
+  }
 }
 
 /// What is wanted of one photo.
 struct PhotoRequest: Sendable {
   let photo: PhotoID
-  let id: Bytes
+  var id: Bytes
   var partner: Bytes?
   let sources: Sources
 }
@@ -71,18 +77,34 @@ struct InspectedFile: Sendable {
   var sidecars: [InspectedSidecar] = []
   /// Why there may be sidecars that were not found.
   var listingProblem: String?
-  /// Set if the file has been seen before, and may have moved or changed since.
-  var seenAs: PhotoIdentity?
+  var device: UInt64 = 0
+  /// When it was last renamed, or changed in any other way, in nanoseconds since 1970.
+  var changed: Int = 0
+  /// Set if it stands for a file that the user saw, and that is no longer to be found.
+  var isOutOfReach: Bool = false
 
-  var catalogPath: Bytes { seenAs?.canonicalPath ?? place.canonicalPath(for: path ?? []) }
-  var fingerprint: UInt64? { seenAs?.fingerprint ?? header.known?.fingerprint }
+  var catalogPath: Bytes { place.canonicalPath(for: path ?? []) }
+  var identity: FileIdentity? { facts.known?.identity }
+  var fingerprint: Int? { header.known?.fingerprint.map(Int.init(truncatingIfNeeded:)) }
+  var isUnreadable: Bool { header.failure.map { $0.kind != .notAPhoto } == true }
 }
 
 struct InspectedSidecar: Sendable {
   let sidecar: Sidecar
-  /// Nil if it could not be had.
+  /// The canonical path of the photo or link that it is beside, as far as their names agree.
+  let base: Bytes
+  /// Both nil if they could not be had.
   let stamp: FileStamp?
-  var says: TableCell<Marks> = .pending
+  let identity: FileIdentity?
+  var says: TableCell<SidecarContent> = .pending
+}
+
+extension FileIdentity {
+  init(_ status: FileStatus, at path: @autoclosure () -> Bytes) {
+    self.init(
+      inode: Int(truncatingIfNeeded: status.stamp.inode), born: status.born, size: status.size,
+      modified: status.stamp.modified, links: status.links, handle: status.born == 0 ? status.handle(at: path()) : 0)
+  }
 }
 
 /// What `--index` found in the cache when it had finished.

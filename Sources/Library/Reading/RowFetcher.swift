@@ -66,13 +66,20 @@ final class RowFetcher: Sendable {
     let size = RowQueue.taskSize(for: photos.count)
     for start in stride(from: 0, to: photos.count, by: size) {
       let wanted: WantedRows = photos[start...].prefix(size).map { ($0, sources.withPrerequisites) }
-      (urgency == .immediate ? immediate : foreground).run { self.inspect(wanted, urgency: urgency) {} }
+      (urgency == .immediate ? immediate : foreground).run {
+        self.inspect(wanted, urgency: urgency, areOnScreen: true) {}
+      }
     }
   }
 
   func refresh(_ number: Int) {
     state.withLock { $0.queue.refresh(number) }
     resume()
+  }
+
+  /// Returns once their descriptions have been delivered.
+  func reread(_ photos: [PhotoID]) {
+    for some in photos.batches(of: 2048) { read(some.map { ($0, .description) }, urgency: .caption, verifies: true) }
   }
 
   func verify() {
@@ -127,7 +134,7 @@ final class RowFetcher: Sendable {
     state.withLock { if $0.queue.noteUnverified(recalled.unverified.count) { post(.verifying(true)) } }
     deliver(recalled.rows, saveCount: saveCount)
     state.withLock { $0.queue.verifyLater(recalled.unverified) }
-    inspect(recalled.rest, urgency: urgency) {
+    inspect(recalled.rest, urgency: urgency, areOnScreen: false) {
       guard !exchange(&isWaiting, with: true) else { return }
       state.withLock { $0.waiting += 1 }
       resume()
@@ -135,12 +142,12 @@ final class RowFetcher: Sendable {
     if isWaiting { state.withLock { $0.waiting -= 1 } }
   }
 
-  private func inspect(_ wanted: WantedRows, urgency: Urgency, beforeWaiting: () -> Void) {
+  private func inspect(_ wanted: WantedRows, urgency: Urgency, areOnScreen: Bool, beforeWaiting: () -> Void) {
     guard !wanted.isEmpty else { return }
     let saveCount = saver.saveCount
     var owed = wanted
     source.inspect(registry.requests(for: wanted), urgency: urgency, beforeWaiting: beforeWaiting) { inspections in
-      let rows = rows(from: inspections, urgency: urgency)
+      let rows = rows(from: inspections, urgency: urgency, areOnScreen: areOnScreen)
       for (inspection, row) in zip(inspections, rows) { owed[inspection.index].sources.subtract(row.sources) }
       deliver(rows, saveCount: saveCount)
     }
@@ -155,13 +162,13 @@ final class RowFetcher: Sendable {
     post(.rows(rows, saveCount: saveCount))
   }
 
-  private func rows(from inspections: [Inspection], urgency: Urgency) -> [PhotoRow] {
+  private func rows(from inspections: [Inspection], urgency: Urgency, areOnScreen: Bool) -> [PhotoRow] {
     func wantsMarks(_ inspection: Inspection) -> Bool {
       inspection.isFirstDelivery && inspection.request.sources.contains(.marks)
     }
     let marked = inspections.allSatisfy(wantsMarks) ? inspections : inspections.filter(wantsMarks)
     // Reading marks may take more jobs, and those must not be cancelled.
-    var cells = marks.read(marked, urgency: min(urgency, .ahead)).makeIterator()
+    var cells = marks.read(marked, urgency: min(urgency, .ahead), areOnScreen: areOnScreen).makeIterator()
     return inspections.map { inspection in
       var row = PhotoRow(blank: inspection.request.photo)
       if inspection.isFirstDelivery {

@@ -25,6 +25,7 @@ extension Header {
       case "Exif": readEXIF(data.view(4 + ((try? data.number(0, 4)) ?? 0)))
       case "mime": readXMP((try? data.contents()) ?? [])
       case "hvc1", "av01":
+        tiles.append(data)
         // Of a grid's tiles, one near the middle is the least likely to be blank.
         if firstPicture == nil || id == primary || (id <= primary / 2 && firstPicture != primary) { payload = data }
         if firstPicture == nil || id == primary { firstPicture = id }

@@ -78,6 +78,8 @@ extension Header {
         hasEXIF = true
       } else if marker == 0xE1, body.has(Self.xmpPrefix) {
         readXMP(body.view(Self.xmpPrefix.utf8.count).all)
+      } else if marker == 0xED, body.has("Photoshop 3.0\0") {
+        try? readPhotoshopResources(body.view(14))
       } else if marker == 0xE2, body.has("ICC_PROFILE\0") {
         profileParts.append((try body.number(12, 1), body.view(14).all))
       } else if marker == 0xE2, body.has("MPF\0") {

@@ -7,11 +7,11 @@ package struct XMPDocument {
   let bytes: Bytes
   let encoding: TextEncoding
   let rdf: XMLElement
+  /// It stands for a file of no bytes.
+  private(set) var isEmptyFile: Bool = false
 
   enum Namespace {
     static let rdf: String = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-    static let xmp: String = "http://ns.adobe.com/xap/1.0/"
-    static let dublinCore: String = "http://purl.org/dc/elements/1.1/"
     static let exif: String = "http://ns.adobe.com/exif/1.0/"
     static let panorama: String = "http://ns.google.com/photos/1.0/panorama/"
   }
@@ -30,12 +30,15 @@ package struct XMPDocument {
     self.root = root
   }
 
+  /// One that says nothing yet.
+  package static func empty() throws(XMPError) -> XMPDocument {
+    var document = try XMPDocument(emptyFile)
+    document.isEmptyFile = true
+    return document
+  }
+
   /// Keeps the ancestors of `rdf` alive, for their namespace declarations.
   private let root: XMLElement
-
-  package var marks: Marks {
-    Marks.Field.allCases.reduce(into: Marks()) { $0[$1] = value($1.property.namespace, $1.property.name) }
-  }
 
   var taken: Timestamp? { value(Namespace.exif, "DateTimeOriginal").flatMap(Timestamp.init) }
 
@@ -66,6 +69,14 @@ package struct XMPDocument {
     property.children.first?.children.first { $0.attributes.contains { $0.value.lowercased() == "x-default" } }
   }
 
+  /// Of a list, the entry that is meant for everyone, or else the first.
+  func value(of property: XMPProperty) -> String? { value(property.namespace, property.name) }
+
+  func entries(of property: XMPProperty) -> [String] {
+    let element = descriptions.lazy.flatMap(\.children).first { $0.name.matches(property.namespace, property.name) }
+    return element?.children.first?.children.map(\.textBytes.text.trimmed) ?? []
+  }
+
   private func value(_ namespace: String, _ name: String) -> String? {
     for block in descriptions {
       if let attribute = block.attributes.first(where: { $0.name.matches(namespace, name) }) { return attribute.value }
@@ -75,16 +86,5 @@ package struct XMPDocument {
       }
     }
     return nil
-  }
-}
-
-extension Marks.Field {
-  var property: (namespace: String, prefix: String, name: String, isLanguageList: Bool) {
-    switch self {
-    case .rating: (XMPDocument.Namespace.xmp, "xmp", "Rating", false)
-    case .label: (XMPDocument.Namespace.xmp, "xmp", "Label", false)
-    case .title: (XMPDocument.Namespace.dublinCore, "dc", "title", true)
-    case .note: (XMPDocument.Namespace.dublinCore, "dc", "description", true)
-    }
   }
 }

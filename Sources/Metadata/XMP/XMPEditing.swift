@@ -13,17 +13,17 @@ extension XMPDocument {
 
     """)
 
-  /// The file with these fields set, and every other byte as it was.
-  package func setting(_ change: Marks) throws(XMPError) -> Bytes {
-    var document: XMPDocument = self
-    if descriptions.isEmpty {
-      let prefix: String = rdf.name.prefix.map { $0 + ":" } ?? ""
-      document = try applying([appending("<\(prefix)Description \(prefix)about=\"\"/>", to: rdf)])
-    }
-    for field in change.fields {
-      document = try document.applying(document.edits(setting: field, to: change[field] ?? ""))
-    }
-    return encoding.encode(document.bytes)
+  /// The same, with a block to put properties in.
+  func withDescription() throws(XMPError) -> XMPDocument {
+    guard descriptions.isEmpty else { return self }
+    let prefix: String = rdf.name.prefix.map { $0 + ":" } ?? ""
+    return try applying([appending("<\(prefix)Description \(prefix)about=\"\"/>", to: rdf)])
+  }
+
+  /// Only a sequence takes more than one value. Nil removes the property.
+  func setting(_ property: XMPProperty, to values: [String]?) throws(XMPError) -> XMPDocument {
+    let edits = values.map { self.edits(setting: property, to: $0.map(escaped)) } ?? edits(removing: property)
+    return edits.isEmpty ? self : try applying(edits)
   }
 
   private typealias Edit = (range: Range<Int>, text: String)
@@ -37,44 +37,59 @@ extension XMPDocument {
     return try XMPDocument(encoding.encode(edited))
   }
 
-  private func edits(setting field: Marks.Field, to value: String) -> [Edit] {
-    let (namespace, _, name, isList): (String, String, String, Bool) = field.property
-    let text: String = escaped(value)
+  private func edits(setting property: XMPProperty, to texts: [String]) -> [Edit] {
+    let text: String = texts.first ?? ""
     var edits: [Edit] = []
     for block in descriptions {
-      for attribute in block.attributes where attribute.name.matches(namespace, name) {
-        if let range = valueRange(of: attribute.name.asWritten, in: block.startTag) { edits.append((range, text)) }
+      for attribute in block.attributes where attribute.name.matches(property.namespace, property.name) {
+        if let place = place(of: attribute.name.asWritten, in: block.startTag) { edits.append((place.value, text)) }
       }
-      for property in block.children where property.name.matches(namespace, name) {
-        if let entry = Self.defaultEntry(of: property) {
+      for element in block.children where element.name.matches(property.namespace, property.name) {
+        if property.layout == .sequence {
+          edits.append(replacingContent(of: element, with: list(of: texts, for: property, in: block)))
+        } else if let entry = Self.defaultEntry(of: element) {
           edits.append(replacingContent(of: entry, with: text))
-        } else if let list = property.children.first, isList {
+        } else if let list = element.children.first, property.layout == .languageList {
           let tag: String = qualified("li", beside: list)
           edits.append(appending("<\(tag) xml:lang=\"x-default\">\(text)</\(tag)>", to: list))
         } else {
-          edits.append(replacingContent(of: property, with: text))
+          edits.append(replacingContent(of: element, with: text))
         }
       }
     }
     // A second prefix for a namespace that another block has declared confuses some readers.
-    let home: XMLElement? = descriptions.first { $0.scope.values.contains(namespace) } ?? descriptions.first
-    return edits.isEmpty ? home.map { [adding(field, text, to: $0)] } ?? [] : edits
+    let home: XMLElement? = descriptions.first { $0.scope.values.contains(property.namespace) } ?? descriptions.first
+    return edits.isEmpty ? home.map { [adding(property, texts, to: $0)] } ?? [] : edits
   }
 
-  private func adding(_ field: Marks.Field, _ text: String, to block: XMLElement) -> Edit {
-    let (namespace, usual, name, isList): (String, String, String, Bool) = field.property
-    let scope: [String: String] = block.scope
-    let known: String? = scope.filter { $0.value == namespace }.keys.min()
-    let prefix: String = known ?? sequence(first: usual) { $0 + "_" }.first { scope[$0] == nil } ?? usual
-    let declaration: String = known == nil ? " xmlns:\(prefix)=\"\(namespace)\"" : ""
-    guard isList else {
-      let end: Int = block.startTag.upperBound - (block.endTag.isEmpty ? 2 : 1)
-      return (end..<end, "\(declaration) \(prefix):\(name)=\"\(text)\"")
+  private func edits(removing property: XMPProperty) -> [Edit] {
+    descriptions.flatMap { block -> [Edit] in
+      let attributes = block.attributes.filter { $0.name.matches(property.namespace, property.name) }
+      let elements = block.children.filter { $0.name.matches(property.namespace, property.name) }
+      return attributes.compactMap { place(of: $0.name.asWritten, in: block.startTag) }.map { ($0.whole, "") }
+        + elements.map { ($0.startTag.lowerBound..<$0.endTag.upperBound, "") }
     }
-    let list: String = qualified("Alt", beside: block)
+  }
+
+  private func adding(_ property: XMPProperty, _ texts: [String], to block: XMLElement) -> Edit {
+    let scope: [String: String] = block.scope
+    let known: String? = scope.filter { $0.value == property.namespace }.keys.min()
+    let prefix: String =
+      known ?? sequence(first: property.prefix) { $0 + "_" }.first { scope[$0] == nil } ?? property.prefix
+    let declaration: String = known == nil ? " xmlns:\(prefix)=\"\(property.namespace)\"" : ""
+    let name: String = "\(prefix):\(property.name)"
+    guard property.layout == .attribute else {
+      return appending("<\(name)\(declaration)>\(list(of: texts, for: property, in: block))</\(name)>", to: block)
+    }
+    let end: Int = block.startTag.upperBound - (block.endTag.isEmpty ? 2 : 1)
+    return (end..<end, "\(declaration) \(name)=\"\(texts.first ?? "")\"")
+  }
+
+  private func list(of texts: [String], for property: XMPProperty, in block: XMLElement) -> String {
+    let list: String = qualified(property.layout == .sequence ? "Seq" : "Alt", beside: block)
     let entry: String = qualified("li", beside: block)
-    let content: String = "<\(list)><\(entry) xml:lang=\"x-default\">\(text)</\(entry)></\(list)>"
-    return appending("<\(prefix):\(name)\(declaration)>\(content)</\(prefix):\(name)>", to: block)
+    let language: String = property.layout == .sequence ? "" : " xml:lang=\"x-default\""
+    return "<\(list)>" + texts.map { "<\(entry)\(language)>\($0)</\(entry)>" }.joined() + "</\(list)>"
   }
 
   private func qualified(_ local: String, beside element: XMLElement) -> String {
@@ -92,14 +107,16 @@ extension XMPDocument {
     return element.endTag.isEmpty ? replacingContent(of: element, with: text) : (end..<end, text)
   }
 
-  /// Where an attribute's value lies in a tag that expat has already found well formed.
-  private func valueRange(of name: String, in tag: Range<Int>) -> Range<Int>? {
+  /// Where an attribute lies in a tag that expat has already found well formed. The whole has the space before it.
+  private func place(of name: String, in tag: Range<Int>) -> (whole: Range<Int>, value: Range<Int>)? {
     var rest: ArraySlice<UInt8> = bytes[tag]
     while let open = rest.firstIndex(where: { $0 == 0x22 || $0 == 0x27 }),
       let close = rest[(open + 1)...].firstIndex(of: rest[open])
     {
-      if rest[..<open].split(whereSeparator: { $0 <= 0x20 || $0 == 0x3D }).last?.elementsEqual(name.utf8) == true {
-        return open + 1..<close
+      if let word = rest[..<open].split(whereSeparator: { $0 <= 0x20 || $0 == 0x3D }).last,
+        word.elementsEqual(name.utf8)
+      {
+        return (word.startIndex - 1..<close + 1, open + 1..<close)
       }
       rest = rest[(close + 1)...]
     }

@@ -9,6 +9,8 @@ package struct Arranger {
   /// For each stack, the cover of those of its members that pass the filter.
   private var standIns: [Int32] = []
   private var foldedRevision: Int = -1
+  /// The selection as it was when this query began.
+  private var held: (query: Query, selection: Selection)?
 
   package init() {}
 
@@ -36,8 +38,9 @@ package struct Arranger {
     var arrangement = Arrangement(plain: input)
     let rule = input.rule
     let table = input.table
+    if held?.query != rule.query { held = nil }
     guard !rule.isPlain else { return arrangement }
-    let recovered = rule.isStacking ? covers.update(from: table) : []
+    let recovered = rule.isStacking ? covers.update(from: table, selection: selectionForCovers(input)) : []
     let rejudged = filter.update(
       rule.query, in: table, selection: input.selection, covers: covers.verdicts, recovered: recovered)
     let passing = passingPhotos(reversed: rule.isReversed)
@@ -62,6 +65,16 @@ package struct Arranger {
     return arrangement
   }
 
+  /// Under `!is:best` the user selects what is to go. If that changed the covers, the keepers would take their places.
+  private mutating func selectionForCovers(_ input: ArrangementInput) -> Selection {
+    guard input.rule.query.excludesBest, input.table.isListComplete
+    else {
+      return input.selection
+    }
+    held = held ?? (input.rule.query, input.selection)
+    return held?.selection ?? input.selection
+  }
+
   private func passingPhotos(reversed: Bool) -> [Int32] {
     let verdicts = filter.verdicts
     if let order { return order.photos.filter { verdicts[Int($0)] == .yes } }
@@ -79,7 +92,9 @@ package struct Arranger {
     }
     for index in isStale.indices where isStale[index] {
       let members = stacks.groups[index].filter { filter.verdicts[$0] == .yes }
-      if let cover = Stacks.cover(of: members, in: table) { standIns[index] = Int32(cover) }
+      if let cover = Stacks.cover(of: members, in: table, selection: covers.selection) {
+        standIns[index] = Int32(cover)
+      }
     }
   }
 

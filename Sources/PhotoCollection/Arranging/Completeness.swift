@@ -70,6 +70,10 @@ package enum Completeness: Equatable, Sendable {
     let id = table.list.id(of: photo).escaped
     let albums = input.rule.query.albumNames.compactMap { table.members(ofAlbum: $0).failure }
     if let failure = albums.first { return failure.reason }
+    let doubts = input.rule.query.albumNames.compactMap {
+      table.members(ofAlbum: $0).known?.doubt(about: photo, in: table)
+    }
+    if let doubt = doubts.first { return "\(id): \(doubt)" }
     if let failure = table.headers[photo].failure, failure.kind == .unreadable { return "\(id): \(failure.reason)" }
     if let failure = table.marks(of: photo).rest.failure { return failure.reason }
     let measure = table.likenesses[photo].failure ?? table.sharpness(of: photo).failure

@@ -8,9 +8,13 @@ struct StackCovers {
   /// Rises whenever the stacks are made anew.
   private(set) var revision: Int = 0
   private var seen: PhotoTable?
+  /// The one that the covers were chosen by.
+  private(set) var selection: Selection = Selection()
 
   /// Returns the photos whose verdict, or whose stack's cover, may have changed.
-  mutating func update(from table: PhotoTable) -> [Range<PhotoID>] {
+  mutating func update(from table: PhotoTable, selection: Selection) -> [Range<PhotoID>] {
+    let reselected = selection.photos(changedSince: self.selection)
+    self.selection = selection
     defer { seen = table }
     let regroups = seen == nil || !table.photos(changedSince: seen, in: .likeness).isEmpty || hasRedated(table)
     if regroups {
@@ -22,7 +26,8 @@ struct StackCovers {
       for members in stacks.groups { judge(members, in: table) }
       return [0..<table.count]
     }
-    var changed = table.photos(changedSince: seen, in: [.header, .marks, .sharpness])
+    var changed = (table.photos(changedSince: seen, in: [.header, .marks, .sharpness]) + reselected).merged(
+      below: table.count)
     var touched: Set<Int> = []
     for photo in changed.joined() {
       verdicts[photo] = loneVerdict(of: photo, in: table)
@@ -60,7 +65,7 @@ struct StackCovers {
       certainty = certainty.and(Verdict(table.marks(of: photo).rating) { _ in true })
       certainty = certainty.and(Verdict(table.sharpness(of: photo)) { _ in true })
     }
-    let cover = Stacks.cover(of: members, in: table)
-    for photo in members { verdicts[photo] = certainty == .yes ? Verdict(photo == cover) : certainty }
+    guard let cover = Stacks.cover(of: members, in: table, selection: selection) else { return }
+    for photo in members { verdicts[photo] = certainty == .yes ? Verdict(table.isSameFile(photo, cover)) : certainty }
   }
 }

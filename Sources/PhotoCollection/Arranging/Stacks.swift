@@ -52,7 +52,7 @@ package struct Stacks: Sendable {
         $0.likeness.distance(to: $1.likeness) <= Self.duplicateDistance - 4
       }
     }
-    collect(&sets, count: table.count)
+    collect(&sets, in: table)
   }
 
   package func index(of photo: PhotoID) -> Int? {
@@ -61,12 +61,17 @@ package struct Stacks: Sendable {
 
   package func members(with photo: PhotoID) -> [PhotoID]? { index(of: photo).map { groups[$0] } }
 
-  /// The sharpest of those measured so far, else the first. A frame known to be rejected gives way to any other.
-  package static func cover(of members: [PhotoID], in table: PhotoTable) -> PhotoID? {
-    var best: (photo: PhotoID, merit: (Int, Double))?
+  /// The frame that the user selected, else rated highest, else the sharpest of those measured so far, else the first.
+  /// One known to be rejected gives way to any other, and a link to the file itself.
+  package static func cover(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> PhotoID? {
+    var best: (photo: PhotoID, merit: (Int, Int, Int, Double, Int))?
     for photo in members {
-      let isRejected = table.marks(of: photo).rating.known == Marks.rejected
-      let merit = (isRejected ? 0 : 1, table.sharpness(of: photo).known ?? -.infinity)
+      // While a rating is not known, `is:best` waits and the cover is only what shows meanwhile.
+      let rating = table.marks(of: photo).rating.known ?? 0
+      let merit = (
+        min(0, rating), selection.contains(photo) ? 1 : 0, rating, table.sharpness(of: photo).known ?? -.infinity,
+        table.isLink(photo) ? 0 : 1
+      )
       if let best, merit <= best.merit { continue }
       best = (photo, merit)
     }
@@ -82,12 +87,18 @@ package struct Stacks: Sendable {
     }
   }
 
-  private mutating func collect(_ sets: inout DisjointSets, count: Int) {
+  /// One file that is reached by two paths is no stack.
+  private mutating func collect(_ sets: inout DisjointSets, in table: PhotoTable) {
+    let count = table.count
     let roots = (0..<count).map { sets.root(of: $0) }
     var sizes = [Int](repeating: 0, count: count)
-    for root in roots { sizes[root] += 1 }
+    var holdsTwoFiles = [Bool](repeating: false, count: count)
+    for (photo, root) in roots.enumerated() {
+      sizes[root] += 1
+      if photo != root && !holdsTwoFiles[root] { holdsTwoFiles[root] = !table.isSameFile(photo, root) }
+    }
     groupOfPhoto = [Int32](repeating: -1, count: count)
-    for (photo, root) in roots.enumerated() where sizes[root] > 1 {
+    for (photo, root) in roots.enumerated() where holdsTwoFiles[root] {
       if groupOfPhoto[root] < 0 {
         groupOfPhoto[root] = Int32(groups.count)
         groups.append([])

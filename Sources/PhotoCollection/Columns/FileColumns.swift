@@ -7,9 +7,10 @@ extension PhotoColumn {
     "name", .text(example: "a name", matchesPart: true), uses: [.sort], from: .fileName)
 
   /// In bytes. Of a pair, the JPEG's or HEIC's.
-  package static let size: PhotoColumn = PhotoColumn("size", .byteCount, from: .file { .integer($0.size) })
+  package static let size: PhotoColumn = PhotoColumn("size", .byteCount, from: .file { .integer($0.identity.size) })
 
   /// Seconds since 1970.
   package static let modified: PhotoColumn = PhotoColumn(
-    "modified", .number(example: "0", units: []), uses: [.sort], from: .file { .real($0.modified) })
+    "modified", .number(example: "0", units: []), uses: [.sort],
+    from: .file { .real(Double($0.identity.modified) / 1e9) })
 }

@@ -18,7 +18,7 @@ struct Filter {
       if query.mentions(.best) { stale += recovered }
     }
     stale = stale.merged(below: table.count)
-    if query.terms.contains(where: { if case .word = $0.test { true } else { false } }) { words.catchUp(with: table) }
+    if query.leaves.contains(where: { if case .word = $0.test { true } else { false } }) { words.catchUp(with: table) }
     verdicts += repeatElement(.pending, count: table.count - verdicts.count)
     let judge = TermJudge(table: table, selection: selection, words: words, covers: covers)
     for photos in stale { verdicts.replaceSubrange(photos, with: judge.verdicts(on: query, for: photos)) }
@@ -51,12 +51,17 @@ private struct TermJudge {
     case .column(let column, let condition): return photos.map { verdict(on: condition, of: column, for: $0) }
     case .fileExtension(let wanted):
       return photos.map { Verdict(table.list.files(of: $0).contains { $0.fileExtension == wanted }) }
+    case .name(let glob): return photos.map { Verdict(table.list.files(of: $0).contains { glob.matches($0.fileName) }) }
+    case .either(let queries):
+      return queries.reduce(Array(repeating: Verdict.no, count: photos.count)) { all, query in
+        zip(all, verdicts(on: query, for: photos)).map { $0.or($1) }
+      }
     case .album(let name):
       let album = table.members(ofAlbum: name)
       guard let members = album.known else {
         return Array(repeating: Verdict(album) { _ in false }, count: photos.count)
       }
-      return photos.map { verdict(onMembershipOf: members, for: $0) }
+      return photos.map { members.verdict(on: $0, in: table) }
     case .quality(let quality): return photos.map { verdict(on: quality, for: $0) }
     }
   }
@@ -72,6 +77,7 @@ private struct TermJudge {
         value.integer.map { comparison.holds($0 / unit, bound) } == true
       case .wholeText(let text): value.text.map { folded($0.utf8) == text } == true
       case .partOfText(let text): value.text.map { folded($0.utf8).holds(text) } == true
+      case .glob(let glob): value.text.map { glob.matches($0.utf8) } == true
       }
     }
   }
@@ -86,15 +92,5 @@ private struct TermJudge {
     case .landscape: Verdict(table.size(of: photo)) { $0.width > $0.height }
     case .best: covers[photo]
     }
-  }
-
-  private func verdict(onMembershipOf album: AlbumMembers, for photo: PhotoID) -> Verdict {
-    let header = table.headers[photo]
-    guard !header.isPending else { return .pending }
-    let id = table.list.id(of: photo)
-    if album.paths.contains(table.files[photo].known?.place.canonicalPath(for: id) ?? id) { return .yes }
-    // What is not a photo is known to be outside an album only if the user has marked it.
-    guard header.failure?.kind != .notAPhoto else { return Verdict(table.marks(of: photo).rest) { false } }
-    return Verdict(header) { $0.fingerprint.map(album.moved.contains) == true }
   }
 }

@@ -31,20 +31,26 @@ package struct Query: Equatable, Sendable {
     case period(Comparison, value: Int, unit: Int)
     case wholeText(Bytes)
     case partOfText(Bytes)
+    case glob(Glob)
   }
 
   package enum Test: Equatable, Sendable {
     /// Folded.
     case word(Bytes)
     case column(PhotoColumn, Condition)
+    /// Of the name of either file of a pair.
+    case name(Glob)
     case fileExtension(String)
     case album(String)
     case quality(Quality)
+    /// One of these must hold. It is never negated, since a negation is carried down to the other tests.
+    case either([Query])
 
     /// What must be fetched to answer it. Any test of a photo's facts needs the header, to know that it is a photo.
     var sources: Sources {
       switch self {
-      case .fileExtension, .quality(.selected): []
+      case .name, .fileExtension, .quality(.selected): []
+      case .either(let queries): Sources(queries.map(\.sources))
       case .column(let column, _): column.sources.union(.header)
       case .word, .quality(.rejected), .quality(.unrated), .album: .marks
       case .quality(.panorama), .quality(.portrait), .quality(.landscape): .header
@@ -57,7 +63,7 @@ package struct Query: Equatable, Sendable {
       switch self {
       case .column(let column, _): column.sources == .marks
       case .quality: sources.contains(.marks)
-      case .word, .fileExtension, .album: false
+      case .word, .name, .fileExtension, .album, .either: false
       }
     }
   }
@@ -77,9 +83,38 @@ package struct Query: Equatable, Sendable {
   package init() {}
 
   package var sources: Sources { Sources(terms.map(\.test.sources)).withPrerequisites }
-  package var albumNames: [String] { terms.compactMap { if case .album(let name) = $0.test { name } else { nil } } }
+  package var albumNames: [String] { leaves.compactMap { if case .album(let name) = $0.test { name } else { nil } } }
+  /// Those that every photo of the answer is in.
+  package var requiredAlbums: [String] {
+    terms.compactMap { if case .album(let name) = $0.test, !$0.isNegated { name } else { nil } }
+  }
   /// Whether the answer depends on ratings or labels.
-  package var judgesMarks: Bool { terms.contains(where: \.test.judgesMarks) }
+  package var judgesMarks: Bool { leaves.contains(where: \.test.judgesMarks) }
 
-  package func mentions(_ quality: Quality) -> Bool { terms.contains { $0.test == .quality(quality) } }
+  package var excludesBest: Bool { leaves.contains(Term(.quality(.best), isNegated: true)) }
+
+  package func mentions(_ quality: Quality) -> Bool { leaves.contains { $0.test == .quality(quality) } }
+
+  /// The terms at every depth that are not themselves made of terms.
+  var leaves: [Term] {
+    terms.flatMap { if case .either(let queries) = $0.test { queries.flatMap(\.leaves) } else { [$0] } }
+  }
+}
+
+extension Query {
+  init(_ test: Test) { terms = [Term(test)] }
+
+  init(allOf queries: [Query]) { terms = queries.flatMap(\.terms) }
+
+  init(anyOf queries: [Query]) { self = queries.count == 1 ? queries[0] : Query(.either(queries)) }
+
+  var negated: Query {
+    Query(
+      anyOf: terms.map { term in
+        if case .either(let queries) = term.test { return Query(allOf: queries.map(\.negated)) }
+        var opposite = Query(term.test)
+        opposite.terms[0].isNegated = !term.isNegated
+        return opposite
+      })
+  }
 }

@@ -25,6 +25,12 @@ package enum Verdict: UInt8, Sendable {
   var negated: Verdict { self == .yes ? .no : self == .no ? .yes : self }
 
   func and(_ other: Verdict) -> Verdict { rawValue < other.rawValue ? self : other }
+
+  /// What is left out leaves a doubt standing, and a wait may yet end it.
+  func or(_ other: Verdict) -> Verdict {
+    let best = rawValue > other.rawValue ? self : other
+    return best == .unreadable && (self == .pending || other == .pending) ? .pending : best
+  }
 }
 
 // A keystroke in the filter waits for these over a million photos, so they take verdicts as the bytes that they are.

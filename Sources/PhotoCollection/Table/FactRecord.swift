@@ -16,10 +16,16 @@ package struct FactRecord: Equatable, Sendable {
   private static let fingerprintTag: UInt16 = 0
   private static let problemTag: UInt16 = 1
   private static let firstMarkTag: UInt16 = 2
+  private static let firstFlagTag: UInt16 = 6
+  private static let photoExtensionTag: UInt16 = 10
+  private static let darktableTag: UInt16 = 11
+  private static let emptyFileTag: UInt16 = 12
+  /// The lowest bit is whether it is stored wide.
+  private static let shotTag: UInt16 = 13
   static let firstColumnTag: UInt16 = 16
 
   /// Differs whenever records made by another version of the program would.
-  package static let signature: UInt64 = PhotoColumn.fromHeaders.reduce(1) {
+  package static let signature: UInt64 = PhotoColumn.fromHeaders.reduce(2) {
     Bytes("\($1.name) \($1.tag)").stableHash(seed: $0)
   }
 
@@ -33,7 +39,8 @@ package struct FactRecord: Equatable, Sendable {
       Self.add(.integer(Int(truncatingIfNeeded: fingerprint)), tag: Self.fingerprintTag, to: &fields)
     }
     Self.add(FactValue(problem), tag: Self.problemTag, to: &fields)
-    Self.add(header.embedded, to: &fields)
+    Self.add(header.embedded, from: Self.firstMarkTag, to: &fields)
+    Self.add(FactValue(header.shot.map { $0.moment << 1 | ($0.isStoredWide ? 1 : 0) }), tag: Self.shotTag, to: &fields)
     for column in PhotoColumn.fromHeaders {
       if case .header(_, let read) = column.origin { Self.add(read(header), tag: column.tag, to: &fields) }
     }
@@ -41,30 +48,53 @@ package struct FactRecord: Equatable, Sendable {
   }
 
   /// A sidecar's record.
-  package init(_ marks: Marks) {
+  package init(_ content: SidecarContent) {
     var fields = Bytes()
-    Self.add(marks, to: &fields)
+    Self.add(content.standard, from: Self.firstMarkTag, to: &fields)
+    Self.add(content.flags, from: Self.firstFlagTag, to: &fields)
+    Self.add(FactValue(content.photoExtension), tag: Self.photoExtensionTag, to: &fields)
+    if content.isRatedByDarktable { Self.add(.integer(1), tag: Self.darktableTag, to: &fields) }
+    if content.isEmptyFile { Self.add(.integer(1), tag: Self.emptyFileTag, to: &fields) }
     bytes = fields[...]
   }
 
-  /// A hash of picture data alone, which survives renames and edits to metadata.
+  /// A hash of samples of the picture data. Equal ones suggest the same picture, and do not prove it.
   package var fingerprint: UInt64? { value(tagged: Self.fingerprintTag).integer.map(UInt64.init(truncatingIfNeeded:)) }
   package var problem: String? { value(tagged: Self.problemTag).text }
 
+  package var shot: Shot? {
+    value(tagged: Self.shotTag).integer.map { Shot(moment: $0 >> 1, isStoredWide: $0 & 1 == 1) }
+  }
+
+  package func mayShowSamePicture(as other: FactRecord) -> Bool {
+    fingerprint == other.fingerprint || (shot != nil && shot?.moment == other.shot?.moment)
+  }
+
   /// The marks that are written in the file.
-  package var marks: Marks {
-    var marks = Marks()
-    forEachField { tag, read in
-      let index = Int(tag) - Int(Self.firstMarkTag)
-      if index >= 0 && tag < Self.firstColumnTag && index < Marks.Field.allCases.count {
-        marks[Marks.Field.allCases[index]] = read().text
-      }
-      return tag < Self.firstColumnTag
-    }
-    return marks
+  package var marks: Marks { marks(from: Self.firstMarkTag) }
+
+  /// Of a sidecar's record.
+  package var sidecarContent: SidecarContent {
+    var content = SidecarContent()
+    content.standard = marks
+    content.flags = marks(from: Self.firstFlagTag)
+    content.photoExtension = value(tagged: Self.photoExtensionTag).text
+    content.isRatedByDarktable = !value(tagged: Self.darktableTag).isAbsent
+    content.isEmptyFile = !value(tagged: Self.emptyFileTag).isAbsent
+    return content
   }
 
   package subscript(column: PhotoColumn) -> FactValue { value(tagged: column.tag) }
+
+  private func marks(from firstTag: UInt16) -> Marks {
+    var marks = Marks()
+    forEachField { tag, read in
+      let index = Int(tag) - Int(firstTag)
+      if index >= 0 && index < Marks.Field.allCases.count { marks[Marks.Field.allCases[index]] = read().text }
+      return index < Marks.Field.allCases.count
+    }
+    return marks
+  }
 
   private func value(tagged wanted: UInt16) -> FactValue {
     var found = FactValue.absent
@@ -104,9 +134,9 @@ package struct FactRecord: Equatable, Sendable {
     }
   }
 
-  private static func add(_ marks: Marks, to fields: inout Bytes) {
+  private static func add(_ marks: Marks, from firstTag: UInt16, to fields: inout Bytes) {
     guard !marks.saysNothing else { return }
-    for (field, tag) in zip(Marks.Field.allCases, firstMarkTag...) {
+    for (field, tag) in zip(Marks.Field.allCases, firstTag...) {
       add(FactValue(marks[field]), tag: tag, to: &fields)
     }
   }

@@ -6,8 +6,10 @@ package struct MarksCell: Sendable {
   private final class Said: Sendable {
     let marks: Marks
     let edited: Double?
+    let lineages: [Int?]
 
-    init(marks: Marks, edited: Double?) {
+    init(marks: Marks, edited: Double?, lineages: [Int?]) {
+      self.lineages = lineages
       self.marks = marks
       self.edited = edited
     }
@@ -19,8 +21,10 @@ package struct MarksCell: Sendable {
 
   package static let pending: MarksCell = MarksCell(Marks(), rest: .pending)
 
-  package init(_ marks: Marks, edited: Double? = nil, rest: TableCell<Void> = .known(())) {
-    said = marks.saysNothing && edited == nil ? nil : Said(marks: marks, edited: edited)
+  package init(_ marks: Marks, edited: Double? = nil, lineages: [Int?] = [], rest: TableCell<Void> = .known(())) {
+    said =
+      marks.saysNothing && edited == nil && lineages.isEmpty
+      ? nil : Said(marks: marks, edited: edited, lineages: lineages)
     self.rest = rest
   }
 
@@ -32,6 +36,8 @@ package struct MarksCell: Sendable {
   /// The fields that are known, where an empty one means none. Nil is not known.
   package var knownFields: Marks { rest.known == nil ? saidFields : saidFields.over(.blank) }
   var saidFields: Marks { said?.marks ?? Marks() }
+  /// What albums know each of its files by. Empty if none is in any.
+  var lineages: [Int?] { said?.lineages ?? [] }
   var hasText: Bool { said.map { $0.marks.title?.isEmpty == false || $0.marks.note?.isEmpty == false } == true }
 
   /// With these fields set to `values`. One of which `values` says nothing is no longer known.
@@ -39,6 +45,7 @@ package struct MarksCell: Sendable {
     let isAllGiven = fields.allSatisfy { values[$0] != nil }
     var marks = isAllGiven ? saidFields : knownFields
     for field in fields { marks[field] = values[field] }
-    return MarksCell(marks, edited: said?.edited, rest: isAllGiven || rest.failure != nil ? rest : .pending)
+    return MarksCell(
+      marks, edited: said?.edited, lineages: lineages, rest: isAllGiven || rest.failure != nil ? rest : .pending)
   }
 }

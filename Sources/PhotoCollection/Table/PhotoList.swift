@@ -79,6 +79,13 @@ package struct PhotoList: Sendable {
     return first { isASCII ? $0.fileName.elementsEqual(bytes) : String(decoding: $0.fileName, as: UTF8.self) == name }
   }
 
+  /// All whose IDs end in this name.
+  package func photos(withFileName name: Bytes) -> [PhotoID] {
+    var found: [PhotoID] = []
+    forEach(in: 0..<count) { photo, id, _ in if id.fileName.elementsEqual(name) { found.append(photo) } }
+    return found
+  }
+
   /// Visits the IDs and partners of a range in order, which is quicker than asking for each.
   package func forEach(in range: Range<PhotoID>, _ body: (PhotoID, UnsafeRawBufferPointer, Bytes?) -> Void) {
     guard !range.isEmpty else { return }

@@ -37,26 +37,31 @@ package struct FileFacts: Sendable {
     }
   }
 
-  package let size: Int
-  /// Seconds since 1970.
-  package let modified: Double
+  package let identity: FileIdentity
   package let place: Place
   /// False if the photo's row is as the index remembers it, and the file has not been looked at since.
   package let isVerified: Bool
 
-  package init(size: Int, modified: Double, place: Place, isVerified: Bool = true) {
-    self.isVerified = isVerified
-    self.size = size
-    self.modified = modified
+  package init(_ identity: FileIdentity, place: Place, isVerified: Bool = true) {
+    self.identity = identity
     self.place = place
+    self.isVerified = isVerified
   }
-
 }
 
-/// How the catalog knows a photo.
+/// A photo as the user saw it.
 package struct PhotoIdentity: Equatable, Sendable {
   package let canonicalPath: Bytes
-  package let fingerprint: UInt64
+  package let file: FileIdentity
+  package let header: TableCell<FactRecord>
+
+  /// Whether what was read later at its path is this photo still, or an edit of it.
+  package func isStill(_ later: PhotoIdentity) -> Bool {
+    guard let before = header.known, let now = later.header.known else { return file.isSameFile(as: later.file) }
+    // Another file with the same picture may be a twin that was to be kept.
+    return now.mayShowSamePicture(as: before)
+      && (file.isSameFile(as: later.file) || file.size != later.file.size || later.file.mayBeRenumbered(from: file))
+  }
 }
 
 /// A perceptual hash: pictures that look alike differ in few bits.

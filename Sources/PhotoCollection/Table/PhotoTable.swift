@@ -58,11 +58,18 @@ package struct PhotoTable: Sendable {
 
   /// As it was when the photo was read.
   package func identity(of photo: PhotoID) -> PhotoIdentity? {
-    guard let file = files[photo].known, file.isVerified, let fingerprint = headers[photo].known?.fingerprint else {
-      return nil
-    }
-    return PhotoIdentity(canonicalPath: file.place.canonicalPath(for: list.id(of: photo)), fingerprint: fingerprint)
+    guard let file = files[photo].known, file.isVerified, !headers[photo].isPending else { return nil }
+    return PhotoIdentity(
+      canonicalPath: file.place.canonicalPath(for: list.id(of: photo)), file: file.identity, header: headers[photo])
   }
+
+  /// Whether two photos are one file, reached by two paths.
+  package func isSameFile(_ photo: PhotoID, _ other: PhotoID) -> Bool {
+    guard let one = files[photo].known?.identity, let two = files[other].known?.identity else { return photo == other }
+    return one.inode == two.inode && one.isUnchanged(since: two)
+  }
+
+  package func isLink(_ photo: PhotoID) -> Bool { if case .at = files[photo].known?.place { true } else { false } }
 
   /// Why the photo cannot be shown, as far as is known.
   package func problem(of photo: PhotoID) -> String? {

@@ -56,7 +56,8 @@ extension PickerState {
   mutating func requestArrangementIfNeeded() {
     let rule = rule
     let hasNewMarks = history.lastChangeID != arranging.changeID && rule.sources.contains(.marks)
-    let hasNewSelection = selection.revision != arranging.selectionRevision && rule.query.mentions(.selected)
+    let hasNewSelection =
+      selection.revision != arranging.selectionRevision && (rule.query.mentions(.selected) || rule.isStacking)
     arranging.changeID = history.lastChangeID
     arranging.selectionRevision = selection.revision
     guard hasNewMarks || hasNewSelection || rule != arranging.rule else { return }

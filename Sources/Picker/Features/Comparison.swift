@@ -52,7 +52,9 @@ extension PickerState {
     magnifier.reset()
     mode = comparison.isOverLoupe ? .loupe : .browse
     // A frame that the user preferred to the cover should not vanish behind it.
-    if let members = arrangement.stack(with: winner), Stacks.cover(of: members, in: photos) != winner {
+    if let members = arrangement.stack(with: winner),
+      Stacks.cover(of: members, in: photos, selection: selection) != winner
+    {
       settings.rule.openedPhotos.insert(winner)
     }
     if let position = arrangement.position(standingFor: winner) { setFocus(position) }

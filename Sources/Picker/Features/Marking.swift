@@ -15,8 +15,9 @@ extension PickerState {
   @discardableResult
   mutating func mark(_ photo: PhotoID, _ marks: Marks) -> Bool {
     guard allowsEdits() else { return false }
-    let change = marks.differing(from: photos.marks(of: photo).knownFields)
-    if !change.saysNothing { history.record(.marks(send(.set(change), for: photo), fields: change.fields)) }
+    if let rating = marks.rating { releaseIfRescued(photo, by: rating) }
+    // Even what the screen shows already is stored, since another program may have changed it.
+    if !marks.saysNothing { history.record(.marks(send(.set(marks), for: photo), fields: marks.fields)) }
     return true
   }
 
@@ -46,6 +47,15 @@ extension PickerState {
     case .failed(let failure):
       giveUp(saying: Notice("Cannot edit what cannot be read: \(failure.reason)", isWarning: true))
     }
+  }
+
+  /// A hidden photo stays selected, but not one that the user has just saved from a list of what is to go.
+  private mutating func releaseIfRescued(_ photo: PhotoID, by rating: Int) {
+    guard selection.contains(photo), let former = photos.marks(of: photo).rating.known, rating > former,
+      rule.query.excludesBest || (former == Marks.rejected && rule.query.judgesMarks)
+    else { return }
+    changeSelection(removing: [photo])
+    say("\(photos.list.name(of: photo)) is no longer selected")
   }
 
   /// `change` gets the fields that are known.

@@ -35,9 +35,28 @@ extension PickerState {
     select(from: start, to: focus)
   }
 
+  mutating func selectAll() {
+    if changeSelection(adding: arrangement.allShown) { mentionFoldedFrames() }
+  }
+
+  /// A closed stack counts as selected if any of its frames is, and then all of them are released.
   mutating func invertSelection() {
-    let shown: [PhotoID] = arrangement.allShown
-    changeSelection(adding: shown.filter { !selection.contains($0) }, removing: shown.filter(selection.contains))
+    let released: [PhotoID] = arrangement.allPassing.filter(selection.contains)
+    let stacks: Stacks = arrangement.stacks
+    let chosenStacks: Set<Int> = Set(released.compactMap(stacks.index(of:)))
+    let added: [PhotoID] = arrangement.allShown.filter { photo in
+      guard !selection.contains(photo) else { return false }
+      return stacks.index(of: photo).map(chosenStacks.contains) != true
+        || arrangement.stack(with: photo).map(arrangement.isOpen) == true
+    }
+    if changeSelection(adding: added, removing: released) { mentionFoldedFrames() }
+  }
+
+  private mutating func mentionFoldedFrames() {
+    guard rule.isStacking, notice == nil else { return }
+    let folded: Int =
+      arrangement.allPassing.count { !selection.contains($0) } - arrangement.allShown.count { !selection.contains($0) }
+    if folded > 0 { say("Covers only: left \(counted(folded, "folded frame")) unselected") }
   }
 
   @discardableResult

@@ -15,6 +15,8 @@ package struct Typeahead: Sendable {
     case answer(then: Action)
     /// For a photo's marks, before they are edited.
     case marks(PhotoID)
+    /// For the names of the albums, before one is saved.
+    case albums
   }
 
   package internal(set) var wait: Wait?
@@ -30,6 +32,7 @@ extension PickerState {
     switch typeahead.wait {
     case .answer: isAnswerFinal
     case .marks(let photo): !photos.marks(of: photo).rest.isPending
+    case .albums: if case .albumName(let form) = sheet { form.taken != nil } else { true }
     case nil: typeahead.held.first.map { !needsNextArrangement($0) } == true
     }
   }
@@ -51,6 +54,7 @@ extension PickerState {
     switch typeahead.wait.take() {
     case .answer(let action): perform(action)
     case .marks(let photo): openEditForm(for: photo)
+    case .albums: passToSheet(.key(.enter))
     case nil: if let input = typeahead.held.popFirst() { take(input) }
     }
   }

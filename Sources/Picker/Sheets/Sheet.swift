@@ -65,6 +65,8 @@ enum SheetIntent {
   case mark(PhotoID, Marks)
   case clearMarks(PhotoID)
   case saveAlbum(String)
+  /// Enter is pressed again once the names in use are known.
+  case waitForAlbums
   case openAlbum(String)
   /// Then the list of albums shows again. A nil request changes nothing.
   case returnToAlbums(after: AlbumRequest?)
@@ -105,6 +107,7 @@ extension PickerState {
     case .saveAlbum(let name):
       sheet = nil
       effects.append(.album(.save(name: name, selection.photos)))
+    case .waitForAlbums: typeahead.wait = .albums
     case .openAlbum(let name):
       sheet = nil
       effects.append(.album(.open(name: name, limit: settings.limit)))

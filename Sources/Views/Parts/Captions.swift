@@ -88,13 +88,14 @@ extension Painter {
     }
   }
 
-  /// The count of a closed stack; or a member's sharpness against the sharpest.
+  /// How many frames a closed stack has, and how many are selected or rejected; or a member's sharpness against the sharpest.
   private func stackBadge(for photo: PhotoID, style: TextStyle) -> (any View)? {
     guard let members = state.arrangement.stack(with: photo) else { return nil }
     guard state.arrangement.isOpen(members) || state.comparison != nil else {
-      let hidden: Int = members.count { $0 != photo && state.selection.contains($0) }
+      let selected: Int = members.count(where: state.selection.contains)
+      let rejected: Int = members.count { knownMarks(of: $0).isRejected }
       return Text(
-        "▣ \(members.count)" + (hidden > 0 ? " ✓\(hidden)" : ""),
+        "▣ \(members.count)" + (selected > 0 ? " ✓\(selected)" : "") + (rejected > 0 ? " ✕\(rejected)" : ""),
         TextStyle(style.background == nil ? theme.ink : style.foreground, .bold)
       )
       .hotspot(.action(.openStack))

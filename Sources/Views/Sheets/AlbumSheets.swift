@@ -6,16 +6,21 @@ import Picker
 
 extension Painter {
   func albumNameForm(_ form: AlbumNameForm) -> any View {
-    let clash: String = form.renaming == nil ? "This replaces the album of that name" : "Another album has that name"
     return Column(spacing: screen.height >= 12 ? 1 : 0) {
       labelled("Name", FieldView(field: form.field, style: theme.field, cursorStyle: theme.focus))
       Text(
-        form.isTaken ? clash : form.renaming ?? counted(state.selection.count, "photo"),
+        form.isTaken ? "Another album has that name" : form.renaming ?? counted(state.selection.count, "photo"),
         form.isTaken ? theme.warning : theme.muted
       ).guided
       Row(spacing: 2) {
-        button("Save", isEnabled: form.canSave, isFocused: true, hotspot: .key(.enter))
-        button("Cancel", hotspot: .key(.escape))
+        if form.isConfirmingReplacement {
+          Text("Replace it?", theme.warning)
+          hint("y", "replace", hotspot: .key("y"))
+          hint("n", "keep", hotspot: .key("n"))
+        } else {
+          button("Save", isEnabled: form.canSave, isFocused: true, hotspot: .key(.enter))
+          button("Cancel", hotspot: .key(.escape))
+        }
       }.guided
     }.frame(width: 46)
   }

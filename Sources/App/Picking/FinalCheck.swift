@@ -1,0 +1,77 @@
+import PhotoCollection
+import Photos
+import Picker
+
+/// Reads the chosen photos again before they are printed, since the screen may have shown them as they were hours ago.
+struct FinalCheck {
+  let picked: [PhotoID]
+  let shown: PickerState
+  let collection: OpenCollection
+
+  private static let remedy: String = "nothing was printed, and --resume brings the selection back"
+
+  func run() throws(Failure) {
+    let query = shown.rule.query
+    let before = shown.photos
+    // Which frame is best depends on the others' ratings too.
+    let frames = query.mentions(.best) ? picked.flatMap { shown.arrangement.stacks.members(with: $0) ?? [] } : []
+    let read = Set(picked + frames).filter { before.identity(of: $0) != nil || before.size(of: $0).known != nil }
+      .sorted()
+    try collection.reread(before.list.arePlaceholders && !query.judgesMarks ? [] : read)
+    collection.reportLeftBehind()
+    try refuseReplacedFiles()
+    if query.judgesMarks { try refuseDoubt() }
+    if let gone = frames.first(where: { before.size(of: $0).known != nil && collection.table.size(of: $0).known == nil }
+    ) {
+      try refuseThoseThatNoLongerPass { _ in "\(name(of: gone)) has gone since it was shown" }
+    }
+    let changed = read.filter { !changes(to: $0).saysNothing }
+    guard let first = changed.first else { return }
+    try refuseThoseThatNoLongerPass { describeChanges(to: changes(to: $0).saysNothing ? first : $0) }
+    report("\(describeChanges(to: first))\(changed.count > 1 ? "; so were \(changed.count - 1) more" : "")")
+  }
+
+  private func refuseReplacedFiles() throws(Failure) {
+    for photo in picked {
+      guard let seen = shown.photos.identity(of: photo), let now = collection.table.identity(of: photo),
+        !seen.isStill(now)
+      else { continue }
+      throw Failure("\(name(of: photo)) is no longer the file that was chosen; nothing was printed")
+    }
+  }
+
+  /// A choice made under a filter on marks is in doubt if a chosen photo's marks are.
+  private func refuseDoubt() throws(Failure) {
+    try collection.fetch(.marks, of: picked)
+    for photo in picked {
+      guard let failure = collection.table.marks(of: photo).rating.failure, failure.kind == .unreadable else {
+        continue
+      }
+      throw Failure("the answer is in doubt: \(failure.reason)")
+    }
+  }
+
+  private func refuseThoseThatNoLongerPass(cause: (PhotoID) -> String) throws(Failure) {
+    var rule = ArrangementRule()
+    rule.query = shown.rule.query
+    let selection = rule.query.mentions(.selected) ? shown.selection : Selection()
+    let answers = [shown.photos, collection.table].map { table in
+      var arranger = Arranger()
+      return arranger.arrange(ArrangementInput(table: table, rule: rule, selection: selection))
+    }
+    guard let photo = picked.first(where: { answers[0].passes($0) && !answers[1].passes($0) }) else { return }
+
+    throw Failure("\(cause(photo)), so the filter no longer holds; \(Self.remedy)")
+  }
+
+  private func changes(to photo: PhotoID) -> Marks {
+    let before = shown.photos.marks(of: photo).knownFields
+    return collection.table.marks(of: photo).knownFields.keeping(before.fields).differing(from: before)
+  }
+
+  private func describeChanges(to photo: PhotoID) -> String {
+    "\(name(of: photo)) was changed elsewhere, to \(changes(to: photo).summary), since it was shown"
+  }
+
+  private func name(of photo: PhotoID) -> String { collection.table.list.id(of: photo).escaped }
+}

@@ -1,0 +1,195 @@
+import Host
+import PhotoCollection
+import Photos
+
+// Three ways, field by field: a sidecar wins wherever it differs from what it said when last seen. A sidecar is tied to
+// its photo by a name alone, so the first question is whether it is this photo's.
+extension FileMarks {
+  private typealias Sighting = (record: PhotoRecord, seen: SeenSidecar)
+
+  /// By how many seconds the kernel's clock for files may be behind.
+  private static let clockLag: Double = 0.01
+
+  /// Those that may be this photo's. `notes.xmp` is nothing to do with `notes.txt`.
+  var sidecars: [InspectedSidecar] {
+    guard let path = file.path else { return [] }
+    let isPhoto = file.header.failure?.kind != .notAPhoto || FileKind(of: path) != nil
+    return file.sidecars.filter {
+      $0.sidecar.naming == .keepingExtension
+        || (isPhoto && $0.sidecar.belongs(to: path, saying: $0.says.known ?? SidecarContent()))
+    }
+  }
+
+  /// `lastPath` is where the record had the photo. Returns whether it has come with a new sidecar of its own that
+  /// rejects it, as a copy of a folder does.
+  mutating func mergeSidecars(lastPath: Bytes, related: RelatedRecords) -> Bool {
+    var hasOwnReject = false
+    // When the stars that it has so far were given, as far as is known.
+    var ratedAt = record.edited
+    let lastChange = record.changed
+    let own = basis.map(\.id)
+    let others = related.ofSidecars.filter { !own.contains($0.id) }.flatMap { other in other.seen.map { (other, $0) } }
+    // A copy of a photo may have come with a copy of a sidecar whose reject was not that photo's.
+    let hasDisownedReject = related.ofFingerprint.contains {
+      $0.hasDisownedReject || (!$0.values.isRejected && $0.seen.contains(where: \.content.marks.isRejected))
+    }
+    for inspected in sidecars {
+      guard let content = inspected.says.known else {
+        problem = inspected.sidecar.describe(inspected.says.failure?.reason ?? "was not read")
+        continue
+      }
+      guard !content.isEmptyFile else { continue }
+      let previous = previousSighting(of: inspected, lastPath: lastPath)
+      let stranger =
+        previous.isCurrent ? nil : strangerSighting(of: inspected, among: others, isKnownHere: previous.isCertain)
+      let offered = offer(of: content, since: stranger == nil ? previous.index.map { record.seen[$0] } : nil)
+      var taken = offered
+      if let stranger {
+        taken = takeOver(inspected, offering: offered, from: stranger, lastChange: lastChange)
+      } else if isInCatalog && !previous.isCertain {
+        taken = weigh(inspected, offering: offered, lastPath: lastPath, lastChange: lastChange)
+      }
+      if match.own == nil && hasDisownedReject && taken.isRejected { taken.rating = nil }
+      let isStale =
+        record.values.rating ?? 0 > 0 && ratedAt.map { !inspected.isWritten(after: $0 - Self.clockLag) } == true
+      if taken.isRejected && isStale { taken.rating = nil }
+      if taken.rating != nil { ratedAt = seconds(inspected.stamp?.modified ?? 0) }
+      take(taken, from: .sidecar)
+      let isKnownFile =
+        previous.index.map {
+          record.seen[$0].file == nil ? previous.isCertain : inspected.isSameFile(as: record.seen[$0])
+        } == true
+      if content.marks.isRejected && stranger == nil && !isKnownFile && !hasDisownedReject { hasOwnReject = true }
+      if !offered.differing(from: record.shown).saysNothing {
+        let what = offered.isRejected && !record.shown.isRejected ? "the reject" : "the marks"
+        let reason = isStale && stranger == nil ? "the stars are newer" : "that sidecar may be another photo's"
+        noteLeftBehind(what, of: inspected.sidecar.path, because: reason)
+      }
+      if content.marks.isRejected && !record.shown.isRejected { record.hasDisownedReject = true }
+      if stranger != nil || content.isWorthRecording { needsRecord = true }
+      note(inspected, saying: content, replacing: previous.isCertain ? previous.index : nil)
+      sidecarsSay = content.decisions(over: sidecarsSay).over(sidecarsSay)
+    }
+    return hasOwnReject
+  }
+
+  /// It is certain if it is the same file or the same path, and otherwise only has the name that it would have had.
+  private func previousSighting(of inspected: InspectedSidecar, lastPath: Bytes) -> (
+    index: Int?, isCertain: Bool, isCurrent: Bool
+  ) {
+    let naming = inspected.sidecar.naming
+    let alike = record.seen.indices.filter { record.seen[$0].naming == naming }
+    func isSameFile(_ index: Int) -> Bool { inspected.isSameFile(as: record.seen[index]) }
+    if let index = alike.first(where: { record.seen[$0].base == inspected.base && isSameFile($0) })
+      ?? alike.first(where: isSameFile) ?? alike.first(where: { record.seen[$0].base == inspected.base })
+    {
+      return (index, true, isSameFile(index) && inspected.isUnchanged(since: record.seen[index]))
+    }
+    let says = inspected.says.known
+    guard lastPath != record.path, inspected.base == naming.base(for: record.path),
+      says?.decisions(over: Marks()).rating == says?.marks.rating,
+      let index = alike.first(where: { record.seen[$0].base == naming.base(for: lastPath) })
+    else { return (nil, false, false) }
+    // It may have come along and been rewritten, unless the old one is still there.
+    let oldPath = record.seen[index].base + Bytes(".xmp")
+    let isLeftBehind =
+      (try? FileStatus(of: oldPath)).map { record.seen[index].file?.isSameFile(as: FileIdentity($0, at: oldPath)) }
+      == true
+    return (isLeftBehind ? nil : index, false, false)
+  }
+
+  /// Where it was last seen beside another photo.
+  private func strangerSighting(of inspected: InspectedSidecar, among others: [Sighting], isKnownHere: Bool)
+    -> Sighting?
+  {
+    let sameFile = others.filter { inspected.isSameFile(as: $0.seen) }
+    if isKnownHere { return sameFile.first { inspected.isUnchanged(since: $0.seen) } }
+    return sameFile.first ?? others.first { $0.seen.base == inspected.base }
+  }
+
+  /// What it would change if it were this photo's.
+  private func offer(of content: SidecarContent, since previous: SeenSidecar?) -> Marks {
+    guard let previous, previous.hasBeenRead else {
+      // Without a record there is no telling which of two sidecars is the newer, so a reject gives way.
+      var known = record.values
+      if !isInCatalog && known.isRejected { known.rating = nil }
+      var decisions = content.decisions(over: known)
+      // darktable's importer of Lightroom's sidecars turns a reject into two stars.
+      if content.isRatedByDarktable && decisions.rating == 2 && known.isRejected && sidecarsSay.isRejected {
+        decisions.rating = nil
+      }
+      return decisions.keeping(decisions.fields.filter { !record.setUnseen.contains($0) })
+    }
+    guard previous.file == nil else { return content.changes(since: previous.content) }
+    // Version 1 did not read the flags, so these may be older than what it stored.
+    var said = previous.content
+    said.flags = content.flags
+    return content.changes(since: said).over(content.flags.keeping(unsaidFields))
+  }
+
+  /// Of another photo's sidecar, only what was written since this photo took the name counts.
+  private func takeOver(
+    _ inspected: InspectedSidecar, offering offered: Marks, from stranger: Sighting, lastChange: Double
+  ) -> Marks {
+    var taken = offered
+    let isWrittenSince = inspected.isWritten(after: seconds(file.changed))
+    if inspected.isSameFile(as: stranger.seen) && stranger.record.fingerprint != record.fingerprint {
+      taken = isWrittenSince ? inspected.says.known?.changes(since: stranger.seen.content) ?? Marks() : Marks()
+    } else if isInCatalog && !isWrittenSince
+      && (inspected.isSameFile(as: stranger.seen) || !inspected.isWritten(after: lastChange))
+    {
+      taken = offered.keeping(unsaidFields)
+    }
+    let wasRejecting = stranger.record.values.isRejected || stranger.seen.content.marks.isRejected
+    let isSameKind = stranger.record.path.fileExtension == record.path.fileExtension
+    if taken.isRejected && (wasRejecting || !isWrittenSince || !isSameKind) { taken.rating = nil }
+    return taken
+  }
+
+  /// Nothing is on record of this sidecar. Where it may be a stranger's, it must be newer than the photo's marks.
+  private func weigh(_ inspected: InspectedSidecar, offering offered: Marks, lastPath: Bytes, lastChange: Double)
+    -> Marks
+  {
+    let isNewName = lastPath.fileName != record.path.fileName
+    let isShared =
+      inspected.base != inspected.sidecar.naming.base(for: record.path)
+      || (inspected.sidecar.naming == .replacingExtension && FileKind(of: record.path) != .raw)
+
+    let wasThere = seconds(inspected.stamp?.changed ?? 0) < lastChange - Self.clockLag
+    let isOlder =
+      lastPath != record.path ? !inspected.isWritten(after: lastChange - Self.clockLag) : isShared && wasThere
+    var taken = isOlder ? offered.keeping(unsaidFields) : offered
+    if taken.isRejected && (isOlder || (isNewName && !inspected.isWritten(after: seconds(file.changed)))) {
+      taken.rating = nil
+    }
+    return taken
+  }
+
+  private var unsaidFields: [Marks.Field] { Marks.Field.allCases.filter { record.values[$0] == nil } }
+
+  private mutating func note(_ inspected: InspectedSidecar, saying content: SidecarContent, replacing index: Int?) {
+    var seen = SeenSidecar(naming: inspected.sidecar.naming, base: inspected.base, file: inspected.identity)
+    seen.content.standard = content.standard
+    seen.content.flags = content.flags
+    if let index { record.seen[index] = seen } else { record.seen.append(seen) }
+  }
+}
+
+extension InspectedSidecar {
+  /// A file with several names serves several photos.
+  fileprivate func isSameFile(as seen: SeenSidecar) -> Bool {
+    guard let identity, let old = seen.file else { return false }
+    return identity.isSameFile(as: old) && (seen.base == base || (identity.links == 1 && old.links == 1))
+  }
+
+  fileprivate func isUnchanged(since seen: SeenSidecar) -> Bool {
+    seen.file.map { identity?.isUnchanged(since: $0) } == true
+  }
+  fileprivate func isWritten(after time: Double) -> Bool { seconds(stamp?.modified ?? 0) > time }
+}
+
+extension SidecarContent {
+  /// Whether its photo needs a record even if it is never marked here: so that a reject cannot pass to another photo,
+  /// and so that a later change to one star is not taken for darktable's default.
+  var isWorthRecording: Bool { marks.isRejected || (isRatedByDarktable && standard.rating ?? 0 > 1) }
+}

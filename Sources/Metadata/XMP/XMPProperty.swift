@@ -1,0 +1,70 @@
+import Photos
+
+/// A property that picksel reads or writes, and how it is laid out when it has to be added.
+struct XMPProperty {
+  enum Layout {
+    case attribute, languageList, sequence
+  }
+
+  let namespace: String
+  let prefix: String
+  let name: String
+  var layout: Layout = .attribute
+
+  static let rating: XMPProperty = basic("Rating")
+  static let label: XMPProperty = basic("Label")
+  static let title: XMPProperty = dublinCore("title")
+  static let description: XMPProperty = dublinCore("description")
+
+  static let darktableLabels: XMPProperty = darktable("colorlabels", layout: .sequence)
+  static let darktableVersion: XMPProperty = darktable("xmp_version")
+  static let digiKamPick: XMPProperty = digiKam("PickLabel")
+  static let digiKamColor: XMPProperty = digiKam("ColorLabel")
+  static let lightroomGood: XMPProperty = dynamicMedia("good")
+  static let lightroomPick: XMPProperty = dynamicMedia("pick")
+  static let lightroomColor: XMPProperty = photoshop("LabelColor")
+  static let photoExtension: XMPProperty = photoshop("SidecarForExtension")
+  static let rawFileName: XMPProperty = XMPProperty(
+    namespace: "http://ns.adobe.com/camera-raw-settings/1.0/", prefix: "crs", name: "RawFileName")
+  /// Windows has written the namespace with a final slash and without.
+  static let windowsRatings: [XMPProperty] = ["", "/"].map {
+    XMPProperty(namespace: "http://ns.microsoft.com/photo/1.0" + $0, prefix: "MicrosoftPhoto", name: "Rating")
+  }
+  /// Tells one star that was given here from the one that darktable gives to all that it imports.
+  static let chosenRating: XMPProperty = XMPProperty(namespace: "urn:picksel:1/", prefix: "picksel", name: "Rating")
+
+  private static func basic(_ name: String) -> XMPProperty {
+    XMPProperty(namespace: "http://ns.adobe.com/xap/1.0/", prefix: "xmp", name: name)
+  }
+
+  private static func dublinCore(_ name: String) -> XMPProperty {
+    XMPProperty(namespace: "http://purl.org/dc/elements/1.1/", prefix: "dc", name: name, layout: .languageList)
+  }
+
+  private static func darktable(_ name: String, layout: Layout = .attribute) -> XMPProperty {
+    XMPProperty(namespace: "http://darktable.sf.net/", prefix: "darktable", name: name, layout: layout)
+  }
+
+  private static func digiKam(_ name: String) -> XMPProperty {
+    XMPProperty(namespace: "http://www.digikam.org/ns/1.0/", prefix: "digiKam", name: name)
+  }
+
+  private static func dynamicMedia(_ name: String) -> XMPProperty {
+    XMPProperty(namespace: "http://ns.adobe.com/xmp/1.0/DynamicMedia/", prefix: "xmpDM", name: name)
+  }
+
+  private static func photoshop(_ name: String) -> XMPProperty {
+    XMPProperty(namespace: "http://ns.adobe.com/photoshop/1.0/", prefix: "photoshop", name: name)
+  }
+}
+
+extension Marks.Field {
+  var property: XMPProperty {
+    switch self {
+    case .rating: .rating
+    case .label: .label
+    case .title: .title
+    case .note: .description
+    }
+  }
+}

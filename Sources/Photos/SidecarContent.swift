@@ -1,0 +1,52 @@
+/// What an XMP sidecar says of a photo.
+package struct SidecarContent: Equatable, Sendable {
+  /// From the properties that all programs share.
+  package var standard: Marks = Marks()
+  /// From a program's own reject flag or colour label. Such a program may leave the shared property stale.
+  package var flags: Marks = Marks()
+  /// The extension of the photo that it was written for, in lower case, if it says.
+  package var photoExtension: String?
+  /// Whether darktable wrote it, and picksel has not chosen its rating since.
+  package var isRatedByDarktable: Bool = false
+  /// A file of no bytes has been cut short, and withdraws nothing that it once said.
+  package var isEmptyFile: Bool = false
+
+  package init() {}
+
+  package var marks: Marks { flags.over(standard) }
+
+  /// The fields that somebody has changed since it said `earlier`, with their new values.
+  package func changes(since earlier: SidecarContent) -> Marks {
+    var changes = Marks()
+    for field in Marks.Field.allCases {
+      let isStandardNew = standard[field] != earlier.standard[field]
+      if flags[field] != earlier.flags[field] {
+        // Stars outlive a lifted reject flag, but a label that is left when its colour goes is stale.
+        changes[field] =
+          flags[field] ?? (field == .rating || isStandardNew ? standard[field] : nil) ?? Marks.blank[field]
+      } else if isStandardNew {
+        changes[field] = standard[field] ?? flags[field] ?? Marks.blank[field]
+      }
+    }
+    return changes
+  }
+
+  /// What it says when it is first seen, of a photo that has `known` so far. What an importer writes for every photo
+  /// is nobody's decision: darktable's one star, and blanks.
+  package func decisions(over known: Marks) -> Marks {
+    var decisions = marks
+    if isRatedByDarktable && decisions.rating == 1 { decisions.rating = nil }
+    guard !known.saysNothing else { return decisions }
+    for field in decisions.fields where decisions[field] == Marks.blank[field] && known[field] != nil {
+      decisions[field] = nil
+    }
+    return decisions
+  }
+
+  /// False if it says that it is another kind of file's, as a deleted RAW's does beside the JPEG.
+  package func mayBelong(to photo: Bytes) -> Bool {
+    guard let photoExtension, photoExtension != photo.fileExtension else { return true }
+    let kind = FileKind(of: Bytes("a." + photoExtension))
+    return kind == nil || (kind == .companion && FileKind(of: photo) == .companion)
+  }
+}

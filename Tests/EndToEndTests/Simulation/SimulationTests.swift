@@ -1,0 +1,55 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// Random work on real files: no photo that nobody rejected is listed as rejected, and no mark is lost.
+@Suite struct SimulationTests {
+  /// `make simulate` sets how many steps there are in all, and then runs them in longer scripts.
+  static let steps = ProcessInfo.processInfo.environment["PICKSEL_STEPS"].flatMap { Int($0) }
+  static let length = steps == nil ? 12 : 50
+  static let firstSeed = ProcessInfo.processInfo.environment["PICKSEL_SEED"].flatMap { Int($0) } ?? 0
+  static let seeds = firstSeed..<firstSeed + (steps.map { ($0 + length - 1) / length } ?? 200)
+  /// Much of a step is waiting, so more run at once than there are cores.
+  static let lanes = 6
+
+  @Test func marksStayWithTheirPhotos() async {
+    let failures = await withTaskGroup(of: [String].self) { group in
+      for lane in 0..<Self.lanes {
+        group.addTask {
+          await withCheckedContinuation { continuation in
+            Thread.detachNewThread {
+              var found: String?
+              for seed in Self.seeds where seed % Self.lanes == lane && found == nil {
+                found = Self.failure(seed: seed)
+              }
+              continuation.resume(returning: found.map { [$0] } ?? [])
+            }
+          }
+        }
+      }
+      return await group.reduce([], +)
+    }
+    for failure in failures { Issue.record("\(failure)") }
+  }
+
+  @Test func aFailureShrinksToItsCause() {
+    let script = Step.script(seed: 1, length: 300)
+    func fails(_ steps: [Step]) -> Bool { steps.map { "\($0)" }.drop { $0 != "purge" }.contains("look") }
+    #expect(Step.shrink(script, fails: fails).map { "\($0)" } == ["purge", "look"])
+  }
+
+  /// The shortest script that goes wrong, if this seed's does.
+  private static func failure(seed: Int) -> String? {
+    func violation(in script: [Step], limit: Int = .max) -> (any Error)? {
+      do { try World.run(script, limit: limit) } catch { return error }
+      return nil
+    }
+    // Steps that find nothing to do are not counted, so there are some to spare.
+    let script = Step.script(seed: seed, length: 4 * length)
+    guard let first = violation(in: script, limit: length) else { return nil }
+    FileHandle.standardError.write(Data("seed \(seed) fails, and is being shrunk: \(first)\n".utf8))
+    let count = (first as? World.Failure)?.stepCount ?? script.count
+    let short = Step.shrink(Array(script.prefix(count))) { violation(in: $0) != nil }
+    return (["seed \(seed): \(violation(in: short) ?? first)"] + short.map { "  \($0)" }).joined(separator: "\n")
+  }
+}
