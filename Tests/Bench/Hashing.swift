@@ -7,7 +7,7 @@ import TestSupport
 func benchHashing() throws {
   let sandbox = try Sandbox()
   let photo = try sandbox.read(try Shoot.camera.files()[0])
-  // What follows a JPEG's end counts as picture data, so both hashes cover all of it.
+  // What follows a JPEG's end counts as picture data, so a photo can be made as large as need be.
   let names = (0..<8).map { "d/\($0).jpg" }
   for (number, name) in names.enumerated() {
     try sandbox.write(name, photo + Bytes(repeating: UInt8(number), count: 128 << 20))

@@ -7,7 +7,7 @@ import Photos
 extension WorkerPhoto {
   private static let blockLength: Int = 256 << 10
 
-  /// Reads the file once, for both hashes.
+  /// Each byte is read and hashed once: the file's hash takes in the picture's in place of its bytes.
   func digest() throws(CodecError) -> Digest {
     let (file, header) = try open()
     var parts = header.pictureData(in: ByteView(file))[...]
@@ -20,17 +20,25 @@ extension WorkerPhoto {
         throw CodecError("it cannot be read to its end")
       }
       block.withUnsafeBytes { bytes in
-        XXH3_64bits_update(whole, bytes.baseAddress, bytes.count)
-        for part in parts.prefix(while: { $0.lowerBound < place.upperBound }) where part.overlaps(place) {
-          let shared = part.clamped(to: place)
-          XXH3_64bits_update(picture, bytes.baseAddress?.advanced(by: shared.lowerBound - start), shared.count)
+        var next = start
+        func hash(upTo end: Int, into state: OpaquePointer) {
+          guard end > next else { return }
+          XXH3_64bits_update(state, bytes.baseAddress?.advanced(by: next - start), end - next)
+          next = end
         }
+        for part in parts.prefix(while: { $0.lowerBound < place.upperBound }) {
+          hash(upTo: part.lowerBound, into: whole)
+          hash(upTo: min(part.upperBound, place.upperBound), into: picture)
+        }
+        hash(upTo: place.upperBound, into: whole)
       }
       parts = parts.drop { $0.upperBound <= place.upperBound }
     }
     guard file.failure == nil, (try? file.descriptor.status().stamp.modified) == status.stamp.modified else {
       throw CodecError("it changed while it was read")
     }
+    var pictureHash = XXH3_64bits_digest(picture).littleEndian
+    XXH3_64bits_update(whole, &pictureHash, 8)
     return Digest(
       file: Int(truncatingIfNeeded: XXH3_64bits_digest(whole)),
       picture: Int(truncatingIfNeeded: XXH3_64bits_digest(picture)))
