@@ -19,16 +19,20 @@ func benchHashing() throws {
         .lines.first ?? "") ?? 0
   }
   var counts: Set<Int> = []
-  let times = try (0..<5).map { _ in
-    try sandbox.shell("rm -rf ~/.local; cat d/* > /dev/null")
-    let reading = try seconds { try sandbox.shell("cat d/* > /dev/null") }
-    let terminal = try sandbox.open("d", "--advance", "--no-animation")
-    try terminal.settle()
-    let hashing = try seconds { try terminal.finish(String(repeating: "3", count: names.count) + "q") }
-    counts.insert(try hashed())
-    return (hashing, reading)
+  let cached = "cat d/* > /dev/null"
+  let uncached = "sync; for file in d/*; do dd if=$file iflag=nocache count=0 status=none; done"
+  for (place, prepare, limit) in [("in the page cache", cached, 2.0), ("on disk", uncached, 1.25)] {
+    let times = try (0..<5).map { _ in
+      try sandbox.shell("rm -rf ~/.local; " + prepare)
+      let reading = try seconds { try sandbox.shell(cached) }
+      let terminal = try sandbox.open("d", "--advance", "--no-animation")
+      try terminal.settle()
+      try sandbox.shell(prepare)
+      let hashing = try seconds { try terminal.finish(String(repeating: "3", count: names.count) + "q") }
+      counts.insert(try hashed())
+      return (hashing, reading)
+    }
+    Report.within(limit, "rating and hashing 1 GB, \(place)", median(times.map(\.0)), of: "cat", median(times.map(\.1)))
   }
-  Report.within(
-    2, "rating and hashing 1 GB in the page cache", median(times.map(\.0)), of: "cat", median(times.map(\.1)))
   Report.row("files hashed, of 9 with 8 marked", "\(counts.sorted())", "8", isMet: counts == [names.count])
 }

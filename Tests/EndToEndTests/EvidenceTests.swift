@@ -119,6 +119,14 @@ import Testing
     #expect(try sandbox.ratings("v/a.jpg") == ["v/a.jpg": 3])
   }
 
+  @Test func aSidecarThatAppearsLaterUnderARejectsOldNameIsThePhotosOwn() throws {
+    try sandbox.mark("v/a.jpg", "x", sidecars: "always")
+    try sandbox.shell("rm v/a.jpg.xmp; mv v/b.jpg v/a.jpg")
+    try sandbox.mark("v/a.jpg", "6")
+    try sandbox.write("v/a.jpg.xmp", xmp("xmp:Rating='-1'"))
+    #expect(try sandbox.list("is:rejected", "v").lines == ["v/a.jpg"])
+  }
+
   @Test func aRejectTravelsInItsOwnSidecar() throws {
     try sandbox.mark("v/a.jpg", "x", sidecars: "always")
     try sandbox.shell("cp -r v copy; cp -r v later; mv v/a.jpg v/z.jpg; mv v/a.jpg.xmp v/z.jpg.xmp")

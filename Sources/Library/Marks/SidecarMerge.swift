@@ -104,7 +104,10 @@ extension FileMarks {
   {
     let sameFile = others.filter { inspected.isSameFile(as: $0.seen) }
     if isKnownHere { return sameFile.first { inspected.isUnchanged(since: $0.seen) } }
-    return sameFile.first ?? others.first { $0.seen.base == inspected.base }
+    // Had the other's still been there when this photo's record was made, the record would have seen it.
+    let hasBeenAlone = match.own?.path == record.path && inspected.sidecar.naming == .keepingExtension
+    return sameFile.first
+      ?? others.first { $0.seen.base == inspected.base && !(hasBeenAlone && $0.record.changed < record.changed) }
   }
 
   /// What it would change if it were this photo's.

@@ -22,6 +22,8 @@ import Testing
               for seed in Self.seeds where seed % Self.lanes == lane && found == nil {
                 found = Self.failure(seed: seed)
               }
+              // A long run would otherwise keep it to itself until the other lanes have ended.
+              if let found { FileHandle.standardError.write(Data((found + "\n").utf8)) }
               continuation.resume(returning: found.map { [$0] } ?? [])
             }
           }
@@ -47,7 +49,6 @@ import Testing
     // Steps that find nothing to do are not counted, so there are some to spare.
     let script = Step.script(seed: seed, length: 4 * length)
     guard let first = violation(in: script, limit: length) else { return nil }
-    FileHandle.standardError.write(Data("seed \(seed) fails, and is being shrunk: \(first)\n".utf8))
     let count = (first as? World.Failure)?.stepCount ?? script.count
     let short = Step.shrink(Array(script.prefix(count))) { violation(in: $0) != nil }
     return (["seed \(seed): \(violation(in: short) ?? first)"] + short.map { "  \($0)" }).joined(separator: "\n")
