@@ -38,6 +38,9 @@ package struct Descriptor: Hashable, Sendable {
 
   package func status() throws(SystemError) -> FileStatus { try FileStatus(of: self) }
 
+  /// Has the kernel read further ahead.
+  package func expectReadingInOrder() { posix_fadvise(number, 0, 0, POSIX_FADV_SEQUENTIAL) }
+
   package func stopBlocking() { _ = fcntl(number, F_SETFL, fcntl(number, F_GETFL) | O_NONBLOCK) }
 
   /// Makes `writeSome` return at once. The terminal is opened anew, so that the shell's own descriptor stays as it is.

@@ -47,6 +47,14 @@ import Testing
     #expect(try sandbox.list("rating=4 title label:red", "d").lines == ["d/a.jpg"])
   }
 
+  @Test func anotherProgramsRejectGoesWithItsSidecarAndComesBackWithIt() throws {
+    try sandbox.write("d/a.jpg.xmp", xmp("xmp:Rating='-1'"))
+    for (change, rating) in [(":", -1), ("mv d/a.jpg.xmp aside", 0), ("mv aside d/a.jpg.xmp", -1)] {
+      try sandbox.shell(change)
+      #expect(try sandbox.ratings("d/a.jpg") == ["d/a.jpg": rating])
+    }
+  }
+
   @Test func anOldRejectDoesNotBeatNewerStars() throws {
     try sandbox.mark("d/a.jpg", "x", sidecars: "always")
     try sandbox.shell("cp -a d backup")

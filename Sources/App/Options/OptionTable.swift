@@ -114,7 +114,7 @@ extension Option {
     Option("index", "fill the cache for the items") { try $0.choose(.index) },
     Option("write-sidecars", "export the catalog's values for the items") { try $0.choose(.writeSidecars) },
     Option("history", "print every change to the items' marks") { try $0.choose(.history) },
-    Option("restore", .text("TIME"), "put the items' marks back as they were, such as 2h ago or at 2024-06-01T10:00") {
+    Option("restore", .text("TIME"), "put the items' marks back as they were at a time, or an age such as 2h") {
       guard let time = LocalTime.parse($1.text, now: Clock.calendarTime) else {
         throw BadValue(
           expected: "a time such as 2024-06-01, 2024-06-01T10:00:07 or @1717236007, or an age such as 30m, 2h or 3d")

@@ -60,7 +60,6 @@ struct FinalCheck {
       return arranger.arrange(ArrangementInput(table: table, rule: rule, selection: selection))
     }
     guard let photo = picked.first(where: { answers[0].passes($0) && !answers[1].passes($0) }) else { return }
-
     throw Failure("\(cause(photo)), so the filter no longer holds; \(Self.remedy)")
   }
 

@@ -14,6 +14,7 @@ extension WorkerPhoto {
     guard let whole = XXH3_createState(), let picture = XXH3_createState() else { throw CodecError("out of memory") }
     defer { for state in [whole, picture] { XXH3_freeState(state) } }
     for state in [whole, picture] { XXH3_64bits_reset(state) }
+    file.descriptor.expectReadingInOrder()
     for start in stride(from: 0, to: file.count, by: Self.blockLength) {
       let place = start..<min(file.count, start + Self.blockLength)
       guard let block = try? file.descriptor.read(at: start, count: place.count), block.count == place.count else {

@@ -20,57 +20,86 @@ extension FileMarks {
     }
   }
 
-  /// `lastPath` is where the record had the photo. Returns whether it has come with a new sidecar of its own that
-  /// rejects it, as a copy of a folder does.
+  /// What is known before the sidecars are merged, and is learnt from one to the next.
+  private struct Background {
+    /// Where the record had the photo.
+    let lastPath: Bytes
+    let lastChange: Double
+    /// The sidecars that have been seen beside other photos.
+    let others: [Sighting]
+    /// A copy of a photo may have come with a copy of a sidecar whose reject was not that photo's.
+    let hasDisownedReject: Bool
+    /// When the stars that it has so far were given, as far as is known.
+    var ratedAt: Double?
+    var hasOwnReject: Bool = false
+  }
+
+  /// Returns whether it has come with a new sidecar of its own that rejects it, as a copy of a folder does.
   mutating func mergeSidecars(lastPath: Bytes, related: RelatedRecords) -> Bool {
-    var hasOwnReject = false
-    // When the stars that it has so far were given, as far as is known.
-    var ratedAt = record.edited
-    let lastChange = record.changed
     let own = basis.map(\.id)
-    let others = related.ofSidecars.filter { !own.contains($0.id) }.flatMap { other in other.seen.map { (other, $0) } }
-    // A copy of a photo may have come with a copy of a sidecar whose reject was not that photo's.
-    let hasDisownedReject = related.ofFingerprint.contains {
-      $0.hasDisownedReject || (!$0.values.isRejected && $0.seen.contains(where: \.content.marks.isRejected))
-    }
+    var background = Background(
+      lastPath: lastPath, lastChange: record.changed,
+      others: related.ofSidecars.filter { !own.contains($0.id) }.flatMap { other in other.seen.map { (other, $0) } },
+      hasDisownedReject: related.ofFingerprint.contains {
+        $0.hasDisownedReject || (!$0.values.isRejected && $0.seen.contains(where: \.content.marks.isRejected))
+      }, ratedAt: record.edited)
     for inspected in sidecars {
       guard let content = inspected.says.known else {
         problem = inspected.sidecar.describe(inspected.says.failure?.reason ?? "was not read")
         continue
       }
-      guard !content.isEmptyFile else { continue }
-      let previous = previousSighting(of: inspected, lastPath: lastPath)
-      let stranger =
-        previous.isCurrent ? nil : strangerSighting(of: inspected, among: others, isKnownHere: previous.isCertain)
-      let offered = offer(of: content, since: stranger == nil ? previous.index.map { record.seen[$0] } : nil)
-      var taken = offered
-      if let stranger {
-        taken = takeOver(inspected, offering: offered, from: stranger, lastChange: lastChange)
-      } else if isInCatalog && !previous.isCertain {
-        taken = weigh(inspected, offering: offered, lastPath: lastPath, lastChange: lastChange)
-      }
-      if match.own == nil && hasDisownedReject && taken.isRejected { taken.rating = nil }
-      let isStale =
-        record.values.rating ?? 0 > 0 && ratedAt.map { !inspected.isWritten(after: $0 - Self.clockLag) } == true
-      if taken.isRejected && isStale { taken.rating = nil }
-      if taken.rating != nil { ratedAt = seconds(inspected.stamp?.modified ?? 0) }
-      take(taken, from: .sidecar)
-      let isKnownFile =
-        previous.index.map {
-          record.seen[$0].file == nil ? previous.isCertain : inspected.isSameFile(as: record.seen[$0])
-        } == true
-      if content.marks.isRejected && stranger == nil && !isKnownFile && !hasDisownedReject { hasOwnReject = true }
-      if !offered.differing(from: record.shown).saysNothing {
-        let what = offered.isRejected && !record.shown.isRejected ? "the reject" : "the marks"
-        let reason = isStale && stranger == nil ? "the stars are newer" : "that sidecar may be another photo's"
-        noteLeftBehind(what, of: inspected.sidecar.path, because: reason)
-      }
-      if content.marks.isRejected && !record.shown.isRejected { record.hasDisownedReject = true }
-      if stranger != nil || content.isWorthRecording { needsRecord = true }
-      note(inspected, saying: content, replacing: previous.isCertain ? previous.index : nil)
-      sidecarsSay = content.decisions(over: sidecarsSay).over(sidecarsSay)
+      if !content.isEmptyFile { merge(inspected, saying: content, against: &background) }
     }
-    return hasOwnReject
+    if sidecars.isEmpty && lastPath == record.path { withdrawRejectOfRemovedSidecar() }
+    return background.hasOwnReject
+  }
+
+  private mutating func merge(
+    _ inspected: InspectedSidecar, saying content: SidecarContent, against background: inout Background
+  ) {
+    let previous = previousSighting(of: inspected, lastPath: background.lastPath)
+    let seen = previous.index.map { record.seen[$0] }
+    let stranger =
+      previous.isCurrent
+      ? nil : strangerSighting(of: inspected, among: background.others, isKnownHere: previous.isCertain)
+    let offered = offer(of: content, since: stranger == nil ? seen : nil)
+    var taken = offered
+    if let stranger {
+      taken = takeOver(inspected, offering: offered, from: stranger, lastChange: background.lastChange)
+    } else if isInCatalog && !previous.isCertain {
+      taken = weigh(inspected, offering: offered, lastPath: background.lastPath, lastChange: background.lastChange)
+    }
+    let hasStars = record.values.rating ?? 0 > 0
+    let isStale = hasStars && background.ratedAt.map { !inspected.isWritten(after: $0 - Self.clockLag) } == true
+    if taken.isRejected && (isStale || (match.own == nil && background.hasDisownedReject)) { taken.rating = nil }
+    if taken.rating != nil { background.ratedAt = seconds(inspected.stamp?.modified ?? 0) }
+    take(taken, from: .sidecar)
+
+    if !offered.differing(from: record.shown).saysNothing {
+      let what = offered.isRejected && !record.shown.isRejected ? "the reject" : "the marks"
+      let reason = isStale && stranger == nil ? "the stars are newer" : "that sidecar may be another photo's"
+      noteLeftBehind(what, of: inspected.sidecar.path, because: reason)
+    }
+    if content.marks.isRejected {
+      let isKnownFile = seen.map { $0.file == nil ? previous.isCertain : inspected.isSameFile(as: $0) } == true
+      if stranger == nil && !isKnownFile && !background.hasDisownedReject { background.hasOwnReject = true }
+      if !record.shown.isRejected { record.hasDisownedReject = true }
+    }
+    if stranger != nil || content.isWorthRecording { needsRecord = true }
+    note(inspected, saying: content, replacing: previous.isCertain ? previous.index : nil)
+    sidecarsSay = content.decisions(over: sidecarsSay).over(sidecarsSay)
+  }
+
+  /// Deleting the sidecars is how people undo another program's cull.
+  private mutating func withdrawRejectOfRemovedSidecar() {
+    guard record.edited == nil, record.values.isRejected, problem == nil, file.identity != nil else { return }
+    for (index, seen) in record.seen.enumerated()
+    where seen.content.marks.isRejected && seen.base == seen.naming.base(for: record.path) {
+      change([.rating], to: Marks(), by: .sidecar)
+      // Should the sidecar come back, its reject is news again.
+      record.seen[index].content.standard.rating = nil
+      record.seen[index].content.flags.rating = nil
+    }
   }
 
   /// It is certain if it is the same file or the same path, and otherwise only has the name that it would have had.
@@ -157,7 +186,6 @@ extension FileMarks {
     let isShared =
       inspected.base != inspected.sidecar.naming.base(for: record.path)
       || (inspected.sidecar.naming == .replacingExtension && FileKind(of: record.path) != .raw)
-
     let wasThere = seconds(inspected.stamp?.changed ?? 0) < lastChange - Self.clockLag
     let isOlder =
       lastPath != record.path ? !inspected.isWritten(after: lastChange - Self.clockLag) : isShared && wasThere
@@ -188,6 +216,7 @@ extension InspectedSidecar {
   fileprivate func isUnchanged(since seen: SeenSidecar) -> Bool {
     seen.file.map { identity?.isUnchanged(since: $0) } == true
   }
+
   fileprivate func isWritten(after time: Double) -> Bool { seconds(stamp?.modified ?? 0) > time }
 }
 
