@@ -41,6 +41,13 @@ import Testing
     #expect(try sandbox.list("is:rejected", "v") == Ending(status: 1, bytes: [], errors: ""))
   }
 
+  @Test func ofTwoHardLinksThatCannotBeToldApartNeitherIsRejected() throws {
+    try sandbox.shell("ln v/a.jpg v/link.jpg")
+    try sandbox.mark("v/a.jpg", "x")
+    try sandbox.shell("mv v/a.jpg v/new.jpg")
+    for path in ["v/new.jpg", "v/link.jpg"] { #expect(try sandbox.ratings(path) == [path: 0]) }
+  }
+
   @Test func picturesThatShareAFingerprintShareNoMarks() throws {
     for name in ["s/1.bmp", "s/2.bmp"] { try scan(name, endingIn: 1) }
     try sandbox.mark("s", "4lx")

@@ -35,8 +35,8 @@ struct PhotoRecord: Equatable, Sendable {
 /// What a sidecar said when it was last read or written.
 struct SeenSidecar: Equatable, Sendable {
   let naming: Sidecar.Naming
-  /// Its canonical path, less `.xmp`.
-  let base: Bytes
+  /// Its canonical path, less `.xmp`. Empty once another file has taken that: a reject may live on under another name.
+  var base: Bytes
   /// Nil if version 1 read it, or it is about to be made.
   var file: FileIdentity?
   /// Only its marks are kept.
@@ -100,9 +100,13 @@ extension Database {
     try run("UPDATE photos SET handed_on = coalesce(handed_on, ?) WHERE id = ?", [time, record.id])
   }
 
-  /// Once a file has been seen with one name, the records of the others that it had are over. They get no links.
+  /// Once all of a file's names have been seen, the records of those that it had before are over. They get no links.
   func retireOtherNames(of file: FileIdentity) throws(StoreError) {
-    try run("UPDATE photos SET links = 0 WHERE inode = ? AND born = ? AND links > 1", [file.inode, file.born])
+    try run(
+      """
+      UPDATE photos SET links = 0 WHERE inode = ?1 AND born = ?2 AND links > ?3
+        AND (SELECT count(DISTINCT path) FROM photos WHERE inode = ?1 AND born = ?2 AND links = ?3) >= ?3
+      """, [file.inode, file.born, Int(file.links)])
   }
 
   /// It is dropped if the file has changed since.

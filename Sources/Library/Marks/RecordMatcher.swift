@@ -108,7 +108,11 @@ struct RecordMatcher {
     let left = others.filter { !present.contains($0) }.sorted { isBetterOrigin($0, than: $1, for: here) }
     for record in left.filter({ $0.file?.links == Int32(links) }) + left.filter({ $0.file?.links != Int32(links) }) {
       // A file with several names may have been renamed, or have lost the one that was marked.
-      let isCertain = record.file?.links == Int32(links) && links == 1 + present.count || record.file?.links == 1
+      let likeness = Self.sharedEnding(record.path, here)
+      let isLikeliest = likeness > 0 && left.count { Self.sharedEnding($0.path, here) >= likeness } == 1
+      let isAccountedFor =
+        record.handedOn == nil && (links == 1 + present.count || (others.count >= links && isLikeliest))
+      let isCertain = record.file?.links == Int32(links) && isAccountedFor || record.file?.links == 1
       if take(record, for: file, isCertain: isCertain) { return true }
     }
     match.isBesideLookalike = !present.isEmpty
@@ -245,9 +249,15 @@ struct RecordMatcher {
     record.file.map { !search.paths(of: $0, lastAt: record.path).isEmpty } == true
   }
 
+  /// How many steps two paths have in common at their ends.
+  private static func sharedEnding(_ one: Bytes, _ other: Bytes) -> Int {
+    Array(zip(one.split(separator: .slash).reversed(), other.split(separator: .slash).reversed()).prefix { $0 == $1 })
+      .count
+  }
+
   private func isBetterOrigin(_ one: PhotoRecord, than other: PhotoRecord, for path: Bytes) -> Bool {
     func merit(_ record: PhotoRecord) -> (Int, Int, Double, Int) {
-      (record.handedOn == nil ? 1 : 0, record.path.fileName == path.fileName ? 1 : 0, record.changed, record.id ?? 0)
+      (record.handedOn == nil ? 1 : 0, Self.sharedEnding(record.path, path), record.changed, record.id ?? 0)
     }
     return merit(one) > merit(other)
   }

@@ -41,7 +41,8 @@ extension FileMarks {
       lastPath: lastPath, lastChange: record.changed,
       others: related.ofSidecars.filter { !own.contains($0.id) }.flatMap { other in other.seen.map { (other, $0) } },
       hasDisownedReject: related.ofFingerprint.contains {
-        $0.hasDisownedReject || (!$0.values.isRejected && $0.seen.contains(where: \.content.marks.isRejected))
+        $0.hasDisownedReject
+          || (!$0.values.isRejected && $0.seen.contains { !$0.base.isEmpty && $0.content.marks.isRejected })
       }, ratedAt: record.edited)
     for inspected in sidecars {
       guard let content = inspected.says.known else {
@@ -62,7 +63,7 @@ extension FileMarks {
     let stranger =
       previous.isCurrent
       ? nil : strangerSighting(of: inspected, among: background.others, isKnownHere: previous.isCertain)
-    let offered = offer(of: content, since: stranger == nil ? seen : nil)
+    let offered = offer(of: content, since: stranger.map { inspected.isSameFile(as: $0.seen) } == true ? nil : seen)
     var taken = offered
     if let stranger {
       taken = takeOver(inspected, offering: offered, from: stranger, lastChange: background.lastChange)
@@ -202,7 +203,22 @@ extension FileMarks {
     var seen = SeenSidecar(naming: inspected.sidecar.naming, base: inspected.base, file: inspected.identity)
     seen.content.standard = content.standard
     seen.content.flags = content.flags
-    if let index { record.seen[index] = seen } else { record.seen.append(seen) }
+    guard let index else { return record.seen.append(seen) }
+    guard record.seen[index].content.marks.isRejected, !inspected.isSameFile(as: record.seen[index]) else {
+      record.seen[index] = seen
+      return
+    }
+    forgetPlace(ofSidecar: index)
+    record.seen.append(seen)
+  }
+
+  /// One that held a reject is still known by its identity, should it turn up beside another photo.
+  mutating func forgetPlace(ofSidecar index: Int) {
+    guard record.seen[index].content.marks.isRejected, record.seen[index].file != nil else {
+      _ = record.seen.remove(at: index)
+      return
+    }
+    record.seen[index].base = []
   }
 }
 

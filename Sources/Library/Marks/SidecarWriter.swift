@@ -16,7 +16,8 @@ struct SidecarWriter: Sendable {
 
   /// Has the record claim the sidecars that are about to be made, in case the program is killed in between.
   func claimNewSidecars(of marks: inout FileMarks) {
-    for (sidecar, base) in missingSidecars(of: marks) where !marks.record.seen.contains(where: { $0.base == base }) {
+    for (sidecar, base) in missingSidecars(of: marks) {
+      if let index = marks.record.seen.firstIndex(where: { $0.base == base }) { marks.forgetPlace(ofSidecar: index) }
       marks.record.seen.append(SeenSidecar(naming: sidecar.naming, base: base))
     }
   }

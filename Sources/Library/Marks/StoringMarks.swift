@@ -25,7 +25,7 @@ extension FileMarks {
       stored.lineage = id
       try database.save(stored, at: time)
     }
-    if let identity = record.file, identity.links == 1, !file.isOutOfReach {
+    if let identity = record.file, !file.isOutOfReach {
       try database.retireOtherNames(of: identity)
     }
     if let origin = match.origin?.record {

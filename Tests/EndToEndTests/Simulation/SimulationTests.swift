@@ -34,6 +34,34 @@ import Testing
     for failure in failures { Issue.record("\(failure)") }
   }
 
+  /// Scripts that long runs have found.
+  @Test(arguments: 0..<5) func rareSequences(number: Int) throws {
+    let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
+    let scripts: [[Step]] = [
+      [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
+      [
+        .shoot(a), .shoot(other), .rateElsewhere(other, 2, .byReplacing), .rate(a, 3, makingSidecar: true),
+        .rate(other, -1, makingSidecar: false), .rateElsewhere(other, 0, .byReplacing),
+        .move(other, to: a, withSidecar: true),
+      ],
+      [
+        .shoot(a), .link(a, to: other, isSymbolic: false), .link(a, to: c, isSymbolic: false),
+        .rate(a, -1, makingSidecar: true),
+        .copy(c, to: a, withSidecar: true, keepingTimes: true), .move(c, to: a, withSidecar: false),
+      ],
+      [
+        .shoot(b), .link(b, to: c, isSymbolic: false), .link(b, to: other, isSymbolic: false), .shoot(b),
+        .rate(other, -1, makingSidecar: false), .move(other, to: b, withSidecar: false),
+      ],
+      [
+        .shoot(a), .rate(a, -1, makingSidecar: true), .move(a, to: other, withSidecar: true),
+        .move(other, to: a, withSidecar: false),
+        .shoot(other), .rate(a, -1, makingSidecar: true),
+      ],
+    ]
+    try World.run(scripts[number], limit: .max)
+  }
+
   @Test func aFailureShrinksToItsCause() {
     let script = Step.script(seed: 1, length: 300)
     func fails(_ steps: [Step]) -> Bool { steps.map { "\($0)" }.drop { $0 != "purge" }.contains("look") }

@@ -195,6 +195,7 @@ final class World {
     guard let photo = photos[path], path != new, photos[new]?.content !== photo.content else { return false }
     let takesSidecar = withSidecar && sidecars[path] != nil
     if !takesSidecar || sidecars[path]?.owner !== photo { try lookIfUnseen(path) }
+    if names(of: photo.content).count > 1 { try look() }
     try vacate(new, withSidecar: takesSidecar)
     rename(sandbox.path(path), sandbox.path(new))
     photos[path] = nil
@@ -205,7 +206,7 @@ final class World {
       if sidecars[new]?.isUnseen == true { photo.ratings = nil }
     }
     arrive(photo, at: new)
-    // Several names of one file are told apart only if they move one at a time.
+    // Several names of one file are told apart only if all have been seen, and they move one at a time.
     if names(of: photo.content).count > 1 { try look() }
     return true
   }
@@ -213,6 +214,7 @@ final class World {
   private func moveFolder(_ folder: String, to new: String) throws -> Bool {
     guard sandbox.exists(folder), !sandbox.exists(new) else { return false }
     func moved(_ path: String) -> String { path.hasPrefix(folder) ? new + path.dropFirst() : path }
+    if photos.values.contains(where: { names(of: $0.content).count > 1 }) { try look() }
     rename(sandbox.path(folder), sandbox.path(new))
     photos = Dictionary(uniqueKeysWithValues: photos.map { (moved($0), $1) })
     sidecars = Dictionary(uniqueKeysWithValues: sidecars.map { (moved($0), $1) })
