@@ -31,8 +31,10 @@ import Testing
   }
 
   func standIn(for program: String, _ body: String) throws {
-    try sandbox.write("bin/\(program)", "#!/bin/bash\n\(body)\n")
-    chmod(sandbox.path("bin/\(program)"), 0o755)
+    // A file that this process has written may still be open in a child that another test has just forked, and then
+    // it cannot be run.
+    try sandbox.write("stand-in", "#!/bin/bash\n\(body)\n")
+    try sandbox.shell("install -D stand-in bin/\(program); rm stand-in")
   }
 
   @Test func copyTheKeepers() throws {
