@@ -21,24 +21,27 @@ let sources: [Target] = [
   module("Scrolling", imports: ["Geometry"]),
   module("Pixels", imports: ["Geometry"], isHot: true),
   module("Photos", imports: ["Geometry"], isHot: true),
+  module("Tables", imports: ["Geometry", "Photos"], isHot: true),
   module("Codecs", imports: ["CCodecs", "Geometry", "Pixels"], isHot: true),
   module("Metadata", imports: ["CExpat", "CSQLite", "Codecs", "Geometry", "Photos"], isHot: true),
-  module("PhotoCollection", imports: ["CSystem", "Geometry", "Metadata", "Photos"], isHot: true),
+  module("PhotoCollection", imports: ["CSystem", "Geometry", "Metadata", "Photos", "Tables"], isHot: true),
   module("Graphics", imports: ["CSystem", "Codecs", "Geometry", "Host", "Pixels"], isHot: true),
   module(
     "Decoding", imports: ["CXXHash", "Codecs", "Geometry", "Host", "Metadata", "PhotoCollection", "Photos", "Pixels"],
     isHot: true),
   module(
-    "Library", imports: ["CSQLite", "CSystem", "Decoding", "Host", "Metadata", "PhotoCollection", "Photos"], isHot: true
+    "Library", imports: ["CSQLite", "CSystem", "Decoding", "Host", "Metadata", "PhotoCollection", "Photos", "Tables"],
+    isHot: true
   ),
-  module("Picker", imports: ["Geometry", "Input", "PhotoCollection", "Photos", "Scrolling"]),
-  module("Views", imports: ["Geometry", "Graphics", "PhotoCollection", "Photos", "Picker", "Pixels", "Scrolling"]),
+  module("Picker", imports: ["Geometry", "Input", "PhotoCollection", "Photos", "Scrolling", "Tables"]),
+  module(
+    "Views", imports: ["Geometry", "Graphics", "PhotoCollection", "Photos", "Picker", "Pixels", "Scrolling", "Tables"]),
   module("Terminal", imports: ["CNcurses", "CSystem", "Geometry", "Graphics", "Host", "Input", "Pixels"], isHot: true),
   module(
     "App",
     imports: [
       "Codecs", "Decoding", "Geometry", "Graphics", "Host", "Input", "Library", "PhotoCollection", "Photos", "Picker",
-      "Pixels", "Scrolling", "Terminal", "Views",
+      "Pixels", "Scrolling", "Tables", "Terminal", "Views",
     ]),
   .executableTarget(name: "picksel", dependencies: ["App"]),
 ]

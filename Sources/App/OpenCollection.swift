@@ -17,6 +17,10 @@ package final class OpenCollection {
   /// Why changes that are in the catalog are not in sidecars.
   private(set) var sidecarProblems: [String] = []
   private(set) var lastOperation: OperationReport?
+  /// What the options ask of the table, which ends the run if it cannot be had.
+  var tableNeeds: (fields: [String], query: Query)?
+  /// Set where a command will give the list.
+  var allowsEmptyList: Bool = false
   private var warnings: [String] = []
   private var leftBehind: [String] = []
   /// For the screen to take: what the user's changes have written over that it had not shown.
@@ -46,7 +50,7 @@ package final class OpenCollection {
 
   /// The ending for a run whose list has failed, or has turned out to be empty.
   var fatalFailure: Failure? {
-    guard failure == nil, table.isListComplete, table.count == 0 else { return failure }
+    guard failure == nil, table.isListComplete, table.count == 0, !allowsEmptyList else { return failure }
     let hints: [String?] = [unlistedNotice, skippedFolders ? "there are subfolders, which -r would search" : nil]
     return .nothing((["no photos found"] + hints.compactMap { $0 }).joined(separator: "; "))
   }
@@ -101,6 +105,8 @@ package final class OpenCollection {
     }
   }
 
+  func setAbsent(_ absent: Set<PhotoID>) { photos.table.setAbsent(absent) }
+
   /// Has every file looked at again, and gives these photos another chance to decode.
   func refresh(retrying failed: some Sequence<PhotoID>) {
     for photo in failed { photos.table.setDecodeFailure(nil, of: photo) }
@@ -117,11 +123,14 @@ package final class OpenCollection {
       switch event {
       case .listed(let block, let preselected, _):
         photos.table.append(block)
+        if block.first == 0 { checkFields() }
         for (_, rank) in preselected { unmatchedPreselection[rank] = nil }
       case .listEnded(let skipped):
         hasListEnded = true
         photos.table.completeList(!isBringingIn)
         skippedFolders = skipped
+        checkFields()
+      case .relisted(_, let rows): if let (rows, owners) = rows { photos.table.replaceRows(with: rows, of: owners) }
       case .unlisted(let counts): photos.table.unlisted = counts
       case .broughtIn:
         isBringingIn = false
@@ -160,7 +169,7 @@ package final class OpenCollection {
         if askedAlbums.contains(name) { photos.table.setMembers(members, ofAlbum: name) }
       case .albums, .albumOpened, .albumSaved, .albumRefused, .unfinishedSelection, .photosFoundHere, .exported,
         .cacheFilled, .progress,
-        .finished, .reread, .history, .pastQueries, .tags, .companions, .operating:
+        .finished, .reread, .history, .pastQueries, .tags, .companions, .operating, .relistRefused, .albumsFound:
         break
       }
     }
@@ -178,7 +187,9 @@ package final class OpenCollection {
     if unknown.count > 5 { report("and \(unknown.count - 5) more like that") }
     guard let (count, first) = arrangement.leftOut else { return }
     let date: String? = table.taken(of: first).known??.iso
-    let reason: String? = table.problem(of: first) ?? date.map { "dated only \($0)" }
+    let reason: String? =
+      table.reason(forUnknownAmong: tableNeeds?.query.fieldNames ?? [], of: first)?.reason ?? table.problem(of: first)
+      ?? date.map { "dated only \($0)" }
     let example = table.list.id(of: first).escaped + (reason.map { " (\($0))" } ?? "")
     report(
       "the filter left out \(count) that \(count == 1 ? "is" : "are") no photo or cannot be judged, such as \(example)"
@@ -204,6 +215,13 @@ package final class OpenCollection {
   func reportLeftBehind() {
     var told: Set<String> = []
     report(some: exchange(&leftBehind, with: []).filter { told.insert($0).inserted }, rest: ", which --history shows")
+  }
+
+  private func checkFields() {
+    guard let (fields, query) = tableNeeds,
+      let reason = table.complaint(aboutFields: fields) ?? query.complaint(about: table)
+    else { return }
+    failure = failure ?? Failure(reason)
   }
 
   /// A link and its file have one set of marks, and both tiles must show that.

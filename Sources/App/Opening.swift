@@ -17,12 +17,19 @@ struct Opening {
   private var key: Bytes
   /// The stored run that this one continues with the very same IDs.
   private var resumedRun: (id: Int, count: Int)?
+  private var table: TableOrigin?
+  private let formatFields: [String]
 
   init(_ options: Options) throws(Failure) {
     settings = options.settings
-    let named = options.paths.filter { $0 != Self.dash }
+    formatFields = options.format?.fieldNames ?? []
+    let named: [Bytes] =
+      options.paths.filter { $0 != Self.dash } + [options.tablePath].compactMap { $0 }.filter(RunOptions.canBeReadAgain)
     key = PathBatch(named.map { Files.canonicalPath(of: $0) ?? $0 }).bytes
-    title = options.paths.count > 1 ? "\(options.paths.count) paths" : named.first?.text ?? "standard input"
+    title =
+      options.paths.count > 1
+      ? "\(options.paths.count) paths" : named.first?.text ?? (options.tablePath == nil ? "standard input" : "table")
+    table = options.table
     do throws(StoreError) {
       let catalog = Catalog(for: options)
       if options.resumes { try resume(on: named.isEmpty ? nil : key, as: options, from: catalog) }
@@ -32,9 +39,15 @@ struct Opening {
     } catch {
       throw Failure(error.reason)
     }
-    if !options.resumes && options.album == nil && ![.undo, .skipUndo].contains(options.command) {
+    if let table {
+      try open(table, as: options)
+    } else if let field = (settings.fieldNames + formatFields).first {
+      throw Failure(Query.complaint(withNoTableFor: field))
+    } else if !options.resumes && options.album == nil && ![.undo, .skipUndo].contains(options.command) {
       try findOrigins(options)
     }
+    if !settings.classes.isEmpty { settings.keymap.bindClasses() }
+    library.runOptions = RunOptions.arguments(table: table, classes: settings.classes)
     if library.placeholders != nil && options.operation != nil {
       throw Failure("placeholders have no files to \(options.operation?.kind.rawValue ?? ""): name a PATH")
     }
@@ -43,7 +56,7 @@ struct Opening {
     if let path = options.preselect {
       library.preselected = try Self.readIDs(from: path, isNULSeparated: options.readsNUL)
     }
-    library.matchesAnySpelling = options.preselect != nil || options.start != nil
+    library.matchesAnySpelling = options.preselect != nil || options.start != nil || (table != nil && options.resumes)
     library.feed.isRecursive = options.isRecursive
     library.feed.including = options.including
     library.feed.isNULSeparated = options.readsNUL
@@ -61,7 +74,13 @@ struct Opening {
   }
 
   /// Whether the first photos depend on storage alone, and not on another program's output.
-  var isOnDisk: Bool { if case .folder = library.feed.origins.first { true } else { library.album != nil } }
+  var isOnDisk: Bool {
+    if case .folder = library.feed.origins.first {
+      true
+    } else {
+      library.album != nil || table?.path.map(RunOptions.canBeReadAgain) == true
+    }
+  }
 
   /// With room at the front for the preselected photos.
   var emptySelection: Selection { Selection(reserving: library.preselected.count) }
@@ -71,6 +90,8 @@ struct Opening {
     do { opened = try ThreadedLibrary(library) } catch { throw Failure("cannot start a thread: \(error)") }
     let collection = OpenCollection(
       library: opened, arePlaceholders: library.placeholders != nil, preselected: library.preselected)
+    if table != nil { collection.tableNeeds = (settings.fieldNames + formatFields, settings.rule.query) }
+    collection.allowsEmptyList = library.isInteractive && settings.keymap.reloadsAtStart
     // It lasts as long as the process, since taking a large one apart would only delay the exit.
     _ = Unmanaged.passRetained(collection)
     return collection
@@ -78,9 +99,36 @@ struct Opening {
 
   private static let dash: Bytes = Bytes("-")
 
+  private mutating func open(_ table: TableOrigin, as options: Options) throws(Failure) {
+    if table.path == nil && Descriptor.standardInput.isTerminal && options.command == .pick {
+      throw Failure("--table - reads stdin, but stdin is the terminal")
+    }
+    for (option, path, isFolder) in [("--table", table.path, false), ("--root", table.root, true)] {
+      guard let path else { continue }
+      let kind: FileStatus.Kind
+      do { kind = try FileStatus(of: path).kind } catch { throw Failure("\(option) \(path.escaped): \(error)") }
+      guard (kind == .folder) == isFolder else {
+        throw Failure("\(option) \(path.escaped): it is \(isFolder ? "no" : "a") folder")
+      }
+    }
+    library.feed.origins = [.table(table)]
+    settings.hasTable = true
+  }
+
   private mutating func findOrigins(_ options: Options) throws(Failure) {
     let input: FileStatus.Kind? = try? Descriptor.standardInput.status().kind
     let hasList: Bool = input == .file || input == .stream
+    if options.placeholders == nil && options.paths.isEmpty && !hasList && options.command == .pick
+      && settings.keymap.reloadsAtStart
+    {
+      title = "list"
+      return
+    }
+    if options.paths.count == 1, let path = options.paths.first,
+      ["csv", "tsv", "jsonl"].contains(Bytes(path.dropFirst(path.withoutExtension.count + 1)).text.lowercased())
+    {
+      library.warnings = ["\(path.escaped) is taken for a photo; --table reads a table"]
+    }
     if options.placeholders != nil || (options.paths.isEmpty && !hasList) {
       guard options.placeholders != nil || options.command == .pick else {
         throw .nothing("no photos given: name a PATH, or pipe in a list")
@@ -115,7 +163,9 @@ struct Opening {
       throw StoreError("there is no run to resume\(sources == nil ? "" : " on \(title)")")
     }
     let list: StoredList = try catalog.photos(ofRun: run.id)
-    let ids: [Bytes] = take(list)
+    let earlier = try RunOptions(run.options, of: list, overriddenBy: options)
+    (table, settings.classes) = (earlier.table, earlier.classes)
+    let ids: [Bytes] = table == nil ? take(list) : list.fromHere.paths
     func id(_ photo: PhotoID) -> Bytes? {
       if (0..<list.placeholders).contains(photo) { return Bytes(String(photo + 1)) }
       return ids.indices.contains(photo) ? ids[photo] : nil
@@ -128,6 +178,7 @@ struct Opening {
         settings.queryText = Query.conjunction(settings.queryText, "is:extra") ?? "is:extra"
       }
     }
+    library.isResumed = true
     library.start = id(run.progress.focus)
     let selected = run.progress.selection.compactMap(id)
     let doubtful = list.placeholders > 0 ? [] : selected.filter(run.mayHaveLost)
@@ -139,7 +190,8 @@ struct Opening {
     title =
       run.sources.isEmpty
       ? "resumed list" : run.sources.split(separator: 0).map { Bytes($0).text }.joined(separator: " ")
-    resumedRun = list.folder == Files.workingFolder ? (run.id, ids.count) : nil
+    // A table is read again, and its rows may have changed places.
+    resumedRun = list.folder == Files.workingFolder && table == nil ? (run.id, ids.count) : nil
     let unlisted: [Bytes] = try catalog.unlisted(ofRun: run.id)
     let included: [Bytes] = unlisted.filter { FileKind(of: $0).flatMap { options.including?.covers($0) } == true }
     library.feed.storedUnlisted = unlisted

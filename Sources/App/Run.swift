@@ -3,6 +3,7 @@ import Host
 import Library
 import PhotoCollection
 import Photos
+import Tables
 
 /// Runs the program, and returns its exit status.
 package func runPicksel() -> Int32 {
@@ -41,6 +42,7 @@ private func run(_ options: Options) throws(Failure) {
   case .version: try emit("picksel \(Options.version)\n")
   case .manual: try emit(ManualPage.text)
   case .completions(let shell): try emit(Completions.script(for: shell))
+  case .widget(let shell): try emit(Widget.script(for: shell))
   }
 }
 

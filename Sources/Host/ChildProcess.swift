@@ -32,31 +32,6 @@ package struct ChildProcess {
     socket = Descriptor(ends[0])
   }
 
-  /// Runs a shell command on the controlling terminal with these as `"$@"`, and returns its exit status.
-  package static func runInShell(_ command: [UInt8], arguments: [[UInt8]]) throws(SystemError) -> Int32 {
-    var actions = posix_spawn_file_actions_t()
-    posix_spawn_file_actions_init(&actions)
-    defer { posix_spawn_file_actions_destroy(&actions) }
-    // Our own output may be a pipe, which must carry only the result.
-    for stream: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, stream, "/dev/tty", O_RDWR, 0) }
-    var attributes = posix_spawnattr_t()
-    var ignored = sigset_t()
-    posix_spawnattr_init(&attributes)
-    defer { posix_spawnattr_destroy(&attributes) }
-    sigfillset(&ignored)
-    posix_spawnattr_setsigdefault(&attributes, &ignored)
-    posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF))
-    let all: [[UInt8]] =
-      [Array("sh".utf8), Array("-c".utf8), Array("--".utf8), command, Array("picksel".utf8)] + arguments
-    let words: [UnsafeMutablePointer<CChar>?] = all.map { strdup($0.cString) } + [nil]
-    defer { for word in words { free(word) } }
-    var child: pid_t = 0
-    var status: Int32 = posix_spawn(&child, "/bin/sh", &actions, &attributes, words, environ)
-    guard status == 0 else { throw SystemError(status) }
-    try checked { waitpid(child, &status, 0) }
-    return status & 0x7F == 0 ? status >> 8 & 0xFF : 128 + status & 0x7F
-  }
-
   /// Kills the child without waiting: one stuck on a dead mount may take minutes to go.
   package func kill() {
     Glibc.kill(identifier, SIGKILL)

@@ -2,6 +2,7 @@ import Decoding
 import Host
 import PhotoCollection
 import Photos
+import Tables
 
 /// Everything on disk, behind one request type and one event type. No call waits for storage.
 package protocol Library: AnyObject {
@@ -28,6 +29,8 @@ package enum LibraryRequest: Sendable {
   case decode([(want: WantedBitmap, file: Bytes?, isVisible: Bool, isNew: Bool)])
   /// Adds what the scans have left out to the list.
   case bringIn
+  /// Takes what a command has printed for the list, and closes it. A table must have these fields.
+  case relist(Descriptor, fields: [String])
   /// The photo has failed to decode, which is remembered for `decodeAgainIfFailed`.
   case noteFailure(PhotoID, ReadFailure)
   case decodeAgainIfFailed([PhotoID])
@@ -35,6 +38,8 @@ package enum LibraryRequest: Sendable {
   case change([(change: MarksChange, identity: PhotoIdentity?)])
   case listTags
   case album(AlbumRequest)
+  /// The table must have the photos' descriptions.
+  case findAlbums([PhotoID], in: PhotoTable)
   /// Replaces any search that is under way. The table must have all that the kind needs.
   case findCopies(CopyKind, in: PhotoTable)
   case stopFindingCopies
@@ -63,6 +68,9 @@ package enum LibraryEvent: Sendable {
   case listEnded(skippedFolders: Bool)
   case unlisted(Unlisted)
   case broughtIn
+  /// With a table's rows, and the photo of each.
+  case relisted(Relisting, rows: (TableRows, photos: [Int32])?)
+  case relistRefused(String)
   case listWarning(String)
   case listFailed(String)
   /// `saveCount` is how many changes had been saved when the reading began.
@@ -89,6 +97,8 @@ package enum LibraryEvent: Sendable {
   case tags([TagList: Int])
   case albums([AlbumSummary])
   case albumMembers(name: String, TableCell<AlbumMembers>)
+  /// Those that may hold any of the photos, by name.
+  case albumsFound(TableCell<[(name: String, members: AlbumMembers)]>)
   case albumOpened(name: String, [PhotoID])
   case albumSaved(name: String)
   case albumRefused(String)
@@ -137,6 +147,10 @@ package struct LibraryOptions: Sendable {
   package var isInteractive: Bool = false
   /// Set if the run is to be stored: its canonical PATHs, and the stored run that it continues, with its length.
   package var run: (sources: Bytes, resumed: (id: Int, count: Int)?)?
+  /// The options that are stored with it, as arguments.
+  package var runOptions: [Bytes] = []
+  /// Whether it starts with an earlier run's selection, even if it is stored as a new run.
+  package var isResumed: Bool = false
   package var workers: WorkerService.Configuration = WorkerService.Configuration()
 
   package init() {}

@@ -21,8 +21,7 @@ final class PastQueries: Sendable {
 
   func read() -> [String] {
     let bytes: Bytes = path.flatMap { try? Files.read($0, limit: 8 << 20) } ?? []
-    var text: Bytes = TextEncoding(of: bytes).decode(bytes)
-    if text.starts(with: TextEncoding.utf8Mark) { text.removeFirst(3) }
+    let text: Bytes = TextEncoding.text(ofFile: bytes)
     return text.text.split(whereSeparator: \.isNewline).compactMap { String($0).trimmed.nonEmpty }.suffix(Self.most)
   }
 

@@ -13,6 +13,7 @@ package final class ThreadedLibrary: Library {
   private let source: any PhotoSource
   private let registry: PhotoRegistry
   private let unlisted: UnlistedFiles
+  private let feed: PathFeed
   private let marks: MarksStore
   private let fetcher: RowFetcher
   private let saver: MarksSaver
@@ -54,6 +55,7 @@ package final class ThreadedLibrary: Library {
     self.workers = workers
     self.source = source
     self.registry = registry
+    feed = options.feed
     self.marks = marks
     self.fetcher = fetcher
     self.saver = saver
@@ -70,7 +72,8 @@ package final class ThreadedLibrary: Library {
     self.operations = operations
     runs = options.run.map {
       RunStore(
-        sources: $0.sources, resumed: $0.resumed, catalog: catalog, registry: registry, unlisted: unlisted,
+        sources: $0.sources, options: options.runOptions, resumed: $0.resumed, isResumed: options.isResumed,
+        catalog: catalog, registry: registry, unlisted: unlisted,
         unsaved: unsaved, post: post)
     }
     try startThread {
@@ -120,6 +123,13 @@ package final class ThreadedLibrary: Library {
           return WorkerService.BitmapOrder(want, of: target, isVisible: isVisible, isNew: isNew)
         })
     case .bringIn: chores.run { [unlisted] in unlisted.bringIn() }
+    case .relist(let output, let fields):
+      chores.run { [feed, registry, fetcher, events] in
+        for event in Relister(feed: feed, registry: registry).relist(from: output, needing: fields) {
+          events.send(event)
+        }
+        fetcher.resume()
+      }
     case .noteFailure(let photo, let failure): source.noteDecoding(of: registry.list.id(of: photo), failure: failure)
     case .decodeAgainIfFailed(let photos):
       chores.run { [source, registry, events] in
@@ -131,6 +141,7 @@ package final class ThreadedLibrary: Library {
         events.send(.tags((try? marks.catalog.read { database throws(StoreError) in try database.tagLists() }) ?? [:]))
       }
     case .album(let request): albums.handle(request)
+    case .findAlbums(let photos, let table): albums.find(holding: photos, in: table)
     case .findCopies(let kind, let table): copies.find(kind, in: table)
     case .stopFindingCopies: copies.cancel()
     case .rememberQuery(let query): queries.add(query)

@@ -48,12 +48,6 @@ extension Header {
   /// Writers seldom declare their encoding, and text in another is seldom valid as UTF-8.
   private static func iptcText(_ bytes: Bytes) -> String? {
     let text = bytes.prefix { $0 != 0 }
-    return (String(validating: text, as: UTF8.self) ?? windows1252(text)).trimmed.nonEmpty
-  }
-
-  private static func windows1252(_ bytes: ArraySlice<UInt8>) -> String {
-    let from0x80 = Array("€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ".unicodeScalars)
-    return String(
-      String.UnicodeScalarView(bytes.map { $0 & 0xE0 == 0x80 ? from0x80[Int($0 & 0x1F)] : Unicode.Scalar($0) }))
+    return Windows1252.textUnlessUTF8(text).trimmed.nonEmpty
   }
 }

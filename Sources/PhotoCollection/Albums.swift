@@ -37,6 +37,12 @@ package struct AlbumMembers: Sendable {
     table.headers[photo].known?.fingerprint.flatMap { doubtfulPictures[$0] }
   }
 
+  /// Nil if it is not known.
+  package func holds(_ photo: PhotoID, in table: PhotoTable) -> Bool? {
+    let verdict: Verdict = verdict(on: photo, in: table)
+    return verdict == .yes ? true : verdict == .no || verdict == .leftOut ? false : nil
+  }
+
   func verdict(on photo: PhotoID, in table: PhotoTable) -> Verdict {
     let header = table.headers[photo]
     guard !header.isPending else { return .pending }
@@ -46,6 +52,20 @@ package struct AlbumMembers: Sendable {
     if doubt(about: photo, in: table) != nil { return .unreadable }
     // What is not a photo is known to be outside an album only if the user has marked it.
     return Verdict(table.marks(of: photo).rest) { false }
+  }
+}
+
+/// All by which an album may know any of some photos.
+package struct AlbumTraces {
+  package var lineages: Set<Int>
+  package let fingerprints: Set<UInt64>
+  package let names: Set<Bytes>
+
+  package init(of photos: [PhotoID], in table: PhotoTable) {
+    lineages = Set(photos.flatMap { table.marks(of: $0).lineages.compactMap { $0 } })
+    fingerprints = Set(photos.compactMap { table.headers[$0].known?.fingerprint })
+    names = Set(
+      photos.flatMap { table.list.files(of: $0) + [table.identity(of: $0)?.canonicalPath ?? []] }.map(\.fileName))
   }
 }
 

@@ -67,6 +67,21 @@ extension String {
     self = String(repeating: "0", count: Swift.max(0, digits - text.count)) + text
   }
 
+  /// With exactly so many decimal places.
+  package init(_ number: Double, fixed places: Int) { self.init(format: "%.*f", places, number) }
+
+  /// With at most so many digits that tell, but with all of a whole part that is not huge.
+  package init(_ number: Double, significant digits: Int) {
+    let isLong: Bool = (pow(10, Double(digits - 1))..<1e9).contains(abs(number))
+    self.init(format: isLong ? "%.*f" : "%.*g", isLong ? 0 : digits, number)
+  }
+
+  private init(format: String, _ precision: Int, _ number: Double) {
+    var text = [CChar](repeating: 0, count: 400)
+    let length: Int32 = withVaList([Int32(precision), number]) { vsnprintf(&text, text.count, format, $0) }
+    self.init(decoding: text.prefix(Int(length)).map(UInt8.init), as: UTF8.self)
+  }
+
   /// With at most so many decimal places, and no trailing zeros.
   package init(_ number: Double, places: Int) {
     let scale: Int = (0..<places).reduce(1) { total, _ in total * 10 }
@@ -88,6 +103,10 @@ package func timeLeft(_ seconds: Double) -> String {
 
 extension UnsafeRawBufferPointer {
   package var holdsNewline: Bool { baseAddress.flatMap { memchr($0, Int32(UInt8.newline), count) } != nil }
+
+  package var firstNUL: Int? {
+    baseAddress.flatMap { base in memchr(base, 0, count).map { UnsafeRawPointer($0) - base } }
+  }
 
   /// What follows the last slash.
   package var fileName: UnsafeRawBufferPointer {

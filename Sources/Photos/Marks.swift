@@ -1,8 +1,9 @@
-/// What a person says of a photo: its rating, label, title, note and tags. A nil field says nothing;
+/// What a person says of a photo: its rating, label, title, note, tags and class. A nil field says nothing;
 /// an empty one says that there is none.
 package struct Marks: Hashable, Sendable {
   package enum Field: String, CaseIterable, Sendable {
     case rating, label, title, note, tags
+    case className = "class"
   }
 
   /// -1 rejected, 0 unrated, up to 5.
@@ -11,26 +12,32 @@ package struct Marks: Hashable, Sendable {
   package var title: String?
   package var note: String?
   package var tags: TagList?
+  /// The one that it has in a data set.
+  package var className: String?
 
   package static let rejected: Int = -1
   package static let mostStars: Int = 5
   /// Says of every field that there is none.
-  package static let blank: Marks = Marks(rating: 0, label: "", title: "", note: "", tags: .empty)
+  package static let blank: Marks = Marks(rating: 0, label: "", title: "", note: "", tags: .empty, className: "")
 
   package init(
-    rating: Int? = nil, label: String? = nil, title: String? = nil, note: String? = nil, tags: TagList? = nil
+    rating: Int? = nil, label: String? = nil, title: String? = nil, note: String? = nil, tags: TagList? = nil,
+    className: String? = nil
   ) {
     self.rating = rating
     self.label = label
     self.title = title
     self.note = note
     self.tags = tags
+    self.className = className
   }
 
   package var isRejected: Bool { rating == Self.rejected }
   /// The fields that say something.
   package var fields: [Field] { Field.allCases.filter { self[$0] != nil } }
-  package var saysNothing: Bool { rating == nil && label == nil && title == nil && note == nil && tags == nil }
+  package var saysNothing: Bool {
+    rating == nil && label == nil && title == nil && note == nil && tags == nil && className == nil
+  }
 
   /// `rating 4, label 'Red'`
   package var summary: String {
@@ -46,6 +53,7 @@ package struct Marks: Hashable, Sendable {
       case .title: title
       case .note: note
       case .tags: tags?.text
+      case .className: className
       }
     }
     set {
@@ -55,6 +63,7 @@ package struct Marks: Hashable, Sendable {
       case .title: title = newValue
       case .note: note = newValue
       case .tags: tags = newValue.map(TagList.init(text:))
+      case .className: className = newValue
       }
     }
   }
@@ -63,9 +72,7 @@ package struct Marks: Hashable, Sendable {
   package func over(_ other: Marks) -> Marks {
     Marks(
       rating: rating ?? other.rating, label: label ?? other.label, title: title ?? other.title,
-      note: note ?? other.note,
-      tags: tags ?? other.tags
-    )
+      note: note ?? other.note, tags: tags ?? other.tags, className: className ?? other.className)
   }
 
   package func keeping(_ kept: [Field]) -> Marks {
@@ -80,7 +87,7 @@ package struct Marks: Hashable, Sendable {
   /// Whether somebody has judged it, or has said something of it that is not said of `other`.
   package func isMarked(beyond other: Marks) -> Bool {
     rating ?? 0 != 0 || label?.isEmpty == false || tags?.subtracting(other.tags ?? .empty).isEmpty == false
-      || [Field.title, .note].contains { self[$0]?.isEmpty == false && self[$0] != other[$0] }
+      || [Field.title, .note, .className].contains { self[$0]?.isEmpty == false && self[$0] != other[$0] }
   }
 
   /// XMP ratings are real numbers. Half stars round down.

@@ -19,7 +19,8 @@ package struct SidecarContent: Equatable, Sendable {
   /// `known` so far. Of tags, only those that came or went have changed.
   package func changes(since earlier: SidecarContent, over known: Marks) -> Marks {
     var changes = Marks()
-    for field in Marks.Field.allCases {
+    // No other program knows of classes, so one that drops the property has decided nothing.
+    for field in Marks.Field.allCases where field != .className || standard.className != nil {
       let isStandardNew = standard[field] != earlier.standard[field]
       if flags[field] != earlier.flags[field] {
         // Stars outlive a lifted reject flag, but a label that is left when its colour goes is stale.

@@ -10,6 +10,12 @@ package enum TextEncoding: Sendable {
       ? .utf16BigEndian : start.starts(with: [0xFF, 0xFE]) ? .utf16LittleEndian : .utf8
   }
 
+  /// A whole file as UTF-8, without its mark.
+  package static func text(ofFile bytes: Bytes) -> Bytes {
+    let text: Bytes = TextEncoding(of: bytes).decode(bytes)
+    return text.starts(with: utf8Mark) ? Bytes(text.dropFirst(utf8Mark.count)) : text
+  }
+
   /// To UTF-8. A mark stays a mark.
   package func decode(_ bytes: Bytes) -> Bytes {
     guard self != .utf8 else { return bytes }

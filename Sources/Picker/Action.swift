@@ -36,6 +36,9 @@ package enum Action: String, CaseIterable, Sendable {
   case openStack = "open-stack"
   case saveAlbum = "save-album"
   case include, folders, many, keep, tags, finish, leave
+  case acceptFocused = "accept-focused"
+  case chooseClass = "choose-class"
+  case unclass
   case previousGroup = "previous-group"
   case nextGroup = "next-group"
   case previousFrame = "previous-frame"
@@ -100,6 +103,7 @@ package struct ActionEntry: Sendable {
       ], shorthand: "Shift-arrows"),
     ActionEntry("from the last to here", [.selectRange: ["V"]]),
     ActionEntry("all shown, none, invert", [.selectAll: ["a"], .selectNone: ["A"], .invert: ["*"]]),
+    ActionEntry("print the focused one", [.acceptFocused: []]),
     ActionEntry("copy the IDs", [.copy: ["y"]]),
     ActionEntry("copy/move/trash/export", [.finish: ["E"]]),
   ]
@@ -124,6 +128,8 @@ package struct ActionEntry: Sendable {
     ActionEntry(
       "red, yellow, green, blue", [.labelRed: ["6"], .labelYellow: ["7"], .labelGreen: ["8"], .labelBlue: ["9"]],
       shorthand: "6-9"),
+    ActionEntry("choose a class by name", [.chooseClass: []]),
+    ActionEntry("take the class away", [.unclass: []]),
     ActionEntry("title and note; tags", [.edit: ["e"], .tags: ["T"]]),
     ActionEntry("next mark is for many", [.many: ["m"]]),
     ActionEntry("keep; reject the others", [.keep: ["K"]]),

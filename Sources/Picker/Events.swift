@@ -31,6 +31,11 @@ package enum Event: Sendable {
   case operationRefused(String)
   case operating(OperationProgress)
   case operated(OperationReport)
+  /// With the reason, if it failed.
+  case commandEnded(failure: String?)
+  case relisted(Relisting)
+  /// Since a command ran, these files have gone, and those are back.
+  case filesChecked(gone: [PhotoID], back: [PhotoID])
   case notice(Notice)
   /// The placeholders were opened in a folder that holds photos.
   case photosFoundHere
@@ -50,6 +55,7 @@ package enum Effect: Equatable, Sendable {
   case rememberQuery(String)
   /// Add what the scans have left out to the list.
   case bringIn
+  case command(CommandRequest)
   case terminal(TerminalEffect)
 }
 
@@ -58,6 +64,15 @@ package enum OperationRequest: Equatable, Sendable {
   case count([PhotoID])
   case start(FileOperation, [PhotoID])
   case undo(Int)
+  case stop
+}
+
+/// About a user's command that does not get the terminal.
+package enum CommandRequest: Equatable, Sendable {
+  case run(Bytes, [PhotoID])
+  case reload(Bytes, [PhotoID])
+  /// No key waits for these. They replace any that have not begun.
+  case follow([Bytes], PhotoID)
   case stop
 }
 
@@ -86,6 +101,7 @@ package enum Hotspot: Equatable, Sendable {
   case photo(PhotoID)
   case star(PhotoID, Int)
   case pane(Int)
+  case giveClass(String)
   case form(EditForm.Part, value: Int?)
   case finishForm(FinishForm.Part, value: Int?)
   case albumRow(Int)

@@ -52,8 +52,16 @@ package struct PickerState: Sendable {
   package internal(set) var typeahead: Typeahead = Typeahead()
   /// The action that the last key was refused, so that asking again goes through.
   var refusedAction: Action?
+  var lastKey: Key?
   /// Set between the key for many and the mark that follows it: the photos that will get that.
   package internal(set) var markedTogether: [PhotoID]?
+
+  package internal(set) var classes: Classes = Classes()
+  /// The classes that the legend shows, in its rows.
+  package internal(set) var legend: [[String]] = []
+  var scripting: Scripting = Scripting()
+  /// The name of the `--expect` key that has accepted.
+  package internal(set) var acceptingKey: String?
 
   var effects: [Effect] = []
   var now: Double = 0
@@ -70,6 +78,7 @@ package struct PickerState: Sendable {
       layout: ScrollLayout(
         axis: .vertical, viewport: Rect(.zero), count: 0, laneCount: 1, lines: track, lanes: track, isPaged: false),
       mode: settings.scroll)
+    classes.catchUp(with: settings.classes, in: photos)
   }
 
   package var comparison: Comparison? { if case .compare(let comparison) = mode { comparison } else { nil } }

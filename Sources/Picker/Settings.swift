@@ -62,11 +62,30 @@ package struct Settings: Sendable {
   /// Whether the output's format can carry a name that holds a newline.
   package var allowsNewlines: Bool = false
   package var rule: ArrangementRule = ArrangementRule()
-  /// The rule's query as it was written. Whoever sets it has checked that it parses.
+  /// The rule's query as it was written, less the fixed part. Whoever sets it has checked that it parses.
   package var queryText: String = "" {
-    didSet { rule.query = (try? Query(parsing: queryText)) ?? rule.query }
+    didSet { if let typed = try? Query(parsing: queryText) { rule.query.terms = fixedQuery.terms + typed.terms } }
   }
+  /// What holds whatever is typed.
+  package private(set) var fixedQuery: Query = Query()
+  package private(set) var fixedText: String = ""
+  package var hasTable: Bool = false
+  package var caption: Template?
+  package var headerLines: [String] = []
+  package var classes: [ClassSource] = []
   package var keymap: Keymap = Keymap()
 
   package init() {}
+
+  /// The table's fields that it depends on.
+  package var fieldNames: [String] { rule.fieldNames + (caption?.fieldNames ?? []) + classes.compactMap(\.fieldName) }
+
+  /// What a RAW+JPEG pair prints, and what a command gets of it.
+  package var printedPairs: PairMode { pairs ?? (limit == 1 && operationKind == nil ? .jpeg : .both) }
+
+  /// The filter so far can no longer be edited, and this text is typed after it.
+  package mutating func fixFilter(thenTyping text: String) {
+    (fixedQuery, fixedText) = (rule.query, queryText)
+    queryText = text
+  }
 }

@@ -15,10 +15,15 @@ extension PickerState {
       let isFirst = display.size == .zero
       display = next
       relayout()
-      if isFirst { scroller.arrive(at: now) }
+      if isFirst {
+        scroller.arrive(at: now)
+        announceStart()
+      }
     case .tick: break
     case .resume: resume()
-    case .photosChanged(let table): photos = table
+    case .photosChanged(let table):
+      photos = table
+      learnClassesIfDue()
     case .arranged(let next): adopt(next)
     case .suggested(let next): if draft != nil { suggestions = next }
     case .pastQueries(let queries): pastQueries = queries.filter { !pastQueries.contains($0) } + pastQueries
@@ -36,11 +41,16 @@ extension PickerState {
     case .operationRefused(let reason): refuseOperation(reason)
     case .operating(let progress): if isOperating { sheet = .operation(OperationSheet(.running(progress))) }
     case .operated(let report): endOperation(report)
+    case .commandEnded(let failure): endCommand(failure: failure)
+    case .relisted(let relisting): take(relisting)
+    case .filesChecked(let gone, let back): noteFiles(gone: gone, back: back)
     case .notice(let next): notice = next
     case .photosFoundHere: hasPhotosHere = true
     }
+    dropAbsentPhotos()
     requestArrangementIfNeeded()
     seekFocus()
+    announceFocusIfNew()
     leaveClipIfElsewhere()
     followWithRows()
     settings.transitions.track(scroller, at: now)
@@ -51,6 +61,7 @@ extension PickerState {
     switch input {
     case .key(let key): press(key)
     case .paste(let text): passToSheet(.paste(text))
+    case .step(let step): take(step)
     }
   }
 
@@ -58,17 +69,28 @@ extension PickerState {
     notice = nil
     hasJustSaved = false
     aim = .user
-    let binding = settings.keymap[key]
-    if binding != refusedAction.map(Keymap.Binding.action) { refusedAction = nil }
-    if sheet != nil && !worksEverywhere(key) { return passToSheet(.key(key)) }
-    if let photos = markedTogether.take() {
-      if mark(photos, by: binding) || !worksEverywhere(key) { return }
+    let binding: Keymap.Binding = settings.keymap[key] ?? .ignore
+    if key != exchange(&lastKey, with: key) && binding != refusedAction.map(Keymap.Binding.action) {
+      refusedAction = nil
     }
-    switch binding {
-    case .tag: mark(focusedPhoto.map { [$0] } ?? [], by: binding, advancing: true)
+    if sheet != nil && !worksEverywhere(key) { return passToSheet(.key(key)) }
+    if worksEverywhere(key) { markedTogether = nil }
+    carryOut(Step(binding: binding))
+  }
+
+  mutating func carryOut(_ step: Step) {
+    if case .chain(let bindings) = step.binding { return queue(bindings.map { Step(binding: $0) }) }
+    if let photos = markedTogether.take() {
+      if !classify(step, photos) { mark(photos, by: step.binding) }
+      return
+    }
+    switch step.binding {
+    case .tag: mark(focusedPhoto.map { [$0] } ?? [], by: step.binding, advancing: true)
     case .action(let action): if !steerFolders(by: action) { perform(action) }
-    case .run(let command): act { .run(command, $0) }
-    case .ignore, nil: break
+    case .run, .runSilently, .reload: startCommand(step)
+    case .giveClass, .classDigit: classify(step)
+    case .expect(let name): accept(actedOn, as: .accept, key: name)
+    case .chain, .ignore: break
     }
   }
 
@@ -109,7 +131,8 @@ extension PickerState {
     case .selectAll: if hasWholeAnswer(for: action) { selectAll() }
     case .selectNone: changeSelection(removing: selection.photos)
     case .invert: if hasWholeAnswer(for: action) { invertSelection() }
-    case .accept: accept()
+    case .accept: accept(settings.limit == 1 ? actedOn : selection.photos, as: action)
+    case .acceptFocused: accept(focusedPhoto.map { [$0] } ?? [], as: action)
     case .back: goBack()
     case .abort: finish(.cancelled)
     case .nextView: showNextView()
@@ -132,6 +155,7 @@ extension PickerState {
     case .rate0, .rate1, .rate2, .rate3, .rate4, .rate5, .reject, .labelRed, .labelYellow, .labelGreen, .labelBlue,
       .edit, .tags:
       mark(focusedPhoto.map { [$0] } ?? [], by: .action(action), advancing: true)
+    case .chooseClass, .unclass: classify(Step(binding: .action(action)))
     case .many: chooseMany()
     case .keep: if let photo = focusedPhoto { keep(photo) }
     case .finish: openFinishForm()

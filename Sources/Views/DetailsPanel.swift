@@ -4,6 +4,7 @@ import PhotoCollection
 import Photos
 import Picker
 import Pixels
+import Tables
 
 extension Painter {
   mutating func paintDetails() {
@@ -28,7 +29,9 @@ extension Painter {
     let request = BitmapRequest(box: Size(width: 160, height: 160), fit: .contain)
     visible.append(WantedBitmap(photo, request))
     let content = surroundings.bitmap(photo, request)?.content
-    var rows: [(String, String?)] = [("Title", marks.title?.nonEmpty), ("Size", sizes(of: photo))]
+    var rows: [(String, String?)] = [
+      ("Class", marks.className?.nonEmpty), ("Title", marks.title?.nonEmpty), ("Size", sizes(of: photo)),
+    ]
     for heading in ["Kind", "Date", "Dated by", "Camera", "Serial"] + PhotoColumn.all.compactMap(\.detail?.heading)
     where !rows.contains(where: { $0.0 == heading }) {
       rows.append((heading, describe(heading: heading, of: photo).map(Self.keepingUnitsTogether)))
@@ -44,6 +47,7 @@ extension Painter {
     return Column(spacing: 1) {
       Text(state.photos.list.name(of: photo), theme.plain.bold, keepsEnd: true)
       Column {
+        for row in fields(of: photo) { row }
         if !state.photos.list.arePlaceholders {
           labelled("Folder", WrappedPath(path: folderName(state.photos.list.id(of: photo).folderPrefix)))
         }
@@ -52,6 +56,19 @@ extension Painter {
       }
       content.map { Histogram(bitmap: $0.bitmap, style: theme.muted) }
     }
+  }
+
+  private func fields(of photo: PhotoID) -> [any View] {
+    guard let schema = state.photos.rows?.schema else { return [] }
+    let names: [String] = schema.names.indices.lazy.filter { $0 != schema.pathField }.prefix(screen.height).map {
+      schema.names[$0]
+    }
+    let rows: [any View] = names.map { name in
+      let text: String? = state.photos.text(ofField: name, of: photo).map { String($0.prefix(200)) }
+      let label: String = name.count > 12 ? name.prefix(5) + "…" + name.suffix(6) : name
+      return labelled(label, Paragraph(text ?? "–", text == nil ? theme.faint : theme.plain))
+    }
+    return rows.isEmpty ? [] : rows + [Text(" ")]
   }
 
   private func copies(of photo: PhotoID) -> String? {

@@ -10,6 +10,15 @@ extension Painter {
     Row(spacing: 2) {
       if state.view == .carousel && state.comparison == nil {
         carouselTitle
+      } else if state.isLoupeOpen, state.comparison == nil, let photo = state.focusedPhoto {
+        let fields: (any View)? = namedFieldValues(of: photo, style: theme.plain.bold)
+        if fields == nil { Text("picksel", theme.heading).priority(3) }
+        Text(headerTitle, theme.plain, keepsEnd: true).frame(
+          width: fields == nil ? nil : min(headerTitle.columns, screen.width / 5)
+        )
+        .priority(fields == nil ? -1 : 2)
+        classBadge(for: photo, room: PickerState.longestClassShown)?.priority(3)
+        fields?.priority(2)
       } else {
         Text("picksel", theme.heading).priority(3)
         Text(headerTitle, theme.plain, keepsEnd: true).priority(-1)
@@ -20,6 +29,12 @@ extension Painter {
       for (index, mode) in modes.enumerated() { Text(mode, theme.muted).unsqueezed.priority(index < 2 ? 1 : -2) }
       if state.view == .carousel && state.comparison == nil { carouselButtons.priority(4) }
     }.padding(x: 1).frame(width: .max, height: 1).background(theme.bar).hotspot(.inert)
+  }
+
+  /// What `--header` says.
+  var usersHeader: any View {
+    Column { for line in state.headerLines { Text(line, theme.heading).padding(x: 1).frame(width: .max, height: 1) } }
+      .background(theme.bar).hotspot(.inert)
   }
 
   /// It shortens before it goes, since a card may be formatted on the strength of what shows.
@@ -76,20 +91,24 @@ extension Painter {
     let parts: [String?] = [
       progress.map { "\($0.task): \($0.percent)% done" } ?? doubt,
       state.isInspecting ? zoomName : nil,
-      settings.queryText.nonEmpty.map { "/" + ($0.count > 30 ? $0.prefix(29) + "…" : $0) },
+      [settings.fixedText.nonEmpty.map(Self.brief), settings.queryText.nonEmpty.map { "/" + Self.brief($0) }].compactMap
+      { $0 }
+      .joined(separator: " ").nonEmpty,
       state.showsPanoramasOnly ? "panoramas" : nil,
       state.isInspecting && state.magnifier.showsPeaking ? "peaking" : nil,
       state.isInspecting && state.magnifier.showsClipping ? "clipping" : nil,
       state.comparison.flatMap { $0.waiting.isEmpty ? nil : "\($0.waiting.count) waiting" },
       state.view == .carousel || state.isInspecting ? chosenFolder.map { "in " + $0.suffix(24) } : nil, currentGroup,
       rule.isRanked ? "best first" : rule.sort != .given || rule.isReversed ? order : nil,
-      copies,
+      copies, state.view == .list || state.view == .loupe ? nil : captionFields.joined(separator: " · ").nonEmpty,
       rule.isStacking ? counted(state.arrangement.stacks.groups.count, "stack") : nil,
       settings.isReadOnly ? "read-only" : nil,
       state.comparison != nil ? "compare" : state.isJustified ? "justified" : state.view.rawValue,
     ]
     return parts.compactMap { $0 }
   }
+
+  private static func brief(_ query: String) -> String { query.count > 30 ? query.prefix(29) + "…" : query }
 
   private var copies: String? {
     guard let kind = state.rule.soughtCopies, let copies = state.arrangement.copies, state.photos.hasCurrentCopies(kind)

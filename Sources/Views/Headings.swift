@@ -63,6 +63,11 @@ extension Painter {
     }
     switch subject {
     case .folder: return (folderName(state.photos.list.id(of: photo).folderPrefix), count)
+    case .field(let name):
+      let isKnown: Bool = state.photos.cell(.field(name), of: photo).failure?.kind != .notAPhoto
+      return (
+        isKnown ? "\(name): \(state.photos.text(ofField: name, of: photo)?.prefix(200) ?? "")" : "No \(name)", count
+      )
     case .copies:
       let size: String = "\(state.arrangement.copies?.members(with: photo).count ?? 0) copies"
       guard let original = state.arrangement.copies?.original(of: photo) else {

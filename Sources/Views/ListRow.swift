@@ -69,8 +69,10 @@ extension Painter {
         clipBadge(for: photo, style: muted)?.unsqueezed
         copyBadge(for: photo, style: muted)?.unsqueezed
         stackBadge(for: photo, style: muted)?.unsqueezed
-        marksView(for: photo, isFocused: false, offersStars: isFocused).unsqueezed.priority(1)
+        marksView(for: photo, isFocused: false, offersStars: isFocused && !state.hasClasses).unsqueezed.priority(1)
+        classBadge(for: photo, room: room.width / 3)?.priority(1)
       }.priority(2)
+      namedFieldValues(of: photo, style: TextStyle(theme.shade(opacity)))?.priority(1)
       state.photos.problem(of: photo).map { Text($0, theme.warning).priority(1) }
       for line in lines([describe(.taken, of: photo), describe(.camera, of: photo)]) { Text(line, muted) }
       for line in lines([sizes(of: photo), kind, describe(heading: "Exposure", of: photo)]) {

@@ -94,7 +94,7 @@ struct Painter {
       canvas.place(Paragraph(message, alignment: .top), in: screen, .center)
       return
     }
-    canvas.frame.urgentRows = [screen.maxY - 1, 0]
+    canvas.frame.urgentRows = [screen.maxY - 1, 0] + Array(state.content.maxY..<screen.maxY - 1)
     if state.comparison != nil {
       paintComparison()
     } else if state.arrangement.count == 0 {
@@ -107,6 +107,8 @@ struct Painter {
     paintFolders()
     paintDetails()
     canvas.place(header, in: screen)
+    canvas.place(usersHeader, in: screen.offset(x: 0, y: 1))
+    canvas.place(legend.hotspot(.inert), in: screen.offset(x: 0, y: -1), .bottomLeading)
     canvas.place(statusLine, in: screen, .bottomLeading)
     paintSheet()
   }

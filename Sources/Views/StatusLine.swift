@@ -20,7 +20,7 @@ extension Painter {
       if let wait = state.typeahead.wait {
         Text(describe(wait), theme.plain)
         Spacer()
-        hint("Esc", wait == .operation ? "stop" : "give up", hotspot: nil).priority(7)
+        hint("Esc", wait == .operation || wait == .command ? "stop" : "give up", hotspot: nil).priority(7)
       } else if let many = state.markedTogether {
         Text("Mark \(many.count == 1 ? "this" : String(many.count)):", theme.heading).priority(7)
         for (index, (keys, meaning)) in markingHints.enumerated() { hint(keys, meaning, hotspot: nil).priority(-index) }
@@ -56,7 +56,9 @@ extension Painter {
       return "Waiting for \(photos.count == 1 ? "this photo's marks" : "the marks of \(photos.count) photos")" + queue
     case .operation: return queue.isEmpty ? "" : "Working" + queue
     case .albums: return "Waiting for the names of the albums" + queue
-    case .answer, .date, .suggestions, .stack:
+    case .command: return "Running the command" + queue
+    case .saving: return "Saving before the command" + queue
+    case .answer, .date, .suggestions, .stack, .list:
       return "Waiting for all photos" + (progress.map { ": \($0.percent)%" } ?? "") + queue
     }
   }
@@ -68,6 +70,9 @@ extension Painter {
 
   private var markingHints: [(String, String)] {
     let name: (Action) -> String = state.settings.keymap.name(of:)
+    if state.hasClasses {
+      return [("0-9", "class"), (name(.reject), "reject"), (name(.edit), "edit"), (name(.tags), "tags")]
+    }
     return [
       (name(.rate0) + "-" + name(.rate5), "stars"), (name(.reject), "reject"),
       (name(.labelRed) + "-" + name(.labelBlue), "label"), (name(.edit), "edit"), (name(.tags), "tags"),
@@ -79,7 +84,7 @@ extension Painter {
     let kind: FileOperation.Kind? = state.settings.operationKind
     let offersFinishing: Bool =
       kind == nil && !state.selection.isEmpty && !state.photos.list.arePlaceholders && !state.settings.isReadOnly
-    return [(.toggle, "select"), (.accept, kind?.rawValue ?? "done")]
+    return [(.toggle, "select"), (.accept, kind?.rawValue ?? "done")] + (state.hasClasses ? [(.undo, "undo")] : [])
       + (offersFinishing ? [(.finish, "copy/move"), (.many, "mark them")] : [])
   }
 
@@ -132,7 +137,7 @@ extension Painter {
         if screen.width >= 76 { dateHint(for: jump) }
       }
     case .filter(let filter): prompt("/", filter.field, mistake: filter.mistake)
-    case .help, .confirmCancel, .edit, .tags, .albumName, .albums, .finish, .operation, nil: nil
+    case .help, .confirmCancel, .edit, .tags, .albumName, .albums, .classes, .finish, .operation, nil: nil
     }
   }
 

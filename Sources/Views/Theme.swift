@@ -45,6 +45,15 @@ struct Theme {
   /// Readable on `ground`.
   func star(on ground: Color) -> Color { Color(hex: ground.isLight ? 0xB87800 : 0xFFCC00) }
 
+  /// None is red, which is the selection's. One that is not among the classes is grey.
+  func style(ofClassAt place: Int?) -> TextStyle {
+    guard hasShades, hasColors, let place else { return field.bold }
+    let colors: [UInt32] = [
+      0x64D2FF, 0xFFD60A, 0x7EE081, 0xD9A0FF, 0xFFB066, 0x63E6D4, 0xFFB3D1, 0xA3B1FF, 0xD4E157, 0xD2B48C,
+    ]
+    return TextStyle(.black, on: Color(hex: colors[place % colors.count]), [.bold, .prominent])
+  }
+
   /// The red label is rose, so that it cannot be taken for the selection.
   func color(ofLabel label: String, on ground: Color) -> Color {
     if !hasShades { return ground.isLight ? .black : .white }

@@ -7,7 +7,7 @@ let groups: KeyValuePairs<String, () throws -> Void> = [
   "frames": benchFrames, "keys": benchKeys, "loading": benchLoading, "lists": benchLists, "memory": benchMemory,
   "cells": benchCells, "pixels": benchPixels, "catalog": benchCatalog, "hashing": benchHashing, "finding": benchFinding,
   "bursts": benchBursts, "video": benchVideo, "searching": benchSearching, "duplicates": benchDuplicates,
-  "copies": benchCopies, "finishing": benchFinishing,
+  "copies": benchCopies, "finishing": benchFinishing, "tables": benchTables, "labelling": benchLabelling,
   "library": benchLibrary, "library-keys": benchLibraryKeys, "storage": benchSlowStorage,
 ]
 guard let binary = arguments.first, arguments.dropFirst().allSatisfy(groups.map(\.key).contains) else {

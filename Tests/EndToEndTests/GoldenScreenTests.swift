@@ -42,12 +42,22 @@ import Testing
     Case(name: "finish-confirm", keys: " l Et"),
     Case(name: "album-name", keys: " SBest"),
     Case(name: "albums", keys: "L"),
+    Case(name: "table", options: table + ["--group", "@label", "--header", "Worst first"]),
+    Case(name: "table-classes", options: table + ["--classes", "@label,emu"], keys: "i13"),
+    Case(
+      name: "table-list", options: table + ["--classes", "@label", "--view", "list", "--caption", "{@score:.0%}"],
+      keys: "2"),
+    Case(
+      name: "class-chooser", options: ["--classes", "ant,bee,cat,cow,dog,eel,elk,emu,fox,owl,pig,bobcat"], keys: "Cca"),
   ]
+  static let table = ["--table", "shoot/scores.csv", "--sort", "@score"]
   static let sizes = [Size(width: 80, height: 24), Size(width: 150, height: 44)]
 
   @Test(arguments: cases, sizes) func theScreenIsAsRecorded(screen: Case, size: Size) throws {
     let sandbox = try Self.shoot()
-    let command = [Sandbox.binary, "--no-animation", "--indicator", "never", "shoot"] + screen.options
+    let command =
+      [Sandbox.binary, "--no-animation", "--indicator", "never"] + screen.options
+      + (screen.options.contains("--table") ? [] : ["shoot"])
     let terminal = try PseudoTerminal(command, in: sandbox, size: size)
     try terminal.settle()
     terminal.type(screen.keys)
@@ -77,6 +87,10 @@ import Testing
     try sandbox.write(
       "shoot/IMG_2.dng", dng(Bitmaps.corners(8, 8), taken: "2024:06:" + photos[1].taken, camera: ("NIKON", "Z 6")))
     try sandbox.write("shoot/IMG_8.jpg", "")
+    let scores = ["0.91", "0.0123456", "", "0.5", "0.25", "0.75", "1"].enumerated().map {
+      "IMG_\($0 + 1).jpg,\($0 < 4 ? "cat" : "dog"),\($1)\n"
+    }
+    try sandbox.write("shoot/scores.csv", "file,label,score\n" + scores.joined())
     let texts = "<dc:title>Harbour</dc:title><dc:description>From the pier</dc:description>"
     try sandbox.write("shoot/IMG_1.xmp", xmp("xmp:Rating='4' xmp:Label='Green'", texts))
     try sandbox.write("shoot/IMG_2.xmp", xmp("xmp:Rating='5'"))

@@ -11,14 +11,18 @@ import Testing
     sandbox.environment["PATH"] = sandbox.path("bin") + ":" + (sandbox.environment["PATH"] ?? "")
   }
 
-  /// Each string of keys is for one opening of the screen.
-  @discardableResult
-  func follow(_ heading: String, keys: String...) throws -> Ending {
+  func start(_ heading: String) throws -> PseudoTerminal {
     let section = try #require(
       try sandbox.text(Sandbox.project + "/docs/recipes.md").components(separatedBy: "## \(heading)\n").dropFirst()
         .first)
     let script = section.components(separatedBy: "```")[1].dropFirst("sh\n".count)
-    let terminal = try PseudoTerminal(["bash", "-e", "-c", String(script)], in: sandbox)
+    return try PseudoTerminal(["bash", "-e", "-c", String(script)], in: sandbox)
+  }
+
+  /// Each string of keys is for one opening of the screen.
+  @discardableResult
+  func follow(_ heading: String, keys: String...) throws -> Ending {
+    let terminal = try start(heading)
     for each in keys {
       try terminal.expect("0 selected")
       try terminal.settle()
@@ -74,9 +78,39 @@ import Testing
 
   @Test func labelADataSet() throws {
     try sandbox.photos("data/1.jpg", "data/2.jpg", "data/deep/3.jpg")
-    try follow("Label a data set", keys: " <Enter>", "G <Enter>")
-    #expect(try sandbox.text("cat.txt") == "data/1.jpg\n")
-    #expect(try sandbox.text("dog.txt") == "data/deep/3.jpg\n")
+    try follow("Label a data set", keys: "1l2Q")
+    #expect(try sandbox.text("labels.tsv") == "data/1.jpg\tcat\ndata/deep/3.jpg\tdog\n")
+  }
+
+  @Test func relabelADataSet() throws {
+    let rows = ["shoot/a.jpg,cat,dog,0.9", "shoot/c.jpg,cat,emu,0.10", "shoot/it's b.jpg,dog,dog,0.05"]
+    try sandbox.write("scores.csv", "path,label,predicted,score\n" + rows.joined(separator: "\n"))
+    try follow("Relabel a data set", keys: "31Q")
+    #expect(try sandbox.text("changed.csv") == "path,label,predicted,score,class,rating,tags\n\(rows[1]),emu,0,\n")
+  }
+
+  @Test(.enabled(if: installed("git"))) func reviewTheImagesChangedInGit() throws {
+    try sandbox.shell(
+      "git init -q; git add shoot; git -c user.name=test -c user.email=test@example.org commit -qm first")
+    try sandbox.shot("shoot/it's b.jpg")
+    try sandbox.photos("new *.jpg", "new 2.jpg")
+    try follow("Review the images changed in git", keys: "slsQ")
+    #expect(try sandbox.shell("git diff --cached --name-only").lines == ["new *.jpg", "shoot/it's b.jpg"])
+  }
+
+  @Test(arguments: ["<Enter>", "q"]) func previewAWallpaperLive(key: String) throws {
+    let pictures = ["a", "b $(c)"].map { "\(sandbox.home)/Pictures/\($0).jpg" }
+    try sandbox.photos(pictures[0], pictures[1])
+    try standIn(for: "feh", "echo \"$@\" >> set")
+    try sandbox.write(sandbox.home + "/.fehbg", "feh former")
+    let terminal = try start("Preview a wallpaper live")
+    for (picture, next) in zip(pictures, ["l", key]) {
+      try terminal.wait("the preview") { (try? sandbox.text("set"))?.hasSuffix(picture + "\n") == true }
+      terminal.type(next)
+    }
+    try terminal.finish()
+    let last = key == "q" ? "former" : "--bg-fill " + pictures[1]
+    #expect(try sandbox.shell("cat set").lines == pictures.map { "--no-fehbg --bg-fill " + $0 } + [last])
   }
 
   @Test func pickAWallpaper() throws {

@@ -5,11 +5,13 @@ import Library
 import Metadata
 import PhotoCollection
 import Photos
+import Picker
+import Tables
 import Terminal
 
 /// Every parser of outside data. A run passes if it returns true without trapping.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case headers, video, dates, xmp, input, filter, list, config, cache, messages, index
+  case headers, video, dates, xmp, input, filter, list, config, cache, messages, index, table, template, bind
 
   package func run(_ bytes: Bytes) -> Bool {
     switch self {
@@ -40,6 +42,16 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
       let isContained = options.command == .pick && options.paths.isEmpty && options.settings.limit == nil
       try? options.read(arguments: bytes.split(separator: 10).map(Bytes.init))
       return isContained
+    case .table: return Self.readsBackAsWritten(bytes)
+    case .template:
+      guard let template = try? Template(bytes.text), let table = Self.table(Bytes("path,a\nx/a.jpg,0.5\n")) else {
+        return true
+      }
+      _ = template.pieces(of: 0, file: bytes, in: table)
+    case .bind:
+      var (parser, keymap) = (BindingParser(bytes), Keymap())
+      try? parser.bind(in: &keymap)
+      return keymap.bindings.allSatisfy { !$0.binding.steps.isEmpty }
     case .cache:
       var reader = WireReader(bytes[...])
       return (try? CacheEntry(from: &reader))?.size?.isEmpty != true
@@ -127,6 +139,48 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     change.tags = TagList(["a, b", "<c>"])
     guard let edited = try? XMPDocument(bytes).setting(change) else { return true }
     return (try? XMPDocument(edited))?.marks == change
+  }
+
+  private static func table(_ bytes: Bytes, piece: Int = .max) -> PhotoTable? {
+    var reader = TableReader()
+    var table = PhotoTable(arePlaceholders: false)
+    for part in stride(from: 0, to: bytes.count, by: piece).map({ Bytes(bytes[$0...].prefix(piece)) }) + [[]] {
+      let batch: TableReader.Batch?
+      do { batch = try reader.take(part) } catch { return nil }
+      var block = PhotoBlock(first: table.count)
+      for path in batch?.paths.split(separator: 0) ?? [] { path.withUnsafeBytes { block.append($0) } }
+      block.rows = batch?.piece
+      table.append(block)
+    }
+    table.completeList()
+    return table
+  }
+
+  /// A table reads the same in any pieces, and each of its fields can be filtered, sorted, grouped and printed.
+  private static func readsBackAsWritten(_ bytes: Bytes) -> Bool {
+    _ = TableStart.isTable(bytes.split(separator: 10).map(Bytes.init))
+    let readings: [PhotoTable?] = [table(bytes), table(bytes, piece: 7)]
+    let written: [Bytes?] = readings.map { table in
+      guard let table else { return nil }
+      var writer = TableWriter(table.rows, adding: ["class"])
+      for photo in 0..<table.count { writer.add(photo, path: [], [.text("é")]) }
+      return writer.finish(forTerminal: false)
+        + (0..<table.count).flatMap { table.rows?.json(of: $0).text.utf8 ?? "".utf8 }
+    }
+    guard let table = readings[0], let names = table.rows?.schema.names else { return written[0] == written[1] }
+    return written[0] == written[1]
+      && names.prefix(4).allSatisfy { name in
+        var rule = ArrangementRule()
+        (rule.sort, rule.grouping) = (.field(name), .field(name))
+        var input = ArrangementInput(table: table, rule: rule)
+        input.draft = ("@" + name, Query())
+        var arranger = Arranger()
+        let count: Int = arranger.arrange(input).count
+        _ = arranger.suggest(input)
+        input.rule.query = (try? Query(parsing: "@\(name)<0.5 OR @\(name)=@\(names[0])")) ?? Query()
+        _ = arranger.arrange(input)
+        return count == table.count
+      }
   }
 
   private static func paths(in bytes: Bytes, piece: Int) -> [Bytes]? {

@@ -41,7 +41,8 @@ extension Sandbox {
 
   /// Runs `--list` with these words.
   @discardableResult
-  package func finish(_ arguments: String...) throws -> Ending { try run([Self.binary, "--list"] + arguments) }
+  package func finish(_ arguments: String...) throws -> Ending { try finish(arguments) }
+  package func finish(_ arguments: [String]) throws -> Ending { try run([Self.binary, "--list"] + arguments) }
 
   package var trash: String { home + "/.local/share/Trash" }
 }

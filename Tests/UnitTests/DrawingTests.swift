@@ -192,6 +192,8 @@ import Testing
     let rig = Rig(size: Size(width: 130, height: 40)) { $0.keymap.bind(.control("t"), to: .action(.toggle)) }
     rig.type("?")
     #expect(rig.text.contains("Space Ctrl-T select"))
-    #expect(ActionEntry.groups.flatMap(\.entries).map(\.summary).allSatisfy(rig.text.contains))
+    for entry in ActionEntry.groups.flatMap(\.entries) {
+      #expect(rig.text.contains(entry.summary) == entry.actions.contains { !$0.keys.isEmpty }, "\(entry.summary)")
+    }
   }
 }

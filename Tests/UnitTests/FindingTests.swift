@@ -210,7 +210,7 @@ import Testing
   @Test(arguments: 0..<12) func anyKeysAtAnySizeKeepTheFocusAmongThePhotos(seed: Int) {
     var random = SeededRandom(seed: seed)
     func pick<Value>(_ values: [Value]) -> Value { values[Int(random.next() % UInt64(values.count))] }
-    let rig = FamilyLibrary.rig { $0.rule.grouping = pick(Grouping.allCases + [nil]) }
+    let rig = FamilyLibrary.rig { $0.rule.grouping = pick(Grouping.named.map(\.value) + [nil]) }
     for _ in 0..<120 {
       rig.type(
         pick([

@@ -89,6 +89,16 @@ import Testing
           "# x\n--view list\ncorners=rounded:4\n--bind 'ctrl-a:run(x)'\n--accent #f00\n--border-dash 3,4\n--dim 5%"),
         Bytes("--copy-to=a\n--name={taken:%Y/%b}/{title} {name}.{ext}\n--mark=tag+=a,\"b\"\n--bind=t:tag(x)"),
       ]
+    case .table:
+      return [
+        Bytes(",path,score,\"a \"\"b\"\"\"\r\n0,a.jpg,0.5,\"x\ny\"\r\n\r\n1,b.jpg,1e-3,NA\r\n"),
+        Bytes("Title\n\nfile;score\na.jpg;1,5\nb.jpg;1.200,25\n") + [0xE9] + Bytes(".jpg;3\n"),
+        TextEncoding.utf16LittleEndian.encode(Bytes("\u{FEFF}image\tlabel\né.png\tdog\n")),
+        Bytes(#"{"path":"a\u00e9.jpg","s":-1.5e3,"t":["x",{"y":null}]}"# + "\n" + #"{"n":NaN,"path":"b.jpg"}"#),
+      ]
+    case .template: return [Bytes(#"{name} {@a:.2}\t{{{taken:%Y-%m}}} {rating} {@"b c":.0%} {dir}/{stem}.{ext}"#)]
+    case .bind:
+      return [Bytes(#"a:up+run-silent(echo "a)" \) '(')+accept,::tag(x),,:class(y),focus:reload(ls),alt-,:ignore"#)]
     case .cache: return [entry]
     case .messages:
       var stream: Bytes = []

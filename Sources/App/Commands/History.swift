@@ -1,6 +1,7 @@
 import Host
 import Library
 import Photos
+import Tables
 
 /// Prints the journal's entries for the photos; or puts their marks back, and prints the entries that this adds.
 func printHistory(_ options: Options, restoringTo time: Int?) throws(Failure) {

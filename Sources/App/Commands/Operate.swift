@@ -2,6 +2,7 @@ import Host
 import Library
 import PhotoCollection
 import Photos
+import Tables
 
 /// Copies, moves, exports or trashes the result, and prints the paths of what has been done, even if not all could be.
 func operate(

@@ -14,6 +14,15 @@ func pick(_ options: Options) throws(Failure) {
   let controller = PickerController(
     collection: collection, arranger: arranger, settings: opening.settings, selection: opening.emptySelection,
     start: opening.library.start, at: Clock.now)
+  if options.selectsOne {
+    try controller.wait(atMost: .infinity) { $0.arrangement.count > 1 || $0.isAnswerFinal }
+    let arrangement: Arrangement = controller.state.arrangement
+    if controller.state.isAnswerFinal, arrangement.completeness == .complete, arrangement.allPassing.count == 1 {
+      defer { collection.finish(showingOn: .standardError) }
+      return try deliver(
+        arrangement.allPassing, from: controller.state, with: ResultPrinter(collection: collection, options: options))
+    }
+  }
   // A moment's wait spares an empty folder, or a bad preselection, a flash of the screen.
   try controller.wait(atMost: 0.012) { $0.photos.count > 5000 || $0.arrangement.isListComplete }
   // Pairs and an album's members are checked before they are listed, and keys that are typed ahead are meant for them.
@@ -27,10 +36,12 @@ func pick(_ options: Options) throws(Failure) {
     throw Failure(error.reason)
   }
   let screen = (try? Descriptor(opening: Bytes("/dev/tty"), flags: Descriptor.writeWithoutWaiting)) ?? .standardError
-  let printer = ResultPrinter(collection: collection, options: options, screen: screen)
-  let recorder = opening.library.run.map { RunRecorder(library: collection.library, isResumed: $0.resumed != nil) }
+  let recorder = opening.library.run.map {
+    RunRecorder(
+      library: collection.library, isResumed: $0.resumed != nil || (options.resumes && opening.settings.hasTable))
+  }
   let result = PickerLoop(
-    controller: controller, terminal: terminal, signals: signals, title: opening.title, printer: printer,
+    controller: controller, terminal: terminal, signals: signals, title: opening.title,
     recorder: recorder, tip: Tip(folder: options.settings.isReadOnly ? nil : opening.library.cache?.folder)
   ).run()
   if terminal.isStuck { Descriptor.standardError.stopWaitingIfTerminal() }
@@ -45,16 +56,20 @@ func pick(_ options: Options) throws(Failure) {
   if let signal { throw .signal(signal) }
   mentionSidecars(after: collection, options)
   if result == .failure(.left) && (!isDone || collection.photos.unsavedCount > 0) { throw Failure(nil) }
-  let state = controller.state
   collection.reportLeftBehind()
-  let picked = try result.get()
+  try deliver(
+    result.get(), from: controller.state, with: ResultPrinter(collection: collection, options: options, screen: screen))
+}
+
+private func deliver(_ picked: [PhotoID], from state: PickerState, with printer: ResultPrinter) throws(Failure) {
+  let (collection, options) = (printer.collection, printer.options)
   collection.reportWarnings(about: state.arrangement)
   guard !picked.isEmpty else { throw .nothing(nil) }
   try FinalCheck(picked: picked, shown: state, collection: collection).run()
   collection.reportOmissions(
     from: options.printsPhotosAlone ? picked : [], under: state.rule, isWhole: picked.count == state.photos.count)
   let chosen = options.order == .picked ? picked : try inSortOrder(picked, as: state, in: collection)
-  try printer.print(chosen, rule: state.rule, arrangement: state.arrangement)
+  try printer.print(chosen, rule: state.rule, arrangement: state.arrangement, key: state.acceptingKey)
 }
 
 private func reportUnsaved(in collection: OpenCollection, isDone: Bool) {
@@ -78,6 +93,7 @@ private func inSortOrder(_ picked: [PhotoID], as state: PickerState, in collecti
   order.grouping = rule.grouping
   order.isReversed = rule.isReversed
   order.clockShifts = rule.clockShifts
+  order.presence.relisting = rule.presence.relisting
   try collection.fetch(order.sources, of: picked)
   var arranger = Arranger()
   let sorted: [PhotoID] = arranger.arrange(ArrangementInput(table: collection.table, rule: order)).allPassing

@@ -15,7 +15,7 @@ package struct Option: Sendable {
   }
 
   package let name: String
-  package private(set) var letter: Character?
+  package let letter: Character?
   package let argument: Argument
   package let summary: String
   let apply: @Sendable (inout Options, Bytes) throws -> Void
@@ -23,15 +23,15 @@ package struct Option: Sendable {
   init(
     _ name: String, letter: Character? = nil, _ summary: String, set: @escaping @Sendable (inout Options) throws -> Void
   ) {
-    self.init(name, .none, summary) { options, _ in try set(&options) }
-    self.letter = letter
+    self.init(name, letter: letter, .none, summary) { options, _ in try set(&options) }
   }
 
   init(
-    _ name: String, _ argument: Argument, _ summary: String,
+    _ name: String, letter: Character? = nil, _ argument: Argument, _ summary: String,
     set: @escaping @Sendable (inout Options, Bytes) throws -> Void
   ) {
     self.name = name
+    self.letter = letter
     self.argument = argument
     self.summary = summary
     apply = set

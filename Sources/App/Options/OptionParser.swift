@@ -1,6 +1,8 @@
 import Host
+import Library
 import PhotoCollection
 import Photos
+import Picker
 
 extension Options {
   /// The config file's defaults, then the command line.
@@ -17,7 +19,10 @@ extension Options {
     }
     try options.read(arguments: arguments)
     try options.checkCombination()
-    options.settings.allowsNewlines = options.printsNUL || options.printsJSON || Descriptor.standardOutput.isTerminal
+    options.settings.allowsNewlines =
+      options.printsNUL || options.printsJSON || options.printsRows || Descriptor.standardOutput.isTerminal
+    if let typed = options.typedQuery { options.settings.fixFilter(thenTyping: typed) }
+    for (key, name) in options.expectedKeys { options.settings.keymap.bind(key, to: .expect(name)) }
     return options
   }
 
@@ -43,7 +48,7 @@ extension Options {
 
   /// One option a line, with or without its dashes. A value may be quoted, and a line that starts with `#` is a comment.
   package mutating func read(config file: Bytes, name: String) throws(Failure) {
-    let text = String(TextEncoding(of: file).decode(file).text.unicodeScalars.drop { $0 == "\u{FEFF}" })
+    let text: String = TextEncoding.text(ofFile: file).text
     for (index, whole) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated() {
       let line = String(whole).trimmed
       if line.isEmpty || line.hasPrefix("#") { continue }
@@ -59,6 +64,12 @@ extension Options {
           value = String(value.dropFirst().dropLast())
         }
         try set(option, to: value.nonEmpty.map(Bytes.init))
+        guard settings.keymap.occasions.values.flatMap(\.steps).allSatisfy(\.isSilentCommand) else {
+          throw Failure("in the config file an event takes only run-silent, since other actions would shape the output")
+        }
+        guard settings.fieldNames.isEmpty else {
+          throw Failure("a caption with a table's fields belongs on the command line")
+        }
       } catch {
         throw Failure("\(name), line \(index + 1): \(error.message ?? "")")
       }
@@ -93,8 +104,28 @@ extension Options {
       }
     let kind: FileOperation.Kind? = settings.operationKind
     let hasResult: Bool = command == .pick || command == .list
+    let forms: [String] = [("--json", printsJSON), ("--format", format != nil), ("--rows", printsRows)].filter(\.1).map(
+      \.0)
     let clashes: [(Bool, String)] = [
       (printsJSON && printsNUL, "--json and --print0 cannot be used together"),
+      (forms.count > 1, forms.prefix(2).joined(separator: " and ") + " cannot be used together"),
+      (printsRows && (printsNUL || printsCompanions), "--rows cannot be used with --print0 or --companions"),
+      (
+        (printsRows || format != nil) && (!hasResult || kind != nil),
+        "\(forms.first ?? "") prints the result of picking or of --list, and cannot be used with an operation or another command"
+      ),
+      (
+        tablePath != nil && (!paths.isEmpty || album != nil || placeholders != nil),
+        "--table cannot be used with a PATH, --album or --placeholders; --root DIR says where its paths start"
+      ),
+      (
+        tableDetails != TableOrigin() && tablePath == nil && !resumes, "--path-field, --root and --decimal need --table"
+      ),
+      (
+        command != .pick && (selectsOne || !expectedKeys.isEmpty),
+        "--select-1 and --expect are for picking on the screen"
+      ),
+      (selectsOne && settings.keymap.reloadsAtStart, "--select-1 cannot wait for a reload at start; pipe the list in"),
       (
         placeholders != nil && (!paths.isEmpty || resumes || album != nil),
         "--placeholders cannot be used with a PATH, --resume or --album"
@@ -137,7 +168,7 @@ extension Options.Command {
   /// A mistake in the config file must not stand between a user and the help.
   fileprivate var readsConfig: Bool {
     switch self {
-    case .help, .version, .manual, .completions: false
+    case .help, .version, .manual, .completions, .widget: false
     case .pick, .list, .index, .writeSidecars, .history, .restore, .undo, .skipUndo, .albums, .deleteAlbum, .clearCache,
       .doctor:
       true

@@ -5,11 +5,13 @@ import PhotoCollection
 import Photos
 import Picker
 import Scrolling
+import Tables
 
 extension Option {
   /// Options that shape input or output are not configurable, so that no config file can change what a script gets.
   package static let groups: [(title: String, isConfigurable: Bool, options: [Option])] = [
-    ("Input", false, input), ("Output", false, output), ("Finishing", false, finishing),
+    ("Input", false, input), ("Tables and labelling", false, tables), ("Output", false, output),
+    ("Finishing", false, finishing),
     ("Filter and sort", false, finding), ("Look", true, look),
     ("Scrolling", true, scrolling), ("Terminal and keys", true, terminal), ("Ratings and cache", true, keeping),
     ("Instead of picking", false, commands),
@@ -31,9 +33,37 @@ extension Option {
     Option("no-config", "ignore the config file") { $0.usesConfig = false },
   ]
 
+  private static let tables: [Option] = [
+    Option("table", .file, "read paths and fields from CSV, TSV or JSON Lines; - is stdin") { options, path in
+      guard !path.isEmpty else { throw BadValue(expected: "a file, or - for stdin") }
+      guard options.tablePath == nil else { throw Failure("only one --table can be given") }
+      options.tablePath = path
+    },
+    Option("path-field", .text("NAME"), "the field that holds the paths") {
+      $0.tableDetails.pathField = PhotoColumn.field(written: $1.text)?.fieldName ?? $1.text
+    },
+    Option("root", .folder, "where its relative paths are tried first") { $0.tableDetails.root = $1 },
+    Option(
+      "decimal", "its decimal sign, where the numbers do not tell",
+      choose: { (options, sign: DecimalSign) in
+        options.tableDetails.decimalSign = sign
+      }),
+    Option("classes", .text("NAMES"), "put classes on the digits: cat,dog or @FIELD for a field's values") {
+      $0.settings.classes += try classes($1)
+    },
+  ]
+
   private static let output: [Option] = [
     Option("print0", "end each ID with NUL") { $0.printsNUL = true },
     Option("json", "print JSON Lines with each photo's facts") { $0.printsJSON = true },
+    Option("format", .text("TEMPLATE"), "print a line such as '{id}\\t{rating}' for each file") {
+      $0.format = try template($1)
+    },
+    Option("rows", "print the table's rows, with class, rating and tags added") { $0.printsRows = true },
+    Option("expect", .text("KEYS"), "these keys accept too, and the first line names the one used") {
+      $0.expectedKeys += try keys(named: $1.text, for: "expect")
+    },
+    Option("select-1", letter: "1", "if only one photo passes, print it with no screen") { $0.selectsOne = true },
     Option("order", "the order printed", choose: { $0.order = $1 }),
     Option("limit", 1...Int.max, "select, or list, at most N") { $0.settings.limit = $1 },
     Option(
@@ -44,7 +74,8 @@ extension Option {
 
   private static let finishing: [Option] = [
     Option(
-      "mark", .text("FIELD=VALUE"), "give the result a rating=, label=, title= or note=; tag+= and tag-= add and remove"
+      "mark", .text("FIELD=VALUE"),
+      "give the result a rating=, label=, title=, note= or class=; tag+= and tag-= add and remove"
     ) {
       try mark($1, in: &$0)
     },
@@ -53,7 +84,7 @@ extension Option {
     Option("trash", "move it to the trash") { try $0.operate(.trash, into: nil) },
     Option("export", .folder, "make upright sRGB JPEGs of it there") { try $0.operate(.export, into: $1) },
     Option("name", .text("TEMPLATE"), "lay out the folder, as in '{taken:%Y/%m}/{name}'") { options, value in
-      do throws(NameTemplate.Mistake) { options.operationDetails.layout = try NameTemplate(value.text) } catch {
+      do throws(TemplateMistake) { options.operationDetails.layout = try NameTemplate(value.text) } catch {
         throw BadValue(expected: error.expected)
       }
     },
@@ -73,16 +104,22 @@ extension Option {
   ]
 
   private static let sortNames: [String] = PhotoColumn.all(for: .sort).map(\.name)
+  private static let groupNames: [String] = ["auto"] + Grouping.named.map(\.key)
 
   private static let finding: [Option] = [
     Option("filter", .text("QUERY"), "show only what matches, such as 'rating>=4 taken:2024-06'") { options, value in
-      guard let both = Query.conjunction(options.settings.queryText, try checkedQuery(value.text)) else {
+      guard let both = Query.conjunction(options.settings.queryText, try checkedQuery(value.text, for: "filter")) else {
         throw Failure("--filter '\(value.text)' would read differently after the filter before it; write them as one")
       }
       options.settings.queryText = both
     },
-    Option("sort", .choice(sortNames), "order by") { options, value in
-      guard let column = PhotoColumn.named(value.text, for: .sort) else { throw BadValue(expected: listing(sortNames)) }
+    Option("query", letter: "q", .text("QUERY"), "start with this typed at /, and keep --filter from being edited") {
+      $0.typedQuery = try checkedQuery($1.text, for: "query")
+    },
+    Option("sort", .choice(sortNames), "order by @FIELD, or by") { options, value in
+      guard let column = PhotoColumn.named(value.text, for: .sort) ?? .field(written: value.text) else {
+        throw BadValue(expected: listing(sortNames + ["a table's @FIELD"]))
+      }
       options.settings.rule.sort = column
     },
     Option("reverse", "reverse the order") { $0.settings.rule.isReversed = true },
@@ -92,7 +129,13 @@ extension Option {
       }
       $0.settings.rule.clockShifts.append(shift)
     },
-    Option("group", "what the headings divide by", orAuto: { $0.settings.rule.grouping = $1 }),
+    Option("group", .choice(groupNames), "have the headings divide by @FIELD, or by") { options, value in
+      let field: Grouping? = PhotoColumn.field(written: value.text)?.fieldName.map(Grouping.field)
+      options.settings.rule.grouping = field ?? Grouping.named.first { $0.key == value.text }?.value
+      guard options.settings.rule.grouping != nil || value.text == "auto" else {
+        throw BadValue(expected: listing(groupNames + ["a table's @FIELD"]))
+      }
+    },
     Option(
       "duplicates", "show the copies, each set with its original",
       choose: { (options, kind: CopyKind) in
@@ -120,6 +163,12 @@ extension Option {
     Option("dim", .text("PERCENT"), "how much a selected photo darkens (15)") {
       $0.settings.dim = try length($1.last == 0x25 ? Bytes($1.dropLast()).text : $1.text, from: 0, to: 100) / 100
     },
+    Option("caption", .text("TEMPLATE"), "what stands under a tile, as in '{name} {@score:.2}'") {
+      $0.settings.caption = try template($1)
+    },
+    Option("header", .text("TEXT"), "lines to show above the photos") {
+      $0.settings.headerLines = $1.text.split(whereSeparator: \.isNewline).map(String.init)
+    },
     Option("rating-style", "how ratings show", choose: { $0.settings.ratingStyle = $1 }),
   ]
 
@@ -143,8 +192,11 @@ extension Option {
     Option("graphics", "how pictures are drawn", orAuto: { $0.terminal.graphics = $1 }),
     Option("colors", "colour depth", orAuto: { $0.terminal.colors = $1 }),
     Option("no-mouse", "leave the mouse to the terminal") { $0.terminal.usesMouse = false },
-    Option("bind", .text("KEY:ACTION"), "bind a key to an action, or to run(COMMAND)") {
-      try bind($1, in: &$0.settings.keymap)
+    Option(
+      "bind", .text("KEY:ACTION"), "bind keys or events to actions, as in 'd:run-silent(rm \"$@\"),tab:toggle+right'"
+    ) {
+      var parser = BindingParser($1)
+      try parser.bind(in: &$0.settings.keymap)
     },
   ]
 
@@ -180,6 +232,9 @@ extension Option {
     Option("clear-cache", "empty the cache") { try $0.choose(.clearCache) },
     Option("doctor", "say what was found of the terminal and the codecs") { try $0.choose(.doctor) },
     Option("completions", "print completions for", choose: { try $0.choose(.completions($1)) }),
+    Option(
+      "shell", "print a widget, on Alt-I, that puts picked paths on the command line of",
+      choose: { try $0.choose(.widget($1)) }),
     Option("man", "print the manual page") { try $0.choose(.manual) },
     Option("help", letter: "h", "print this help") { $0.command = .help },
     Option("version", "print the version") { $0.command = .version },

@@ -1,4 +1,3 @@
-import Input
 import PhotoCollection
 import Photos
 import Picker
@@ -66,10 +65,10 @@ extension Option {
     return name
   }
 
-  static func checkedQuery(_ text: String) throws(Failure) -> String {
+  static func checkedQuery(_ text: String, for option: String) throws(Failure) -> String {
     do { _ = try Query(parsing: text) } catch {
       let place: String = error.offset < text.count ? "at '\(text.dropFirst(error.offset))'" : "at the end"
-      throw Failure("--filter '\(text)': \(place) (character \(error.offset + 1)), expected \(error.expected)")
+      throw Failure("--\(option) '\(text)': \(place) (character \(error.offset + 1)), expected \(error.expected)")
     }
     return text.trimmed
   }
@@ -91,73 +90,23 @@ extension Option {
       options.marks.label = ColorLabel.names.first { $0.lowercased() == text.trimmed.lowercased() } ?? text.trimmed
     case "title": options.marks.title = text
     case "note": options.marks.note = text
+    case "class": options.marks.className = TagList([text]).words.first ?? ""
     case let name where ["tag+", "tag-", "tags+", "tags-"].contains(name):
       let tags = TagList(text: text)
       guard !tags.isEmpty else { throw BadValue(expected: "a tag after \(name)=") }
       options.tags = options.tags.followed(by: name.last == "+" ? TagChange(adding: tags) : TagChange(removing: tags))
-    default: throw BadValue(expected: "rating=, label=, title=, note=, tag+= or tag-=")
+    default: throw BadValue(expected: "rating=, label=, title=, note=, class=, tag+= or tag-=")
     }
   }
 
-  static func bind(_ value: Bytes, in keymap: inout Keymap) throws {
-    // The key may itself be a colon.
-    guard let colon = value.indices.dropFirst().first(where: { value[$0] == 0x3A && value[($0 + 1)...].first != 0x3A })
-    else {
-      throw BadValue(expected: "KEY:ACTION, such as ctrl-a:select-all")
-    }
-    let name: String = Bytes(value[..<colon]).text
-    let action = Bytes(value[(colon + 1)...])
-    guard let key = Key(named: name) else {
-      throw Failure(
-        "--bind: no key is called '\(name)'; use a character, or a name such as ctrl-a, alt-x, f2, space or shift-up")
-    }
-    if action.starts(with: "run(".utf8), action.last == 0x29 {
-      return keymap.bind(key, to: .run(Bytes(action.dropFirst(4).dropLast())))
-    }
-    if action.starts(with: "tag(".utf8), action.last == 0x29 {
-      guard
-        let tag = String(validating: action.dropFirst(4).dropLast(), as: UTF8.self).flatMap({
-          TagList([$0]).words.first
-        })
-      else {
-        throw BadValue(expected: "a name in tag(NAME)")
-      }
-      return keymap.bind(key, to: .tag(tag))
-    }
-    if action.text == "ignore" { return keymap.bind(key, to: .ignore) }
-    guard let named = Action(rawValue: action.text) else {
-      let suggestion: String =
-        nearest(to: action.text, among: Action.names).map { "did you mean \($0)?" } ?? "picksel --man lists them"
-      throw Failure("--bind: no action is called '\(action.text)'; \(suggestion)")
-    }
-    keymap.bind(key, to: .action(named))
+  static func template(_ value: Bytes) throws(BadValue) -> Template {
+    do { return try Template(value.text) } catch { throw BadValue(expected: error.expected) }
   }
-}
 
-extension Key {
-  /// As the help screen writes it, in any letter case, or as fzf does.
-  init?(named name: String) {
-    let scalars: [Unicode.Scalar] = Array(name.unicodeScalars)
-    if scalars.count == 1, !scalars[0].isControl {
-      self = .character(scalars[0])
-      return
+  static func classes(_ value: Bytes) throws(BadValue) -> [ClassSource] {
+    guard let words = String(validating: value, as: UTF8.self).map({ TagList(text: $0).words }), !words.isEmpty else {
+      throw BadValue(expected: "names in UTF-8 joined by commas, such as cat,dog, or a field such as @label")
     }
-    if name.lowercased().hasPrefix("alt-"), scalars.count == 5, scalars[4].isASCII {
-      self = .alt(scalars[4])
-      return
-    }
-    // Terminals send these four control keys as Backspace, Tab and Enter.
-    let controls: [Key] = "abcdefgklnopqrstuvwxyz".unicodeScalars.map(Key.control)
-    let arrows: [Key] = Direction.allCases.flatMap { [.arrow($0), .shiftArrow($0), .controlArrow($0)] }
-    let others: [Key] = [.space, .enter, .escape, .tab, .backTab, .backspace, .delete, .home, .end, .pageUp, .pageDown]
-    let aliases: [String: Key] = [
-      "return": .enter, "escape": .escape, "btab": .backTab, "del": .delete, "page-up": .pageUp, "page-down": .pageDown,
-      "ctrl-h": .backspace, "ctrl-i": .tab, "ctrl-m": .enter,
-    ]
-    let all: [Key] = controls + arrows + others + (1...12).map(Key.function)
-    guard let key = aliases[name.lowercased()] ?? all.first(where: { $0.name.lowercased() == name.lowercased() }) else {
-      return nil
-    }
-    self = key
+    return words.map { PhotoColumn.field(written: $0)?.fieldName.map(ClassSource.field) ?? .name($0) }
   }
 }

@@ -1,8 +1,10 @@
 import Decoding
+import Input
 import Library
 import PhotoCollection
 import Photos
 import Picker
+import Tables
 import Terminal
 
 /// Everything that the command line and the config file ask for.
@@ -14,6 +16,7 @@ package struct Options: Sendable {
     /// In milliseconds since 1970.
     case restore(time: Int)
     case completions(Shell)
+    case widget(Shell)
   }
 
   package enum Shell: String, CaseIterable, Sendable {
@@ -32,6 +35,17 @@ package struct Options: Sendable {
   package var including: Inclusion?
   package var readsNUL: Bool = false
   package var placeholders: Int?
+  /// `-` is stdin.
+  package var tablePath: Bytes?
+  /// All but its path.
+  var tableDetails: TableOrigin = TableOrigin()
+  /// What `--query` types after the filter.
+  var typedQuery: String?
+  var selectsOne: Bool = false
+  /// Each with its name as it was written.
+  var expectedKeys: [(key: Key, name: String)] = []
+  var format: Template?
+  var printsRows: Bool = false
   package var printsNUL: Bool = false
   package var printsJSON: Bool = false
   package var printsCompanions: Bool = false
@@ -62,7 +76,7 @@ package struct Options: Sendable {
   var marksResult: Bool { !marks.saysNothing || !tags.isEmpty }
 
   /// Whether a Live Photo's video goes unmentioned in the output.
-  var printsPhotosAlone: Bool { !printsJSON && !printsCompanions && operation == nil && !marksResult }
+  var printsPhotosAlone: Bool { !printsJSON && !printsRows && !printsCompanions && operation == nil && !marksResult }
 
   /// What is done with the result's files.
   var operation: FileOperation? {

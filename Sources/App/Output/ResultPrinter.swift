@@ -1,4 +1,3 @@
-import Graphics
 import Host
 import Library
 import PhotoCollection
@@ -13,23 +12,32 @@ struct ResultPrinter {
 
   /// What a photo prints as, by `--pairs`.
   func files(of photo: PhotoID, under query: Query) -> [Bytes] {
-    let isOneFile: Bool = options.settings.limit == 1 && options.operation == nil
-    return collection.table.files(of: photo, under: query, pairs: options.settings.pairs ?? (isOneFile ? .jpeg : .both))
+    collection.table.files(of: photo, under: query, pairs: options.settings.printedPairs)
   }
 
   /// All of the result or none, unless its files are operated on. The rule says whether JSON has the fields for stacks,
-  /// sharpness and copies.
-  func print(_ chosen: [PhotoID], rule: ArrangementRule, arrangement: Arrangement) throws(Failure) {
+  /// sharpness and copies. `key` is the `--expect` key that has accepted.
+  func print(_ chosen: [PhotoID], rule: ArrangementRule, arrangement: Arrangement, key: String? = nil) throws(Failure) {
     var items: [ChosenItem] { chosen.map { ChosenItem($0, files: files(of: $0, under: rule.query)) } }
     let companions: [PhotoID: [Bytes]] =
       options.printsCompanions && options.operation == nil ? try companions(of: items) : [:]
-    // A name that cannot be printed is refused before anything has been changed.
-    var output: Bytes = options.printsJSON ? [] : try ids(of: chosen, with: companions, under: rule.query)
-    if options.marksResult { try markResult(chosen, in: collection, as: options, showingOn: screen) }
-    if options.printsJSON && options.operation == nil {
-      output = try jsonLines(of: chosen, with: companions, rule: rule, arrangement: arrangement)
+    func text(isFinal: Bool) throws(Failure) -> Bytes {
+      if options.printsRows { return try rows(of: chosen, warns: isFinal) }
+      if let format = options.format {
+        return try lines(format, of: chosen, with: companions, under: rule.query, warns: isFinal)
+      }
+      return options.printsJSON ? [] : try ids(of: chosen, with: companions, under: rule.query)
     }
-    try finishSaving(chosen, under: rule.query)
+    // What cannot be printed is refused before anything has been changed.
+    let showsMarks: Bool = options.printsRows || options.format != nil
+    var output: Bytes = try text(isFinal: !options.marksResult)
+    if options.marksResult { try markResult(chosen, in: collection, as: options, showingOn: screen) }
+    if options.marksResult && showsMarks { output = try text(isFinal: true) }
+    let needsJSON: Bool = options.printsJSON && options.operation == nil
+    if options.savedAlbum != nil { try finishSaving(chosen, under: rule.query) }
+    if needsJSON { output = try jsonLines(of: chosen, with: companions, rule: rule, arrangement: arrangement) }
+    if options.savedAlbum == nil { try finishSaving(chosen, under: rule.query) }
+    if !options.expectedKeys.isEmpty { try emit(Bytes(key ?? "") + [options.printsNUL ? 0 : .newline]) }
     guard let operation = options.operation else { return try emit(output) }
     try operate(operation, on: items, in: collection, as: options, showingOn: screen)
   }
@@ -86,60 +94,5 @@ struct ResultPrinter {
     }
     if let unprintable { throw Failure("the name '\(unprintable.escaped)' holds a newline; use --print0") }
     return output
-  }
-
-  private func jsonLines(
-    of chosen: [PhotoID], with companions: [PhotoID: [Bytes]], rule: ArrangementRule, arrangement: Arrangement
-  ) throws(Failure) -> Bytes {
-    try collection.fetch(.description, of: chosen)
-    try collection.decodeAgainIfFailed(chosen)
-    let table = collection.table
-    let stacks = arrangement.stacks
-    let columns = PhotoColumn.all(for: .json)
-    var output: Bytes = []
-    for photo in chosen {
-      let id = table.list.id(of: photo)
-      let printed: [Bytes] = files(of: photo, under: rule.query) + (companions[photo] ?? [])
-      var fields: [(String, JSON)] = [("id", .string(id.text)), ("files", .array(printed.map { .string($0.text) }))]
-      fields += columns.map { ($0.name, JSON(table.cell($0, of: photo).known, as: $0.kind)) }
-      fields.append(("live_video", .string(table.liveVideo(of: photo).known??.text)))
-      let error = table.problem(of: photo) ?? table.marks(of: photo).rest.failure?.reason ?? table.dateDoubt(of: photo)
-      fields.append(("error", .string(error)))
-      if String(validating: id, as: UTF8.self) == nil { fields.append(("id_base64", .string(base64(id).text))) }
-      if rule.isStacking { fields.append(("stack", .integer(stacks.index(of: photo).map { $0 + 1 }))) }
-      if rule.isStacking || rule.sort == .sharpness {
-        // The index may have a sharpness that this run did not ask for, and the output must not depend on that.
-        let isAsked = rule.sort == .sharpness || stacks.index(of: photo) != nil
-        fields.append(("sharpness", .real(isAsked ? table.sharpness(of: photo).known : nil)))
-      }
-      if let copies = arrangement.copies {
-        let original: Original? = copies.original(of: photo)
-        fields += [
-          ("duplicate_group", .integer(copies.index(of: photo).map { $0 + 1 })),
-          ("original", .string(original.map { table.list.id(of: $0.photo).text })),
-          ("original_reason", .string(original?.reason)), ("extra", .boolean(copies.isExtra(photo))),
-        ]
-      }
-      output += JSON.object(fields).text.utf8
-      output.append(.newline)
-    }
-    return output
-  }
-}
-
-extension JSON {
-  /// `null` stands both for none and for not known. The `error` field tells them apart.
-  fileprivate init(_ value: FactValue?, as kind: PhotoColumn.Kind) {
-    switch (value, kind) {
-    case (.absent, .texts): self = .array([])
-    case (.texts(let texts), _): self = .array(texts.map(JSON.string))
-    case (nil, _), (.absent, _): self = .string(nil)
-    case (.time(let time), _): self = .string(time.iso)
-    case (.integer(let number), .flag): self = .boolean(number != 0)
-    case (.integer(let number), _): self = .integer(number)
-    case (.real(let number), _): self = .real(number)
-    case (.text(let text), _): self = .string(text)
-    case (.reals(let numbers), _): self = .array(numbers.map(JSON.real))
-    }
   }
 }

@@ -15,6 +15,7 @@ package final class PickerController {
   /// Whether anything has changed since this was last cleared, and whether the user is waiting to see it.
   var news: (isAny: Bool, isAwaited: Bool) = (false, false)
   var loader: ScreenLoader
+  let commands: ScreenCommands
   private let arranger: any ArrangementMaker
   private let start: Bytes?
   private var operation: ScreenOperation
@@ -24,6 +25,8 @@ package final class PickerController {
   private var submittedCopies: CopySets?
   /// When background changes may next be arranged. Nil while an arrangement is being made.
   private var nextArranging: Double? = -.infinity
+  /// As the table was last told of it.
+  private var presence: Presence = Presence()
   private var reportedProblems: Set<String> = []
 
   /// `start` is the ID of the first focus, if the options name one.
@@ -35,13 +38,16 @@ package final class PickerController {
     self.arranger = arranger
     self.start = start
     operation = ScreenOperation(collection: collection)
+    commands = ScreenCommands(collection: collection)
     state = PickerState(
       settings: settings, photos: collection.table, selection: selection, display: Display(size: .zero))
     loader = ScreenLoader(library: collection.library)
     send(.tick, at: now)
   }
 
-  var descriptors: [Descriptor] { [collection.library.descriptor, arranger.descriptor] }
+  var descriptors: [Descriptor] {
+    [collection.library.descriptor, arranger.descriptor, commands.descriptor].compactMap { $0 }
+  }
 
   /// When `collect` is due even if nothing is readable.
   var nextDeadline: Double? { collection.table.revision > submitted.tableRevision ? nextArranging : nil }
@@ -58,7 +64,11 @@ package final class PickerController {
   package func collect(at now: Double) {
     let events = collection.collect()
     if !events.isEmpty { publishTable(at: now) }
-    for event in events { handle(event, at: now) }
+    for event in events {
+      handle(event, at: now)
+      take(commands.take(event, in: state), at: now)
+    }
+    take(commands.collect(needing: state.settings.fieldNames + (collection.tableNeeds?.fields ?? [])), at: now)
     if let event = operation.goOnIfSaved() { apply(event, at: now) }
     if let (arrangement, seconds) = arranger.take() {
       // Pausing in proportion to the work keeps arranging to a fixed share of the time.
@@ -82,6 +92,16 @@ package final class PickerController {
     publishTable(at: now)
   }
 
+  func take(_ all: [ScreenCommands.News], at now: Double) {
+    for item in all {
+      news.isAwaited = true
+      switch item {
+      case .event(let event): apply(event, at: now)
+      case .changed(let photos): reload(Set(photos + loader.visible.map(\.photo)), at: now)
+      }
+    }
+  }
+
   /// Runs with no screen until the state is ready, for at most so many seconds.
   func wait(atMost seconds: Double, until isReady: (PickerState) -> Bool) throws(Failure) {
     let deadline = Clock.now + seconds
@@ -89,7 +109,7 @@ package final class PickerController {
       if let failure = collection.fatalFailure { throw failure }
       for case .finish(.failed(let reason)) in terminalEffects { throw Failure(reason) }
       if isReady(state) || Clock.now >= deadline { return }
-      _ = Poll.wait(reading: descriptors, timeout: min(deadline, nextDeadline ?? deadline) - Clock.now)
+      _ = Poll.wait(reading: descriptors, timeout: min(deadline, nextDeadline ?? deadline, Clock.now + 60) - Clock.now)
       collect(at: Clock.now)
     }
   }
@@ -115,8 +135,14 @@ package final class PickerController {
       case .bringIn:
         collection.bringInUnlisted()
         publishTable(at: now)
+      case .command(let request): take(commands.take(request, in: state), at: now)
       case .terminal(let effect): terminalEffects.append(effect)
       }
+    }
+    if state.settings.rule.presence != presence {
+      presence = state.settings.rule.presence
+      collection.setAbsent(Set(presence.absent))
+      publishTable(at: now)
     }
     if case .marks(let photos, _) = state.typeahead.wait, photos.count == 1 {
       loader.focus(on: photos[0], in: collection.table)
@@ -125,7 +151,7 @@ package final class PickerController {
 
   /// Suggestions, of terms and of tags, come from every photo's description.
   private func fetchWhatIsNeeded() {
-    collection.fetch(for: state.rule, and: state.offersSuggestions ? .description : [])
+    collection.fetch(for: state.rule, and: state.shownSources.union(state.offersSuggestions ? .description : []))
     collection.findCopiesIfDue(for: state.rule)
   }
 
@@ -232,7 +258,7 @@ package final class PickerController {
     case .operating(let progress): apply(.operating(progress), at: now)
     case .operated(let report):
       // Stacks and copies must be worked out again without the photos that have gone, or with those that are back.
-      let moved: Set<PhotoID> = report.isUndoing ? state.settings.rule.departed : []
+      let moved: Set<PhotoID> = report.isUndoing ? state.settings.rule.presence.departed : []
       if report.id != nil { reload(moved, at: now) }
       apply(.operated(report), at: now)
       news.isAwaited = true
@@ -240,7 +266,7 @@ package final class PickerController {
     case .unfinishedSelection(let count):
       if state.notice == nil { say("\(count) selected last time: --resume brings \(count == 1 ? "it" : "them") back") }
     case .listFailed, .refreshed, .verifying, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished,
-      .history, .unlisted, .decodedAgain, .comparing, .copies:
+      .history, .unlisted, .decodedAgain, .comparing, .copies, .relisted, .relistRefused, .albumsFound:
       break
     }
   }

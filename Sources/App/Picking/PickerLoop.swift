@@ -14,7 +14,6 @@ final class PickerLoop {
   private let terminal: Terminal
   private let signals: Signals
   private let title: String
-  private let printer: ResultPrinter
   private let sceneMaker: SceneMaker = SceneMaker()
   private var recorder: RunRecorder?
   private var tip: Tip
@@ -25,14 +24,13 @@ final class PickerLoop {
   private static let frameInterval: Double = 1.0 / 60
 
   init(
-    controller: PickerController, terminal: Terminal, signals: Signals, title: String, printer: ResultPrinter,
+    controller: PickerController, terminal: Terminal, signals: Signals, title: String,
     recorder: RunRecorder?, tip: Tip
   ) {
     self.controller = controller
     self.terminal = terminal
     self.signals = signals
     self.title = title
-    self.printer = printer
     self.recorder = recorder
     self.tip = tip
     controller.news.isAwaited = true
@@ -46,6 +44,7 @@ final class PickerLoop {
       recorder?.finish(controller.state, at: Clock.now, isAccepted: (try? ending.get()) != nil)
       controller.collection.library.send(.decode([]))
       terminal.close()
+      controller.commands.finish()
       return ending
     }
   }
@@ -173,17 +172,12 @@ final class PickerLoop {
     terminal.enter()
   }
 
-  private func files(of photos: [PhotoID]) -> [Bytes] {
-    let query = controller.state.rule.query
-    return photos.flatMap { printer.files(of: $0, under: query) }
-  }
-
   private func copy(_ photos: [PhotoID]) {
     let takesClipboard: Bool? = terminal.traits.takesClipboard
     guard takesClipboard != false else {
       return say("Not copied: this terminal does not allow it", isWarning: true)
     }
-    let text = Bytes(files(of: photos).joined(separator: [.newline]))
+    let text = Bytes(controller.state.files(of: photos).joined(separator: [.newline]))
     guard text.count <= 750_000 else { return say("Too many to copy: terminals take under 1 MB", isWarning: true) }
     terminal.send(control: "\u{1B}]52;c;".utf8 + base64(text) + [7])
     let ids: String = counted(photos.count, "ID")
@@ -191,20 +185,19 @@ final class PickerLoop {
   }
 
   private func run(_ command: Bytes, on photos: [PhotoID]) {
-    let arguments: [Bytes] = files(of: photos).map {
-      $0.first == 0x2D || $0.first == 0x2B ? Bytes("./") + $0 : $0
-    }
+    controller.commands.noteMissingFiles()
     terminal.leave()
+    var failure: String?
     do {
-      let status: Int32 = try ChildProcess.runInShell(command, arguments: arguments)
-      if status != 0 { say("The command ended with status \(status)", isWarning: true) }
+      let status: Int32 = try ScreenCommands.command(command, on: photos, in: controller.state).runOnTerminal()
+      if status != 0 { failure = ScreenCommands.failure(status: status) }
     } catch {
-      say("The command could not start: \(error)", isWarning: true)
+      failure = ScreenCommands.failure(toStart: error)
     }
     terminal.enter()
     // A Ctrl-C that was meant for the command has reached us too.
     handleSignals(ignoring: Signals.keyboard)
-    controller.reload(Set(photos + controller.loader.visible.map(\.photo)), at: Clock.now)
+    controller.take(controller.commands.check(photos, after: failure), at: Clock.now)
   }
 
   private func say(_ text: String, isWarning: Bool = false) {

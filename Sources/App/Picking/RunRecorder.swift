@@ -12,7 +12,7 @@ struct RunRecorder {
   /// Starting from now keeps the first write from competing with the first screen.
   private var lastTime: Double = Clock.now
 
-  /// A longer list is stored only once something in it is selected.
+  /// A longer list is stored only once something in it is selected or classed.
   private static let mostPhotosStoredIdly: Int = 100_000
   private static let pause: Double = 0.25
 
@@ -25,7 +25,7 @@ struct RunRecorder {
   func due(for state: PickerState) -> Double? {
     let photos = state.photos
     let isWorthStoring =
-      recorded != nil || !state.selection.isEmpty
+      recorded != nil || !state.selection.isEmpty || (state.hasClasses && state.hasJustSaved)
       || (photos.isListComplete && photos.count <= Self.mostPhotosStoredIdly)
     guard isWorthStoring, photos.count > 0, photos.isListComplete || !isResumed else { return nil }
     let last = recorded ?? (count: 0, focus: 0, selectionRevision: 0)

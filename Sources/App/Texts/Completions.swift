@@ -9,7 +9,7 @@ enum Completions {
   }
 
   private static let albumOptions: [String] = ["album", "delete-album", "save-album"]
-  private static let repeatable: [String] = ["bind", "clock", "mark"]
+  private static let repeatable: [String] = ["bind", "classes", "clock", "expect", "mark"]
 
   private static var bash: String {
     let cases: [String] = Option.all.compactMap { option in

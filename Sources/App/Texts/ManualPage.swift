@@ -1,4 +1,5 @@
 import Input
+import Photos
 import Picker
 
 /// The manual page, in roff, from the option and action tables.
@@ -10,6 +11,8 @@ enum ManualPage {
     ("taken:2019-06..2019-08, month:12", "a range, with both ends; a month of any year"),
     ("in:TEXT, fuzzy:TEXT", "any part of the folder; the whole path as fzf matches it, best first"),
     ("tag:WORD, near:LAT,LON,KM", "by keyword; within so many kilometres of a place"),
+    ("@score<0.5, @label:dog, @label!=@predicted", "by a table's fields; an empty cell passes no comparison"),
+    ("class:NAME, is:unclassed", "by class"),
     ("is:duplicate, is:extra", "every one of a set of copies; all but its original"),
     ("label:red, camera:nikon, ext:jpg, album:NAME", "by label, camera, extension or album"),
     (
@@ -19,7 +22,7 @@ enum ManualPage {
   ]
   private static let files: [(String, String)] = [
     ("$XDG_CONFIG_HOME/picksel/config", "default options, one a line; those that shape input or output are refused"),
-    ("$XDG_DATA_HOME/picksel/catalog.sqlite", "ratings, labels, titles, notes, tags, albums and recent runs"),
+    ("$XDG_DATA_HOME/picksel/catalog.sqlite", "ratings, labels, titles, notes, tags, classes, albums and recent runs"),
     ("$XDG_DATA_HOME/picksel/queries", "earlier filters, which Up recalls; safe to delete"),
     ("$XDG_CACHE_HOME/picksel/", "thumbnails and facts; safe to delete"),
   ]
@@ -47,7 +50,10 @@ enum ManualPage {
     lines += [
       ".SH KEYS",
       escaped(
-        "The names in brackets are actions for --bind, which also takes ignore, and run(COMMAND) with the selection as \"$@\"."
+        "The names in brackets are actions for --bind, which also takes ignore, tag(NAME) and class(NAME), and "
+          + "run(COMMAND), run-silent(COMMAND) and reload(COMMAND) with the selection as \"$@\". + chains actions, and a comma "
+          + "begins another binding. The events start and focus are bound as keys are. With --classes the digits give "
+          + "classes, C chooses one by name, and Backspace takes one away."
       ),
     ]
     for (title, group) in ActionEntry.groups {
@@ -55,7 +61,10 @@ enum ManualPage {
         [".SS \(title)"]
         + entries(
           group.map {
-            (Keymap().names(for: $0), "\($0.summary) [\($0.actions.map(\.action.rawValue).joined(separator: ", "))]")
+            (
+              Keymap().names(for: $0).nonEmpty ?? "(no key)",
+              "\($0.summary) [\($0.actions.map(\.action.rawValue).joined(separator: ", "))]"
+            )
           })
     }
     lines += [".SH FILTER", "All terms must hold, and ! negates one."] + entries(filterTerms)

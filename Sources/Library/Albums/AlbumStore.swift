@@ -44,6 +44,42 @@ final class AlbumStore: Sendable {
     }
   }
 
+  /// Finding an album's members takes a look at each, so albums with no trace of these photos are passed over.
+  func find(holding photos: [PhotoID], in table: PhotoTable) {
+    inOrder.run { [self] in
+      do throws(StoreError) {
+        var found: [(name: String, members: AlbumMembers)] = []
+        for name in try albums(withTracesOf: photos, in: table) { found.append((name, try find(name).members)) }
+        post(.albumsFound(.known(found)))
+      } catch {
+        post(.albumsFound(.failed(ReadFailure(.unreadable, error.reason))))
+      }
+    }
+  }
+
+  private func albums(withTracesOf photos: [PhotoID], in table: PhotoTable) throws(StoreError) -> [String] {
+    let all: [String] = try marks.catalog.use { catalog throws(StoreError) in try catalog.albums() }.map(\.name)
+      .sorted()
+    guard !all.isEmpty else { return [] }
+    var traces = AlbumTraces(of: photos, in: table)
+    let pictures = try marks.catalog.read { database throws(StoreError) in try database.picturesOfAlbumMembers() } ?? []
+    traces.lineages.formUnion(pictures.filter { traces.fingerprints.contains($0.fingerprint) }.map(\.lineage))
+    var names: [String] = []
+    for name in all {
+      let (list, evidence) = try marks.catalog.use { catalog throws(StoreError) in
+        (try catalog.album(named: name), try catalog.evidence(ofAlbum: name))
+      }
+      guard (list.placeholders > 0) == table.list.arePlaceholders else { continue }
+      let paths: [Bytes] = list.batch.paths + list.batch.partners.values
+      if evidence.isEmpty || evidence.contains(where: { $0.points(to: traces) })
+        || paths.contains(where: { traces.names.contains($0.fileName) })
+      {
+        names.append(name)
+      }
+    }
+    return names
+  }
+
   private func perform(_ request: AlbumRequest) throws(StoreError) {
     let catalog = marks.catalog
     switch request {

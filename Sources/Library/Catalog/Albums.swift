@@ -8,6 +8,21 @@ package enum MemberEvidence: Equatable, Sendable {
   case lineages([Int])
   /// All that version 1 kept; 0 if it could not be read.
   case fingerprint(UInt64)
+
+  func points(to traces: AlbumTraces) -> Bool {
+    switch self {
+    case .lineages(let lineages): lineages.contains(where: traces.lineages.contains)
+    case .fingerprint(let fingerprint): traces.fingerprints.contains(fingerprint)
+    }
+  }
+}
+
+extension Database {
+  func picturesOfAlbumMembers() throws(StoreError) -> [(lineage: Int, fingerprint: UInt64)] {
+    try rows("SELECT lineage, fingerprint FROM photos WHERE lineage IS NOT NULL") {
+      ($0.integer(0), UInt64(truncatingIfNeeded: $0.integer(1)))
+    }
+  }
 }
 
 extension Catalog {

@@ -78,7 +78,7 @@ enum Migrations {
         inode INTEGER, born INTEGER, size INTEGER, modified INTEGER, links INTEGER, handle INTEGER,
         shot INTEGER, is_wide INTEGER, file_hash INTEGER, picture_hash INTEGER,
         embedded_rating INTEGER, embedded_label TEXT, embedded_title TEXT, embedded_note TEXT,
-        disowned_reject INTEGER NOT NULL DEFAULT 0, tags TEXT, embedded_tags TEXT);
+        disowned_reject INTEGER NOT NULL DEFAULT 0, tags TEXT, embedded_tags TEXT, class TEXT, embedded_class TEXT);
       INSERT INTO new_photos (id, path, fingerprint, rating, label, title, note, edited, changed, noted, handed_on)
         SELECT id, path, fingerprint, rating, label, title, note, edited, edited, edited,
           CASE WHEN has_moved THEN 0 END FROM photos;
@@ -89,7 +89,7 @@ enum Migrations {
       CREATE TABLE sidecars (
         photo INTEGER NOT NULL REFERENCES new_photos ON DELETE CASCADE, keeps_extension INTEGER NOT NULL,
         base BLOB NOT NULL, rating INTEGER, label TEXT, title TEXT, note TEXT, flag_rating INTEGER, flag_label TEXT,
-        inode INTEGER, born INTEGER, size INTEGER, modified INTEGER, links INTEGER, handle INTEGER, tags TEXT);
+        inode INTEGER, born INTEGER, size INTEGER, modified INTEGER, links INTEGER, handle INTEGER, tags TEXT, class TEXT);
       """)
     let seen = try database.rows(
       "SELECT photo, keeps_extension, path FROM sidecars_seen JOIN photos ON id = photo WHERE keeps_extension < 2"
@@ -121,6 +121,7 @@ enum Migrations {
       ALTER TABLE runs ADD COLUMN stored REAL;
       ALTER TABLE runs ADD COLUMN unlisted BLOB;
       ALTER TABLE runs ADD COLUMN extras TEXT;
+      ALTER TABLE runs ADD COLUMN options BLOB;
       ALTER TABLE albums ADD COLUMN lineages TEXT NOT NULL DEFAULT '';
       CREATE TABLE operations (
         id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, folder BLOB NOT NULL, started REAL NOT NULL,

@@ -48,19 +48,19 @@ struct SeenSidecar: Equatable, Sendable {
 extension Database {
   private static let identityColumns: String = "inode, born, size, modified, links, handle"
   private static let photoColumns: String = """
-    path, fingerprint, rating, label, title, note, tags, edited, changed, handed_on, lineage, set_unseen, \
+    path, fingerprint, rating, label, title, note, tags, class, edited, changed, handed_on, lineage, set_unseen, \
     \(identityColumns), shot, is_wide, file_hash, picture_hash, embedded_rating, embedded_label, embedded_title, \
-    embedded_note, embedded_tags, disowned_reject
+    embedded_note, embedded_tags, embedded_class, disowned_reject
     """
   private static let sidecarColumns: String =
-    "keeps_extension, base, rating, label, title, note, tags, flag_rating, flag_label, \(identityColumns)"
+    "keeps_extension, base, rating, label, title, note, tags, class, flag_rating, flag_label, \(identityColumns)"
   private static let selectPhotos: String = "SELECT \(photoColumns), id FROM photos WHERE "
   private static let selectByPath: String = selectPhotos + "path = ? ORDER BY noted DESC, id DESC"
   private static let selectByInode: String = selectPhotos + "inode = ? ORDER BY noted DESC, id DESC"
   private static let selectSidecars: String = "SELECT \(sidecarColumns) FROM sidecars WHERE photo = ? ORDER BY rowid"
-  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(29)))"
-  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(29))) WHERE id = ?"
-  private static let insertSidecar: String = "INSERT INTO sidecars (\(sidecarColumns), photo) VALUES (\(holes(16)))"
+  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(31)))"
+  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(31))) WHERE id = ?"
+  private static let insertSidecar: String = "INSERT INTO sidecars (\(sidecarColumns), photo) VALUES (\(holes(17)))"
 
   /// The one that was there last comes first.
   func records(at path: Bytes) throws(StoreError) -> [PhotoRecord] { try records(Self.selectByPath, [path]) }
@@ -76,7 +76,7 @@ extension Database {
   func records(withFingerprint fingerprint: Int) throws(StoreError) -> [PhotoRecord] {
     try records(
       Self.selectPhotos
-        + "fingerprint = ? ORDER BY coalesce(rating, label, title, note, tags, lineage) IS NULL, changed DESC LIMIT 2000",
+        + "fingerprint = ? ORDER BY coalesce(rating, label, title, note, tags, class, lineage) IS NULL, changed DESC LIMIT 2000",
       [fingerprint])
   }
 
@@ -159,21 +159,21 @@ extension Database {
   private func records(_ sql: String, _ values: [(any SQLValue)?]) throws(StoreError) -> [PhotoRecord] {
     var records: [PhotoRecord] = try rows(sql, values) { row in
       PhotoRecord(
-        id: row.integer(28), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 12),
-        shot: row.optionalInteger(18).map { Shot(moment: $0, isStoredWide: row.integer(19) != 0) },
-        digest: row.optionalInteger(21).map { Digest(file: row.optionalInteger(20), picture: $0) },
-        values: Self.marks(row, in: 2..<7), embedded: Self.marks(row, in: 22..<27), edited: row.real(7),
-        changed: row.real(8) ?? 0, handedOn: row.real(9), lineage: row.optionalInteger(10),
-        setUnseen: Marks.Field.allCases.enumerated().filter { row.integer(11) >> $0.0 & 1 == 1 }.map(\.1),
-        hasDisownedReject: row.integer(27) != 0)
+        id: row.integer(30), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 13),
+        shot: row.optionalInteger(19).map { Shot(moment: $0, isStoredWide: row.integer(20) != 0) },
+        digest: row.optionalInteger(22).map { Digest(file: row.optionalInteger(21), picture: $0) },
+        values: Self.marks(row, in: 2..<8), embedded: Self.marks(row, in: 23..<29), edited: row.real(8),
+        changed: row.real(9) ?? 0, handedOn: row.real(10), lineage: row.optionalInteger(11),
+        setUnseen: Marks.Field.allCases.enumerated().filter { row.integer(12) >> $0.0 & 1 == 1 }.map(\.1),
+        hasDisownedReject: row.integer(29) != 0)
     }
     for index in records.indices {
       records[index].seen = try rows(Self.selectSidecars, [records[index].id]) { row in
         var seen = SeenSidecar(
           naming: row.integer(0) == 0 ? .replacingExtension : .keepingExtension, base: row.bytes(1),
-          file: Self.identity(row, from: 9))
-        seen.content.standard = Self.marks(row, in: 2..<7)
-        seen.content.flags = Self.marks(row, in: 7..<9)
+          file: Self.identity(row, from: 10))
+        seen.content.standard = Self.marks(row, in: 2..<8)
+        seen.content.flags = Self.marks(row, in: 8..<10)
         return seen
       }
     }
@@ -183,7 +183,7 @@ extension Database {
   static func holes(_ count: Int) -> String { repeatElement("?", count: count).joined(separator: ", ") }
 
   private static func columns(_ values: Marks) -> [(any SQLValue)?] {
-    [values.rating, values.label, values.title, values.note, values.tags?.text]
+    [values.rating, values.label, values.title, values.note, values.tags?.text, values.className]
   }
 
   private static func columns(_ file: FileIdentity?) -> [(any SQLValue)?] {

@@ -154,7 +154,7 @@ struct RecordFinder {
       others: try
         (names(where: "fingerprint = 0") + numbers("SELECT inode FROM photos WHERE fingerprint = 0 AND inode NOT NULL"))
         .sorted(),
-      names: try names(where: "inode NOT NULL AND coalesce(rating, label, title, note, tags) NOT NULL").sorted())
+      names: try names(where: "inode NOT NULL AND coalesce(rating, label, title, note, tags, class) NOT NULL").sorted())
     return state.rows
   }
 }

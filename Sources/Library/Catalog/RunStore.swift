@@ -25,6 +25,7 @@ final class RunStore: Sendable {
   private let latest: Guarded<Snapshot?> = Guarded(nil)
   private let record: Guarded<Record>
   private let sources: Bytes
+  private let options: [Bytes]
   private let catalog: SharedCatalog
   private let registry: PhotoRegistry
   private let unlisted: UnlistedFiles
@@ -32,17 +33,19 @@ final class RunStore: Sendable {
 
   /// `sources` names what was opened. `resumed` is the run that this one continues.
   init(
-    sources: Bytes, resumed: (id: Int, count: Int)?, catalog: SharedCatalog, registry: PhotoRegistry,
+    sources: Bytes, options: [Bytes], resumed: (id: Int, count: Int)?, isResumed: Bool, catalog: SharedCatalog,
+    registry: PhotoRegistry,
     unlisted: UnlistedFiles, unsaved: UnsavedWork,
     post: @escaping PostEvent
   ) {
     self.sources = sources
+    self.options = options
     self.catalog = catalog
     self.registry = registry
     self.unlisted = unlisted
     self.unsaved = unsaved
     record = Guarded(Record(id: resumed?.id, storedCount: resumed?.count ?? 0))
-    guard resumed == nil, !sources.isEmpty else { return }
+    guard !isResumed, !sources.isEmpty else { return }
     inOrder.run { [record] in
       let last = try? catalog.use { catalog throws(StoreError) in try catalog.lastRun(on: sources) }
       guard let last, last.progress.isUnfinished else { return }
@@ -80,9 +83,10 @@ final class RunStore: Sendable {
       focus: snapshot.focus, selection: snapshot.selection.photos, isAccepted: snapshot.isAccepted,
       extras: snapshot.extras)
     let leftOut = unlisted.paths
-    let stored = try catalog.write { [sources] database throws(StoreError) in
+    let stored = try catalog.write { [sources, options] database throws(StoreError) in
       let id = try database.saveRun(id: known.id, sources: sources, arrived: added, progress: progress)
       if let id, leftOut != known.storedUnlisted { try database.setUnlisted(leftOut, ofRun: id) }
+      if let id, !options.isEmpty { try database.setOptions(options, ofRun: id) }
       return id
     }
     guard let id = stored else { throw StoreError("newer runs have pushed this one out of the catalog") }

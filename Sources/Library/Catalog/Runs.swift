@@ -25,6 +25,8 @@ package struct StoredRun: Sendable {
   package let id: Int
   package let sources: Bytes
   package let progress: RunProgress
+  /// The arguments that say how its table is read, and what its classes are.
+  package let options: [Bytes]
   /// When it was last stored, in seconds since 1970.
   package let stored: Double
 
@@ -39,7 +41,7 @@ extension Catalog {
   /// The last run on these sources, or the last of all.
   package func lastRun(on sources: Bytes?) throws(StoreError) -> StoredRun? {
     let sql: String = """
-      SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras FROM runs
+      SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options FROM runs
       WHERE ?1 IS NULL OR sources = ?1 ORDER BY touched DESC LIMIT 1
       """
     return try existing()?.rows(sql, [sources]) { row -> StoredRun in
@@ -47,7 +49,9 @@ extension Catalog {
       let progress = RunProgress(
         focus: row.integer(2), selection: selection, isAccepted: row.integer(4) != 0,
         extras: row.text(6).flatMap(CopyKind.init(rawValue:)))
-      return StoredRun(id: row.integer(0), sources: row.bytes(1), progress: progress, stored: row.real(5) ?? 0)
+      let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
+      return StoredRun(
+        id: row.integer(0), sources: row.bytes(1), progress: progress, options: options, stored: row.real(5) ?? 0)
     }.first
   }
 
@@ -102,6 +106,10 @@ extension Database {
 
   func setUnlisted(_ paths: [Bytes], ofRun id: Int) throws(StoreError) {
     try run("UPDATE runs SET unlisted = ? WHERE id = ?", [PathBatch(paths).bytes, id])
+  }
+
+  func setOptions(_ arguments: [Bytes], ofRun id: Int) throws(StoreError) {
+    try run("UPDATE runs SET options = ? WHERE id = ?", [PathBatch(arguments).bytes, id])
   }
 
   /// Makes a run the most recent.

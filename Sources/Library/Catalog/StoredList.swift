@@ -43,11 +43,7 @@ package struct StoredList: Sendable {
     let strangers: Set<Bytes> = Set(stored.paths.filter { !isListed($0) }.map(\.fileName))
     guard !photos.arePlaceholders, !strangers.isEmpty else { return stored }
     let here: Bytes = Files.workingFolder
-    func steps(_ path: Bytes) -> [ArraySlice<UInt8>] {
-      (path.first == .slash ? path : here.joined(with: path)).split(separator: .slash).reduce(into: []) { steps, step in
-        if step == [.dot, .dot] { _ = steps.popLast() } else if step != [.dot] { steps.append(step) }
-      }
-    }
+    func steps(_ path: Bytes) -> [ArraySlice<UInt8>] { path.steps(from: here) }
     let namesakes = (0..<photos.count).lazy.flatMap(photos.files(of:)).filter { strangers.contains($0.fileName) }
     let spellings: [[ArraySlice<UInt8>]: Bytes] = Dictionary(namesakes.map { (steps($0), $0) }) { first, _ in first }
     var batch = PathBatch(stored.paths.map { spellings[steps($0)] ?? $0 })
@@ -58,7 +54,7 @@ package struct StoredList: Sendable {
   /// Each ID that has a partner, then the partner, with a NUL after each.
   var partnerBytes: Bytes { PathBatch(batch.partners.flatMap { [$0.key, $0.value] }).bytes }
 
-  func absolute(_ path: Bytes) -> Bytes {
+  package func absolute(_ path: Bytes) -> Bytes {
     path.first == .slash
       ? path
       : folder.joined(with: path.starts(with: [.dot, .slash]) ? Bytes(path.dropFirst().drop { $0 == .slash }) : path)

@@ -14,8 +14,7 @@ package struct ListParser {
   }
 
   private let separator: UInt8
-  private var encoding: TextEncoding?
-  private var undecoded: Bytes = []
+  private var decoder: StreamDecoder = StreamDecoder()
   private var unfinished: Bytes = []
   private var endsLinesWithCR: Bool = false
 
@@ -25,7 +24,7 @@ package struct ListParser {
 
   /// The paths that these bytes complete. No bytes means the end of the list.
   package mutating func take(_ bytes: Bytes) throws(Problem) -> PathBatch {
-    var text: Bytes = unfinished.isEmpty ? decoded(bytes) : unfinished + decoded(bytes)
+    var text: Bytes = unfinished.isEmpty ? decoder.decode(bytes) : unfinished + decoder.decode(bytes)
     // No path is this long, so these are lines that end in CR alone.
     if separator != 0 && unfinished.count > 4096 && unfinished.contains(0x0D) { endsLinesWithCR = true }
     if endsLinesWithCR { text = text.map { $0 == 0x0D ? .newline : $0 } }
@@ -66,22 +65,5 @@ package struct ListParser {
       }
       start = end + 1
     }
-  }
-
-  /// As UTF-8, without a byte order mark, holding back a character that is not yet whole.
-  private mutating func decoded(_ bytes: Bytes) -> Bytes {
-    if encoding == .utf8 { return bytes }
-    undecoded += bytes
-    let isFirst: Bool = encoding == nil
-    if isFirst && undecoded.count < 3 && !bytes.isEmpty && undecoded[0] >= 0xEF { return [] }
-    let found: TextEncoding = encoding ?? TextEncoding(of: undecoded)
-    encoding = found
-    var ready: Int = found == .utf8 ? undecoded.count : undecoded.count & ~1
-    if found != .utf8, ready > 0, !bytes.isEmpty, undecoded[ready - (found == .utf16BigEndian ? 2 : 1)] & 0xFC == 0xD8 {
-      ready -= 2
-    }
-    let text: Bytes = found.decode(Bytes(undecoded[..<ready]))
-    undecoded.removeFirst(ready)
-    return isFirst && text.starts(with: TextEncoding.utf8Mark) ? Bytes(text.dropFirst(3)) : text
   }
 }

@@ -11,7 +11,7 @@ extension PathBatch {
   }
 
   /// Few lists have any, and it spares the rest a `stat` for each line.
-  private static func mayHoldPastedPaths(_ lines: UnsafeRawBufferPointer) -> Bool {
+  static func mayHoldPastedPaths(_ lines: UnsafeRawBufferPointer) -> Bool {
     guard let base = lines.baseAddress else { return false }
     if memchr(base, 0x0D, lines.count) != nil || memchr(base, 0x5C, lines.count) != nil { return true }
     var start = 0
@@ -35,15 +35,20 @@ extension PathBatch {
     if line.contains(0x0D) {
       return line.split(separator: 0x0D).filter { !trimmed(Bytes($0)).isEmpty }.flatMap { mend(Bytes($0)) }
     }
+    return [readings(of: line).first(where: namesFile) ?? line]
+  }
+
+  /// The paths that a line may have been meant as, the likeliest first.
+  static func readings(of line: Bytes) -> [Bytes] {
     var readings = [trimmed(line)]
     readings += readings.compactMap(unquoted)
     readings += readings.flatMap { [unescaped($0), decodedURL($0)].compactMap { $0 } }
     readings += readings.compactMap(expandingHome)
-    return [readings.first { !$0.isEmpty && !$0.contains(0) && namesFile($0) } ?? line]
+    return readings.filter { !$0.isEmpty && !$0.contains(0) }
   }
 
   /// One that cannot be reached may be there, and then no other may be taken for it.
-  private static func namesFile(_ path: Bytes) -> Bool {
+  static func namesFile(_ path: Bytes) -> Bool {
     do { _ = try FileStatus(of: path) } catch { return !error.namesNoFile || Files.isLink(path) }
     return true
   }

@@ -1,4 +1,5 @@
 import Photos
+import Tables
 
 /// Paths on their way into the list.
 package struct PathBatch: Sendable {
@@ -8,6 +9,8 @@ package struct PathBatch: Sendable {
   package var partners: [Bytes: Bytes] = [:]
   /// Those that may turn out to be the videos of Live Photos.
   var doubtfulClips: Set<Bytes> = []
+  /// One for each, if they come from a table.
+  var rows: TablePiece?
 
   package init(_ paths: [Bytes] = []) {
     for path in paths { append(path) }

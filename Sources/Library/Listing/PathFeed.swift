@@ -1,5 +1,6 @@
 import Host
 import Photos
+import Tables
 
 /// Finds the paths of the photos, in order, in files, folders and lists.
 package struct PathFeed: Sendable {
@@ -8,6 +9,7 @@ package struct PathFeed: Sendable {
     case folder(Bytes)
     case standardInput
     case stored(PathBatch)
+    case table(TableOrigin)
   }
 
   enum Message: Sendable {
@@ -29,11 +31,15 @@ package struct PathFeed: Sendable {
   package var storedUnlisted: [Bytes] = []
 
   private static let foldersAhead: Int = 8
+  /// So many of a list's lines are enough to show that it is a table.
+  private static let tellingLines: Int = 12
 
   package init(origins: [Origin]) { self.origins = origins }
 
   /// Whether it is an earlier run's list, whose photos must keep their places.
   var isStored: Bool { if case .stored = origins.first { true } else { false } }
+
+  package var table: TableOrigin? { if case .table(let table) = origins.first { table } else { nil } }
 
   /// `scanned` gets each folder before its paths are sent.
   func run(_ send: (Message) -> Void, scanned: (FolderScan) -> Void) {
@@ -48,6 +54,8 @@ package struct PathFeed: Sendable {
         files = PathBatch()
       case .stored(let batch): send(.paths(batch))
       case .folder(let path): skippedFolders = scan(path, send, scanned) || skippedFolders
+      case .table(let table):
+        if let reason = table.read(send) { return send(.failed("\(table.name): \(reason)")) }
       case .standardInput:
         if let reason = Self.readList(from: .standardInput, isNULSeparated: isNULSeparated, { send(.paths($0)) }) {
           return send(.failed("standard input: " + reason))
@@ -60,12 +68,21 @@ package struct PathFeed: Sendable {
   /// Returns why it had to stop, if it did.
   package static func readList(from input: Descriptor, isNULSeparated: Bool, _ take: (PathBatch) -> Void) -> String? {
     var parser = ListParser(isNULSeparated: isNULSeparated)
+    var firstLines: [Bytes] = []
     while true {
       let bytes: Bytes
       do { bytes = try input.read(upTo: 1 << 16) } catch { return error.description }
       do {
         let batch: PathBatch = try parser.take(bytes)
-        if !batch.bytes.isEmpty { take(isNULSeparated ? batch : batch.withPastedPathsMended()) }
+        let mended: PathBatch = isNULSeparated ? batch : batch.withPastedPathsMended()
+        if !isNULSeparated && firstLines.count < Self.tellingLines {
+          firstLines += mended.bytes.split(separator: 0, maxSplits: Self.tellingLines).prefix(Self.tellingLines).map(
+            Bytes.init)
+          if TableStart.isTable(firstLines) && !firstLines.contains(where: PathBatch.namesFile) {
+            return "this is a table, not a list of paths; --table reads it"
+          }
+        }
+        if !mended.bytes.isEmpty { take(mended) }
       } catch {
         return error.reason
       }

@@ -3,6 +3,7 @@ import Glibc
 import Host
 import PhotoCollection
 import Photos
+import Tables
 
 /// Gives each new path its `PhotoID`, and a repeated one none.
 final class PhotoRegistry: Sendable {
@@ -10,6 +11,7 @@ final class PhotoRegistry: Sendable {
   /// Apart from the table, so that reading it never waits while that grows.
   private let listed: Guarded<PhotoList>
   private let post: PostEvent
+  private let tableName: String?
 
   init(_ options: LibraryOptions, post: @escaping PostEvent) {
     let list = PhotoList(arePlaceholders: options.placeholders != nil)
@@ -20,6 +22,7 @@ final class PhotoRegistry: Sendable {
       IDTable(list: list, start: spellings == nil ? options.start : nil, preselected: ranks, spellings: spellings))
     listed = Guarded(list)
     self.post = post
+    tableName = options.feed.table?.name
   }
 
   var list: PhotoList { listed.withLock { $0 } }
@@ -40,6 +43,11 @@ final class PhotoRegistry: Sendable {
   /// Must come before the end of the list is announced.
   func endList() {
     ids.withLock { ids in
+      if let rows = ids.rows,
+        let repeated = RepeatedRows.spelledOtherwise(in: ids.list, rows: rows, photo: ids.photo(withID:))
+      {
+        return refuse(repeated, in: &ids)
+      }
       guard let ranks = ids.spellings?.preselected.matchesThroughLinks(in: ids.list), !ranks.isEmpty else { return }
       post(.listed(PhotoBlock(first: ids.list.count), preselected: ranks, start: nil))
     }
@@ -47,7 +55,11 @@ final class PhotoRegistry: Sendable {
 
   func add(_ batch: PathBatch) {
     ids.withLock { ids in
-      let block = ids.add(batch)
+      guard !ids.isRefused else { return }
+      var block = ids.add(batch)
+      if let piece = batch.rows, let repeated = ids.attach(piece, of: batch, to: &block) {
+        return refuse(repeated, in: &ids)
+      }
       guard !block.photos.isEmpty else { return }
       let event = LibraryEvent.listed(
         block, preselected: ids.takePreselected(in: block), start: ids.takeStart(in: block))
@@ -57,6 +69,10 @@ final class PhotoRegistry: Sendable {
         post(event)
       }
     }
+  }
+
+  private func refuse(_ repeated: RepeatedRows, in ids: inout IDTable) {
+    if !exchange(&ids.isRefused, with: true) { post(.listFailed("\(tableName ?? ""): \(repeated.reason)")) }
   }
 }
 
@@ -71,6 +87,9 @@ private struct IDTable {
   /// An open-addressed table: part of the hash in the high half, the photo plus one in the low half.
   var slots: [UInt64] = [UInt64](repeating: 0, count: 64)
   var partnerOwners: [Bytes: PhotoID] = [:]
+  var rows: TableRows?
+  /// Once a table has repeated a path, nothing more is listed.
+  var isRefused: Bool = false
 
   func photo(withID id: Bytes) -> PhotoID? {
     let entry = id.withUnsafeBytes { slots[slot(for: $0, hash: stableHash($0) >> 32, adding: nil)] }
@@ -106,6 +125,21 @@ private struct IDTable {
     }
     list.append(block)
     return block
+  }
+
+  /// Gives the block that was made of this batch its rows, unless one of them has been dropped as a repetition.
+  mutating func attach(_ piece: TablePiece, of batch: PathBatch, to block: inout PhotoBlock) -> RepeatedRows? {
+    guard block.photos.count < piece.count else {
+      block.rows = piece
+      TableRows.append(piece, at: block.first, to: &rows)
+      return nil
+    }
+    let paths: [Bytes] = batch.paths
+    let row: Int = paths.indices.first { photo(withID: paths[$0]) != block.first + $0 } ?? 0
+    let earlier: Int? = photo(withID: paths[row]).flatMap {
+      $0 < block.first ? rows?.line(of: $0) : piece.line(ofRow: $0 - block.first)
+    }
+    return RepeatedRows(path: paths[row], lines: [earlier, piece.line(ofRow: row)])
   }
 
   mutating func takeStart(in block: PhotoBlock) -> PhotoID? {

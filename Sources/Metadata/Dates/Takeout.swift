@@ -13,8 +13,7 @@ package struct Takeout {
 
   /// Nil if it does not parse. SQLite is the JSON reader that we have.
   package init?(_ file: Bytes) {
-    var text: Bytes = TextEncoding(of: file).decode(file)
-    if text.starts(with: TextEncoding.utf8Mark) { text.removeFirst(3) }
+    let text: Bytes = TextEncoding.text(ofFile: file)
     var database: OpaquePointer?
     var statement: OpaquePointer?
     defer {

@@ -44,7 +44,12 @@ struct XMPProperty {
     XMPProperty(namespace: "http://ns.microsoft.com/photo/1.0" + $0, prefix: "MicrosoftPhoto", name: "Rating")
   }
   /// Tells one star that was given here from the one that darktable gives to all that it imports.
-  static let chosenRating: XMPProperty = XMPProperty(namespace: "urn:picksel:1/", prefix: "picksel", name: "Rating")
+  static let chosenRating: XMPProperty = own("Rating")
+  static let className: XMPProperty = own("Class")
+
+  private static func own(_ name: String) -> XMPProperty {
+    XMPProperty(namespace: "urn:picksel:1/", prefix: "picksel", name: name)
+  }
 
   private static func basic(_ name: String) -> XMPProperty {
     XMPProperty(namespace: "http://ns.adobe.com/xap/1.0/", prefix: "xmp", name: name)
@@ -79,6 +84,7 @@ extension Marks.Field {
     case .title: .title
     case .note: .description
     case .tags: .subject
+    case .className: .className
     }
   }
 }

@@ -1,11 +1,18 @@
 import Photos
 
 /// What the headings divide the photos by.
-package enum Grouping: String, CaseIterable, Sendable {
-  case day, month, year, folder
-  case flat = "none"
+package enum Grouping: Equatable, Sendable {
+  case day, month, year, folder, flat
+  /// The table's field of this name.
+  case field(String)
 
-  var isByDate: Bool { self != .folder && self != .flat }
+  package static let named: KeyValuePairs<String, Grouping> = [
+    "day": .day, "month": .month, "year": .year, "folder": .folder, "none": .flat,
+  ]
+
+  package var fieldName: String? { if case .field(let name) = self { name } else { nil } }
+
+  var isByDate: Bool { self == .day || self == .month || self == .year }
 }
 
 /// Which photos to show, and in what order.
@@ -25,8 +32,7 @@ package struct ArrangementRule: Equatable, Sendable {
   package var wantsStacks: Bool = false
   /// One member of each stack that is open.
   package var openedPhotos: Set<PhotoID> = []
-  /// Those that have been moved away or trashed in this run, and are in no answer.
-  package var departed: Set<PhotoID> = []
+  package var presence: Presence = Presence()
   /// Whether only the first few are wanted, so that a photo's place decides whether it is in the answer.
   package var takesFirstFew: Bool = false
 
@@ -53,11 +59,14 @@ package struct ArrangementRule: Equatable, Sendable {
       && wholeQuery.terms.contains { [.quality(.duplicate), .quality(.extra)].contains($0.test) && !$0.isNegated }
   }
 
+  /// The table's fields that it depends on.
+  package var fieldNames: [String] { query.fieldNames + [sort.fieldName, grouping?.fieldName].compactMap { $0 } }
+
   /// Whether it shows every photo as given, which takes no work.
   package var isPlain: Bool {
     query.terms.isEmpty && sort == .given && !isReversed && !wantsStacks && (grouping ?? .flat) == .flat
       && copyKind == nil
-      && folder == nil && !countsFolders && departed.isEmpty
+      && folder == nil && !countsFolders && presence == Presence()
   }
 
   /// What must be fetched of every photo. The members of stacks need their sharpness too.
@@ -66,6 +75,7 @@ package struct ArrangementRule: Equatable, Sendable {
     if isStacking || copyKind == .similar { sources.insert(.likeness) }
     if isStacking || soughtCopies != nil { sources.insert(.marks) }
     if grouping?.isByDate == true { sources.insert(.header) }
+    if presence.needsChecking { sources.insert(.file) }
     return sources.withPrerequisites
   }
 }

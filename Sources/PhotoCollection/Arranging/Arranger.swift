@@ -16,7 +16,7 @@ package struct Arranger {
   private var standIns: [Int32] = []
   private var foldedRevision: Int = -1
   private var foldedFolder: Int?
-  private var foldedDeparted: Set<PhotoID> = []
+  private var foldedPresence: Presence = Presence()
   /// The selection as it was when this query began.
   private var held: (query: Query, selection: Selection)?
 
@@ -82,12 +82,13 @@ package struct Arranger {
     let dates: Timeline? = dates(for: input)
     arrangement.days = dates?.days
     arrangement.copies = rule.soughtCopies == nil ? nil : copies
-    let grouper = Grouper(rule, days: dates?.days ?? [], folders: index.folders, copies: arrangement.copies)
+    let grouper = Grouper(
+      rule, days: dates?.days ?? [], folders: index.folders, copies: arrangement.copies, ranks: fieldRanks(for: input))
     let passing = grouper.gathering(passingPhotos(by: rule, in: table))
     var shown = passing
     if rule.isStacking {
       if exchange(&foldedFolder, with: rule.folder) != rule.folder { foldedRevision = -1 }
-      if exchange(&foldedDeparted, with: rule.departed) != rule.departed { foldedRevision = -1 }
+      if exchange(&foldedPresence, with: rule.presence) != rule.presence { foldedRevision = -1 }
       refold(recovered + rejudged, in: table)
       shown = folding(passing, opened: rule.openedPhotos)
       arrangement.stacks = covers.stacks
@@ -127,7 +128,7 @@ package struct Arranger {
   }
 
   private func present(_ verdicts: [Verdict], under rule: ArrangementRule) -> [Verdict] {
-    rule.departed.reduce(into: verdicts) { $0[$1] = .no }
+    rule.presence.absent.reduce(into: verdicts) { $0[$1] = .no }
   }
 
   private func narrowing(_ verdicts: [Verdict], to folder: Int?) -> [Verdict] {
@@ -141,6 +142,18 @@ package struct Arranger {
     return timeline
   }
 
+  /// Each photo's group, if the headings go by a field. `--reverse` is for the sort, if there is another.
+  private mutating func fieldRanks(for input: ArrangementInput) -> [Int32] {
+    let rule: ArrangementRule = input.rule
+    guard let name = rule.grouping?.fieldName else { return [] }
+    guard let field = input.table.rows?.schema.field(named: name) else {
+      return Array(repeating: 0, count: input.table.count)
+    }
+    index.catchUp(field: field, with: input.table)
+    return index.fieldFacets[field]?.ranks(isReversed: rule.isReversed && [.given, .field(name)].contains(rule.sort))
+      ?? []
+  }
+
   private func passingPhotos(by rule: ArrangementRule, in table: PhotoTable) -> [Int32] {
     let verdicts = verdicts
     if let order, !rule.isRanked {
@@ -148,7 +161,7 @@ package struct Arranger {
       if count == 0 || count == verdicts.count { return count == 0 ? [] : order.photos }
       return order.photos.filter { verdicts[Int($0)] == .yes }
     }
-    var passing = verdicts.photos(judged: .yes)
+    var passing = rule.presence.passing(verdicts)
     if rule.isRanked { passing = passing.sorted(byKey: { [ranks = filter.ranks] in UInt64(~ranks[$0]) }) }
     return rule.isReversed ? passing.reversed() : passing
   }
@@ -216,9 +229,11 @@ package struct Arranger {
       let unsure = passing.map(Int.init).filter { table.dateDoubt(of: $0) != nil }
       tally.doubtful = unsure.first.map { (unsure.count, $0) }
     }
-    if let order, tally.doubtful == nil, order.column.sources == .marks || input.rule.takesFirstFew {
+    if let order, tally.doubtful == nil,
+      order.column.sources == .marks || order.column.fieldName != nil || input.rule.takesFirstFew
+    {
       let unplaced = passing.filter { !order.hasValue($0) }.map(Int.init).filter {
-        table.cell(order.column, of: $0).failure?.kind == .unreadable
+        table.isUnreadable(order.column, of: $0)
       }
       tally.doubtful = unplaced.first.map { (unplaced.count, $0) }
     }

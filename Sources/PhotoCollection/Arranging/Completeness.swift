@@ -72,6 +72,9 @@ package enum Completeness: Equatable, Sendable {
   private static func reason(forDoubting photo: PhotoID, in input: ArrangementInput) -> String {
     let table = input.table
     let id = table.list.id(of: photo).escaped
+    if let failure = table.reason(forUnknownAmong: input.rule.fieldNames, of: photo), failure.kind == .unreadable {
+      return failure.reason
+    }
     let albums = input.rule.query.albumNames.compactMap { table.members(ofAlbum: $0).failure }
     if let failure = albums.first { return failure.reason }
     let doubts = input.rule.query.albumNames.compactMap {

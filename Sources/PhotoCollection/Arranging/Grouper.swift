@@ -8,6 +8,8 @@ struct Grouper {
   private let days: [CalendarDay]
   private let folders: FolderTree
   private let copies: Copies?
+  /// Each photo's group, if they go by a field.
+  private let ranks: [Int32]
 
   static func subject(of rule: ArrangementRule) -> Groups.Subject? {
     switch rule.grouping {
@@ -15,21 +17,23 @@ struct Grouper {
     case .month: .month
     case .year: .year
     case .folder: .folder
+    case .field(let name): .field(name)
     case .flat: nil
     case nil: rule.groupsCopies ? .copies : rule.sort == .taken ? .days : rule.sort == .path ? .folder : nil
     }
   }
 
-  init(_ rule: ArrangementRule, days: [CalendarDay], folders: FolderTree, copies: Copies?) {
+  init(_ rule: ArrangementRule, days: [CalendarDay], folders: FolderTree, copies: Copies?, ranks: [Int32]) {
     subject = Self.subject(of: rule)
     isInDateOrder = rule.sort == .taken && !rule.isRanked
     isReversed = rule.isReversed
     self.days = days
     self.folders = folders
     self.copies = copies
+    self.ranks = ranks
   }
 
-  /// Periods follow the calendar, and other groups their first photos.
+  /// Periods follow the calendar, a field's groups its values, and other groups their first photos.
   func gathering(_ photos: [Int32]) -> [Int32] {
     switch subject {
     case nil, .days: return photos
@@ -40,6 +44,7 @@ struct Grouper {
         return period == 0 ? 1 << 31 : isReversed ? 1 << 30 - period : period
       })
     case .folder: return photos.gathered(below: folders.folders.count) { Int(key(of: $0)) }
+    case .field: return photos.sorted(byKey: { UInt64(ranks[$0]) })
     case .copies:
       guard let copies else { return photos }
       return photos.gathered(below: copies.setCount + 1) {
@@ -56,7 +61,7 @@ struct Grouper {
 
   /// Where each month begins, if the photos go by date. Under headings of years, where each of those does.
   func monthStarts(among shown: [Int32]) -> [Int]? {
-    guard subject != .folder, subject != .copies, isInDateOrder || subject != nil else { return nil }
+    guard subject != .folder, subject != .copies, ranks.isEmpty, isInDateOrder || subject != nil else { return nil }
     let unit: Int32 = subject == .year && !isInDateOrder ? 10_000 : 100
     return shown.runStarts { days[$0].digits / unit }
   }
@@ -65,6 +70,7 @@ struct Grouper {
     switch subject {
     case .folder: folders.folderOfPhoto[photo]
     case .copies: copies?.index(of: photo).map { Int32($0 + 1) } ?? 0
+    case .field: ranks[photo]
     case .days, .day, .month, .year, nil: subject?.period(of: days[photo]).digits ?? 0
     }
   }

@@ -7,6 +7,7 @@ package struct Groups: Equatable, Sendable {
     /// Days, of which sparse ones may share a heading.
     case days
     case day, month, year, folder, copies
+    case field(String)
 
     /// The period that a day falls in.
     package func period(of day: CalendarDay) -> CalendarDay {

@@ -1,16 +1,25 @@
 /// A photo, and a number to sort it by.
 struct KeyedPhoto {
-  var key: UInt64
-  var photo: Int32
+  /// In halves, so that a million take 12 MB and not 16.
+  private let high: UInt32
+  private let low: UInt32
+  let photo: Int32
+
+  init(key: UInt64, photo: Int32) {
+    (high, low) = (UInt32(key >> 32), UInt32(truncatingIfNeeded: key))
+    self.photo = photo
+  }
+
+  var key: UInt64 { UInt64(high) << 32 | UInt64(low) }
 }
 
 extension [KeyedPhoto] {
   /// A radix sort, a byte at a time from the lowest, which keeps ties in order and is far quicker than comparing.
-  func sortedByKey() -> [KeyedPhoto] {
+  consuming func sortedByKey() -> [KeyedPhoto] {
     guard let first else { return [] }
     let varying = reduce(0) { $0 | ($1.key ^ first.key) }
-    var sorted = self
-    var spare = self
+    var sorted: [KeyedPhoto] = consume self
+    var spare = [KeyedPhoto](repeating: first, count: sorted.count)
     for shift in stride(from: 0, to: 64, by: 8) where varying >> shift & 255 != 0 {
       var places = [Int](repeating: 0, count: 257)
       for entry in sorted { places[Int(entry.key >> shift & 255) + 1] += 1 }

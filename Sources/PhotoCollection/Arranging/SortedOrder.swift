@@ -1,8 +1,9 @@
 import Geometry
 import Photos
+import Tables
 
 /// Every photo in the order of one column, kept current by moving only those whose value has changed.
-/// Ties keep the given order, and photos with no value come last, reversed or not.
+/// Ties keep the given order. Numbers come before texts, and photos with no value last, reversed or not.
 struct SortedOrder {
   /// Its key is a number that sorts as the value does, or a text's range in `texts`.
   private typealias Entry = KeyedPhoto
@@ -19,6 +20,10 @@ struct SortedOrder {
   private var sorted: PhotoTable?
 
   private static let noValue: UInt64 = .max
+  /// Keys from here up are texts'. As a number's, such a key would be a NaN.
+  private static let firstTextKey: UInt64 = 0xFFF8 << 48
+  /// A text's length takes so many bits of its key, which allows for its first 30,000 bytes.
+  private static let lengthBits: UInt64 = 17
 
   init(by column: PhotoColumn, reversed: Bool, shifts: [ClockShift]) {
     timeline = column == .taken ? Timeline(shifts: shifts) : nil
@@ -28,8 +33,9 @@ struct SortedOrder {
 
   /// False, with the order as it was, if it was superseded.
   mutating func update(from table: PhotoTable, isSuperseded: () -> Bool) -> Bool {
-    let moving = movingEntries(in: table)
-    guard let arrivals = sort(moving, isSuperseded: isSuperseded) else { return false }
+    // Apart from the call, which would see the texts as they were before.
+    let moving: [Entry] = movingEntries(in: table)
+    guard let arrivals = sort(consume moving, isSuperseded: isSuperseded) else { return false }
     sorted = table
     guard !arrivals.isEmpty else { return true }
     if arrivals.count > table.count - keys.count {
@@ -66,6 +72,16 @@ struct SortedOrder {
       }
       return moving
     }
+    if let name = column.fieldName {
+      let field: Int? = table.rows?.schema.field(named: name)
+      let changed: [Range<PhotoID>] = table.photos(changedSince: sorted, in: [])
+      moving.reserveCapacity(changed.reduce(0) { $0 + $1.count })
+      for photo in changed.joined() {
+        let key: UInt64? = field.flatMap { table.rows?.withCell($0, of: photo) { self.key(for: $0) } }
+        moving.append(Entry(key: key ?? Self.noValue, photo: Int32(photo)))
+      }
+      return moving
+    }
     if let changed = timeline?.update(from: table) {
       for photo in changed.joined() {
         let key =
@@ -85,29 +101,45 @@ struct SortedOrder {
 
   private mutating func key(for value: FactValue?) -> UInt64 {
     if let text = value?.text { return Bytes(text).withUnsafeBytes { textKey($0) } }
-    guard let number = value?.number, !isText else { return Self.noValue }
+    return value?.number.map(numberKey) ?? Self.noValue
+  }
+
+  private mutating func key(for cell: FieldCell) -> UInt64 {
+    switch cell.number {
+    case .value(let number, _): numberKey(number)
+    case .ambiguous: Self.noValue
+    case .none: cell.isMissing ? Self.noValue : cell.foldedText.withUnsafeBytes { textKey($0) }
+    }
+  }
+
+  private func numberKey(_ number: Double) -> UInt64 {
     // With the sign flipped, or every bit of a negative number, the bits sort as the numbers do.
     let bits = number < 0 ? ~number.bitPattern : abs(number).bitPattern | 1 << 63
     return isReversed ? ~bits : bits
   }
 
   private mutating func textKey(_ text: UnsafeRawBufferPointer) -> UInt64 {
-    let range = texts.add(UnsafeRawBufferPointer(rebasing: text.prefix(1 << 20)))
-    return UInt64(range.lowerBound) << 24 | UInt64(range.count)
+    let range = texts.add(UnsafeRawBufferPointer(rebasing: text.prefix(30_000)))
+    return Self.firstTextKey | UInt64(range.lowerBound) << Self.lengthBits | UInt64(range.count)
   }
 
+  private static func hasText(_ entry: Entry) -> Bool { entry.key >= firstTextKey && entry.key != noValue }
+
   private func precedes(_ first: Entry, _ second: Entry) -> Bool {
-    guard isText, first.key != Self.noValue, second.key != Self.noValue else {
+    guard Self.hasText(first), Self.hasText(second) else {
       return (first.key, first.photo) < (second.key, second.photo)
     }
-    func range(_ key: UInt64) -> Range<Int> { Int(key >> 24)..<Int(key >> 24) + Int(key & 0xFF_FFFF) }
+    func range(_ key: UInt64) -> Range<Int> {
+      let start = Int((key - Self.firstTextKey) >> Self.lengthBits)
+      return start..<start + Int(key & (1 << Self.lengthBits - 1))
+    }
     let order = texts.compare(range(first.key), range(second.key))
     return order == 0 ? first.photo < second.photo : (order < 0) != isReversed
   }
 
   /// Nil if it was superseded meanwhile.
-  private func sort(_ entries: [Entry], isSuperseded: () -> Bool) -> [Entry]? {
-    guard isText else { return entries.sortedByKey() }
+  private func sort(_ entries: consuming [Entry], isSuperseded: () -> Bool) -> [Entry]? {
+    guard entries.contains(where: Self.hasText) else { return entries.sortedByKey() }
     var comparisons = 0
     return try? entries.sorted { first, second in
       comparisons += 1

@@ -24,6 +24,7 @@ extension PhotoColumn {
     .kind,
     .duration,
     .tags,
+    .className,
     .screenshot,
     .serial,
     .location,

@@ -21,6 +21,9 @@ extension PhotoColumn {
       return .known(tags.isEmpty ? .absent : .texts(tags.words))
     })
 
+  package static let className: PhotoColumn = PhotoColumn(
+    "class", .text(example: "a class", matchesPart: false), detail: Detail("Class") { $0.text }, from: text(.className))
+
   /// When the marks were last changed here, in seconds since 1970.
   package static let edited: PhotoColumn = PhotoColumn(
     "edited", .number(example: "0", units: []), uses: [.sort], from: .marks { $0.edited.map { FactValue($0) } })

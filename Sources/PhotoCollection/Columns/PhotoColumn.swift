@@ -32,6 +32,8 @@ package final class PhotoColumn: Equatable, Sendable {
     case part(of: PhotoColumn, @Sendable (FactValue) -> FactValue)
     case marks(@Sendable (MarksCell) -> TableCell<FactValue>)
     case sharpness
+    /// The cells of this name in the rows that `--table` has read.
+    case field(String)
     /// Worked out from what these sources have put in the table.
     case derived(Sources, @Sendable (PhotoTable, PhotoID) -> TableCell<FactValue>)
   }
@@ -74,7 +76,7 @@ package final class PhotoColumn: Equatable, Sendable {
   /// What must be fetched to know it.
   package var sources: Sources {
     switch origin {
-    case .position, .fileName, .path: []
+    case .position, .fileName, .path, .field: []
     case .derived(let sources, _): sources
     case .file: .file
     case .header: .header
@@ -84,9 +86,24 @@ package final class PhotoColumn: Equatable, Sendable {
     }
   }
 
+  package static func field(_ name: String) -> PhotoColumn {
+    PhotoColumn("@" + name, .number(example: "0.5", units: []), uses: [.filter, .sort], from: .field(name))
+  }
+
+  /// From `@score`, or `@"model score"` as a query has it.
+  package static func field(written text: String) -> PhotoColumn? {
+    guard text.first == "@", text.count > 1 else { return nil }
+    let name: Substring = text.dropFirst()
+    return field(String(name.count > 2 && name.first == "\"" && name.last == "\"" ? name.dropFirst().dropLast() : name))
+  }
+
+  package var fieldName: String? { if case .field(let name) = origin { name } else { nil } }
+
   package static func all(for use: Use) -> [PhotoColumn] { all.filter { $0.uses.contains(use) } }
   package static func named(_ name: String, for use: Use) -> PhotoColumn? { all(for: use).first { $0.name == name } }
   static let fromHeaders: [PhotoColumn] = all.filter { if case .header = $0.origin { true } else { false } }
 
-  package static func == (left: PhotoColumn, right: PhotoColumn) -> Bool { left === right }
+  package static func == (left: PhotoColumn, right: PhotoColumn) -> Bool {
+    left === right || (left.fieldName != nil && left.fieldName == right.fieldName)
+  }
 }

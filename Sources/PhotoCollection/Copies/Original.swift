@@ -71,7 +71,9 @@ package struct Original: Equatable, Sendable {
   private static func isMarked(_ photo: PhotoID, in table: PhotoTable) -> Bool {
     let cell: MarksCell = table.marks(of: photo)
     let marks: Marks = cell.saidFields
-    if marks.rating ?? 0 > 0 || marks.label?.isEmpty == false || cell.lineages.contains(where: { $0 != nil }) {
+    if marks.rating ?? 0 > 0 || marks.label?.isEmpty == false || marks.className?.isEmpty == false
+      || cell.lineages.contains(where: { $0 != nil })
+    {
       return true
     }
     guard cell.hasText || marks.tags != nil, let own = table.headers[photo].known?.marks else { return false }

@@ -21,7 +21,7 @@ struct Facet {
   }
 
   static let columns: [PhotoColumn] = [
-    .day, .camera, .lens, .tags, .rating, .label, .kind, .screenshot, .panorama, .lean,
+    .day, .camera, .lens, .tags, .rating, .label, .className, .kind, .screenshot, .panorama, .lean,
   ]
 
   let column: PhotoColumn

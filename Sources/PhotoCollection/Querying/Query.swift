@@ -22,6 +22,7 @@ package struct Query: Equatable, Sendable {
 
   package enum Quality: String, CaseIterable, Sendable {
     case selected, rejected, unrated, panorama, portrait, landscape, best, video, live, screenshot, duplicate, extra
+    case unclassed
   }
 
   /// What a column's value must be. Texts are held folded.
@@ -35,6 +36,7 @@ package struct Query: Equatable, Sendable {
     case wholeText(Bytes)
     case partOfText(Bytes)
     case glob(Glob)
+    case absent
   }
 
   package enum Test: Equatable, Sendable {
@@ -49,6 +51,8 @@ package struct Query: Equatable, Sendable {
     case fuzzy(FuzzyPattern)
     case album(String)
     case quality(Quality)
+    /// Of the table's field of this name.
+    case field(String, FieldTest)
     /// One of these must hold. It is never negated, since a negation is carried down to the other tests.
     case either([Query])
 
@@ -56,9 +60,10 @@ package struct Query: Equatable, Sendable {
     var sources: Sources {
       switch self {
       case .name, .fileExtension, .folder, .fuzzy, .quality(.selected): []
+      case .field(_, let test): test == .className ? .marks : []
       case .either(let queries): Sources(queries.map(\.sources))
       case .column(let column, _): column.sources.union(.header)
-      case .word, .quality(.rejected), .quality(.unrated), .album: .marks
+      case .word, .quality(.rejected), .quality(.unrated), .quality(.unclassed), .album: .marks
       case .quality(.panorama), .quality(.portrait), .quality(.landscape), .quality(.video), .quality(.live): .header
       case .quality(.screenshot), .quality(.duplicate): .header
       case .quality(.extra): .marks
@@ -70,7 +75,7 @@ package struct Query: Equatable, Sendable {
     fileprivate var judgesMarks: Bool {
       switch self {
       case .column(let column, _): column.sources == .marks
-      case .quality: sources.contains(.marks)
+      case .quality, .field: sources.contains(.marks)
       case .word, .name, .fileExtension, .folder, .fuzzy, .album, .either: false
       }
     }

@@ -15,6 +15,8 @@ struct QueryText {
   let text: String
   let isQuoted: Bool
   let offset: Int
+  /// Set if it is `@name` or `@"a name"`.
+  var fieldName: String?
 }
 
 /// Cuts a query into tokens. File names hold parentheses, dashes and apostrophes, so each of those is syntax only where
@@ -197,7 +199,8 @@ struct QueryScanner {
       text.append(next)
       offset += 1
     }
-    return QueryText(text: text, isQuoted: isQuoted, offset: start)
+    let fieldName: String? = character(at: start) == "@" ? String(text.dropFirst()).nonEmpty : nil
+    return QueryText(text: text, isQuoted: isQuoted, offset: start, fieldName: fieldName)
   }
 
   /// Taken as a word, each of these would match nothing, and so its negation everything.
@@ -213,6 +216,10 @@ struct QueryScanner {
     let next = skippingSpace(from: offset)
     if let meant = Self.nearKeywords[word.text.lowercased()], beginsSyntax(at: next), afterKeyedTerm || meant == "NOT" {
       throw QueryError(offset: word.offset, expected: "\(meant), in capitals; or quotes, to look for '\(word.text)'")
+    }
+    if let name = word.fieldName, name.contains(where: "~^;<>=".contains) {
+      throw QueryError(
+        offset: word.offset, expected: "a term such as @score<0.5 or @\"a name\":dog; or quotes, to look for that text")
     }
     if let meant = TermHead.resembled(by: letters) {
       throw QueryError(offset: word.offset, expected: "a term such as \(meant); or quotes, to look for that text")

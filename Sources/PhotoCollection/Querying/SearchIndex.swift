@@ -1,12 +1,21 @@
+import Tables
+
 /// What makes terms quick to answer. Each part is made when a query first needs it, and kept current from then on.
 struct SearchIndex {
   private(set) var words: WordIndex = WordIndex()
   private(set) var facets: [Facet] = Facet.columns.map(Facet.init)
   var folders: FolderTree = FolderTree()
+  /// By the fields' numbers.
+  private(set) var fieldFacets: [Int: FieldFacet] = [:]
+  private var rowsRevision: Int?
+
+  /// Suggestions come from the first so many fields, and from those that have at most so many values.
+  private static let mostSuggested: (fields: Int, values: Int) = (24, 2000)
 
   func facet(for column: PhotoColumn) -> Facet? { facets.first { $0.column == column } }
 
   mutating func catchUp(with table: PhotoTable, for query: Query) {
+    if exchange(&rowsRevision, with: table.rows?.revision) != table.rows?.revision { fieldFacets = [:] }
     for term in query.leaves {
       if case .word = term.test { words.catchUp(with: table) }
       if case .folder = term.test { folders.catchUp(with: table.list) }
@@ -24,6 +33,16 @@ struct SearchIndex {
       facets[index].catchUp(with: table)
     }
     folders.catchUp(with: table.list)
+    catchUp(with: table, for: Query())
+    for field in table.rows?.schema.tellingFields.prefix(Self.mostSuggested.fields) ?? [] {
+      guard !isSuperseded() else { return false }
+      catchUp(field: field, with: table, mostValues: Self.mostSuggested.values)
+    }
     return true
+  }
+
+  mutating func catchUp(field: Int, with table: PhotoTable, mostValues: Int = .max) {
+    guard let rows = table.rows else { return }
+    fieldFacets[field, default: FieldFacet(field)].catchUp(with: rows, count: table.count, mostValues: mostValues)
   }
 }

@@ -1,9 +1,11 @@
 import Photos
+import Tables
 
 /// The key and the comparison with which a term begins, as in `rating >=`.
 struct TermHead {
   enum Key: Equatable {
     case column(PhotoColumn)
+    case field(String)
     case fileExtension, album, quality, folder, fuzzy, month, near
   }
 
@@ -42,10 +44,12 @@ struct TermHead {
       throw QueryError(offset: start, expected: "a key before this, as in rating>=3")
     }
     name = Self.synonyms[found.name] ?? found.name
-    guard let key = Self.keys[name] else {
+    guard let key = name.first == "@" ? .field(String(name.dropFirst())) : Self.keys[name] else {
       let names = Self.keys.keys.sorted()
       let meant = nearest(to: name, among: names + Self.synonyms.keys.sorted()).map { "\($0), or else " } ?? ""
-      throw QueryError(offset: start, expected: "\(meant)one of \(names.joined(separator: ", ")); or quote the word")
+      throw QueryError(
+        offset: start,
+        expected: "\(meant)one of \(names.joined(separator: ", ")); @\(name) for a table's field; or quote the word")
     }
     self.key = key
     (comparison, isNegated, end) = (found.comparison, found.isNegated, found.end)
@@ -79,15 +83,28 @@ struct TermHead {
     return nil
   }
 
-  private static func isKnown(_ name: String) -> Bool { keys[synonyms[name] ?? name] != nil }
+  private static func isKnown(_ name: String) -> Bool { name.first == "@" || keys[synonyms[name] ?? name] != nil }
+
+  /// A key in lower case, or a field's name as it is written, with its `@`.
+  private static func name(in characters: [Character], at start: Int) -> (text: String, end: Int) {
+    guard characters[start] == "@" else {
+      let letters = characters[start...].prefix(while: \.isLetter)
+      return (String(letters).lowercased(), letters.endIndex)
+    }
+    let rest = characters[(start + 1)...]
+    if rest.first == "\"", let close = rest.dropFirst().firstIndex(of: "\""), close > start + 2 {
+      return ("@" + String(characters[start + 2..<close]), close + 1)
+    }
+    let plain = rest.prefix { TableSchema.needsNoQuotes(String($0)) }
+    return (plain.isEmpty ? "" : "@" + String(plain), plain.endIndex)
+  }
 
   private static func scan(_ characters: [Character], at start: Int) -> (
     name: String, comparison: Query.Comparison, isNegated: Bool, end: Int
   )? {
     guard start < characters.count else { return nil }
-    let letters = characters[start...].prefix(while: \.isLetter)
-    let name = String(letters).lowercased()
-    var rest = characters[letters.endIndex...]
+    let (name, end) = name(in: characters, at: start)
+    var rest = characters[end...]
     func skipSpace() { if isKnown(name) { rest = rest.drop(while: \.isWhitespace) } }
     skipSpace()
     let hasColon = rest.first == ":" || rest.first == "："
@@ -106,6 +123,7 @@ struct TermHead {
 
   /// Whether `<` and `>` mean anything for it.
   var isOrdered: Bool {
+    if case .field = key { return true }
     guard case .column(let column) = key else { return key == .month }
     switch column.kind {
     case .number, .byteCount, .rating, .time: return true

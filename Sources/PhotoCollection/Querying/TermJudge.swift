@@ -45,6 +45,7 @@ struct TermJudge {
       return queries.reduce(Array(repeating: Verdict.no, count: photos.count)) { all, query in
         zip(all, verdicts(on: query, for: photos, scores: &scores)).map { $0.or($1) }
       }
+    case .field(let name, let test): return test.verdicts(on: name, for: photos, in: table, facets: index.fieldFacets)
     case .album(let name):
       let album = table.members(ofAlbum: name)
       guard let members = album.known else {
@@ -80,6 +81,7 @@ extension Query.Test {
     case .column(let column, let condition): return (column == .taken ? .day : column, [condition])
     case .quality(.rejected): return (.rating, [.number(.equal, Double(Marks.rejected))])
     case .quality(.unrated): return (.rating, [.number(.equal, 0)])
+    case .quality(.unclassed): return (.className, [.absent])
     case .quality(.panorama): return (.panorama, [.number(.equal, 1)])
     case .quality(.screenshot): return (.screenshot, [.number(.equal, 1)])
     case .quality(.portrait): return (.lean, [.number(.below, 0)])
@@ -87,7 +89,7 @@ extension Query.Test {
     case .quality(.video): return (.kind, kinds(.video))
     case .quality(.live): return (.kind, kinds(.live, .motion))
     case .quality(.selected), .quality(.best), .quality(.duplicate), .quality(.extra): return nil
-    case .word, .name, .fileExtension, .folder, .fuzzy, .album, .either: return nil
+    case .word, .name, .fileExtension, .folder, .fuzzy, .album, .field, .either: return nil
     }
   }
 }
@@ -97,6 +99,7 @@ extension Query.Condition {
     guard let known = value.cell.known else { return Verdict(value.cell) { _ in false } }
     switch self {
     case .number(let comparison, let bound): return Verdict(known.number.map { comparison.holds($0, bound) } == true)
+    case .absent: return Verdict(known.isAbsent)
     case .near(let circle): return Verdict(circle.contains(known))
     case .wholeText, .partOfText, .glob: return Verdict(value.words.contains(where: holds(forText:)))
     case .months(let months):
@@ -115,7 +118,7 @@ extension Query.Condition {
     case .wholeText(let whole): text == whole
     case .partOfText(let part): text.holds(part)
     case .glob(let glob): glob.matches(text)
-    case .number, .near, .months, .period: false
+    case .number, .near, .months, .period, .absent: false
     }
   }
 

@@ -31,6 +31,7 @@ extension TermHead {
   }
 
   private var takesText: Bool {
+    if case .field = key { return true }
     guard case .column(let column) = key else { return key == .folder }
     switch column.kind {
     case .text, .texts: return true
@@ -53,7 +54,9 @@ extension TermHead {
       throw QueryError(offset: value.offset, expected: "a value, and a space before \(meant)")
     }
     switch key {
+    case .field(let name): return try FieldTest.tests(on: name, comparison, value)
     case .column(let column):
+      if column == .className, let name = value.fieldName { return [.field(name, .className)] }
       if isOrdered, let (low, high) = value.ends { return [try range(on: column, from: low, to: high)] }
       return try conditions(on: column, comparison, value, isListed: isListed).map { .column(column, $0) }
     case .month: return [.column(.taken, .months(try months(value)))]
@@ -185,7 +188,7 @@ extension QueryText {
   }
 
   /// The two ends of `a..b`, either of which may be empty.
-  fileprivate var ends: (low: QueryText, high: QueryText)? {
+  var ends: (low: QueryText, high: QueryText)? {
     let letters = [Character](text)
     guard let dots = letters.indices.first(where: { letters[$0...].starts(with: "..") }), letters.count > 2 else {
       return nil

@@ -7,6 +7,7 @@ struct Readings {
   private let key: TermHead.Key?
   private let index: SearchIndex
   private let passing: [Verdict]
+  private let fields: FieldReadings
 
   /// Other words for a term.
   private static let aliases: KeyValuePairs<String, String> = [
@@ -16,12 +17,13 @@ struct Readings {
     "stars": "rating>=1", "starred": "rating>=1", "rated": "rating>=1",
   ]
 
-  init(of text: String, key: TermHead.Key?, in index: SearchIndex, passing: [Verdict]) {
+  init(of text: String, key: TermHead.Key?, in index: SearchIndex, table: PhotoTable, passing: [Verdict]) {
     self.text = text
     word = folded(text.utf8)
     self.key = key
     self.index = index
     self.passing = passing
+    fields = FieldReadings(table: table, facets: index.fieldFacets, passing: passing)
   }
 
   var terms: [String] {
@@ -29,9 +31,27 @@ struct Readings {
       (.column(.taken), dates), (.month, months), (.folder, folders), (.column(.tags), { values(of: .tags, "tag") }),
       (.column(.camera), { values(of: .camera, "camera") }), (.quality, qualities),
       (.column(.label), { values(of: .label, "label") }), (.column(.lens), { values(of: .lens, "lens") }),
-      (.column(.rating), ratings),
+      (.column(.className), { values(of: .className, "class") }), (.column(.rating), ratings),
     ]
-    return kinds.filter { key == nil || key == $0.key }.flatMap { $0.terms() }
+    return fields.terms(for: text, key: key) + kinds.filter { key == nil || key == $0.key }.flatMap { $0.terms() }
+  }
+
+  /// Of the values that match, the very word first, then those that it begins, then the commonest.
+  static func likeliest(of values: some Sequence<(folded: Bytes, text: String, count: Int)>, for word: Bytes)
+    -> [String]
+  {
+    var found: [Bytes: (text: String, count: Int)] = [:]
+    for value in values where matches(value.folded, word) {
+      found[value.folded, default: (value.text, 0)].count += value.count
+    }
+    func rank(_ entry: (key: Bytes, value: (text: String, count: Int))) -> (Int, Int, String) {
+      (entry.key == word ? 0 : entry.key.starts(with: word) ? 1 : 2, -entry.value.count, entry.value.text)
+    }
+    return found.sorted { rank($0) < rank($1) }.map(\.value.text)
+  }
+
+  private static func matches(_ value: Bytes, _ word: Bytes) -> Bool {
+    word.count < 2 ? value.starts(with: word) : value.holds(word)
   }
 
   private func dates() -> [String] {
@@ -61,22 +81,15 @@ struct Readings {
       + named.sorted { counts[$0] > counts[$1] }.prefix(8).map { "in:" + Draft.quoted(tree.folders[$0].name.text) }
   }
 
-  /// The very word first, then those that it begins, then the commonest.
   private func values(of column: PhotoColumn, _ name: String) -> [String] {
-    func matches(_ value: Bytes) -> Bool { word.count < 2 ? value.starts(with: word) : value.holds(word) }
-    guard let facet = index.facet(for: column), facet.values.contains(where: { $0.words.contains(where: matches) })
+    guard let facet = index.facet(for: column),
+      facet.values.contains(where: { $0.words.contains { Self.matches($0, word) } })
     else { return [] }
-    var found: [Bytes: (text: String, count: Int)] = [:]
-    for (value, count) in zip(facet.values, facet.counts(among: passing)) where count > 0 {
-      for (place, folded) in value.words.enumerated() where matches(folded) {
-        found[folded, default: (value.cell.known?.texts?[place] ?? "", 0)].count += count
-      }
+    let values = zip(facet.values, facet.counts(among: passing)).lazy.filter { $1 > 0 }.flatMap { value, count in
+      zip(value.words, value.cell.known?.texts ?? []).map { (folded: $0, text: $1, count: count) }
     }
-    func rank(_ entry: (key: Bytes, value: (text: String, count: Int))) -> (Int, Int, String) {
-      (entry.key == word ? 0 : entry.key.starts(with: word) ? 1 : 2, -entry.value.count, entry.value.text)
-    }
-    return found.sorted { rank($0) < rank($1) }.prefix(key == nil ? 3 : 8).map {
-      "\(name):" + Draft.quoted(column == .tags || column == .label ? $0.value.text.lowercased() : $0.value.text)
+    return Self.likeliest(of: values, for: word).prefix(key == nil ? 3 : 8).map {
+      "\(name):" + Draft.quoted(column == .tags || column == .label ? $0.lowercased() : $0)
     }
   }
 

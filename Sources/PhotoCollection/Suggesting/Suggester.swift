@@ -71,7 +71,7 @@ struct Suggester {
   private mutating func offers(for text: String, key: TermHead.Key?, after head: String) -> [Suggestion] {
     let passing: [Verdict] = verdicts(on: head) ?? besides
     var seen: Set<String> = []
-    let terms: [String] = Readings(of: text, key: key, in: judge.index, passing: passing).terms
+    let terms: [String] = Readings(of: text, key: key, in: judge.index, table: judge.table, passing: passing).terms
     var offers: [Suggestion] = []
     for term in terms where offers.count < Self.most && seen.insert(term.lowercased()).inserted {
       if let offer = offer(term, after: head) { offers.append(offer) }

@@ -15,7 +15,7 @@ package struct FactRecord: Equatable, Sendable {
   static let firstColumnTag: UInt16 = 32
 
   /// Differs whenever records made by another version of the program would.
-  package static let signature: UInt64 = PhotoColumn.fromHeaders.reduce(5) {
+  package static let signature: UInt64 = PhotoColumn.fromHeaders.reduce(6) {
     Bytes("\($1.name) \($1.tag)").stableHash(seed: $0)
   }
 

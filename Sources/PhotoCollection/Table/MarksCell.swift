@@ -35,6 +35,8 @@ package struct MarksCell: Sendable {
   package var all: TableCell<Marks> { rest.map { knownFields } }
   /// The fields that are known, where an empty one means none. Nil is not known.
   package var knownFields: Marks { rest.known == nil ? saidFields : saidFields.over(.blank) }
+  /// Its class, folded, if it is known to have one.
+  package var classKey: Bytes? { said?.marks.className?.nonEmpty.map { folded($0.utf8) } }
   var saidFields: Marks { said?.marks ?? Marks() }
   /// What albums know each of its files by. Empty if none is in any.
   var lineages: [Int?] { said?.lineages ?? [] }

@@ -1,5 +1,6 @@
 import Geometry
 import Photos
+import Tables
 
 /// The IDs of some consecutive photos, in one buffer, so that a million cost little more than their bytes.
 package struct PhotoBlock: Sendable {
@@ -8,6 +9,8 @@ package struct PhotoBlock: Sendable {
   private var ends: [UInt32] = []
   /// The RAW files that go with some of them.
   package var partners: [PhotoID: Bytes] = [:]
+  /// One for each, if they come from a table.
+  package var rows: TablePiece?
 
   package init(first: PhotoID, capacity: Int = 0) {
     self.first = first
@@ -43,6 +46,7 @@ package struct PhotoList: Sendable {
   package mutating func append(_ block: PhotoBlock) {
     guard !block.photos.isEmpty else { return }
     blocks.append(block)
+    blocks[blocks.count - 1].rows = nil
     firsts.append(block.first)
     count = block.photos.upperBound
   }

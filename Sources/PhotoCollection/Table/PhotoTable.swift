@@ -1,5 +1,6 @@
 import Geometry
 import Photos
+import Tables
 
 /// All that is known of the photos, and all that is not. A copy is a cheap snapshot that another thread can read.
 package struct PhotoTable: Sendable {
@@ -17,6 +18,12 @@ package struct PhotoTable: Sendable {
   /// From the last search, which may have been of an earlier `filesRevision`.
   package private(set) var copySets: CopySets?
   package private(set) var copyProgress: Progress?
+  /// What `--table` has read.
+  package private(set) var rows: TableRows?
+  /// How many of the photos that are present and have been read have each class, by its folded name.
+  package private(set) var classCounts: [Bytes: Int] = [:]
+  /// Those that have left the list.
+  package private(set) var absent: Set<PhotoID> = []
   private(set) var files: PagedArray<TableCell<FileFacts>> = PagedArray(unwritten: .pending)
   private(set) var headers: PagedArray<TableCell<FactRecord>> = PagedArray(unwritten: .pending)
   private(set) var likenesses: PagedArray<TableCell<Likeness>> = PagedArray(unwritten: .pending)
@@ -45,6 +52,7 @@ package struct PhotoTable: Sendable {
     case .part(let whole, let read): cell(whole, of: photo).map(read)
     case .marks(let read): read(marksCells[photo])
     case .sharpness: sharpnesses[photo].map(FactValue.real)
+    case .field(let name): cell(ofField: name, of: photo)
     }
   }
 
@@ -107,6 +115,9 @@ package struct PhotoTable: Sendable {
     return one.inode == two.inode && one.isUnchanged(since: two)
   }
 
+  /// Whether nothing was at its path when it was last looked at.
+  package func isMissing(_ photo: PhotoID) -> Bool { !list.arePlaceholders && files[photo].failure?.kind == .notAPhoto }
+
   package func isLink(_ photo: PhotoID) -> Bool { if case .at = files[photo].known?.place { true } else { false } }
 
   /// Why the photo cannot be shown, as far as is known.
@@ -133,7 +144,8 @@ package struct PhotoTable: Sendable {
 
   /// The photos that are new, or whose cells from these sources may have changed, since an earlier snapshot.
   func photos(changedSince earlier: PhotoTable?, in sources: Sources) -> [Range<PhotoID>] {
-    ([(earlier?.count ?? 0)..<count] + photos(writtenSince: earlier, in: sources)).merged(below: count)
+    guard earlier?.rows?.revision == rows?.revision else { return [0..<count] }
+    return ([(earlier?.count ?? 0)..<count] + photos(writtenSince: earlier, in: sources)).merged(below: count)
   }
 
   /// The same, less the new ones of which all is still pending.
@@ -166,7 +178,16 @@ package struct PhotoTable: Sendable {
 extension PhotoTable {
   package mutating func append(_ block: PhotoBlock) {
     list.append(block)
+    if let piece = block.rows { TableRows.append(piece, at: block.first, to: &rows) }
     filesRevision += 1
+    revision += 1
+  }
+
+  /// Replaces all rows with those of a table that was loaded later, which are these photos' in turn.
+  package mutating func replaceRows(with later: TableRows, of photos: [Int32]) {
+    var later: TableRows = later
+    later.assign(to: photos, replacing: rows)
+    rows = later
     revision += 1
   }
 
@@ -229,8 +250,21 @@ extension PhotoTable {
     let bit = Sources.marks.rawValue.trailingZeroBitCount
     if !marksCells[photo].rest.isPending { settledCounts[bit] -= 1 }
     if !marks.rest.isPending { settledCounts[bit] += 1 }
+    countClass(of: photo, by: -1)
     marksCells[photo] = marks
+    countClass(of: photo, by: 1)
     revision += 1
+  }
+
+  package mutating func setAbsent(_ photos: Set<PhotoID>) {
+    let changed: Set<PhotoID> = absent.symmetricDifference(photos)
+    for photo in changed { countClass(of: photo, by: -1) }
+    absent = photos
+    for photo in changed { countClass(of: photo, by: 1) }
+  }
+
+  private mutating func countClass(of photo: PhotoID, by step: Int) {
+    if let key = marksCells[photo].classKey, !absent.contains(photo) { classCounts[key, default: 0] += step }
   }
 
   private static func store<Value>(

@@ -8,8 +8,8 @@ extension FactRecord {
     case fingerprint, problem
     /// Each of these two begins a run of one tag for each field of `Marks`.
     case marks = 2
-    case flags = 7
-    case photoExtension = 12
+    case flags = 8
+    case photoExtension = 14
     case isRatedByDarktable, isEmptyFile
     /// The lowest bit is whether it is stored wide.
     case shot

@@ -1,5 +1,6 @@
 import PhotoCollection
 import Photos
+import Tables
 
 /// What has been asked of the arranger, which answers a moment later.
 struct ArrangingState: Sendable {
@@ -56,7 +57,9 @@ extension PickerState {
 
   package var arrangementInput: ArrangementInput {
     var input = ArrangementInput(table: photos, rule: rule, selection: selection, revision: arranging.revision)
-    input.draft = draft.map { ($0, untypedTerms) }
+    var besides: Query = settings.fixedQuery
+    besides.terms += untypedTerms.terms
+    input.draft = draft.map { ($0, besides) }
     return input
   }
 
@@ -95,7 +98,9 @@ extension PickerState {
     }
     // A mark that hides a photo also moves the focus, and the next arrow must start from there.
     if rule == arranging.rule || photos.count <= Self.fewPhotos { arranging.strictRevision = arranging.revision }
-    if rule.query != arranging.rule?.query || rule.folder != arranging.rule?.folder {
+    if rule.query != arranging.rule?.query || rule.folder != arranging.rule?.folder
+      || rule.presence != arranging.rule?.presence
+    {
       arranging.queryRevision = arranging.revision
     }
     arranging.rule = rule
@@ -128,8 +133,12 @@ extension PickerState {
   }
 
   mutating func sortByNextColumn() {
-    let next = Self.sortCycle.firstIndex(of: settings.rule.sort).map { $0 + 1 } ?? 0
-    settings.rule.sort = Self.sortCycle[next % Self.sortCycle.count]
+    let schema = photos.rows?.schema
+    let fields: [PhotoColumn] =
+      schema?.tellingFields.prefix(8).compactMap { schema?.names[$0] }.map(PhotoColumn.field) ?? []
+    let cycle: [PhotoColumn] = [.given] + fields + Self.sortCycle.dropFirst()
+    let next = cycle.firstIndex(of: settings.rule.sort).map { $0 + 1 } ?? 0
+    settings.rule.sort = cycle[next % cycle.count]
     sayOrder()
   }
 

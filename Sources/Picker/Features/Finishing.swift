@@ -25,7 +25,7 @@ extension PickerState {
     guard !photos.list.arePlaceholders else { return warn("Placeholders have no files to copy, move, export or trash") }
     guard !settings.isReadOnly else { return warn("Read-only: copying, moving, exporting and trashing are turned off") }
     let chosen: [PhotoID] = actedOn
-    guard !chosen.isEmpty, areExtrasIfSought(chosen, for: .finish) else { return }
+    guard !chosen.isEmpty, areExtrasIfSought(chosen, then: .action(.finish)) else { return }
     finishing.photos = chosen
     sheet = .finish(finishing.lastForm.reopened)
   }
@@ -68,13 +68,13 @@ extension PickerState {
   mutating func endOperation(_ report: OperationReport) {
     let isWhole: Bool = report.problems.isEmpty && !report.wasStopped
     if let (departed, ranks) = finishing.returning.take() {
-      settings.rule.departed.subtract(departed)
+      settings.rule.presence.departed.subtract(departed)
       if isWhole { selection.restore(ranks) }
       if let first = departed.first { aim = .onceArranged(first) }
     } else if let id = report.id {
       let departed: [PhotoID] = report.items.filter(\.hasLeft).compactMap(\.photo)
       if !departed.isEmpty { closeComparison() }
-      settings.rule.departed.formUnion(departed)
+      settings.rule.presence.departed.formUnion(departed)
       history.record(.operation(id: id, departed: departed, released: selection.change(removing: departed)))
     }
     // Keys that were typed meanwhile counted on all going well.

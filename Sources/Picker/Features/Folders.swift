@@ -27,7 +27,7 @@ extension PickerState {
   }
 
   /// Under a row of air.
-  package var folderRowCount: Int { max(1, display.size.height - 3) }
+  package var folderRowCount: Int { max(1, content.height - 1) }
 
   package var chosenFolderRow: Int { folderPanel?.rows.firstIndex { $0.folder == settings.rule.folder } ?? 0 }
 

@@ -6,9 +6,14 @@ import Scrolling
 extension PickerState {
   /// Between the header and the status line, and between the panels.
   package var content: Rect {
-    Rect(
-      x: foldersWidth, y: 1, width: display.size.width - foldersWidth - detailsWidth, height: display.size.height - 2)
+    let top: Int = 1 + headerLines.count
+    return Rect(
+      x: foldersWidth, y: top, width: display.size.width - foldersWidth - detailsWidth,
+      height: display.size.height - top - 1 - legend.count)
   }
+
+  /// Those of `--header` that there is room for.
+  package var headerLines: ArraySlice<String> { settings.headerLines.prefix(max(0, (display.size.height - 7) / 3)) }
 
   package var detailsWidth: Int {
     let room: Int = display.size.width - foldersWidth
@@ -48,6 +53,7 @@ extension PickerState {
 
   /// Lays the photos out afresh, keeping the focused one where it is. It was at position `old`.
   mutating func relayout(from old: Int? = nil) {
+    legend = legendRows
     // Every row of a list has its date, so days need no headings there.
     let all: Groups = view == .grid || view == .list ? arrangement.groups(rowLength: columnCount) : Groups()
     headings =

@@ -1,34 +1,41 @@
 import Photos
 
 extension PickerState {
-  mutating func accept() {
-    let chosen = settings.limit == 1 ? actedOn : selection.photos
-    guard areExtrasIfSought(chosen, for: .accept) else { return }
+  /// `key` is the name of an `--expect` key.
+  mutating func accept(_ chosen: [PhotoID], as action: Action, key: String? = nil) {
+    guard areExtrasIfSought(chosen, then: key.map(Keymap.Binding.expect) ?? .action(action)) else { return }
     let keymap = settings.keymap
-    let hint = "Nothing is selected: \(keymap.name(of: .toggle)) selects, \(keymap.name(of: .accept)) again leaves"
+    let again: String = key ?? (keymap.keys(for: action).first ?? lastKey)?.name ?? ""
+    let way: String = hasClasses ? "\(keymap.name(of: .selectAll)) selects all" : "\(keymap.name(of: .toggle)) selects"
+    let hint = "Nothing is selected: \(way), \(again) again leaves"
     let lastCopy: String? = lastCopies?.firstWhollyAmong(chosen).map {
       "Every copy of \(photos.list.name(of: $0)) is selected"
         + (rule.query.seeksExtras
-          ? "" : ": \(keymap.name(of: .accept)) again \(settings.operationKind == nil ? "prints them" : "goes on")")
+          ? "" : ": \(again) again \(settings.operationKind == nil ? "prints them" : "goes on")")
     }
-    guard refusedAction != .accept, let objection = chosen.isEmpty ? hint : unprintableName(among: chosen) ?? lastCopy
+    guard refusedAction != action, let objection = chosen.isEmpty ? hint : unprintableName(among: chosen) ?? lastCopy
     else {
+      acceptingKey = key
       return finish(.accepted(chosen))
     }
     warn(objection)
-    refusedAction = .accept
+    refusedAction = action
   }
 
   /// If not, the action waits or is given up. What is an extra is known only when all have been compared.
-  mutating func areExtrasIfSought(_ chosen: [PhotoID], for action: Action) -> Bool {
+  mutating func areExtrasIfSought(_ chosen: [PhotoID], then binding: Keymap.Binding) -> Bool {
     if rule.query.seeksExtras && !chosen.isEmpty && !isAnswerFinal {
-      typeahead.wait = .answer(then: action)
+      typeahead.wait = .answer(then: binding)
       return false
     }
     let strays: [PhotoID] = rule.query.requiresExtras ? chosen.filter { arrangement.copies?.isExtra($0) != true } : []
     guard let first = strays.first else { return true }
-    changeSelection(removing: strays)
     let name: String = photos.list.name(of: first)
+    guard selection.contains(first) else {
+      giveUp(saying: Notice("\(name) is no extra", isWarning: true))
+      return false
+    }
+    changeSelection(removing: strays)
     giveUp(
       saying: Notice(
         "Deselected \(strays.count) that \(strays.count == 1 ? "is no extra:" : "are no extras, such as") \(name)",

@@ -119,7 +119,7 @@ extension PickerState {
       if let stars = Self.stars[action] { return (Marks(rating: stars), TagChange()) }
       guard let label = Self.labels[action]?.rawValue else { return nil }
       return (Marks(label: all { $0.label == label } ? "" : label), TagChange())
-    case .run, .ignore, nil: return nil
+    default: return nil
     }
   }
 

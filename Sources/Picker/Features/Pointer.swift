@@ -97,6 +97,7 @@ extension PickerState {
       chooseFolder(row: row)
     case .folderMark(let row): toggleFolder(row: row)
     case .action(let action): perform(action)
+    case .giveClass(let name): give(name, to: actedOn)
     case .star(let photo, let stars):
       mark([photo], Marks(rating: photos.marks(of: photo).rating.known == stars ? 0 : stars))
     case .pane(let index):

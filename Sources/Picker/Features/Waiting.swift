@@ -5,6 +5,7 @@ import Photos
 enum TypedInput: Sendable {
   case key(Key)
   case paste(String)
+  case step(Step)
 }
 
 /// Keys that must not act on what is not known yet. They keep their order, and act when it is.
@@ -12,7 +13,7 @@ package struct Typeahead: Sendable {
   /// A wait that may be long, and that Esc gives up.
   package enum Wait: Equatable, Sendable {
     /// For the whole answer, before an action on all of it.
-    case answer(then: Action)
+    case answer(then: Keymap.Binding)
     /// For photos' marks, before they are edited.
     case marks([PhotoID], then: Action)
     /// For all of a frame's stack, before the others are rejected.
@@ -25,13 +26,27 @@ package struct Typeahead: Sendable {
     case albums
     /// For files to be counted, or for the end of an operation. Esc stops that, and the wait goes on until it has.
     case operation
+    /// For the list, in its order.
+    case list(then: Step?)
+    /// For marks to be on disk, before a command.
+    case saving(then: Step)
+    /// For a command, and then for a look at its files. Esc stops it, and the wait goes on until it has.
+    case command
   }
 
   package internal(set) var wait: Wait?
   var held: ArraySlice<TypedInput> = []
 
   /// What is held, as help would name it.
-  package var heldNames: [String] { held.map { if case .key(let key) = $0 { key.name } else { "(pasted text)" } } }
+  package var heldNames: [String] {
+    held.map { input in
+      switch input {
+      case .key(let key): key.name
+      case .paste: "(pasted text)"
+      case .step(let step): String(step.binding.summary.prefix(20))
+      }
+    }
+  }
 }
 
 extension PickerState {
@@ -40,11 +55,13 @@ extension PickerState {
     switch typeahead.wait {
     case .answer: isAnswerFinal
     case .date: hasReadAll
+    case .list(let step): step == nil ? hasReadAll : photos.isListComplete
+    case .saving: isSavingOver
     case .suggestions: suggestions?.typed == draft && suggestions?.isFinal == true
     case .marks(let chosen, _): !chosen.reversed().contains { photos.marks(of: $0).rest.isPending }
     case .stack(let photo): canKeep(photo)
     case .albums: if case .albumName(let form) = sheet { form.taken != nil } else { true }
-    case .operation: false
+    case .operation, .command: false
     case nil: typeahead.held.first.map { !needsNextArrangement($0) } == true
     }
   }
@@ -52,6 +69,10 @@ extension PickerState {
   mutating func receive(_ input: TypedInput) {
     if typeahead.wait != nil, case .key(let key) = input {
       if key == .escape && typeahead.wait == .operation { return stopOperation() }
+      if key == .escape && typeahead.wait == .command {
+        typeahead.held = []
+        return effects.append(.command(.stop))
+      }
       if key == .escape { return giveUp(saying: Notice("Gave up waiting")) }
       if worksEverywhere(key) { return press(key) }
     }
@@ -65,13 +86,15 @@ extension PickerState {
   mutating func resume() {
     guard canResume else { return }
     switch typeahead.wait.take() {
-    case .answer(let action): perform(action)
+    case .answer(.action(let action)): perform(action)
+    case .answer(let binding): carryOut(Step(binding: binding))
     case .marks(let chosen, let action): openForm(action, for: chosen)
     case .stack(let photo): keep(photo)
     case .date(let period): jump(to: period)
     case .suggestions: passToSheet(.key(.tab))
     case .albums: passToSheet(.key(.enter))
-    case .operation: break
+    case .list(let step?), .saving(let step): queue([step])
+    case .operation, .command, .list(nil): break
     case nil: if let input = typeahead.held.popFirst() { take(input) }
     }
   }
@@ -79,12 +102,12 @@ extension PickerState {
   /// If not, the action waits until it has. An answer that is in doubt must be asked for twice.
   mutating func hasWholeAnswer(for action: Action) -> Bool {
     guard isAnswerFinal else {
-      typeahead.wait = .answer(then: action)
+      typeahead.wait = .answer(then: .action(action))
       return false
     }
     guard case .inDoubt(let count, let reason) = arrangement.completeness, refusedAction != action else { return true }
     refusedAction = action
-    let again = settings.keymap.name(of: action)
+    let again: String = (settings.keymap.keys(for: action).first ?? lastKey)?.name ?? ""
     giveUp(saying: Notice("\(count) in doubt; press \(again) again for the rest. \(reason)", isWarning: true))
     return false
   }
@@ -100,23 +123,31 @@ extension PickerState {
     !isArrangementBehind && arrangement.isListComplete && arrangement.completeness.progress == nil
   }
 
-  var isAnswerFinal: Bool {
+  package var isAnswerFinal: Bool {
     !isArrangementBehind && arrangement.tableRevision >= photos.revision && !arrangement.completeness.isWaiting
   }
 
   /// Among many photos a new order takes long enough to notice, and meanwhile keys act on the one that shows.
   private func needsNextArrangement(_ input: TypedInput) -> Bool {
+    if case .step(let step) = input {
+      return arrangement.revision < arranging.strictRevision
+        || (arrangement.revision < arranging.queryRevision && Self.actsOnPhoto(step.binding))
+    }
     if case .filter = sheet { return false }
     if arrangement.revision < arranging.strictRevision { return true }
     guard case .key(let key) = input else { return false }
     if steersFolders && sheet == nil && arrangement.folders == nil && !worksEverywhere(key) { return true }
     guard arrangement.revision < arranging.queryRevision else { return false }
     if case .jump = sheet { return key == .enter }
-    guard sheet == nil else { return false }
-    switch settings.keymap[key] {
-    case .action(let action): return !Self.actionsOnNoPhoto.contains(action)
-    case .run, .tag: return true
-    case .ignore, nil: return false
+    return sheet == nil && settings.keymap[key].map(Self.actsOnPhoto) == true
+  }
+
+  /// A chain's steps each answer for themselves.
+  private static func actsOnPhoto(_ binding: Keymap.Binding) -> Bool {
+    switch binding {
+    case .action(let action): !actionsOnNoPhoto.contains(action)
+    case .run, .runSilently, .reload, .tag, .giveClass, .classDigit, .expect: true
+    case .chain, .ignore: false
     }
   }
 

@@ -6,6 +6,8 @@ import Photos
 package struct FilterPrompt: SheetState {
   package private(set) var field: TextField
   package private(set) var mistake: QueryError?
+  /// Why it does not suit the table.
+  package private(set) var complaint: String?
   /// The suggestions that Tab is going through, and the one that it has taken.
   package private(set) var taken: (among: Suggestions, index: Int)?
   /// How many queries Up has gone back, and what was typed before it did.
@@ -20,11 +22,12 @@ package struct FilterPrompt: SheetState {
     original = (text, focus)
   }
 
+  package var isSound: Bool { mistake == nil && complaint == nil }
   var draft: String { taken?.among.typed ?? field.text }
 
   mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
     switch input {
-    case .key(.enter): return mistake == nil ? .keepFilter(field.text.trimmed) : .stay
+    case .key(.enter): return isSound ? .keepFilter(field.text.trimmed) : .stay
     case .key(.escape): return .restoreFilter(original.text, focus: original.focus)
     case .key(.tab) where taken == nil && context.suggestions?.typed != draft: return .waitForSuggestions
     case .key(.tab): return take(taken.map { $0.index + 1 } ?? 0, in: context)
@@ -35,8 +38,8 @@ package struct FilterPrompt: SheetState {
     case .key(.arrow(let direction)) where direction == .up || direction == .down:
       movesFocus = true
       return .moveFocus(direction)
-    case .key(let key): return edit(to: field.handling(key))
-    case .paste(let text): return edit(to: field.inserting(text))
+    case .key(let key): return edit(to: field.handling(key), in: context)
+    case .paste(let text): return edit(to: field.inserting(text), in: context)
     case .wheel(let notches): return .scroll(notches)
     case .click, .albums: return .stay
     }
@@ -49,7 +52,7 @@ package struct FilterPrompt: SheetState {
     }
     let place: Int = (index + among.offers.count) % among.offers.count
     defer { taken = (among, place) }
-    return edit(to: TextField(among.offers[place].text + " "))
+    return edit(to: TextField(among.offers[place].text + " "), in: context)
   }
 
   private func pastQueries(in context: SheetContext) -> [String] {
@@ -61,14 +64,21 @@ package struct FilterPrompt: SheetState {
     let typed: String = recalled?.typed ?? field.text
     let count: Int = min(queries.count, (recalled?.count ?? 0) + step)
     defer { recalled = count > 0 ? (count, typed) : nil }
-    return edit(to: TextField().inserting(count > 0 ? queries[queries.count - count] : typed))
+    return edit(to: TextField().inserting(count > 0 ? queries[queries.count - count] : typed), in: context)
   }
 
-  private mutating func edit(to edited: TextField) -> SheetIntent {
+  private mutating func edit(to edited: TextField, in context: SheetContext) -> SheetIntent {
     if edited.text != field.text { (taken, recalled, movesFocus) = (nil, nil, false) }
     field = edited
-    mistake = nil
-    do { _ = try Query(parsing: field.text) } catch { mistake = error }
-    return mistake == nil ? .filter(field.text.trimmed) : .stay
+    (mistake, complaint) = (nil, nil)
+    do {
+      let query = try Query(parsing: field.text)
+      complaint =
+        context.table.map { query.complaint(about: $0, early: true) }
+        ?? query.fieldNames.first.map(Query.complaint(withNoTableFor:))
+    } catch {
+      mistake = error
+    }
+    return isSound ? .filter(field.text.trimmed) : .stay
   }
 }

@@ -36,21 +36,44 @@ package struct HelpSheet: SheetState {
   /// In as many columns as fit.
   package static func columns(for keymap: Keymap, on screen: Size) -> [[HelpLine]] {
     var groups: [[HelpLine]] = ActionEntry.groups.map { title, entries in
-      [.title(title)] + entries.map { .keys(keymap.names(for: $0), summary: $0.summary) }
+      [.title(title)]
+        + entries.compactMap { entry in keymap.names(for: entry).nonEmpty.map { .keys($0, summary: entry.summary) } }
     }
     let commands: [HelpLine] = keymap.bindings.compactMap { key, binding in
-      if case .run(let command) = binding { .keys(key.name, summary: String(command.text.prefix(24))) } else { nil }
+      switch binding {
+      case .action, .tag, .classDigit, .ignore: nil
+      default: .keys(key.name, summary: String(binding.summary.prefix(24)))
+      }
     }
     let tags: [HelpLine] = keymap.bindings.compactMap { key, binding in
       if case .tag(let name) = binding { .keys(key.name, summary: name) } else { nil }
     }
+    let digits: Int = Classes.digits.count { !keymap.keys(boundTo: .classDigit($0)).isEmpty }
+    if digits > 0 { groups[0].insert(.keys(digits == 10 ? "0-9" : "digits", summary: "give a class, move on"), at: 3) }
     if !tags.isEmpty { groups.append([.title("Tag")] + tags) }
-    if !commands.isEmpty { groups.append([.title("Run")] + commands) }
+    if !commands.isEmpty { groups.append([.title("Yours")] + commands) }
     let count: Int = (screen.width / 40).clamped(1, 3)
     let share: Int = groups.reduce(0) { $0 + $1.count + 1 } / count
     return groups.reduce(into: [[]]) { columns, group in
       if columns.count < count && columns[columns.count - 1].count + group.count / 2 >= share { columns.append([]) }
       columns[columns.count - 1] += (columns[columns.count - 1].isEmpty ? [] : [.gap]) + group
+    }
+  }
+}
+
+extension Keymap.Binding {
+  /// What it does, in a few words.
+  var summary: String {
+    switch self {
+    case .action(let action): action.rawValue
+    case .run(let command), .runSilently(let command): command.text
+    case .reload(let command): "reload " + command.text
+    case .tag(let name): "tag " + name
+    case .giveClass(let name): "class " + name
+    case .classDigit(let digit): String(digit)
+    case .expect: "accept"
+    case .chain(let steps): steps.map(\.summary).joined(separator: "+")
+    case .ignore: "ignore"
     }
   }
 }

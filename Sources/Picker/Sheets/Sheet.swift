@@ -11,6 +11,7 @@ package enum Sheet: Sendable {
   case filter(FilterPrompt)
   case edit(EditForm)
   case tags(TagForm)
+  case classes(ClassChooser)
   case albumName(AlbumNameForm)
   case albums(AlbumBrowser)
   case finish(FinishForm)
@@ -30,6 +31,7 @@ package enum Sheet: Sendable {
     case .filter(let state): return pass(to: state, Sheet.filter)
     case .edit(let state): return pass(to: state, Sheet.edit)
     case .tags(let state): return pass(to: state, Sheet.tags)
+    case .classes(let state): return pass(to: state, Sheet.classes)
     case .albumName(let state): return pass(to: state, Sheet.albumName)
     case .albums(let state): return pass(to: state, Sheet.albums)
     case .finish(let state): return pass(to: state, Sheet.finish)
@@ -60,6 +62,8 @@ struct SheetContext {
   let suggestions: Suggestions?
   /// The latest last.
   let pastQueries: [String]
+  /// Nil without `--table`.
+  let table: PhotoTable?
 }
 
 enum SheetIntent {
@@ -77,6 +81,7 @@ enum SheetIntent {
   case restoreFilter(String, focus: PhotoID?)
   case mark([PhotoID], Marks, tags: TagChange = TagChange())
   case clearMarks([PhotoID])
+  case giveClass(String, [PhotoID])
   case prepareOperation(FileOperation)
   case startOperation
   case saveAlbum(String)
@@ -92,7 +97,7 @@ extension PickerState {
   var sheetContext: SheetContext {
     SheetContext(
       keymap: settings.keymap, screen: display.size, isReadOnly: settings.isReadOnly, suggestions: suggestions,
-      pastQueries: pastQueries)
+      pastQueries: pastQueries, table: settings.hasTable ? photos : nil)
   }
 
   mutating func passToSheet(_ input: SheetInput) {
@@ -132,6 +137,9 @@ extension PickerState {
       sheet = nil
       mark(chosen, Marks.blank.keeping(EditForm.fields))
       say("Cleared\(chosen.count > 1 ? " " + name(of: chosen) : ""): \(settings.keymap.name(of: .undo)) brings it back")
+    case .giveClass(let name, let chosen):
+      sheet = nil
+      give(name, to: chosen)
     case .prepareOperation(let operation): prepare(operation)
     case .startOperation: startOperation()
     case .saveAlbum(let name):

@@ -21,22 +21,38 @@ extension Painter {
     let isRejected: Bool = knownMarks(of: photo).isRejected
     let style: TextStyle = isFocused ? theme.focus : TextStyle(theme.shade(opacity * (isRejected ? 0.4 : 0.68)))
     let quiet: TextStyle = isFocused ? TextStyle(theme.shade(0.42)) : TextStyle(theme.shade(opacity * 0.45))
-    let (name, badges) = fitCaption(of: photo, among: neighbours, width: width) { brevity in
+    let chip: (any View)? = classBadge(for: photo, room: (width < 14 ? width : width / 2) - 2)
+    let free: Int = Self.room(of: width, beside: [chip])
+    let fields: Text? = fieldValues(of: photo, room: free - Self.shortestName - 1).map {
+      Text($0, isFocused ? style : TextStyle(theme.shade(opacity * (isRejected ? 0.5 : 0.95))))
+    }
+    let own: (any View)? = state.settings.caption.map { filled($0, for: photo, style: style) }
+    let (name, badges) = fitCaption(of: photo, among: neighbours, width: Self.room(of: free, beside: [fields])) {
+      brevity in
       let isPair: Bool = brevity < .noPairBadge && state.photos.list.partner(of: photo) != nil
       return (
         isPair ? Text("+RAW", quiet) : nil, clipBadge(for: photo, style: style, brevity: brevity),
         copyBadge(for: photo, style: style, brevity: brevity) ?? stackBadge(for: photo, style: style, brevity: brevity),
-        marksView(for: photo, isFocused: isFocused, offersStars: isFocused && width >= 20, brevity: brevity)
+        marksView(
+          for: photo, isFocused: isFocused, offersStars: isFocused && width >= 20 && own == nil && !state.hasClasses,
+          brevity: brevity)
       )
     }
-    let row = Row(spacing: 1) {
-      Text(name, style)
-      badges.pair
+    var row = Row(spacing: 1) {
+      own ?? Text(name, fields == nil || isFocused ? style : quiet).priority(-1)
+      if own == nil { badges.pair }
+      fields
       if state.view == .list { Text(summary(of: photo), quiet).unsqueezed.priority(-2) }
       Spacer()
       badges.clip?.unsqueezed.priority(1)
       badges.stack?.unsqueezed.priority(1)
       badges.marks.unsqueezed.priority(2)
+    }
+    if let chip {
+      row = Row(spacing: 1) {
+        row.frame(width: .max, height: 1)
+        chip.priority(1)
+      }
     }
     return isFocused ? row.frame(width: .max).background(theme.focus) : row
   }
@@ -46,9 +62,7 @@ extension Painter {
   private func fitCaption(of photo: PhotoID, among neighbours: [PhotoID], width: Int, badges: (Brevity) -> Badges) -> (
     name: String, badges: Badges
   ) {
-    func room(beside views: [(any View)?]) -> Int {
-      views.compactMap { $0?.size(within: Size(width: 1000, height: 1)).width }.reduce(width) { $0 - $1 - min(1, $1) }
-    }
+    func room(beside views: [(any View)?]) -> Int { Self.room(of: width, beside: views) }
     func captionName(of named: PhotoID) -> (folder: String?, name: String) {
       self.captionName(of: named, among: neighbours + [photo])
     }
@@ -69,6 +83,12 @@ extension Painter {
     // A photo that looks unrated, or a stack that looks like one photo, would mislead more than a lost name.
     let least: Badges = badges(.least)
     return (name.fitted(to: room(beside: [least.clip, least.stack, least.marks])), least)
+  }
+
+  private static func room(of width: Int, beside views: [(any View)?]) -> Int {
+    max(
+      0,
+      views.compactMap { $0?.size(within: Size(width: 1000, height: 1)).width }.reduce(width) { $0 - $1 - min(1, $1) })
   }
 
   /// Room for a camera's frame number.
@@ -121,7 +141,8 @@ extension Painter {
       } else if failure?.kind == .unreadable {
         Text("★?", lit.bold)
       } else if let rating = failure == nil ? marks.rating : 0,
-        rating > 0 || (offersStars && brevity == .full && style == .stars && !state.settings.isReadOnly)
+        rating > 0
+          || (offersStars && brevity == .full && style == .stars && !state.settings.isReadOnly)
       {
         if brevity >= .terse && style == .stars && rating > 2 {
           Text("★\(rating)", lit)

@@ -11,12 +11,14 @@ extension Painter {
     let terms: String =
       "word \"a\u{A0}phrase\" !not in:beach tag:anna taken:2019-06..2019-08 month:12 fuzzy:img115 near:48.86,2.29,5 "
       + "rating>=3 label:red camera:nikon lens:50mm iso>=800 size>5M ext:jpg album:NAME is:… ↑\u{A0}earlier"
+    let fields: String = captionFields.map { "@\($0) " }.joined()
     return Column {
       prompt.mistake.map { Paragraph("Expected \($0.expected)", theme.warning) }
+      prompt.complaint.map { Paragraph($0, theme.warning) }
       if !offers.isEmpty {
         chips(offers, taken: prompt.taken?.index).priority(1)
       } else if prompt.mistake == nil && prompt.field.text.isEmpty {
-        Paragraph(terms, theme.muted)
+        Paragraph(fields + (state.hasClasses ? "class:NAME is:unclassed " : "") + terms, theme.muted)
       }
     }.padding(x: 1).frame(width: .max)
   }

@@ -17,6 +17,8 @@ extension Painter {
         state.name(of: form.photos), editForm(form), footer: "Tab next field · Ctrl-S save · Esc cancel")
     case .tags(let form):
       present("Tags of " + state.name(of: form.photos), tagForm(form), footer: "Tab complete · Enter save · Esc cancel")
+    case .classes(let chooser):
+      present("Class of " + state.name(of: chooser.photos), classList(chooser), footer: "Enter give · Esc cancel")
     case .albumName(let form): present(form.renaming == nil ? "Save album" : "Rename album", albumNameForm(form))
     case .albums(let browser): present("Albums", albumList(browser))
     case .finish(let form):

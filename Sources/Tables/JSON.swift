@@ -1,15 +1,17 @@
 import Photos
 
 /// The little of JSON that output needs. A nil value is `null`.
-enum JSON {
+package enum JSON {
   case string(String?)
   case integer(Int?)
   case real(Double?)
   case boolean(Bool?)
   case array([JSON])
   case object([(String, JSON)])
+  /// Text that is JSON already.
+  case verbatim(String)
 
-  var text: String {
+  package var text: String {
     switch self {
     case .string(let value): value.map(Self.quoted) ?? "null"
     case .integer(let value): value.map { String($0) } ?? "null"
@@ -17,6 +19,7 @@ enum JSON {
     case .boolean(let value): value.map { String($0) } ?? "null"
     case .array(let values): "[" + values.map(\.text).joined(separator: ",") + "]"
     case .object(let fields): "{" + fields.map { Self.quoted($0) + ":" + $1.text }.joined(separator: ",") + "}"
+    case .verbatim(let text): text
     }
   }
 

@@ -2,39 +2,34 @@ import Photos
 
 /// Lays out a destination, as in `{taken:%Y/%m}/{name}`. It gives a path less its extension, since each file keeps its own.
 package struct NameTemplate: Equatable, Sendable {
-  package struct Mistake: Error {
-    package let expected: String
-  }
-
   private enum Part: Equatable {
     case text(Bytes)
     case name, folder
-    case date(format: String)
+    case date(DateFormat)
     case column(PhotoColumn)
   }
 
   private var parts: [Part] = []
 
   private static let columns: [PhotoColumn] = [.camera, .lens, .rating, .label, .title, .kind, .iso]
-  private static let dateCodes: String = "YymdHMSbBF"
   /// In bytes. It leaves room for a number and the extensions within the 255 that file systems allow.
   private static let longestValue: Int = 180
 
-  package init(_ text: String) throws(Mistake) {
+  package init(_ text: String) throws(TemplateMistake) {
     var rest: Substring = Self.withoutExtension(text)
     while !rest.isEmpty {
       let plain: Substring = rest.prefix { $0 != "{" }
       if !plain.isEmpty { parts.append(.text(Bytes(plain.utf8))) }
       rest = rest.dropFirst(plain.count)
       guard !rest.isEmpty else { break }
-      guard let end = rest.firstIndex(of: "}") else { throw Mistake(expected: "a } after each {") }
+      guard let end = rest.firstIndex(of: "}") else { throw TemplateMistake(expected: "a } after each {") }
       parts.append(try Self.part(rest[..<end].dropFirst()))
       rest = rest[end...].dropFirst()
     }
     if text.last == "/" { parts.append(.name) }
     let steps = Bytes(parts.flatMap(Self.sample)).split(separator: .slash, omittingEmptySubsequences: false)
     guard steps.allSatisfy({ !$0.isEmpty && $0.first != .dot }) else {
-      throw Mistake(expected: "a path inside the folder, with no part empty or beginning with a dot")
+      throw TemplateMistake(expected: "a path inside the folder, with no part empty or beginning with a dot")
     }
   }
 
@@ -52,27 +47,21 @@ package struct NameTemplate: Equatable, Sendable {
           table.files[photo].map {
             Self.safe(Bytes($0.place.canonicalPath(for: id).folderPrefix.dropLast()).fileName.text)
           }
-        case .date(let format): table.trustedDate(of: photo).map { Bytes(Self.text(of: $0.time, as: format)) }
+        case .date(let format): table.trustedDate(of: photo).map { Bytes($0.time.map(format.text(of:)) ?? "undated") }
         case .column(let column): table.cell(column, of: photo).map { Self.safe(Self.text(of: $0, in: column)) }
         }
       return path.flatMap { path in value.map { path + $0 } }
     }
   }
 
-  private static func part(_ field: Substring) throws(Mistake) -> Part {
+  private static func part(_ field: Substring) throws(TemplateMistake) -> Part {
     let name: Substring = field.prefix { $0 != ":" }
     let format: String? = name == field ? nil : String(field.dropFirst(name.count + 1))
-    if name == "taken" {
-      let codes = (format ?? "").split(separator: "%", omittingEmptySubsequences: false).dropFirst()
-      guard format != "", codes.allSatisfy({ $0.first.map(dateCodes.contains) == true }) else {
-        throw Mistake(expected: "a date made of " + dateCodes.map { "%\($0)" }.joined(separator: " "))
-      }
-      return .date(format: format ?? "%F")
-    }
+    if name == "taken" { return .date(try DateFormat(format ?? "%F")) }
     let named: [String: Part] = ["name": .name, "stem": .name, "folder": .folder]
     guard format == nil, let part = named[String(name)] ?? columns.first(where: { $0.name == name }).map(Part.column)
     else {
-      throw Mistake(
+      throw TemplateMistake(
         expected: "fields among {name} {folder} {taken:%Y/%m} " + columns.map { "{\($0.name)}" }.joined(separator: " "))
     }
     return part
@@ -87,7 +76,7 @@ package struct NameTemplate: Equatable, Sendable {
   private static func sample(of part: Part) -> Bytes {
     switch part {
     case .text(let text): text
-    case .date(let format): Bytes(format)
+    case .date(let format): Bytes(format.text)
     case .name, .folder, .column: Bytes("a")
     }
   }
@@ -95,20 +84,6 @@ package struct NameTemplate: Equatable, Sendable {
   private static func text(of value: FactValue, in column: PhotoColumn) -> String {
     if column == .rating && value.integer == Marks.rejected { return "rejected" }
     return value.text ?? value.number.map { String($0, places: 2) } ?? ""
-  }
-
-  private static func text(of time: CaptureTime?, as format: String) -> String {
-    guard let time else { return "undated" }
-    // As many of year, month, day, hour, minute and second as are on record.
-    let numbers: [Substring] = time.iso.split { !$0.isNumber }
-    func number(_ index: Int) -> String { numbers.dropFirst(index).first.map(String.init) ?? "xx" }
-    let month: String = Int(number(1)).map { Timestamp.months[$0 - 1] } ?? "xx"
-    let values: [Character: String] = [
-      "Y": number(0), "y": String(number(0).suffix(2)), "m": number(1), "d": number(2), "H": number(3), "M": number(4),
-      "S": number(5), "B": month, "b": String(month.prefix(3)), "F": (0..<3).map(number).joined(separator: "-"),
-    ]
-    let pieces = format.split(separator: "%", omittingEmptySubsequences: false)
-    return pieces[0] + pieces.dropFirst().map { ($0.first.flatMap { values[$0] } ?? "") + $0.dropFirst() }.joined()
   }
 
   /// As one step of a path on any file system, a card's too.

@@ -1,0 +1,58 @@
+import Host
+import Library
+import Photos
+import Picker
+
+/// The options that are stored with a run, since `--resume` would show other photos and keys without them.
+struct RunOptions {
+  private(set) var table: TableOrigin?
+  let classes: [ClassSource]
+
+  /// `list` is the run's, and knows the folder that it was in.
+  init(_ arguments: [Bytes], of list: StoredList, overriddenBy given: Options) throws(StoreError) {
+    var stored = Options()
+    do { try stored.read(arguments: arguments) } catch {
+      throw StoreError("the run cannot be resumed: \(error.message ?? "")")
+    }
+    classes = given.settings.classes.isEmpty ? stored.settings.classes : given.settings.classes
+    guard var table = given.table ?? stored.table else { return }
+    guard given.table != nil || table.path != nil else {
+      throw StoreError("that run read its table from a pipe; give it again with --table")
+    }
+    let isElsewhere: Bool = list.folder != Files.workingFolder
+    func fromHere(_ path: Bytes?) -> Bytes? { isElsewhere ? path.map(list.absolute) : path }
+    table.path = given.table == nil ? fromHere(table.path) : table.path
+    table.root = given.tableDetails.root ?? fromHere(stored.tableDetails.root)
+    table.pathField = given.tableDetails.pathField ?? stored.tableDetails.pathField
+    table.decimalSign = given.tableDetails.decimalSign ?? stored.tableDetails.decimalSign
+    table.workingFolder = isElsewhere ? list.folder : []
+    self.table = table
+  }
+
+  static func canBeReadAgain(_ path: Bytes) -> Bool {
+    path != Bytes("-") && !path.starts(with: "/dev/stdin".utf8) && !path.starts(with: "/dev/fd/".utf8)
+      && (try? FileStatus(of: path).kind) != .stream
+  }
+
+  static func arguments(table: TableOrigin?, classes: [ClassSource]) -> [Bytes] {
+    let names: [String] = classes.map { if case .name(let name) = $0 { name } else { "@" + ($0.fieldName ?? "") } }
+    let values: KeyValuePairs<String, Bytes?> = [
+      "table": table.map { $0.path.flatMap { canBeReadAgain($0) ? $0 : nil } ?? Bytes("-") },
+      // Its paths must go on starting from the folder that it was first opened in.
+      "root": table.flatMap { $0.root ?? ($0.workingFolder.isEmpty ? nil : $0.workingFolder) },
+      "path-field": table?.pathField.map(Bytes.init),
+      "decimal": table?.decimalSign.map { Bytes($0.rawValue) }, "classes": TagList(names).text.nonEmpty.map(Bytes.init),
+    ]
+    return values.compactMap { name, value in value.map { Bytes("--\(name)=") + $0 } }
+  }
+}
+
+extension Options {
+  var table: TableOrigin? {
+    tablePath.map { path in
+      var table: TableOrigin = tableDetails
+      table.path = path == Bytes("-") ? nil : path
+      return table
+    }
+  }
+}

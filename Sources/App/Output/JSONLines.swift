@@ -1,0 +1,81 @@
+import Graphics
+import Library
+import PhotoCollection
+import Photos
+import Tables
+
+// What `--json` prints.
+extension ResultPrinter {
+  func jsonLines(
+    of chosen: [PhotoID], with companions: [PhotoID: [Bytes]], rule: ArrangementRule, arrangement: Arrangement
+  ) throws(Failure) -> Bytes {
+    try collection.fetch(.description, of: chosen)
+    try collection.decodeAgainIfFailed(chosen)
+    let albums = try albums(holding: chosen)
+    let table = collection.table
+    let stacks = arrangement.stacks
+    let columns = PhotoColumn.all(for: .json)
+    var output: Bytes = []
+    for photo in chosen {
+      let id = table.list.id(of: photo)
+      let printed: [Bytes] = files(of: photo, under: rule.query) + (companions[photo] ?? [])
+      var fields: [(String, JSON)] = [("id", .string(id.text)), ("files", .array(printed.map { .string($0.text) }))]
+      fields += columns.map { ($0.name, JSON(table.cell($0, of: photo).known, as: $0.kind)) }
+      fields.append(("live_video", .string(table.liveVideo(of: photo).known??.text)))
+      let held: [Bool?] = albums.known?.map { $0.members.holds(photo, in: table) } ?? [nil]
+      let names: [JSON] = zip(albums.known ?? [], held).filter { $1 == true }.map { .string($0.0.name) }
+      fields.append(("albums", held.contains(nil) ? .string(nil) : .array(names)))
+      fields.append(("fields", table.rows?.json(of: photo) ?? .string(nil)))
+      let error: String? =
+        table.problem(of: photo) ?? table.marks(of: photo).rest.failure?.reason ?? table.dateDoubt(of: photo)
+        ?? (held.contains(nil) ? albums.failure?.reason ?? "it is in doubt which albums hold it" : nil)
+      fields.append(("error", .string(error)))
+      if String(validating: id, as: UTF8.self) == nil { fields.append(("id_base64", .string(base64(id).text))) }
+      if rule.isStacking { fields.append(("stack", .integer(stacks.index(of: photo).map { $0 + 1 }))) }
+      if rule.isStacking || rule.sort == .sharpness {
+        // The index may have a sharpness that this run did not ask for, and the output must not depend on that.
+        let isAsked = rule.sort == .sharpness || stacks.index(of: photo) != nil
+        fields.append(("sharpness", .real(isAsked ? table.sharpness(of: photo).known : nil)))
+      }
+      if let copies = arrangement.copies {
+        let original: Original? = copies.original(of: photo)
+        fields += [
+          ("duplicate_group", .integer(copies.index(of: photo).map { $0 + 1 })),
+          ("original", .string(original.map { table.list.id(of: $0.photo).text })),
+          ("original_reason", .string(original?.reason)), ("extra", .boolean(copies.isExtra(photo))),
+        ]
+      }
+      output += JSON.object(fields).text.utf8
+      output.append(.newline)
+    }
+    return output
+  }
+
+  private func albums(holding chosen: [PhotoID]) throws(Failure) -> TableCell<[(name: String, members: AlbumMembers)]> {
+    collection.library.send(.findAlbums(chosen, in: collection.table))
+    var found: TableCell<[(name: String, members: AlbumMembers)]> = .pending
+    try collection.wait {
+      !found.isPending
+    } handle: { event in
+      if case .albumsFound(let albums) = event { found = albums }
+    }
+    return found
+  }
+}
+
+extension JSON {
+  /// `null` stands both for none and for not known. The `error` field tells them apart.
+  fileprivate init(_ value: FactValue?, as kind: PhotoColumn.Kind) {
+    switch (value, kind) {
+    case (.absent, .texts): self = .array([])
+    case (.texts(let texts), _): self = .array(texts.map(JSON.string))
+    case (nil, _), (.absent, _): self = .string(nil)
+    case (.time(let time), _): self = .string(time.iso)
+    case (.integer(let number), .flag): self = .boolean(number != 0)
+    case (.integer(let number), _): self = .integer(number)
+    case (.real(let number), _): self = .real(number)
+    case (.text(let text), _): self = .string(text)
+    case (.reals(let numbers), _): self = .array(numbers.map(JSON.real))
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import Host
+import PhotoCollection
+import Photos
+import Tables
+
+/// Takes what a command has printed for the whole list, in the form that the list first came in.
+struct Relister {
+  let feed: PathFeed
+  let registry: PhotoRegistry
+
+  private static let name: String = "the command's output"
+
+  /// All is read before any photo is added, so that output with a mistake in it changes nothing.
+  /// A table must have `fields`.
+  func relist(from output: Descriptor, needing fields: [String]) -> [LibraryEvent] {
+    defer { output.close() }
+    var batch = PathBatch()
+    var rows: TableRows?
+    var rowCount: Int = 0
+    var warnings: [LibraryEvent] = []
+    func take(_ message: PathFeed.Message) {
+      if case .warning(let text) = message { warnings.append(.listWarning(text)) }
+      guard case .paths(let more) = message else { return }
+      batch.append(contentsOf: more)
+      if let piece = more.rows {
+        TableRows.append(piece, at: exchange(&rowCount, with: rowCount + piece.count), to: &rows)
+      }
+    }
+    let mistake: String? =
+      if let table = feed.table { table.read(from: output, called: Self.name, take) } else {
+        PathFeed.readList(from: output, isNULSeparated: feed.isNULSeparated) { take(.paths($0)) }
+      }
+    let given: [Bytes] = batch.paths
+    if let reason = mistake ?? rows.flatMap({ Self.objection(to: $0, paths: given, needing: fields) }) {
+      return [.relistRefused("\(Self.name): \(reason)")]
+    }
+    // `find .` writes ./a.jpg for what was listed as a.jpg, and it is the same photo.
+    let paths: [Bytes] = StoredList.spell(batch, as: registry.list) { registry.photo(withID: $0) != nil }.paths
+    registry.add(PathBatch(paths))
+    let photos: [Int32] = paths.compactMap(registry.photo(withID:)).map(Int32.init)
+    var seen: Set<Int32> = []
+    let relisting = Relisting(photos.filter { seen.insert($0).inserted }, among: registry.count)
+    return [.relisted(relisting, rows: rows.map { ($0, photos) })] + warnings
+  }
+
+  private static func objection(to rows: TableRows, paths: [Bytes], needing fields: [String]) -> String? {
+    if let name = fields.first(where: { rows.schema.field(named: $0) == nil }) {
+      return rows.schema.complaint(about: name)
+    }
+    let here: Bytes = Files.workingFolder
+    var firstRows: [Bytes: Int] = [:]
+    for (row, path) in paths.enumerated() {
+      guard let earlier = firstRows.updateValue(row, forKey: Bytes(path.steps(from: here).joined(separator: [.slash])))
+      else { continue }
+      return RepeatedRows(path: path, lines: [earlier, row].map(rows.line(of:))).reason
+    }
+    return nil
+  }
+}

@@ -1,0 +1,59 @@
+import Photos
+import Tables
+
+/// A field's distinct cells, and a number for each photo that says which it has.
+struct FieldFacet {
+  struct Value {
+    /// The first that has it.
+    let photo: PhotoID
+    let text: String
+    /// Nil if it is missing.
+    let key: FieldCell.Key?
+    let isScalar: Bool
+  }
+
+  let field: Int
+  private(set) var values: [Value] = []
+  /// It stops short of the last photo if there are too many values.
+  private(set) var numbers: [Int32] = []
+  private var numberOfHash: [UInt64: Int32] = [:]
+
+  init(_ field: Int) { self.field = field }
+
+  mutating func catchUp(with rows: TableRows, count: Int, mostValues: Int = .max) {
+    for photo in numbers.count..<count {
+      guard values.count <= mostValues else { return }
+      rows.withCell(field, of: photo) { cell in
+        let hash: UInt64 = cell.hash
+        if let number = numberOfHash[hash] { return numbers.append(number) }
+        numberOfHash[hash] = Int32(values.count)
+        numbers.append(Int32(values.count))
+        values.append(
+          Value(photo: photo, text: cell.trimmedText, key: cell.key, isScalar: !cell.isMissing && !cell.isNested))
+      }
+    }
+  }
+
+  /// The values' numbers, with those together that compare as equal: numbers first, then texts, then what is missing.
+  var ranked: [[Int]] {
+    let classes: [[Int]] = Array(Dictionary(grouping: values.indices) { values[$0].key }.values)
+    func number(_ members: [Int]) -> Double? {
+      if case .number(let value) = values[members[0]].key { value } else { nil }
+    }
+    let numeric: [[Int]] = classes.filter { number($0) != nil }.sorted { number($0) ?? 0 < number($1) ?? 0 }
+    let texts: [[Int]] = classes.filter { number($0) == nil && values[$0[0]].key != nil }
+    return numeric + naturalOrder(of: texts.map { Bytes(values[$0[0]].text) }).map { texts[$0] }
+      + classes.filter { values[$0[0]].key == nil }
+  }
+
+  /// Each photo's place among `ranked`. What is missing comes last, reversed or not.
+  func ranks(isReversed: Bool) -> [Int32] {
+    var rankOfValue = [Int32](repeating: 0, count: values.count)
+    for (rank, members) in ranked.enumerated() {
+      for number in members {
+        rankOfValue[number] = values[number].key == nil ? .max : Int32(isReversed ? values.count - rank : rank)
+      }
+    }
+    return numbers.map { rankOfValue[Int($0)] }
+  }
+}

@@ -1,0 +1,135 @@
+import PhotoCollection
+import Photos
+
+/// What the user's own bindings have set going.
+struct Scripting: Sendable {
+  /// The last photo for which the `focus` event has come.
+  var announced: PhotoID?
+  /// What the selection was last checked against.
+  var presence: Presence = Presence()
+  var selectionRevision: Int = 0
+}
+
+/// One action of a chain or an event.
+package struct Step: Equatable, Sendable {
+  let binding: Keymap.Binding
+  /// Whether the `focus` event has brought it, so that a command is for the focus and not the selection.
+  var followsFocus: Bool = false
+}
+
+// Chains, events and commands.
+extension PickerState {
+  /// They come before any key that was typed meanwhile.
+  mutating func queue(_ steps: [Step]) {
+    typeahead.held.insert(contentsOf: steps.map(TypedInput.step), at: typeahead.held.startIndex)
+  }
+
+  /// What follows it in its chain counted on it, so a step that is refused ends the chain.
+  mutating func take(_ step: Step) {
+    let earlier: Notice? = notice.take()
+    if step.binding.needsPhotos { aim = .user }
+    carryOut(step)
+    if notice?.isWarning == true { endChain() }
+    notice = notice ?? earlier
+    if step.followsFocus { scripting.announced = focusedPhoto }
+  }
+
+  /// Most actions mean little before the photos have come.
+  mutating func announceStart() {
+    guard let steps = settings.keymap.occasions[.start]?.steps else { return }
+    queue(steps.map { Step(binding: $0) })
+    if steps.contains(where: \.needsPhotos) { typeahead.wait = .list(then: nil) }
+  }
+
+  /// It waits until keys have acted and the order has settled, so that it is not for a photo that was never seen.
+  mutating func announceFocusIfNew() {
+    guard let steps = settings.keymap.occasions[.focus]?.steps, let photo = focusedPhoto, photo != scripting.announced,
+      display.size != .zero, typeahead.wait == nil, typeahead.held.isEmpty, !isArrangementBehind,
+      aim == .user || hasReadAll || rule.isPlain
+    else { return }
+    scripting.announced = photo
+    let commands: [Bytes] = steps.compactMap { if case .runSilently(let command) = $0 { command } else { nil } }
+    if !commands.isEmpty { effects.append(.command(.follow(commands, photo))) }
+    queue(steps.filter { !$0.isSilentCommand }.map { Step(binding: $0, followsFocus: true) })
+  }
+
+  /// A command may read the marks, or move their sidecars, so they are on disk first.
+  mutating func startCommand(_ step: Step) {
+    if step.binding.isReload {
+      guard !photos.list.arePlaceholders else { return warn("Placeholders cannot be reloaded") }
+      guard photos.isListComplete else {
+        typeahead.wait = .list(then: step)
+        return
+      }
+    }
+    guard isSavingOver else {
+      typeahead.wait = .saving(then: step)
+      return
+    }
+    let chosen: [PhotoID] = step.followsFocus ? focusedPhoto.map { [$0] } ?? [] : actedOn
+    switch step.binding {
+    case .reload(let command): effects.append(.command(.reload(command, chosen)))
+    case .runSilently(let command) where !chosen.isEmpty: effects.append(.command(.run(command, chosen)))
+    case .run(let command) where !chosen.isEmpty: effects.append(.terminal(.run(command, chosen)))
+    default: return
+    }
+    typeahead.wait = .command
+    if !step.binding.isReload && !photos.list.arePlaceholders { settings.rule.presence.needsChecking = true }
+  }
+
+  /// What these photos print as.
+  package func files(of chosen: [PhotoID]) -> [Bytes] {
+    let query: Query = rule.query
+    return chosen.flatMap { photos.files(of: $0, under: query, pairs: settings.printedPairs) }
+  }
+
+  var isSavingOver: Bool { saving.unsavedCount == 0 || saving.trouble != nil }
+
+  mutating func endCommand(failure: String?) {
+    guard typeahead.wait == .command else { return }
+    typeahead.wait = nil
+    if let failure { giveUp(saying: Notice(failure, isWarning: true)) }
+  }
+
+  mutating func take(_ relisting: Relisting) {
+    settings.rule.presence.relisting = relisting
+    learnClasses()
+  }
+
+  mutating func noteFiles(gone: [PhotoID], back: [PhotoID]) {
+    // What picksel moves itself, it also brings back itself, selected as it was.
+    let moved: [PhotoID] = isOperating ? [] : gone.filter { !settings.rule.presence.departed.contains($0) }
+    if !moved.isEmpty { settings.rule.presence.vanished.formUnion(moved) }
+    if !back.isEmpty { settings.rule.presence.vanished.subtract(back) }
+  }
+
+  /// A photo that is hidden stays selected, but one that has left the list must not be printed, even after undo.
+  mutating func dropAbsentPhotos() {
+    let presence: Presence = settings.rule.presence
+    guard
+      presence != scripting.presence || (selection.revision != scripting.selectionRevision && presence != Presence())
+    else { return }
+    selection.change(removing: selection.photos.filter { !presence.holds($0) })
+    if let comparison, !(comparison.panes + comparison.waiting).allSatisfy(presence.holds) { closeComparison() }
+    (scripting.presence, scripting.selectionRevision) = (presence, selection.revision)
+  }
+
+  private mutating func endChain() {
+    typeahead.held = typeahead.held.drop { if case .step = $0 { true } else { false } }
+  }
+}
+
+extension Keymap.Binding {
+  private static let actionsOnTheScreen: Set<Action> = [
+    .nextView, .nextLayout, .nextCorners, .nextScroll, .nextTransition, .larger, .smaller, .details, .loupe, .filter,
+    .jump, .help, .folders, .nextSort, .reverse, .panoramas, .stack, .include, .albums,
+  ]
+
+  fileprivate var needsPhotos: Bool {
+    if case .action(let action) = self {
+      !Self.actionsOnTheScreen.contains(action)
+    } else {
+      self != .ignore && !isReload
+    }
+  }
+}

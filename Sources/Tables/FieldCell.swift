@@ -1,0 +1,89 @@
+import Photos
+
+/// One cell, as it lies in its row. It is valid only in the closure that is given it.
+package struct FieldCell {
+  enum Form: UInt8 {
+    case bare, quoted
+    /// These are JSON's. A literal is a number, `true`, `false` or `null`.
+    case string, literal, list, object
+  }
+
+  /// What a cell is when it is compared with another.
+  package enum Key: Hashable, Sendable {
+    case number(Double)
+    /// Folded.
+    case text(Bytes)
+  }
+
+  let form: Form
+  /// Less its quotes.
+  let bytes: UnsafeRawBufferPointer
+  var isEscaped: Bool = false
+  var style: NumberStyle = NumberStyle()
+
+  static var empty: FieldCell { FieldCell(form: .bare, bytes: UnsafeRawBufferPointer(start: nil, count: 0)) }
+
+  /// How R, Python, SQL and spreadsheets write that there is no value.
+  private static let missingWords: [Bytes] = ["NA", "NaN", "nan", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null"].map(
+    Bytes.init)
+
+  /// Exactly what it holds.
+  package var text: String { isNull ? "" : withContent(Windows1252.textUnlessUTF8) }
+  /// Less the spaces around it.
+  package var trimmedText: String { text.trimmed }
+
+  package var foldedText: Bytes {
+    guard !isEscaped, !isNull, bytes.reduce(0, |) < 0x80 else { return folded(trimmedText.utf8) }
+    return trimmedBytes.map(\.lowercased)
+  }
+
+  package var isEmpty: Bool { trimmedBytes.isEmpty || isNull }
+  package var isList: Bool { form == .list }
+  package var isNested: Bool { form == .list || form == .object }
+
+  /// Whether it is empty, or holds a word for that.
+  package var isMissing: Bool {
+    let word: UnsafeRawBufferPointer = trimmedBytes
+    guard let first = word.first else { return true }
+    guard form == .bare || form == .literal, word.count <= 4, first.lowercased == 0x6E || first < 0x41 else {
+      return false
+    }
+    return Self.missingWords.contains { $0.elementsEqual(word) }
+  }
+
+  package var number: NumberReading {
+    numberText?.reading(by: form == .literal ? NumberStyle(decimal: .point) : style) ?? .none
+  }
+
+  /// Nil if it is missing. A number too long to be held exactly is an ID, and so is text.
+  package var key: Key? {
+    guard !isMissing else { return nil }
+    if case .value(let value, isExact: true) = number { return .number(value) }
+    return .text(foldedText)
+  }
+
+  /// Equal for cells that are written alike.
+  package var hash: UInt64 { stableHash(bytes, seed: UInt64(form.rawValue)) }
+
+  package func forEachElement(_ body: (FieldCell) -> Void) {
+    var scanner = JSONScanner(bytes)
+    try? scanner.forEachElement(body)
+  }
+
+  var numberText: NumberText? { isEscaped || isNested ? nil : NumberText(trimmedBytes) }
+
+  /// Lends its bytes with their escapes undone.
+  func withContent<Result>(_ body: (UnsafeRawBufferPointer) -> Result) -> Result {
+    guard isEscaped else { return body(bytes) }
+    return (form == .string ? JSONScanner.unescaped(bytes) : DelimitedScanner.unescaped(bytes)).withUnsafeBytes(body)
+  }
+
+  private var isNull: Bool { form == .literal && bytes.first == 0x6E }
+
+  private var trimmedBytes: UnsafeRawBufferPointer {
+    var (start, end) = (0, bytes.count)
+    while start < end, bytes[start] <= .space { start += 1 }
+    while start < end, bytes[end - 1] <= .space { end -= 1 }
+    return UnsafeRawBufferPointer(rebasing: bytes[start..<end])
+  }
+}

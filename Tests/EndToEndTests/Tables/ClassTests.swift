@@ -1,0 +1,68 @@
+import Foundation
+import TestSupport
+import Testing
+
+@Suite struct ClassTests {
+  let sandbox: Sandbox
+  init() throws {
+    sandbox = try Sandbox()
+    try sandbox.photos("set/a.jpg", "set/b.jpg", "set/c.jpg", "set/d.jpg")
+    try sandbox.write("set/t.csv", "path,label,score\na.jpg,dog,4\nb.jpg,cat,3\nc.jpg,dog,2\nd.jpg,cat,1\n")
+  }
+
+  func classes() throws -> [String] { try sandbox.finish("set", "--format", "{stem}:{class}{rating}").lines }
+
+  @Test func oneKeyGivesOneClassAndMovesOn() throws {
+    let terminal = try sandbox.open("--table", "set/t.csv", "--sort", "@score", "--classes", "@label")
+    terminal.type("12g25")
+    try terminal.expect("1 cat 0", "2 dog 2", "2 unclassed", "No class is on 5")
+    try terminal.finish("Q")
+    #expect(try classes() == ["a:0", "b:0", "c:dog0", "d:dog0"])
+    #expect(try sandbox.list("class:DOG", "set").lines == ["set/c.jpg", "set/d.jpg"])
+    #expect(try sandbox.list("is:unclassed", "set").lines == ["set/a.jpg", "set/b.jpg"])
+  }
+
+  @Test func aSelectionIsClassedAndUndoneInOneStep() throws {
+    let terminal = try sandbox.open("set", "--classes", "cat,dog")
+    #expect(try terminal.finish("1 l 2u<Enter>").lines == ["set/b.jpg", "set/c.jpg"])
+    #expect(try classes() == ["a:cat0", "b:0", "c:0", "d:0"])
+  }
+
+  @Test func keysTypedAheadUnderAFilterEachTakeTheNextPhoto() throws {
+    let terminal = try sandbox.open("set", "--classes", "cat,dog", "--filter", "is:unclassed")
+    try terminal.expect("1/4")
+    try terminal.finish("121Q")
+    #expect(try classes() == ["a:cat0", "b:dog0", "c:cat0", "d:0"])
+  }
+
+  @Test func classesPastTenAreChosenByName() throws {
+    let names = "ant,bee,bobcat,cow,dog,eel,elk,emu,fox,owl,pig,cat"
+    try sandbox.open("set", "--classes", names).finish("Ccat<Enter>0Cpi<Enter>Czz<Enter>\u{17}bob<Enter>g\u{7F}Q")
+    #expect(try classes() == ["a:0", "b:owl0", "c:pig0", "d:bobcat0"])
+    #expect(try sandbox.history("set/a.jpg").count == 2)
+  }
+
+  @Test func aKilledRunIsResumedFromAnotherFolderWithItsTableAndClasses() throws {
+    let first = try sandbox.open("--table", "set/t.csv", "--classes", "@label,emu")
+    first.type("3 l")
+    try first.wait("the run to be stored") { try sandbox.list("is:selected", "--resume").lines == ["set/b.jpg"] }
+    first.child.signal(SIGKILL)
+    try sandbox.write("set/t.csv", "path,label,score\nd.jpg,cat,1\nc.jpg,dog,2\nb.jpg,cat,30\na.jpg,dog,4\n")
+    let second = try PseudoTerminal(["sh", "-c", "cd / && exec picksel --resume --rows"], in: sandbox)
+    try second.expect("3 emu 1", "1 selected")
+    #expect(try second.finish("<Enter>").lines == ["path,label,score,class,rating,tags", "b.jpg,cat,30,,0,"])
+  }
+
+  @Test func aClassGoesWithItsSidecar() throws {
+    try sandbox.picksel("--list", "set/a.jpg", "--sidecars", "always", "--mark", "class=<é & b>")
+    try sandbox.shell("rm -r ~/.local; rm -rf ~/.cache")
+    #expect(try classes().first == "a:<é & b>0")
+  }
+
+  @Test func rowsShowAndCanBeChosenWhileTheTableStreams() throws {
+    let terminal = try PseudoTerminal(
+      ["bash", "-c", "exec picksel --table - --root set --rows < <(cat set/t.csv; sleep 20)"], in: sandbox)
+    try terminal.expect("1/4…")
+    #expect(try terminal.finish("l <Enter>").lines.last == "b.jpg,cat,3,,0,")
+  }
+}
