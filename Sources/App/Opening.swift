@@ -17,7 +17,7 @@ struct Opening {
   private var key: Bytes
   /// The stored run that this one continues with the very same IDs.
   private var resumedRun: (id: Int, count: Int)?
-  private var table: TableOrigin?
+  private(set) var table: TableOrigin?
   private let formatFields: [String]
 
   init(_ options: Options) throws(Failure) {
@@ -47,7 +47,6 @@ struct Opening {
       try findOrigins(options)
     }
     if !settings.classes.isEmpty { settings.keymap.bindClasses() }
-    library.runOptions = RunOptions.arguments(table: table, classes: settings.classes)
     if library.placeholders != nil && options.operation != nil {
       throw Failure("placeholders have no files to \(options.operation?.kind.rawValue ?? ""): name a PATH")
     }
@@ -125,7 +124,7 @@ struct Opening {
       return
     }
     if options.paths.count == 1, let path = options.paths.first,
-      ["csv", "tsv", "jsonl"].contains(Bytes(path.dropFirst(path.withoutExtension.count + 1)).text.lowercased())
+      ["csv", "tsv", "jsonl"].contains(path.fileExtension)
     {
       library.warnings = ["\(path.escaped) is taken for a photo; --table reads a table"]
     }

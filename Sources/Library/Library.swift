@@ -44,8 +44,9 @@ package enum LibraryRequest: Sendable {
   case findCopies(CopyKind, in: PhotoTable)
   case stopFindingCopies
   case rememberQuery(String)
-  /// Stores the first `count` photos, the focus and the selection, for `--resume`.
-  case recordRun(count: Int, focus: PhotoID, selection: Selection, isAccepted: Bool, extras: CopyKind?)
+  /// Stores the first `count` photos, the focus, the selection and some options as arguments, for `--resume`.
+  case recordRun(
+    count: Int, focus: PhotoID, selection: Selection, isAccepted: Bool, extras: CopyKind?, options: [Bytes])
   /// Writes what the catalog holds of these photos to their sidecars.
   case exportSidecars([PhotoID])
   /// For this and the next, the table must have the photos' descriptions.
@@ -147,8 +148,6 @@ package struct LibraryOptions: Sendable {
   package var isInteractive: Bool = false
   /// Set if the run is to be stored: its canonical PATHs, and the stored run that it continues, with its length.
   package var run: (sources: Bytes, resumed: (id: Int, count: Int)?)?
-  /// The options that are stored with it, as arguments.
-  package var runOptions: [Bytes] = []
   /// Whether it starts with an earlier run's selection, even if it is stored as a new run.
   package var isResumed: Bool = false
   package var workers: WorkerService.Configuration = WorkerService.Configuration()

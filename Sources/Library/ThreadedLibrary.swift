@@ -72,7 +72,7 @@ package final class ThreadedLibrary: Library {
     self.operations = operations
     runs = options.run.map {
       RunStore(
-        sources: $0.sources, options: options.runOptions, resumed: $0.resumed, isResumed: options.isResumed,
+        sources: $0.sources, resumed: $0.resumed, isResumed: options.isResumed,
         catalog: catalog, registry: registry, unlisted: unlisted,
         unsaved: unsaved, post: post)
     }
@@ -145,8 +145,9 @@ package final class ThreadedLibrary: Library {
     case .findCopies(let kind, let table): copies.find(kind, in: table)
     case .stopFindingCopies: copies.cancel()
     case .rememberQuery(let query): queries.add(query)
-    case .recordRun(let count, let focus, let selection, let isAccepted, let extras):
-      runs?.record(count: count, focus: focus, selection: selection, isAccepted: isAccepted, extras: extras)
+    case .recordRun(let count, let focus, let selection, let isAccepted, let extras, let options):
+      runs?.record(
+        count: count, focus: focus, selection: selection, isAccepted: isAccepted, extras: extras, options: options)
     case .exportSidecars(let photos):
       chores.run { [marks, registry, events] in
         let (count, problems) = marks.export(registry.requests(for: photos, .description))

@@ -6,13 +6,14 @@ package typealias Bytes = [UInt8]
 /// A photo's place in the order in which the photos were given, from 0. It never changes during a run.
 package typealias PhotoID = Int
 
+// Inlinable, since other modules ask them of every byte.
 extension UInt8 {
-  package static let slash: UInt8 = 0x2F
-  package static let dot: UInt8 = 0x2E
-  package static let newline: UInt8 = 0x0A
+  @inlinable package static var slash: UInt8 { 0x2F }
+  @inlinable package static var dot: UInt8 { 0x2E }
+  @inlinable package static var newline: UInt8 { 0x0A }
 
-  package var isDigit: Bool { self &- 0x30 < 10 }
-  package var lowercased: UInt8 { self &- 0x41 < 26 ? self | 0x20 : self }
+  @inlinable package var isDigit: Bool { self &- 0x30 < 10 }
+  @inlinable package var lowercased: UInt8 { self &- 0x41 < 26 ? self | 0x20 : self }
 }
 
 extension [UInt8] {

@@ -69,6 +69,7 @@ extension PickerState {
     notice = nil
     hasJustSaved = false
     aim = .user
+    scripting.subject = (nil, nil)
     let binding: Keymap.Binding = settings.keymap[key] ?? .ignore
     if key != exchange(&lastKey, with: key) && binding != refusedAction.map(Keymap.Binding.action) {
       refusedAction = nil
@@ -85,7 +86,7 @@ extension PickerState {
       return
     }
     switch step.binding {
-    case .tag: mark(focusedPhoto.map { [$0] } ?? [], by: step.binding, advancing: true)
+    case .tag: mark(photoActedOn.map { [$0] } ?? [], by: step.binding, advancing: true)
     case .action(let action): if !steerFolders(by: action) { perform(action) }
     case .run, .runSilently, .reload: startCommand(step)
     case .giveClass, .classDigit: classify(step)
@@ -131,8 +132,8 @@ extension PickerState {
     case .selectAll: if hasWholeAnswer(for: action) { selectAll() }
     case .selectNone: changeSelection(removing: selection.photos)
     case .invert: if hasWholeAnswer(for: action) { invertSelection() }
-    case .accept: accept(settings.limit == 1 ? actedOn : selection.photos, as: action)
-    case .acceptFocused: accept(focusedPhoto.map { [$0] } ?? [], as: action)
+    case .accept: accept(settings.limit == 1 ? actedOn : selectionActedOn, as: action)
+    case .acceptFocused: accept(photoActedOn.map { [$0] } ?? [], as: action)
     case .back: goBack()
     case .abort: finish(.cancelled)
     case .nextView: showNextView()
@@ -154,10 +155,10 @@ extension PickerState {
     case .nextFrame: stepThroughClip(by: 1)
     case .rate0, .rate1, .rate2, .rate3, .rate4, .rate5, .reject, .labelRed, .labelYellow, .labelGreen, .labelBlue,
       .edit, .tags:
-      mark(focusedPhoto.map { [$0] } ?? [], by: .action(action), advancing: true)
+      mark(photoActedOn.map { [$0] } ?? [], by: .action(action), advancing: true)
     case .chooseClass, .unclass: classify(Step(binding: .action(action)))
     case .many: chooseMany()
-    case .keep: if let photo = focusedPhoto { keep(photo) }
+    case .keep: if let photo = photoActedOn { keep(photo) }
     case .finish: openFinishForm()
     case .leave: finish(.left)
     case .undo: undo()

@@ -38,6 +38,11 @@ package struct FieldCell {
   }
 
   package var isEmpty: Bool { trimmedBytes.isEmpty || isNull }
+  /// Whether it is what a spreadsheet's last row begins with.
+  var headsTotals: Bool {
+    bytes.count <= 12 && !bytes.contains(.dot)
+      && ["total", "totals", "grand total", "sum", "summe", "gesamt"].contains(foldedText.text)
+  }
   package var isList: Bool { form == .list }
   package var isNested: Bool { form == .list || form == .object }
 
@@ -64,6 +69,18 @@ package struct FieldCell {
 
   /// Equal for cells that are written alike.
   package var hash: UInt64 { stableHash(bytes, seed: UInt64(form.rawValue)) }
+
+  /// The same, with or without quotes.
+  var contentHash: UInt64 { stableHash(bytes) }
+
+  /// What a whole number has beyond the nearest `Double`, as nanoseconds and 64-bit IDs have.
+  package var excess: Double { bytes.count > 15 ? NumberReading.excess(of: trimmedText) : 0 }
+
+  /// The key, but as a label has it: `1.1` is not `1.10`, nor `07` the same as `7`. pandas writes `7` as `7.0`.
+  package var labelKey: Key? {
+    guard case .number(let value) = key else { return key }
+    return value == value.rounded() && numberText?.isPlain == true ? key : .text(foldedText)
+  }
 
   package func forEachElement(_ body: (FieldCell) -> Void) {
     var scanner = JSONScanner(bytes)

@@ -15,6 +15,11 @@ package enum NumberReading: Equatable, Sendable {
 
   package var value: Double? { if case .value(let value, _) = self { value } else { nil } }
 
+  package static func excess(of text: String) -> Double {
+    guard let whole = Int128(text), let near = Int128(exactly: Double(whole)) else { return 0 }
+    return Double(whole - near)
+  }
+
   /// A number as it is typed in a query, where the decimal sign is a point.
   package init(typed text: String) {
     self =
@@ -28,10 +33,14 @@ package enum NumberReading: Equatable, Sendable {
 struct NumberStyle: Equatable, Sendable {
   var isPointDecimal: Bool?
   var isCommaDecimal: Bool?
+  /// Whether the likes of `1,2` are lists, and no numbers.
+  var hasLists: Bool = false
 }
 
 extension NumberStyle {
-  init(decimal: DecimalSign) { self.init(isPointDecimal: decimal == .point, isCommaDecimal: decimal == .comma) }
+  init(decimal: DecimalSign) {
+    self.init(isPointDecimal: decimal == .point, isCommaDecimal: decimal == .comma, hasLists: decimal == .point)
+  }
 }
 
 /// A number as people and spreadsheets write one: `-1.5e3`, `0,93`, `1 234,5`, `1,234.5`, `45%` or `inf`.
@@ -79,6 +88,7 @@ struct NumberText {
 
   func reading(by style: NumberStyle) -> NumberReading {
     guard !isInfinite else { return .value(isNegative ? -.infinity : .infinity, isExact: true) }
+    guard !isList(by: style) else { return .none }
     guard let end = endOfWholePart(by: style) else { return .ambiguous }
     var (whole, count, places) = (0, 0, isPercent ? 2 : 0)
     for index in body where bytes[index].isDigit {
@@ -96,7 +106,7 @@ struct NumberText {
 
   /// With the same digits, as JSON writes it. Nil if it is ambiguous or infinite.
   func spelled(by style: NumberStyle) -> String? {
-    guard !isInfinite, let end = endOfWholePart(by: style) else { return nil }
+    guard !isInfinite, !isList(by: style), let end = endOfWholePart(by: style) else { return nil }
     return String(unsafeUninitializedCapacity: bytes.count + 2) { text in
       var length: Int = 0
       func put(_ byte: UInt8) {
@@ -112,6 +122,8 @@ struct NumberText {
       return length
     }
   }
+
+  private func isList(by style: NumberStyle) -> Bool { style.hasLists && evidence == .comma }
 
   private func endOfWholePart(by style: NumberStyle) -> Int? {
     guard let decimalAt, isAmbiguous else { return decimalAt ?? body.upperBound }

@@ -7,11 +7,17 @@ struct RowChecker {
   /// For each field of JSON Lines, the last row that had it, counted from 1.
   private var lastRows: [Int]
   private var rowCount: Int = 0
+  private var headerCells: [UInt64] = []
 
   init(_ schema: TableSchema) {
     self.schema = schema
     fieldOfKey = Dictionary(zip(schema.keys, 0...)) { first, _ in first }
     lastRows = Array(repeating: 0, count: schema.keys.count)
+    guard let header = schema.header, case .delimited(let separator) = schema.format else { return }
+    header.withUnsafeBytes { header in
+      var scanner = DelimitedScanner(header, separator: separator)
+      _ = scanner.forEachCell { headerCells.append($0.contentHash) }
+    }
   }
 
   /// Gives `take` each whole row that is not blank, by its offset and its cell of paths. Returns where the rest begins.
@@ -21,6 +27,8 @@ struct RowChecker {
     var offset: Int = start
     func line() -> Int { firstLine + text.lineCount(before: offset) }
     while offset < text.count {
+      // Each of some files that were joined with `cat` may have a byte order mark.
+      if text[offset] == 0xEF && text[offset...].starts(with: TextEncoding.utf8Mark) { offset += 3 }
       let row: (end: Int, path: FieldCell?)? =
         switch schema.format {
         case .delimited(let separator):
@@ -39,21 +47,18 @@ struct RowChecker {
     _ text: UnsafeRawBufferPointer, at start: Int, separator: UInt8, isWhole: Bool, line: () -> Int
   ) throws(TableError) -> (end: Int, path: FieldCell?)? {
     var scanner = DelimitedScanner(text, separator: separator, isWhole: isWhole, at: start)
-    // Tables that were joined with `cat` have the header again.
-    if let header = schema.header, text[start...].starts(with: header),
-      text.endOfLine(from: start + header.count) == start + header.count
-    {
-      return scanner.forEachCell { _ in } == .row ? (scanner.offset, nil) : nil
-    }
     var count: Int = 0
     var path: FieldCell = .empty
     var isBlank: Bool = true
     let pathField: Int = schema.pathField
+    if schema.header != nil, let end = try endOfRepeatedHeader(scanner, line: line) { return (end, nil) }
+    var isAnyQuoted: Bool = false
     let ending = schema.traits.withUnsafeMutableBufferPointer { traits in
       scanner.forEachCell { cell in
         if count == pathField { path = cell }
         if count < traits.count { traits[count].note(cell) }
         if isBlank { isBlank = cell.isEmpty }
+        if cell.form == .quoted { isAnyQuoted = true }
         count += 1
       }
     }
@@ -64,11 +69,41 @@ struct RowChecker {
       throw TableError(line: line(), "has text after a closing quote; a quote inside quotes is written twice")
     case .cell, .row: break
     }
+    if isAnyQuoted,
+      let taken = swallowedRow(in: UnsafeRawBufferPointer(rebasing: text[start..<scanner.rowEnd]), separator: separator)
+    {
+      throw TableError(line: line(), "opens a quote that takes in line \(line() + taken), which has the look of a row")
+    }
     guard isBlank || count == schema.names.count else {
       let model: String = schema.header == nil ? "the first row" : "the header"
-      throw TableError(line: line(), "has \(counted(count, "cell")), but \(model) has \(schema.names.count)")
+      let isFromR: Bool = count == schema.names.count + 1 && line() == 2
+      let hint: String = isFromR ? "; R writes such a table unless it is given row.names=FALSE" : ""
+      throw TableError(line: line(), "has \(counted(count, "cell")), but \(model) has \(schema.names.count)\(hint)")
     }
     return (scanner.offset, isBlank ? nil : schema.unpadded(path))
+  }
+
+  /// Tables that were joined with `cat` have the header again. With its names in another order, the rows would be misread.
+  private func endOfRepeatedHeader(_ start: DelimitedScanner, line: () -> Int) throws(TableError) -> Int? {
+    var scanner: DelimitedScanner = start
+    guard headerCells.contains(scanner.next().0.contentHash) else { return nil }
+    var cells: [UInt64] = []
+    scanner = start
+    guard scanner.forEachCell({ cells.append($0.contentHash) }) == .row else { return nil }
+    if cells == headerCells { return scanner.offset }
+    guard Set(cells).isSuperset(of: headerCells) else { return nil }
+    throw TableError(line: line(), "is another header, with other fields or in another order")
+  }
+
+  /// How many lines into a row there is a second that would be a whole row itself, as after a stray quote.
+  private func swallowedRow(in row: UnsafeRawBufferPointer, separator: UInt8) -> Int? {
+    guard row.endOfLine(from: 0) < row.count else { return nil }
+    let lines = row.split(separator: .newline, omittingEmptySubsequences: false)
+    let rowLike: [Int] = lines.indices.filter { index in
+      let cells = lines[index].split(separator: separator, omittingEmptySubsequences: false)
+      return cells.count == schema.names.count && PathField.isPicture(Bytes(cells[schema.pathField]).text)
+    }
+    return rowLike.dropFirst().first
   }
 
   private mutating func readObject(_ text: UnsafeRawBufferPointer, at start: Int, isWhole: Bool, line: () -> Int)

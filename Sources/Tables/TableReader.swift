@@ -69,7 +69,7 @@ package struct TableReader {
       let text = UnsafeRawBufferPointer(buffer)
       var strayNUL: Int? = text.firstNUL
       let end: Int = try reader.read(text, from: offset, firstLine: firstLine, isWhole: isWhole) { start, path in
-        guard !path.isMissing, !path.isNested else {
+        guard !path.isMissing, !path.isNested, !path.headsTotals else {
           pathless = ((pathless?.count ?? 0) + 1, pathless?.line ?? firstLine + text.lineCount(before: start))
           return
         }

@@ -15,6 +15,8 @@ package struct TableSchema: Equatable, Sendable {
     static var decimalCommas: Traits { Traits(rawValue: 2) }
     /// Anything but plain numbers and missing values.
     static var text: Traits { Traits(rawValue: 4) }
+    /// Such as `1,2,3`.
+    static var lists: Traits { Traits(rawValue: 8) }
   }
 
   package let format: Format
@@ -96,10 +98,11 @@ package struct TableSchema: Equatable, Sendable {
 
   /// A field's own numbers tell its decimal sign. Failing that, the other fields' may show a sign to be a decimal one.
   mutating func settleStyles(given sign: DecimalSign?) {
-    let all = Traits(traits).subtracting(.text)
+    let all = Traits(traits.filter { !$0.contains(.lists) }).subtracting(.text)
     let isPointUsual: Bool = all.contains(.decimalPoints) || (all.isEmpty && format != .delimited(by: .semicolon))
     styles = traits.map { traits in
       if let sign { return NumberStyle(decimal: sign) }
+      if traits.contains(.lists) { return NumberStyle(isPointDecimal: true, hasLists: true) }
       switch traits.subtracting(.text) {
       case .decimalPoints: return NumberStyle(decimal: .point)
       case .decimalCommas: return NumberStyle(decimal: .comma)
@@ -116,6 +119,11 @@ extension TableSchema.Traits {
   @inline(__always) mutating func note(_ cell: FieldCell) {
     guard let number = cell.numberText else {
       if !contains(.text) && !cell.isMissing { insert(.text) }
+      if cell.bytes.first?.isDigit == true && cell.bytes.contains(.comma)
+        && cell.bytes.allSatisfy({ $0.isDigit || $0 == .comma })
+      {
+        insert(.lists)
+      }
       return
     }
     if !number.isPlain { insert(.text) }

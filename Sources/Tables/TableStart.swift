@@ -86,7 +86,10 @@ package struct TableStart {
 
   private static func isJSON(_ text: UnsafeRawBufferPointer) -> Bool {
     let signs: Bytes = Array(text.lazy.filter { $0 > .space }.prefix(2))
-    return signs.first == UInt8(ascii: "{") || signs == Bytes("[{") || signs == Bytes("[[")
+    // A comment may have been put above it, which is then refused as such.
+    let isOnSecondLine: Bool = text[text.startOfLine(after: text.endOfLine(from: 0))...].starts(with: "{\"".utf8)
+    return (isOnSecondLine && "#`/".utf8.contains(signs[0])) || signs.first == UInt8(ascii: "{") || signs == Bytes("[{")
+      || signs == Bytes("[[")
   }
 
   private static func jsonStart(_ text: UnsafeRawBufferPointer, isWhole: Bool) throws(TableError) -> (

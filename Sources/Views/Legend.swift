@@ -8,6 +8,8 @@ extension Painter {
   /// Each class with its key and its count, above the status line.
   var legend: any View {
     let unclassed: Int = state.photos.count - state.photos.absent.count - state.photos.classCounts.values.reduce(0, +)
+    let others: Int = state.photos.classCounts.filter { state.classes.place(of: $0.key.text) == nil }.values.reduce(
+      0, +)
     let unkeyed: Int = state.classes.names.count - state.legend.joined().count
     return Column {
       for (index, names) in state.legend.enumerated() {
@@ -24,6 +26,7 @@ extension Painter {
             hint(state.settings.keymap.name(of: .chooseClass), "\(unkeyed) more", hotspot: .action(.chooseClass))
               .priority(-1)
           }
+          if isLast && others > 0 { Text("\(others) other", theme.muted).unsqueezed.priority(-3) }
           if isLast {
             Text("\(areCountsPartial ? "…" : String(unclassed)) unclassed", theme.muted).unsqueezed.priority(-2)
           }
@@ -48,7 +51,9 @@ extension Painter {
           style.foreground?.mixed(with: style.background ?? .black, by: 0.3), on: style.background,
           style.attributes.subtracting(.bold))
         Row(spacing: 1) {
-          if let digit = state.classes.digit(of: name), String(digit) != name { Text(String(digit), style) }
+          if let digit = state.classes.digit(of: name), ![String(digit), "\(digit).0"].contains(name) {
+            Text(String(digit), style)
+          }
           Text(name, style, keepsEnd: true).frame(width: min(name.columns, PickerState.longestClassShown))
           Text(count(ofClass: name), light)
         }.padding(x: padding).background(style).hotspot(.giveClass(name)).unsqueezed

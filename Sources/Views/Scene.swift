@@ -140,6 +140,7 @@ struct Painter {
 
   private var emptyMessage: any View {
     let completeness = state.arrangement.completeness
+    let isAllGone: Bool = state.photos.count == state.photos.absent.count
     let keymap: Keymap = state.settings.keymap
     let way: String =
       state.showsPanoramasOnly
@@ -151,13 +152,15 @@ struct Painter {
       case .inDoubt(_, let reason):
         Text("No photo is known to match", theme.plain.bold)
         Paragraph(reason, theme.warning, alignment: .top)
-      case .complete: Text(isWithoutCopies ? "No duplicates" : "No photo matches", theme.plain.bold)
+      case .complete:
+        Text(
+          isAllGone ? "No photos are left" : isWithoutCopies ? "No duplicates" : "No photo matches", theme.plain.bold)
       }
       if let offer = state.suggestions?.offers.first, offer.count > 0, state.suggestions?.typed == promptText {
         Paragraph("Tab takes \(offer.terms), which finds \(offer.count)", theme.muted, alignment: .top).hotspot(
           .suggestion(0))
       }
-      if state.photos.count > 0 && state.sheet == nil && !(isWithoutCopies && state.settings.queryText.isEmpty) {
+      if !isAllGone && state.sheet == nil && !(isWithoutCopies && state.settings.queryText.isEmpty) {
         Paragraph(way, theme.muted, alignment: .top)
       }
     }

@@ -1,6 +1,7 @@
 import Foundation
 import Host
 import Photos
+import Pixels
 import TestSupport
 
 private let classes = ["bird", "boat", "cat", "cow", "deer", "dog", "frog", "horse", "plane", "truck"]

@@ -62,6 +62,26 @@ import Testing
     #expect(try terminal.finish("ua<Enter>").lines == ["s/a1.jpg", "s/a2.jpg", "s/b1.jpg"])
   }
 
+  @Test(arguments: [
+    (["--advance"], "reject", "d", "s/a1.jpg"), (["--filter", "is:unrated"], "rate-5", "d", "s/a1.jpg"),
+    ([], "class(x)", "d", "s/a1.jpg"), ([], "class(x)", " l d", "s/a1.jpg s/a2.jpg"),
+    ([], "rate-1+right", "d", "s/a2.jpg"), ([], "class(x)+toggle+last+toggle", "d", "s/a1.jpg s/b1.jpg"),
+  ]) func aChainStaysWithThePhotosThatItBeganOn(options: [String], steps: String, keys: String, given: String) throws {
+    let binding = "d:\(steps)+run-silent(echo \"$@\" > out)+leave"
+    let terminal = try PseudoTerminal([Sandbox.binary, "s", "--bind", binding] + options, in: sandbox)
+    try terminal.expect("1/3 ")
+    try terminal.finish(keys)
+    #expect(try sandbox.text("out") == given + "\n")
+  }
+
+  @Test func aChainDoesNotMarkTheNextPhotoInPlaceOfOneThatHasGone() throws {
+    let terminal = try sandbox.open("s", "--bind", #"d:run-silent(rm "$@")+reject"#)
+    terminal.type("d")
+    try terminal.expect("a1.jpg has gone")
+    try terminal.finish("Q")
+    #expect(try sandbox.list("is:rejected", "s").status == 1)
+  }
+
   @Test func aFailedCommandEndsItsChain() throws {
     let terminal = try sandbox.open(
       "s", "--bind", "d:run-silent(echo full >&2; exit 3)+accept-focused,r:reload(echo s/a1.jpg; false)")

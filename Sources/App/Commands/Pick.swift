@@ -38,7 +38,8 @@ func pick(_ options: Options) throws(Failure) {
   let screen = (try? Descriptor(opening: Bytes("/dev/tty"), flags: Descriptor.writeWithoutWaiting)) ?? .standardError
   let recorder = opening.library.run.map {
     RunRecorder(
-      library: collection.library, isResumed: $0.resumed != nil || (options.resumes && opening.settings.hasTable))
+      library: collection.library, isResumed: $0.resumed != nil || (options.resumes && opening.settings.hasTable),
+      table: opening.table)
   }
   let result = PickerLoop(
     controller: controller, terminal: terminal, signals: signals, title: opening.title,
@@ -57,6 +58,9 @@ func pick(_ options: Options) throws(Failure) {
   mentionSidecars(after: collection, options)
   if result == .failure(.left) && (!isDone || collection.photos.unsavedCount > 0) { throw Failure(nil) }
   collection.reportLeftBehind()
+  if options.printsRows && controller.state.hasClasses && (result == .failure(.left) || result == .success([])) {
+    report("no rows were chosen; picksel --resume --list --rows prints all, with their classes")
+  }
   try deliver(
     result.get(), from: controller.state, with: ResultPrinter(collection: collection, options: options, screen: screen))
 }

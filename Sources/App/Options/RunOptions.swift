@@ -14,7 +14,9 @@ struct RunOptions {
     do { try stored.read(arguments: arguments) } catch {
       throw StoreError("the run cannot be resumed: \(error.message ?? "")")
     }
-    classes = given.settings.classes.isEmpty ? stored.settings.classes : given.settings.classes
+    let fields: [ClassSource] = given.settings.classes.filter { $0.fieldName != nil }
+    let isAsBefore: Bool = !fields.isEmpty && given.settings.classes.allSatisfy(stored.settings.classes.contains)
+    classes = given.settings.classes.isEmpty || isAsBefore ? stored.settings.classes : given.settings.classes
     guard var table = given.table ?? stored.table else { return }
     guard given.table != nil || table.path != nil else {
       throw StoreError("that run read its table from a pipe; give it again with --table")

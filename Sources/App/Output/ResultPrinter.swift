@@ -21,12 +21,15 @@ struct ResultPrinter {
     var items: [ChosenItem] { chosen.map { ChosenItem($0, files: files(of: $0, under: rule.query)) } }
     let companions: [PhotoID: [Bytes]] =
       options.printsCompanions && options.operation == nil ? try companions(of: items) : [:]
+    // Where nothing can be refused, a long list need not be held whole.
+    let isSafe: Bool = options.settings.allowsNewlines || (companions.isEmpty && !collection.table.list.holdsNewline)
+    let isInParts: Bool = isSafe && !options.printsJSON && !options.printsRows && options.format == nil
     func text(isFinal: Bool) throws(Failure) -> Bytes {
       if options.printsRows { return try rows(of: chosen, warns: isFinal) }
       if let format = options.format {
         return try lines(format, of: chosen, with: companions, under: rule.query, warns: isFinal)
       }
-      return options.printsJSON ? [] : try ids(of: chosen, with: companions, under: rule.query)
+      return options.printsJSON || isInParts ? [] : try ids(of: chosen, with: companions, under: rule.query)
     }
     // What cannot be printed is refused before anything has been changed.
     let showsMarks: Bool = options.printsRows || options.format != nil
@@ -38,8 +41,13 @@ struct ResultPrinter {
     if needsJSON { output = try jsonLines(of: chosen, with: companions, rule: rule, arrangement: arrangement) }
     if options.savedAlbum == nil { try finishSaving(chosen, under: rule.query) }
     if !options.expectedKeys.isEmpty { try emit(Bytes(key ?? "") + [options.printsNUL ? 0 : .newline]) }
-    guard let operation = options.operation else { return try emit(output) }
-    try operate(operation, on: items, in: collection, as: options, showingOn: screen)
+    if let operation = options.operation {
+      return try operate(operation, on: items, in: collection, as: options, showingOn: screen)
+    }
+    guard isInParts else { return try emit(output) }
+    for start in stride(from: 0, to: chosen.count, by: 10_000) {
+      try emit(ids(of: Array(chosen[start...].prefix(10_000)), with: companions, under: rule.query))
+    }
   }
 
   private func finishSaving(_ chosen: [PhotoID], under query: Query) throws(Failure) {

@@ -8,6 +8,7 @@ import Picker
 struct RunRecorder {
   private let library: any Library
   private let isResumed: Bool
+  private let table: TableOrigin?
   private var recorded: (count: Int, focus: PhotoID, selectionRevision: Int)?
   /// Starting from now keeps the first write from competing with the first screen.
   private var lastTime: Double = Clock.now
@@ -16,7 +17,8 @@ struct RunRecorder {
   private static let mostPhotosStoredIdly: Int = 100_000
   private static let pause: Double = 0.25
 
-  init(library: any Library, isResumed: Bool) {
+  init(library: any Library, isResumed: Bool, table: TableOrigin?) {
+    self.table = table
     self.library = library
     self.isResumed = isResumed
   }
@@ -36,10 +38,12 @@ struct RunRecorder {
 
   mutating func record(_ state: PickerState, at now: Double, isAccepted: Bool = false) {
     let focus = state.focusedPhoto ?? recorded?.focus ?? 0
+    // The keyed classes come first, so that they keep their digits if the table's values change.
+    let classes: [ClassSource] = state.classes.keyed.map(ClassSource.name) + state.settings.classes
     library.send(
       .recordRun(
         count: state.photos.count, focus: focus, selection: state.selection, isAccepted: isAccepted,
-        extras: state.selectedExtras))
+        extras: state.selectedExtras, options: RunOptions.arguments(table: table, classes: classes)))
     recorded = (state.photos.count, focus, state.selection.revision)
     lastTime = now
   }

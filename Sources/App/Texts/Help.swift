@@ -14,7 +14,7 @@ enum Help {
     ("find . -name '*.png' | picksel --limit 1", "pick one from a list"),
     ("picksel -r ~/photos --duplicates similar", "show copies, each set with its original"),
     ("picksel -r ~/photos --list --filter 'rating>=4'", "list the best, with no screen"),
-    ("picksel --table scores.csv --sort @score --classes @label --rows", "relabel a data set, worst first"),
+    ("picksel --table scores.csv --sort @score --classes @label", "relabel a data set, worst first"),
   ]
   static let statuses: [(code: String, meaning: String)] = [
     ("0", "printed"), ("1", "nothing to choose from, matched or chosen"), ("2", "error"), ("130", "cancelled"),

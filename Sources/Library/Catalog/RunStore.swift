@@ -10,6 +10,7 @@ final class RunStore: Sendable {
     let selection: Selection
     let isAccepted: Bool
     let extras: CopyKind?
+    let options: [Bytes]
   }
 
   private struct Record {
@@ -25,7 +26,6 @@ final class RunStore: Sendable {
   private let latest: Guarded<Snapshot?> = Guarded(nil)
   private let record: Guarded<Record>
   private let sources: Bytes
-  private let options: [Bytes]
   private let catalog: SharedCatalog
   private let registry: PhotoRegistry
   private let unlisted: UnlistedFiles
@@ -33,13 +33,12 @@ final class RunStore: Sendable {
 
   /// `sources` names what was opened. `resumed` is the run that this one continues.
   init(
-    sources: Bytes, options: [Bytes], resumed: (id: Int, count: Int)?, isResumed: Bool, catalog: SharedCatalog,
+    sources: Bytes, resumed: (id: Int, count: Int)?, isResumed: Bool, catalog: SharedCatalog,
     registry: PhotoRegistry,
     unlisted: UnlistedFiles, unsaved: UnsavedWork,
     post: @escaping PostEvent
   ) {
     self.sources = sources
-    self.options = options
     self.catalog = catalog
     self.registry = registry
     self.unlisted = unlisted
@@ -54,9 +53,10 @@ final class RunStore: Sendable {
     }
   }
 
-  func record(count: Int, focus: PhotoID, selection: Selection, isAccepted: Bool, extras: CopyKind?) {
+  func record(count: Int, focus: PhotoID, selection: Selection, isAccepted: Bool, extras: CopyKind?, options: [Bytes]) {
     latest.withLock {
-      $0 = Snapshot(count: count, focus: focus, selection: selection, isAccepted: isAccepted, extras: extras)
+      $0 = Snapshot(
+        count: count, focus: focus, selection: selection, isAccepted: isAccepted, extras: extras, options: options)
     }
     unsaved.begin()
     inOrder.run { [self] in
@@ -83,10 +83,10 @@ final class RunStore: Sendable {
       focus: snapshot.focus, selection: snapshot.selection.photos, isAccepted: snapshot.isAccepted,
       extras: snapshot.extras)
     let leftOut = unlisted.paths
-    let stored = try catalog.write { [sources, options] database throws(StoreError) in
+    let stored = try catalog.write { [sources] database throws(StoreError) in
       let id = try database.saveRun(id: known.id, sources: sources, arrived: added, progress: progress)
       if let id, leftOut != known.storedUnlisted { try database.setUnlisted(leftOut, ofRun: id) }
-      if let id, !options.isEmpty { try database.setOptions(options, ofRun: id) }
+      if let id, !snapshot.options.isEmpty { try database.setOptions(snapshot.options, ofRun: id) }
       return id
     }
     guard let id = stored else { throw StoreError("newer runs have pushed this one out of the catalog") }

@@ -16,6 +16,8 @@ struct SortedOrder {
   /// Set when the column is the date.
   private(set) var timeline: Timeline?
   private var keys: [UInt64] = []
+  /// Of the cells that have one, with the sign of the order.
+  private var excesses: [Int32: Double] = [:]
   private var texts: NaturalKeys = NaturalKeys()
   private var sorted: PhotoTable?
 
@@ -77,7 +79,7 @@ struct SortedOrder {
       let changed: [Range<PhotoID>] = table.photos(changedSince: sorted, in: [])
       moving.reserveCapacity(changed.reduce(0) { $0 + $1.count })
       for photo in changed.joined() {
-        let key: UInt64? = field.flatMap { table.rows?.withCell($0, of: photo) { self.key(for: $0) } }
+        let key: UInt64? = field.flatMap { table.rows?.withCell($0, of: photo) { self.key(for: $0, of: Int32(photo)) } }
         moving.append(Entry(key: key ?? Self.noValue, photo: Int32(photo)))
       }
       return moving
@@ -104,11 +106,14 @@ struct SortedOrder {
     return value?.number.map(numberKey) ?? Self.noValue
   }
 
-  private mutating func key(for cell: FieldCell) -> UInt64 {
+  private mutating func key(for cell: FieldCell, of photo: Int32) -> UInt64 {
+    if !excesses.isEmpty { excesses[photo] = nil }
     switch cell.number {
-    case .value(let number, _): numberKey(number)
-    case .ambiguous: Self.noValue
-    case .none: cell.isMissing ? Self.noValue : cell.foldedText.withUnsafeBytes { textKey($0) }
+    case .value(let number, let isExact):
+      if !isExact { excesses[photo] = isReversed ? -cell.excess : cell.excess }
+      return numberKey(number)
+    case .ambiguous: return Self.noValue
+    case .none: return cell.isMissing ? Self.noValue : cell.foldedText.withUnsafeBytes { textKey($0) }
     }
   }
 
@@ -127,7 +132,8 @@ struct SortedOrder {
 
   private func precedes(_ first: Entry, _ second: Entry) -> Bool {
     guard Self.hasText(first), Self.hasText(second) else {
-      return (first.key, first.photo) < (second.key, second.photo)
+      guard first.key == second.key else { return first.key < second.key }
+      return (excesses[first.photo] ?? 0, first.photo) < (excesses[second.photo] ?? 0, second.photo)
     }
     func range(_ key: UInt64) -> Range<Int> {
       let start = Int((key - Self.firstTextKey) >> Self.lengthBits)
@@ -139,7 +145,7 @@ struct SortedOrder {
 
   /// Nil if it was superseded meanwhile.
   private func sort(_ entries: consuming [Entry], isSuperseded: () -> Bool) -> [Entry]? {
-    guard entries.contains(where: Self.hasText) else { return entries.sortedByKey() }
+    guard !excesses.isEmpty || entries.contains(where: Self.hasText) else { return entries.sortedByKey() }
     var comparisons = 0
     return try? entries.sorted { first, second in
       comparisons += 1

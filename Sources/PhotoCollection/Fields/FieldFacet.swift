@@ -9,6 +9,7 @@ struct FieldFacet {
     let text: String
     /// Nil if it is missing.
     let key: FieldCell.Key?
+    let number: Double?
     let isScalar: Bool
   }
 
@@ -29,18 +30,20 @@ struct FieldFacet {
         numberOfHash[hash] = Int32(values.count)
         numbers.append(Int32(values.count))
         values.append(
-          Value(photo: photo, text: cell.trimmedText, key: cell.key, isScalar: !cell.isMissing && !cell.isNested))
+          Value(
+            photo: photo, text: cell.trimmedText, key: cell.labelKey, number: cell.number.value,
+            isScalar: !cell.isMissing && !cell.isNested))
       }
     }
   }
 
-  /// The values' numbers, with those together that compare as equal: numbers first, then texts, then what is missing.
+  /// The values' numbers, with those together that are one label: numbers first, then texts, then what is missing.
   var ranked: [[Int]] {
     let classes: [[Int]] = Array(Dictionary(grouping: values.indices) { values[$0].key }.values)
-    func number(_ members: [Int]) -> Double? {
-      if case .number(let value) = values[members[0]].key { value } else { nil }
+    func number(_ members: [Int]) -> Double? { values[members[0]].number }
+    let numeric: [[Int]] = classes.filter { number($0) != nil }.sorted {
+      (number($0) ?? 0, values[$0[0]].text) < (number($1) ?? 0, values[$1[0]].text)
     }
-    let numeric: [[Int]] = classes.filter { number($0) != nil }.sorted { number($0) ?? 0 < number($1) ?? 0 }
     let texts: [[Int]] = classes.filter { number($0) == nil && values[$0[0]].key != nil }
     return numeric + naturalOrder(of: texts.map { Bytes(values[$0[0]].text) }).map { texts[$0] }
       + classes.filter { values[$0[0]].key == nil }

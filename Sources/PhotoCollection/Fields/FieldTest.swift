@@ -3,7 +3,7 @@ import Tables
 
 /// What a cell of the table must be.
 package enum FieldTest: Equatable, Sendable {
-  case order(Query.Comparison, Double)
+  case order(Query.Comparison, Bound)
   /// The folded text, or the number that it also is.
   case equal(Bytes, number: Double?)
   case glob(Glob)
@@ -11,6 +11,12 @@ package enum FieldTest: Equatable, Sendable {
   case otherField(Query.Comparison, String)
   /// The same as the photo's class.
   case className
+
+  package struct Bound: Equatable, Sendable {
+    let value: Double
+    /// As `FieldCell` has it.
+    let excess: Double
+  }
 
   var otherField: String? { if case .otherField(_, let name) = self { name } else { nil } }
 
@@ -31,7 +37,7 @@ package enum FieldTest: Equatable, Sendable {
       return photos.map { photo in
         let own: TableCell<FactValue> = table.cell(.className, of: photo)
         guard let text = own.known?.text else { return Verdict(own) { _ in false } }
-        return rows.withCell(field, of: photo) { $0.isMissing ? .no : FieldTest(equalTo: text).verdict(on: $0) }
+        return rows.withCell(field, of: photo) { $0.isMissing ? .no : Self.verdict(on: $0, beingClass: text) }
       }
     case .order, .equal, .glob, .missing:
       guard let facet = facets[field], facet.numbers.count >= photos.upperBound, facet.values.count < photos.count
@@ -52,12 +58,22 @@ package enum FieldTest: Equatable, Sendable {
     guard !cell.isNested else { return verdict(onNested: cell) }
     switch (self, cell.number) {
     case (.order, .ambiguous), (.equal(_, .some), .ambiguous): return .unreadable
-    case (.order(let comparison, let bound), .value(let value, _)): return Verdict(comparison.holds(value, bound))
+    case (.order(let comparison, let bound), .value(let value, _)):
+      return Verdict(
+        value == bound.value ? comparison.holds(cell.excess, bound.excess) : comparison.holds(value, bound.value))
     case (.equal(_, let number?), .value(let value, isExact: true)): return Verdict(value == number)
     case (.equal(let text, _), _): return Verdict(cell.foldedText == text)
     case (.glob(let glob), _): return Verdict(glob.matches(cell.foldedText))
     default: return .leftOut
     }
+  }
+
+  /// `--rows` may have put an apostrophe before it.
+  private static func verdict(on cell: FieldCell, beingClass name: String) -> Verdict {
+    if case .text(let text) = cell.labelKey, !cell.isNested {
+      return Verdict([name, "'" + name].contains { folded($0.utf8) == text })
+    }
+    return FieldTest(equalTo: name).verdict(on: cell)
   }
 
   /// A list has a value if any of its elements has.
@@ -73,7 +89,7 @@ package enum FieldTest: Equatable, Sendable {
     guard left.number != .ambiguous, right.number != .ambiguous else { return .unreadable }
     guard comparison != .equal else { return Verdict(left.key == right.key) }
     guard let one = left.number.value, let other = right.number.value else { return .leftOut }
-    return Verdict(comparison.holds(one, other))
+    return Verdict(one == other ? comparison.holds(left.excess, right.excess) : comparison.holds(one, other))
   }
 }
 
@@ -87,8 +103,10 @@ extension FieldTest {
   static func tests(on name: String, _ comparison: Query.Comparison, _ value: QueryText) throws(QueryError) -> [Query
     .Test]
   {
-    func bound(_ text: QueryText) throws(QueryError) -> Double {
-      try text.read(expecting: "a number such as 0.5, or another @field") { NumberReading(typed: $0).value }
+    func bound(_ text: QueryText) throws(QueryError) -> Bound {
+      try text.read(expecting: "a number such as 0.5, or another @field") { typed in
+        NumberReading(typed: typed).value.map { Bound(value: $0, excess: NumberReading.excess(of: typed)) }
+      }
     }
     if let other = value.fieldName { return [.field(name, .otherField(comparison, other))] }
     guard comparison == .equal else { return [.field(name, .order(comparison, try bound(value)))] }
@@ -98,10 +116,10 @@ extension FieldTest {
       ]
     }
     if let (low, high) = value.ends, [low, high].contains(where: { NumberReading(typed: $0.text) != .none }) {
-      var limits: [(Query.Comparison, Double)] = []
+      var limits: [(Query.Comparison, Bound)] = []
       if !low.text.isEmpty { limits.append((.atLeast, try bound(low))) }
       if !high.text.isEmpty { limits.append((.atMost, try bound(high))) }
-      guard limits[0].1 <= limits[limits.count - 1].1 else {
+      guard limits[0].1.value <= limits[limits.count - 1].1.value else {
         throw QueryError(offset: high.offset, expected: "an end that is not before \(low.text)")
       }
       return [.either([Query(allOf: limits.map { Query(.field(name, .order($0, $1))) })])]

@@ -40,7 +40,7 @@ struct FieldReadings {
   /// Fractions are measurements, which no one looks for one by one.
   private func categories(of field: Int) -> FieldFacet? {
     facet(of: field).flatMap { facet in
-      facet.values.contains { if case .number(let value) = $0.key { value != value.rounded() } else { false } }
+      facet.values.contains { $0.number != $0.number?.rounded() }
         ? nil : facet
     }
   }

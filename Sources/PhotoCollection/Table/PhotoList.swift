@@ -19,6 +19,9 @@ package struct PhotoBlock: Sendable {
 
   package var photos: Range<PhotoID> { first..<first + ends.count }
   fileprivate var byteCount: Int { bytes.count }
+  fileprivate var holdsNewline: Bool {
+    bytes.withUnsafeBytes(\.holdsNewline) || partners.values.contains { $0.contains(.newline) }
+  }
 
   package mutating func append(_ id: UnsafeRawBufferPointer) {
     bytes += id
@@ -101,6 +104,8 @@ package struct PhotoList: Sendable {
       }
     }
   }
+
+  package var holdsNewline: Bool { blocks.contains(where: \.holdsNewline) }
 
   /// The same for any photos. It is quickest when they are in runs.
   package func forEach(among photos: [PhotoID], _ body: (PhotoID, UnsafeRawBufferPointer, Bytes?) -> Void) {

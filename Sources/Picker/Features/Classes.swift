@@ -19,12 +19,21 @@ package struct Classes: Sendable {
   private var nameOfDigit: [Int: String] = [:]
 
   /// As they lie on the keyboard.
-  package static let digits: [Int] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]
+  static let digits: [Int] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]
 
   package func name(onDigit digit: Int) -> String? { nameOfDigit[digit] }
   package func digit(of name: String) -> Int? { nameOfDigit.first { $0.value == name }?.key }
   /// Its place among the names, in any letter case.
   package func place(of name: String) -> Int? { places[folded(name.utf8)] }
+
+  /// Those that are on digits, in the order of the names.
+  package var keyed: [String] { nameOfDigit.values.sorted { place(of: $0) ?? 0 < place(of: $1) ?? 0 } }
+
+  /// pandas writes whole numbers with `.0` where some are missing.
+  private static func number(called name: String) -> Int? {
+    let digits: Substring = name.dropLast(name.hasSuffix(".0") ? 2 : 0)
+    return Int(digits).flatMap { $0 >= 0 && String($0) == digits ? $0 : nil }
+  }
 
   /// A class that is called by a digit is on that digit.
   mutating func catchUp(with sources: [ClassSource], in table: PhotoTable) {
@@ -40,11 +49,11 @@ package struct Classes: Sendable {
     for name in fresh {
       places[folded(name.utf8)] = names.count
       names.append(name)
-      if name.utf8.count == 1, let digit = Int(name), nameOfDigit[digit] == nil { nameOfDigit[digit] = name }
+      if let digit = Self.number(called: name), digit < 10, nameOfDigit[digit] == nil { nameOfDigit[digit] = name }
     }
     // Among numbered classes, the key 0 for the class 10 would only mislead.
     let others = fresh.lazy.filter { [nameOfDigit] in !nameOfDigit.values.contains($0) }
-    let areNumbered: Bool = names.allSatisfy { UInt($0) != nil } && !nameOfDigit.isEmpty
+    let areNumbered: Bool = names.allSatisfy { Self.number(called: $0) != nil } && !nameOfDigit.isEmpty
     for (digit, name) in zip(areNumbered ? [] : Self.digits.filter { nameOfDigit[$0] == nil }, others) {
       nameOfDigit[digit] = name
     }
@@ -62,9 +71,7 @@ extension PickerState {
   /// The places of the classes do not depend on their counts, so the screen holds still.
   var legendRows: [[String]] {
     guard hasClasses, display.size.height >= 12 else { return [] }
-    let keyed: [String] = Classes.digits.compactMap(classes.name(onDigit:)).sorted {
-      classes.place(of: $0) ?? 0 < classes.place(of: $1) ?? 0
-    }
+    let keyed: [String] = classes.keyed
     let mostRows: Int = display.size.height < 20 ? 1 : 3
     var rows: [[String]] = [[]]
     var room: Int = display.size.width - 1

@@ -11,11 +11,11 @@ extension PickerState {
   /// Has the next mark go to the selection, or else to the focused stack.
   mutating func chooseMany() {
     guard allowsEdits() else { return }
-    guard selection.isEmpty else {
-      markedTogether = selection.photos
+    guard selectionActedOn.isEmpty else {
+      markedTogether = selectionActedOn
       return
     }
-    guard let photo = focusedPhoto, !rule.isStacking || hasReadAll || hasWholeAnswer(for: .many) else { return }
+    guard let photo = photoActedOn, !rule.isStacking || hasReadAll || hasWholeAnswer(for: .many) else { return }
     markedTogether = shownStack(with: photo) ?? [photo]
   }
 
@@ -27,7 +27,10 @@ extension PickerState {
       return true
     }
     guard let (marks, tags) = change(by: binding, to: chosen) else { return false }
-    advancing { $0.mark(chosen, marks, tags: tags) && mayAdvance && $0.settings.advances && tags.isEmpty }
+    advancing {
+      $0.mark(chosen, marks, tags: tags) && mayAdvance && $0.settings.advances && tags.isEmpty
+        && $0.focusedPhoto == chosen.first
+    }
     // No tile shows tags, and after the key for many the user asks how many.
     if !settings.isReadOnly && notice == nil && (!mayAdvance || !tags.isEmpty) {
       announce(marks, tags: tags, for: chosen)

@@ -8,6 +8,9 @@ struct Scripting: Sendable {
   /// What the selection was last checked against.
   var presence: Presence = Presence()
   var selectionRevision: Int = 0
+  /// What a chain began on. A mark may move the focus or hide its photo, and the next step must not get another.
+  var subject: (focus: PhotoID?, selection: [PhotoID]?)
+  var isTakingStep: Bool = false
 }
 
 /// One action of a chain or an event.
@@ -19,6 +22,10 @@ package struct Step: Equatable, Sendable {
 
 // Chains, events and commands.
 extension PickerState {
+  /// The focused photo, or in a chain the one that was.
+  var photoActedOn: PhotoID? { (scripting.isTakingStep ? scripting.subject.focus : nil) ?? focusedPhoto }
+  var selectionActedOn: [PhotoID] { (scripting.isTakingStep ? scripting.subject.selection : nil) ?? selection.photos }
+
   /// They come before any key that was typed meanwhile.
   mutating func queue(_ steps: [Step]) {
     typeahead.held.insert(contentsOf: steps.map(TypedInput.step), at: typeahead.held.startIndex)
@@ -28,7 +35,18 @@ extension PickerState {
   mutating func take(_ step: Step) {
     let earlier: Notice? = notice.take()
     if step.binding.needsPhotos { aim = .user }
-    carryOut(step)
+    let photo: PhotoID? = scripting.subject.focus ?? focusedPhoto
+    scripting.subject = (photo, scripting.subject.selection ?? selection.photos)
+    if step.binding.movesOn { scripting.subject.focus = nil }
+    if step.binding.changesSelection { scripting.subject.selection = nil }
+    scripting.isTakingStep = true
+    if step.binding.needsItsPhotos, let gone = actedOn.first(where: { !settings.rule.presence.holds($0) }) {
+      warn("\(photos.list.name(of: gone)) has gone, so \(step.binding.summary) was not done")
+    } else {
+      carryOut(step)
+    }
+    scripting.isTakingStep = false
+    if step.binding.isReload && typeahead.wait == .command { scripting.subject = (nil, nil) }
     if notice?.isWarning == true { endChain() }
     notice = notice ?? earlier
     if step.followsFocus { scripting.announced = focusedPhoto }
@@ -50,6 +68,7 @@ extension PickerState {
     scripting.announced = photo
     let commands: [Bytes] = steps.compactMap { if case .runSilently(let command) = $0 { command } else { nil } }
     if !commands.isEmpty { effects.append(.command(.follow(commands, photo))) }
+    scripting.subject = (nil, nil)
     queue(steps.filter { !$0.isSilentCommand }.map { Step(binding: $0, followsFocus: true) })
   }
 
@@ -66,7 +85,7 @@ extension PickerState {
       typeahead.wait = .saving(then: step)
       return
     }
-    let chosen: [PhotoID] = step.followsFocus ? focusedPhoto.map { [$0] } ?? [] : actedOn
+    let chosen: [PhotoID] = step.followsFocus ? photoActedOn.map { [$0] } ?? [] : actedOn
     switch step.binding {
     case .reload(let command): effects.append(.command(.reload(command, chosen)))
     case .runSilently(let command) where !chosen.isEmpty: effects.append(.command(.run(command, chosen)))
@@ -122,8 +141,35 @@ extension PickerState {
 extension Keymap.Binding {
   private static let actionsOnTheScreen: Set<Action> = [
     .nextView, .nextLayout, .nextCorners, .nextScroll, .nextTransition, .larger, .smaller, .details, .loupe, .filter,
-    .jump, .help, .folders, .nextSort, .reverse, .panoramas, .stack, .include, .albums,
+    .jump, .help, .folders, .nextSort, .reverse, .panoramas, .stack, .include, .albums, .redraw, .suspend,
   ]
+
+  private static let moves: Set<Action> = [
+    .up, .down, .left, .right, .first, .last, .pageUp, .pageDown, .previousGroup, .nextGroup, .toggleAndAdvance,
+    .extendUp,
+    .extendDown, .extendLeft, .extendRight, .drop, .undo, .redo,
+  ]
+  private static let selections: Set<Action> = [
+    .toggle, .toggleAndAdvance, .extendUp, .extendDown, .extendLeft, .extendRight, .selectRange, .selectAll,
+    .selectNone,
+    .invert, .undo, .redo,
+  ]
+
+  fileprivate var movesOn: Bool { action.map(Self.moves.contains) == true }
+  fileprivate var changesSelection: Bool { action.map(Self.selections.contains) == true }
+
+  /// A command may still be told of files that an earlier one has moved.
+  fileprivate var needsItsPhotos: Bool {
+    switch self {
+    case .giveClass, .tag: true
+    case .action(.selectAll), .action(.selectNone), .action(.invert), .action(.back), .action(.abort), .action(.leave):
+      false
+    case .action: needsPhotos && !movesOn
+    default: false
+    }
+  }
+
+  private var action: Action? { if case .action(let action) = self { action } else { nil } }
 
   fileprivate var needsPhotos: Bool {
     if case .action(let action) = self {

@@ -4,12 +4,12 @@ import Photos
 
 extension PickerState {
   /// The selection, or else the focused photo.
-  var actedOn: [PhotoID] { selection.isEmpty ? focusedPhoto.map { [$0] } ?? [] : selection.photos }
+  var actedOn: [PhotoID] { selectionActedOn.isEmpty ? photoActedOn.map { [$0] } ?? [] : selectionActedOn }
 
   /// False if the limit forbids it.
   @discardableResult
   mutating func toggleFocused() -> Bool {
-    guard let photo = focusedPhoto else { return false }
+    guard let photo = photoActedOn else { return false }
     let wasSelected: Bool = selection.contains(photo)
     let removed: [PhotoID] = wasSelected ? [photo] : settings.limit == 1 ? selection.photos : []
     guard changeSelection(adding: wasSelected ? [] : [photo], removing: removed) else { return false }

@@ -47,9 +47,9 @@ import Testing
     first.type("3 l")
     try first.wait("the run to be stored") { try sandbox.list("is:selected", "--resume").lines == ["set/b.jpg"] }
     first.child.signal(SIGKILL)
-    try sandbox.write("set/t.csv", "path,label,score\nd.jpg,cat,1\nc.jpg,dog,2\nb.jpg,cat,30\na.jpg,dog,4\n")
+    try sandbox.write("set/t.csv", "path,label,score\nd.jpg,ant,1\nc.jpg,dog,2\nb.jpg,cat,30\na.jpg,dog,4\n")
     let second = try PseudoTerminal(["sh", "-c", "cd / && exec picksel --resume --rows"], in: sandbox)
-    try second.expect("3 emu 1", "1 selected")
+    try second.expect("1 cat 0", "3 emu 1", "4 ant 0", "1 selected")
     #expect(try second.finish("<Enter>").lines == ["path,label,score,class,rating,tags", "b.jpg,cat,30,,0,"])
   }
 

@@ -30,6 +30,7 @@ import Testing
     Bytes(",file_name,score\n0,a.jpg,1.5\n1,é.jpg,0.25"),
     Bytes("sep=;\r\nBild;score\r\na.jpg;1,5\r\né.jpg;0,25\r\n;\r\n"),
     Bytes("Run 7,,\n,,\nscore,x,y\n1.5,a.jpg,\n0.25,é.jpg,\n"), Bytes("path, score\ra.jpg, 1.5\ré.jpg, 0.25\r"),
+    Bytes("\u{FEFF}path;score\r\na.jpg;1,5\r\n\u{FEFF}\"path\";score\r\né.jpg;0,25\r\n"),
     Bytes("path;score\na.jpg;1,5\n") + [0xE9] + Bytes(".jpg;0,25\n"),
     Bytes("path,score\na.jpg,1.5\npath,score\né.jpg,25%\n"),
     TextEncoding.utf16BigEndian.encode(Bytes("\u{FEFF}path\tscore\na.jpg\t1.5\né.jpg\t0.25\n")),
@@ -48,10 +49,18 @@ import Testing
     ("{\"path\":\"a.jpg\"}\n{\"path\":\"b.jpg\",}\n", "line 2 is not JSON"), ("[{\"path\":\"a.jpg\"}]", "jq -c"),
     ("{\"path\":\"a.jpg\",\"a\":" + String(repeating: "[", count: 70), "line 1 nests deeper than 64"),
     ("left,right\na.jpg,b.jpg\n", "in left or in right; --path-field"),
+    ("path,a,b\na.jpg,1,2\npath,b,a\nb.jpg,3,4\n", "line 3 is another header"),
+    ("path\tnote\na.jpg\t\"Hi\nb.jpg\tx\nc.jpg\tbye\"\n", "line 2 opens a quote that takes in line 3"),
+    ("# scores\n{\"path\":\"a.jpg\"}\n", "line 1 is not JSON"),
     ("a,b\n1,2\n", "no field seems to hold paths"),
   ]) func aBadTableIsRefusedWithItsCause(table: String, cause: String) throws {
     let ending = try list(table)
     #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains(cause), "\(ending.errors)")
+  }
+
+  @Test func rowsWithNoPathAreLeftOutWithAWarning() throws {
+    let ending = try list("path,n\na.jpg,1\n,2\nTotal,3\n")
+    #expect(ending.lines == ["a.jpg"] && ending.errors.contains("2 rows with no path, the first on line 3"))
   }
 
   @Test func aRowHasALimit() throws {
@@ -104,6 +113,21 @@ import Testing
     #expect(ending.status == 2 && ending.errors.contains("line 2") && ending.errors.contains("--decimal"))
     #expect(try list(table, "--filter", "@n<2", "--decimal", "comma").lines == ["a.jpg"])
     #expect(try list(table, "--filter", "@n>6", "--decimal", "point").lines == ["a.jpg"])
+  }
+
+  @Test func longWholeNumbersCompareExactly() throws {
+    let table = "path,t\na.jpg,1700000000000000002\nb.jpg,1700000000000000001\nc.jpg,1700000000000000003\n"
+    #expect(try list(table, "--sort", "@t", "--format", "{stem}").lines == ["b", "a", "c"])
+    #expect(
+      try list(table, "--filter", "@t>1700000000000000001", "--sort", "@t", "--reverse").lines == ["c.jpg", "a.jpg"])
+  }
+
+  @Test func labelsThatLookLikeEqualNumbersStayApart() throws {
+    let versions = "path,l\na.jpg,1.10\nb.jpg,1.1\nc.jpg,1.10\n"
+    #expect(try list(versions, "--group", "@l", "--format", "{stem}").lines == ["b", "a", "c"])
+    #expect(try list(versions, "--mark", "class=1.1").status == 0)
+    #expect(try list(versions, "--filter", "class!=@l").lines == ["a.jpg", "c.jpg"])
+    #expect(try list("path,l\na.jpg,\"1,2\"\nb.jpg,\"1,2,3\"\n", "--filter", "@l:1.2").status == 1)
   }
 
   @Test func addedCellsCollideWithNoneAndStayText() throws {
