@@ -12,7 +12,7 @@ TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
 .SILENT:
 MAKEFLAGS += --no-print-directory
-.PHONY: build run test test-terminals test-interop simulate lint format bench fuzz recording install uninstall dist clean
+.PHONY: build run test test-terminals test-interop test-model simulate lint format bench fuzz recording install uninstall dist clean
 
 build: $(BINARY)
 
@@ -39,6 +39,10 @@ test-interop:
 	.ci/install build codecs test interop
 	PICKSEL_TEST_INTEROP=1 swift test --no-parallel --filter DarktableTests
 
+test-model: build
+	.ci/model $(BINARY)
+	PICKSEL_TEST_MODEL=1 swift test --no-parallel --filter RealModelTests
+
 simulate: build
 	PICKSEL_BINARY=$(abspath $(BINARY)) PICKSEL_STEPS=$(or $(ARGS),100000) swift test --filter 'SimulationTests|InterruptionTests'
 
@@ -53,6 +57,7 @@ format:
 
 bench: build
 	.ci/install codecs test terminals bench
+	$(if $(filter meaning,$(or $(ARGS),meaning)),.ci/model $(BINARY))
 	$(TOOLS) Bench >&2
 	.build/tools/release/Bench $(BINARY) $(ARGS)
 

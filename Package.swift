@@ -13,8 +13,9 @@ let sources: [Target] = [
   .systemLibrary(name: "CNcurses"),
   .systemLibrary(name: "CSQLite"),
   .systemLibrary(name: "CXXHash"),
-  .target(name: "CCodecs", linkerSettings: ["jpeg", "png", "z"].map { .linkedLibrary($0) }),
+  .target(name: "CCodecs", dependencies: ["CSystem"], linkerSettings: ["jpeg", "png", "z"].map { .linkedLibrary($0) }),
   module("CSystem"),
+  .target(name: "CProducts", dependencies: ["CSystem"], cSettings: [.unsafeFlags(["-O2"])]),
   module("Geometry", isHot: true),
   module("Host", imports: ["CSystem"], isHot: true),
   module("Input", imports: ["Geometry"]),
@@ -22,15 +23,18 @@ let sources: [Target] = [
   module("Pixels", imports: ["Geometry"], isHot: true),
   module("Photos", imports: ["Geometry"], isHot: true),
   module("Tables", imports: ["Geometry", "Photos"], isHot: true),
+  module("Meaning", imports: ["CProducts", "Geometry", "Host", "Photos", "Pixels", "Tables"], isHot: true),
   module("Codecs", imports: ["CCodecs", "Geometry", "Pixels"], isHot: true),
   module("Metadata", imports: ["CExpat", "CSQLite", "Codecs", "Geometry", "Photos"], isHot: true),
   module("PhotoCollection", imports: ["CSystem", "Geometry", "Metadata", "Photos", "Tables"], isHot: true),
   module("Graphics", imports: ["CSystem", "Codecs", "Geometry", "Host", "Pixels"], isHot: true),
   module(
-    "Decoding", imports: ["CXXHash", "Codecs", "Geometry", "Host", "Metadata", "PhotoCollection", "Photos", "Pixels"],
+    "Decoding",
+    imports: ["CXXHash", "Codecs", "Geometry", "Host", "Meaning", "Metadata", "PhotoCollection", "Photos", "Pixels"],
     isHot: true),
   module(
-    "Library", imports: ["CSQLite", "CSystem", "Decoding", "Host", "Metadata", "PhotoCollection", "Photos", "Tables"],
+    "Library",
+    imports: ["CSQLite", "CSystem", "Decoding", "Host", "Meaning", "Metadata", "PhotoCollection", "Photos", "Tables"],
     isHot: true
   ),
   module("Picker", imports: ["Geometry", "Input", "PhotoCollection", "Photos", "Scrolling", "Tables"]),
@@ -40,7 +44,8 @@ let sources: [Target] = [
   module(
     "App",
     imports: [
-      "Codecs", "Decoding", "Geometry", "Graphics", "Host", "Input", "Library", "PhotoCollection", "Photos", "Picker",
+      "Codecs", "Decoding", "Geometry", "Graphics", "Host", "Input", "Library", "Meaning", "PhotoCollection", "Photos",
+      "Picker",
       "Pixels", "Scrolling", "Tables", "Terminal", "Views",
     ]),
   .executableTarget(name: "picksel", dependencies: ["App"]),

@@ -21,6 +21,9 @@ package final class OpenCollection {
   var tableNeeds: (fields: [String], query: Query)?
   /// Set where a command will give the list.
   var allowsEmptyList: Bool = false
+  private(set) var searching: SearchSession = SearchSession()
+  /// Whether the run ends if a search fails.
+  var needsModel: Bool = false
   private var warnings: [String] = []
   private var leftBehind: [String] = []
   /// For the screen to take: what the user's changes have written over that it had not shown.
@@ -50,6 +53,7 @@ package final class OpenCollection {
 
   /// The ending for a run whose list has failed, or has turned out to be empty.
   var fatalFailure: Failure? {
+    if needsModel, let failure = searching.failure { return failure }
     guard failure == nil, table.isListComplete, table.count == 0, !allowsEmptyList else { return failure }
     let hints: [String?] = [unlistedNotice, skippedFolders ? "there are subfolders, which -r would search" : nil]
     return .nothing((["no photos found"] + hints.compactMap { $0 }).joined(separator: "; "))
@@ -71,6 +75,7 @@ package final class OpenCollection {
     let sources: Sources = rule.sources.union(more)
     if sources != fetchedForAll { library.send(.fetchForAll(sources)) }
     fetchedForAll = sources
+    photos.table.searchTarget = rule.search
     for name in rule.query.albumNames where askedAlbums.insert(name).inserted {
       library.send(.album(.members(name: name)))
     }
@@ -88,6 +93,12 @@ package final class OpenCollection {
     else { return }
     askedCopies = (kind, table.filesRevision)
     library.send(.findCopies(kind, in: table))
+  }
+
+  /// Has the library find the vectors that are lacking, and no others.
+  func orderVectors(for coverage: Coverage?) {
+    guard let wanted = searching.orders.replace(for: coverage, in: table) else { return }
+    library.send(.search(.findVectors(wanted, in: table)))
   }
 
   /// Each is for another photo.
@@ -164,6 +175,7 @@ package final class OpenCollection {
       case .comparing(let done, let total):
         photos.table.setCopyProgress(Progress(task: "comparing", done: done, total: total))
       case .copies(let sets): photos.table.setCopies(sets)
+      case .search(let news): searching.take(news, into: &photos.table)
       case .trouble(let reason): trouble = reason
       case .albumMembers(let name, let members):
         if askedAlbums.contains(name) { photos.table.setMembers(members, ofAlbum: name) }
@@ -180,6 +192,7 @@ package final class OpenCollection {
   func reportWarnings(about arrangement: Arrangement) {
     for warning in warnings { report(warning) }
     reportLeftBehind()
+    reportUnsearched(in: arrangement)
     let unknown = unknownIDs
     for id in unknown.prefix(5) {
       report("preselected, but not among the items\(table.isListComplete ? "" : " so far"): \(id.escaped)")

@@ -50,6 +50,9 @@ struct Opening {
     if library.placeholders != nil && options.operation != nil {
       throw Failure("placeholders have no files to \(options.operation?.kind.rawValue ?? ""): name a PATH")
     }
+    if case .like = settings.search, library.placeholders != nil {
+      throw Failure("--like needs photos to search among: name a PATH")
+    }
     if library.placeholders != nil && options.album == nil { title = "placeholder photos" }
     if let start = options.start { library.start = start }
     if let path = options.preselect {
@@ -61,6 +64,7 @@ struct Opening {
     library.feed.isNULSeparated = options.readsNUL
     library.feed.pairsRaws = options.settings.pairs != .separate
     library.dataFolder = UserFolder.data.path
+    library.modelFolder = options.modelFolder
     library.cache =
       options.usesCache ? UserFolder.cache.path.map { ThumbnailCache(folder: $0, limit: options.cacheSize) } : nil
     library.sidecars = options.sidecars

@@ -37,6 +37,7 @@ private func run(_ options: Options) throws(Failure) {
   case .deleteAlbum(let name):
     do { try Catalog(for: options).deleteAlbum(name) } catch { throw Failure(error.reason) }
   case .clearCache: try clearCache()
+  case .getModel: try getModel()
   case .doctor: try doctor(options)
   case .help: try emit(Help.text)
   case .version: try emit("picksel \(Options.version)\n")

@@ -28,6 +28,7 @@ extension OpenCollection {
       let arrangement = arranger.arrange(ArrangementInput(table: table, rule: rule, selection: selection))
       guard arrangement.completeness.isWaiting else { return arrangement }
       try fetch(.sharpness, of: arrangement.unranked, urgency: .background)
+      if let coverage = arrangement.coverage { try findVectors(for: coverage, mustKeep: rule.search == nil) }
       findCopiesIfDue(for: rule)
       try wait { table.revision > arrangement.tableRevision }
     }

@@ -1,4 +1,3 @@
-#define _GNU_SOURCE
 #include "loading.h"
 
 #include <stdio.h>
@@ -10,22 +9,6 @@ const char *picksel_codec_error(void) { return last_error; }
 
 void picksel_set_codec_error(const char *message) {
   snprintf(last_error, sizeof last_error, "%s", message ? message : "");
-}
-
-bool picksel_is_hidden(const char *name) {
-  const char *hidden = getenv("PICKSEL_WITHOUT");
-  return hidden && strcasestr(hidden, name);
-}
-
-void *picksel_open_library(const char *name, const int *versions) {
-  if (picksel_is_hidden(name)) return NULL;
-  for (; *versions >= 0; versions++) {
-    char file[64];
-    snprintf(file, sizeof file, "%s.so.%d", name, *versions);
-    void *library = dlopen(file, RTLD_LAZY);
-    if (library) return library;
-  }
-  return NULL;
 }
 
 void picksel_expand_row(const uint8_t *row, int channels, int width, uint32_t *pixels) {

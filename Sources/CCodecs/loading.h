@@ -1,15 +1,10 @@
 // Opening libraries at run time.
 #include "CCodecs.h"
+#include "CSystem.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-
-// The first of these versions of a library that is installed. The list ends with a negative number.
-void *picksel_open_library(const char *name, const int *versions);
-
-// Whether PICKSEL_WITHOUT names this library or decoder. It lets tests, and users with a broken one, do without it.
-bool picksel_is_hidden(const char *name);
 
 // Points the function pointer called `name` at the library's function of that name, and is true if there is one.
 #define BIND(library, name) ((*(void **)&name = dlsym(library, #name)) != NULL)

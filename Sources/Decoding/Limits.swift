@@ -4,7 +4,7 @@ import Host
 package enum Limits {
   package static let pixels: Int = 500_000_000
   /// Larger pictures are decoded one at a time, since some codecs hold a picture whole.
-  static let hugePixels: Int = 80_000_000
+  package static let hugePixels: Int = 80_000_000
   /// The most of a JPEG that is read into memory.
   package static let jpegBytes: Int = 1 << 30
   static let svgBytes: Int = 100 << 20

@@ -10,7 +10,9 @@ package struct ChildProcess {
   package static let thisProgram: String = "/proc/self/exe"
 
   /// `arguments` begins with the program's name. What the child prints is discarded unless `capturesOutput`.
-  package init(program: String, arguments: [String], capturesOutput: Bool = false) throws(SystemError) {
+  package init(program: String, arguments: [String], capturesOutput: Bool = false, errors: Descriptor? = nil)
+    throws(SystemError)
+  {
     var ends: [Int32] = [0, 0]
     try checked { socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) }
     defer { close(ends[1]) }
@@ -20,6 +22,7 @@ package struct ChildProcess {
     posix_spawn_file_actions_adddup2(&actions, ends[1], 0)
     posix_spawn_file_actions_addopen(&actions, 2, "/dev/null", O_WRONLY, 0)
     posix_spawn_file_actions_adddup2(&actions, capturesOutput ? ends[1] : 2, 1)
+    if let errors { posix_spawn_file_actions_adddup2(&actions, errors.number, 2) }
     let words: [UnsafeMutablePointer<CChar>?] = arguments.map { strdup($0) } + [nil]
     defer { for word in words { free(word) } }
     var child: pid_t = 0
@@ -40,6 +43,15 @@ package struct ChildProcess {
 
   /// Collects a killed child. False while it is still going.
   package func reap() -> Bool { waitpid(identifier, nil, WNOHANG) != 0 }
+
+  /// Returns its exit status.
+  func wait() throws(SystemError) -> Int32 { try ShellCommand.status(of: identifier) }
+
+  /// In a child: from now on it gets only the time that nothing else wants.
+  package static func giveWayToAll() {
+    _ = nice(19)
+    picksel_lower_thread_priority()
+  }
 
   /// In a child: ends it with its parent, caps its memory, and lets the parent's keys go first.
   package static func confine(memory bytes: Int) {

@@ -9,6 +9,8 @@ package struct Descriptor: Hashable, Sendable {
   package static let standardOutput: Descriptor = Descriptor(1)
   package static let standardError: Descriptor = Descriptor(2)
   package static let writeWithoutWaiting: Int32 = O_WRONLY | O_NONBLOCK
+  package static let readAndWrite: Int32 = O_RDWR
+  package static let appending: Int32 = O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK
 
   package init(_ number: Int32) { self.number = number }
 
@@ -31,6 +33,12 @@ package struct Descriptor: Hashable, Sendable {
     try checked { picksel_pipe(&ends) }
     return (Descriptor(ends[0]), Descriptor(ends[1]))
   }
+
+  /// An empty file that lasts for as long as it is open.
+  package static func inMemory() throws(SystemError) -> Descriptor { Descriptor(try checked(picksel_memory_file)) }
+
+  /// A name for this very file that our other processes can open.
+  package var sharedPath: [UInt8] { Array("/proc/\(getpid())/fd/\(number)".utf8) }
 
   package var isTerminal: Bool { isatty(number) == 1 }
 

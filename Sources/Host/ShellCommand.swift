@@ -44,7 +44,7 @@ package struct ShellCommand: Equatable, Sendable {
     return child
   }
 
-  fileprivate static func status(of child: pid_t) throws(SystemError) -> Int32 {
+  static func status(of child: pid_t) throws(SystemError) -> Int32 {
     var status: Int32 = 0
     try checked { waitpid(child, &status, 0) }
     return status & 0x7F == 0 ? status >> 8 & 0xFF : 128 + status & 0x7F
@@ -71,10 +71,10 @@ package final class SilentRun {
   package init(_ command: ShellCommand, keepsOutput: Bool, ended: @escaping @Sendable (Ending) -> Void)
     throws(SystemError)
   {
-    let errors = Descriptor(try checked(picksel_memory_file))
+    let errors = try Descriptor.inMemory()
     var kept: Descriptor?
     do {
-      if keepsOutput { kept = Descriptor(try checked(picksel_memory_file)) }
+      if keepsOutput { kept = try Descriptor.inMemory() }
       let child: pid_t = try command.spawn(flags: Self.newSession) { actions in
         posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDWR, 0)
         posix_spawn_file_actions_adddup2(&actions, kept?.number ?? 0, 1)
@@ -83,11 +83,10 @@ package final class SilentRun {
       self.child = child
       try startThread { [kept] in
         let status: Int32 = (try? ShellCommand.status(of: child)) ?? 127
-        let size: Int = (try? errors.status().size) ?? 0
-        let tail: [UInt8] = (try? errors.read(at: max(0, size - 1024), count: 1024)) ?? []
+        let complaint: [UInt8] = errors.lastLine
         errors.close()
         if let kept { lseek(kept.number, 0, SEEK_SET) }
-        ended(Ending(status: status, complaint: Array(tail.split(separator: 0x0A).last ?? []), output: kept))
+        ended(Ending(status: status, complaint: complaint, output: kept))
       }
     } catch {
       errors.close()

@@ -43,6 +43,7 @@ package enum LibraryRequest: Sendable {
   /// Replaces any search that is under way. The table must have all that the kind needs.
   case findCopies(CopyKind, in: PhotoTable)
   case stopFindingCopies
+  case search(SearchRequest)
   case rememberQuery(String)
   /// Stores the first `count` photos, the focus, the selection and some options as arguments, for `--resume`.
   case recordRun(
@@ -92,6 +93,7 @@ package enum LibraryEvent: Sendable {
   case trouble(String?)
   case comparing(done: Int, total: Int)
   case copies(CopySets)
+  case search(SearchNews)
   /// The latest last.
   case pastQueries([String])
   /// Those in the catalog, with how many photos have each list.
@@ -137,6 +139,8 @@ package struct LibraryOptions: Sendable {
   package var warnings: [String] = []
   /// Nil where there is no home folder.
   package var dataFolder: Bytes?
+  /// The user's own model, in place of the one in the data folder.
+  package var modelFolder: Bytes?
   /// Nil also turns the index and the thumbnails off.
   package var cache: ThumbnailCache?
   package var sidecars: SidecarMode = .existing

@@ -21,6 +21,7 @@ package final class ThreadedLibrary: Library {
   private let runs: RunStore?
   private let unsaved: UnsavedWork
   private let copies: CopyFinder
+  private let searcher: Searcher
   private let queries: PastQueries
   private let operations: FileOperations
   /// For requests that are one long piece of work.
@@ -61,6 +62,7 @@ package final class ThreadedLibrary: Library {
     self.saver = saver
     self.unsaved = unsaved
     copies = CopyFinder(workers: workers, index: source.index, post: post)
+    searcher = Searcher(source: source, options: options, post: post)
     let queries = PastQueries(folder: options.dataFolder, isReadOnly: options.isReadOnly, unsaved: unsaved)
     self.queries = queries
     if options.isInteractive { chores.run { post(.pastQueries(queries.read())) } }
@@ -144,6 +146,7 @@ package final class ThreadedLibrary: Library {
     case .findAlbums(let photos, let table): albums.find(holding: photos, in: table)
     case .findCopies(let kind, let table): copies.find(kind, in: table)
     case .stopFindingCopies: copies.cancel()
+    case .search(let request): searcher.handle(request)
     case .rememberQuery(let query): queries.add(query)
     case .recordRun(let count, let focus, let selection, let isAccepted, let extras, let options):
       runs?.record(
@@ -177,6 +180,7 @@ package final class ThreadedLibrary: Library {
     case .finish:
       fetcher.fetchForAll([])
       copies.cancel()
+      searcher.handle(.findVectors([], in: PhotoTable(arePlaceholders: false)))
       operations.setStopped(true)
       chores.run { [saver, unsaved] in
         saver.finish()

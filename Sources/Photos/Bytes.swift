@@ -61,6 +61,7 @@ extension String {
     return start.lastIndex { !$0.isWhitespace }.map { String(start[...$0]) } ?? ""
   }
 
+  package var capitalizedStart: String { prefix(1).uppercased() + dropFirst() }
   package var nonEmpty: String? { isEmpty ? nil : self }
 
   package init(_ number: Int, digits: Int) {
@@ -96,10 +97,11 @@ extension String {
 /// `3 photos`, `1 photo`.
 package func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }
 
-/// `2:05 left`
+/// `2:05 left`, or `9:02:05 left`
 package func timeLeft(_ seconds: Double) -> String {
   let whole = Int(min(seconds, 1e7) + 0.5)
-  return "\(whole / 60):\(String(whole % 60, digits: 2)) left"
+  let minutes: String = whole < 3600 ? String(whole / 60) : "\(whole / 3600):\(String(whole / 60 % 60, digits: 2))"
+  return "\(minutes):\(String(whole % 60, digits: 2)) left"
 }
 
 extension UnsafeRawBufferPointer {

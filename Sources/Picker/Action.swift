@@ -35,7 +35,7 @@ package enum Action: String, CaseIterable, Sendable {
   case nextSort = "next-sort"
   case openStack = "open-stack"
   case saveAlbum = "save-album"
-  case include, folders, many, keep, tags, finish, leave
+  case search, like, include, folders, many, keep, tags, finish, leave
   case acceptFocused = "accept-focused"
   case chooseClass = "choose-class"
   case unclass
@@ -137,6 +137,7 @@ package struct ActionEntry: Sendable {
   ]
 
   private static let finding: [ActionEntry] = [
+    ActionEntry("by meaning; more like it", [.search: ["\\"], .like: ["M"]]),
     ActionEntry("folders", [.folders: ["D"]]),
     ActionEntry("next sort order; reverse", [.nextSort: ["o"], .reverse: ["O"]]),
     ActionEntry("panoramas only", [.panoramas: ["p"]]),

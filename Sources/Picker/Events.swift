@@ -36,6 +36,7 @@ package enum Event: Sendable {
   case relisted(Relisting)
   /// Since a command ran, these files have gone, and those are back.
   case filesChecked(gone: [PhotoID], back: [PhotoID])
+  case search(SearchNews)
   case notice(Notice)
   /// The placeholders were opened in a folder that holds photos.
   case photosFoundHere
@@ -56,6 +57,7 @@ package enum Effect: Equatable, Sendable {
   /// Add what the scans have left out to the list.
   case bringIn
   case command(CommandRequest)
+  case search(SearchEffect)
   case terminal(TerminalEffect)
 }
 
@@ -65,6 +67,13 @@ package enum OperationRequest: Equatable, Sendable {
   case start(FileOperation, [PhotoID])
   case undo(Int)
   case stop
+}
+
+package enum SearchEffect: Equatable, Sendable {
+  case prepare
+  /// Nil gives up the last.
+  case interpret(Search?)
+  case download, stopDownloading
 }
 
 /// About a user's command that does not get the terminal.

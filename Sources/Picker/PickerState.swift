@@ -59,6 +59,7 @@ package struct PickerState: Sendable {
   package internal(set) var classes: Classes = Classes()
   /// The classes that the legend shows, in its rows.
   package internal(set) var legend: [[String]] = []
+  package internal(set) var searching: Searching = Searching()
   var scripting: Scripting = Scripting()
   /// The name of the `--expect` key that has accepted.
   package internal(set) var acceptingKey: String?
@@ -79,6 +80,10 @@ package struct PickerState: Sendable {
         axis: .vertical, viewport: Rect(.zero), count: 0, laneCount: 1, lines: track, lanes: track, isPaged: false),
       mode: settings.scroll)
     classes.catchUp(with: settings.classes, in: photos)
+    if let search = settings.search {
+      begin(search)
+      searching.isFromOptions = true
+    }
   }
 
   package var comparison: Comparison? { if case .compare(let comparison) = mode { comparison } else { nil } }

@@ -69,6 +69,8 @@ package struct Settings: Sendable {
   /// What holds whatever is typed.
   package private(set) var fixedQuery: Query = Query()
   package private(set) var fixedText: String = ""
+  /// What the options say to search for.
+  package var search: Search?
   package var hasTable: Bool = false
   package var caption: Template?
   package var headerLines: [String] = []

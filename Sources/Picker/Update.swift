@@ -44,10 +44,12 @@ extension PickerState {
     case .commandEnded(let failure): endCommand(failure: failure)
     case .relisted(let relisting): take(relisting)
     case .filesChecked(let gone, let back): noteFiles(gone: gone, back: back)
+    case .search(let news): hear(news)
     case .notice(let next): notice = next
     case .photosFoundHere: hasPhotosHere = true
     }
     dropAbsentPhotos()
+    releaseHeldPhotoIfLeft()
     requestArrangementIfNeeded()
     seekFocus()
     announceFocusIfNew()
@@ -104,7 +106,7 @@ extension PickerState {
   /// These work on the view that a comparison hides, so they close it first.
   private static let browsingActions: Set<Action> = [
     .first, .last, .jump, .selectRange, .selectAll, .invert, .filter, .nextSort, .reverse, .stack, .openStack, .folders,
-    .previousGroup, .nextGroup,
+    .previousGroup, .nextGroup, .search,
   ]
 
   mutating func perform(_ action: Action) {
@@ -129,9 +131,9 @@ extension PickerState {
     case .extendLeft: extend(.left)
     case .extendRight: extend(.right)
     case .selectRange: selectRange()
-    case .selectAll: if hasWholeAnswer(for: action) { selectAll() }
+    case .selectAll: if meansAllDespiteSearch(action), hasWholeAnswer(for: action) { selectAll() }
     case .selectNone: changeSelection(removing: selection.photos)
-    case .invert: if hasWholeAnswer(for: action) { invertSelection() }
+    case .invert: if meansAllDespiteSearch(action), hasWholeAnswer(for: action) { invertSelection() }
     case .accept: accept(settings.limit == 1 ? actedOn : selectionActedOn, as: action)
     case .acceptFocused: accept(photoActedOn.map { [$0] } ?? [], as: action)
     case .back: goBack()
@@ -164,8 +166,10 @@ extension PickerState {
     case .undo: undo()
     case .redo: redo()
     case .filter: sheet = .filter(FilterPrompt(text: settings.queryText, focus: focusedPhoto))
-    case .nextSort: sortByNextColumn()
-    case .reverse: reverseOrder()
+    case .search: askWhatToSearch()
+    case .like: searchForLikeness()
+    case .nextSort: if !isOrderSetBySearch() { sortByNextColumn() }
+    case .reverse: if !isOrderSetBySearch() { reverseOrder() }
     case .panoramas: togglePanoramas()
     case .include: effects.append(.bringIn)
     case .stack: toggleStacking()

@@ -63,7 +63,7 @@ extension Painter {
   /// In the views that have no headings.
   private var currentGroup: String? {
     guard state.view == .carousel || state.view == .loupe, state.comparison == nil,
-      state.settings.rule.grouping != nil || state.rule.groupsCopies, case let groups = state.groups,
+      state.rule.grouping != nil || state.rule.groupsCopies, case let groups = state.groups,
       let index = groups.index(at: state.focus)
     else { return nil }
     return heading(of: groups.positions(of: index), in: groups).title
@@ -86,10 +86,11 @@ extension Painter {
   /// Most telling first.
   private var modes: [String] {
     let settings: Settings = state.settings
-    let rule = settings.rule
+    let rule = settings.rule.inSearchOrder
     let order = (rule.sort == .given ? "given order" : "by \(rule.sort.name)") + (rule.isReversed ? " ↓" : "")
     let parts: [String?] = [
-      progress.map { "\($0.task): \($0.percent)% done" } ?? doubt,
+      doubt ?? searchCoverage ?? progress.map { "\($0.task): \($0.percent)% done" },
+      rule.search.map { Self.brief($0.search.title) },
       state.isInspecting ? zoomName : nil,
       [settings.fixedText.nonEmpty.map(Self.brief), settings.queryText.nonEmpty.map { "/" + Self.brief($0) }].compactMap
       { $0 }
@@ -99,7 +100,7 @@ extension Painter {
       state.isInspecting && state.magnifier.showsClipping ? "clipping" : nil,
       state.comparison.flatMap { $0.waiting.isEmpty ? nil : "\($0.waiting.count) waiting" },
       state.view == .carousel || state.isInspecting ? chosenFolder.map { "in " + $0.suffix(24) } : nil, currentGroup,
-      rule.isRanked ? "best first" : rule.sort != .given || rule.isReversed ? order : nil,
+      rule.isRanked || rule.search != nil ? "best first" : rule.sort != .given || rule.isReversed ? order : nil,
       copies, state.view == .list || state.view == .loupe ? nil : captionFields.joined(separator: " · ").nonEmpty,
       rule.isStacking ? counted(state.arrangement.stacks.groups.count, "stack") : nil,
       settings.isReadOnly ? "read-only" : nil,

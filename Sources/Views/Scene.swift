@@ -160,6 +160,9 @@ struct Painter {
         Paragraph("Tab takes \(offer.terms), which finds \(offer.count)", theme.muted, alignment: .top).hotspot(
           .suggestion(0))
       }
+      if state.suggestions?.offers.first?.search != nil, state.suggestions?.typed == promptText {
+        Paragraph("Tab and Enter search by what the photos show", theme.muted, alignment: .top).hotspot(.suggestion(0))
+      }
       if !isAllGone && state.sheet == nil && !(isWithoutCopies && state.settings.queryText.isEmpty) {
         Paragraph(way, theme.muted, alignment: .top)
       }

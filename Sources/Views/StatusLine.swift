@@ -57,6 +57,7 @@ extension Painter {
     case .operation: return queue.isEmpty ? "" : "Working" + queue
     case .albums: return "Waiting for the names of the albums" + queue
     case .command: return "Running the command" + queue
+    case .search: return "Searching" + (queue.isEmpty ? "…" : (progress.map { ": \($0.percent)%" } ?? "") + queue)
     case .saving: return "Saving before the command" + queue
     case .answer, .date, .suggestions, .stack, .list:
       return "Waiting for all photos" + (progress.map { ": \($0.percent)%" } ?? "") + queue
@@ -113,6 +114,11 @@ extension Painter {
         (.back, "all folders"), (.help, "help"),
       ]
     }
+    if state.settings.rule.search != nil {
+      return choosingHints + [
+        (.back, "leave the search"), (.like, "more like this"), (.search, "change"), (.loupe, "loupe"), (.help, "help"),
+      ]
+    }
     let isOnCopy: Bool = state.focusedPhoto.flatMap { state.arrangement.copies?.index(of: $0) } != nil
     guard !isOnCopy else {
       return choosingHints
@@ -124,7 +130,7 @@ extension Painter {
         (.nextView, "view"), (.loupe, "loupe"), (.filter, "filter"),
       ] + (state.photos.list.arePlaceholders ? [] : [(.folders, "folders")]) + [
         (.back, state.folderPanel == nil && state.settings.rule.folder == nil ? "quit" : "all folders"),
-        (.stack, "bursts"),
+        (.search, "search"), (.stack, "bursts"),
         (.nextSort, "sort"), (.help, "help"),
       ]
   }
@@ -137,7 +143,8 @@ extension Painter {
         if screen.width >= 76 { dateHint(for: jump) }
       }
     case .filter(let filter): prompt("/", filter.field, mistake: filter.mistake)
-    case .help, .confirmCancel, .edit, .tags, .albumName, .albums, .classes, .finish, .operation, nil: nil
+    case .search(let search): prompt("\\", search.field, mistake: nil)
+    case .help, .confirmCancel, .modelOffer, .edit, .tags, .albumName, .albums, .classes, .finish, .operation, nil: nil
     }
   }
 

@@ -8,7 +8,7 @@ let groups: KeyValuePairs<String, () throws -> Void> = [
   "cells": benchCells, "pixels": benchPixels, "catalog": benchCatalog, "hashing": benchHashing, "finding": benchFinding,
   "bursts": benchBursts, "video": benchVideo, "searching": benchSearching, "duplicates": benchDuplicates,
   "copies": benchCopies, "finishing": benchFinishing, "tables": benchTables, "labelling": benchLabelling,
-  "library": benchLibrary, "library-keys": benchLibraryKeys, "storage": benchSlowStorage,
+  "library": benchLibrary, "library-keys": benchLibraryKeys, "storage": benchSlowStorage, "meaning": benchMeaning,
 ]
 guard let binary = arguments.first, arguments.dropFirst().allSatisfy(groups.map(\.key).contains) else {
   print("usage: Bench BINARY [\(groups.map(\.key).joined(separator: "|"))]...")

@@ -33,6 +33,8 @@ import Testing
     Case(name: "filter", keys: "/rating>=4"),
     Case(name: "filter-mistake", keys: "/is:"),
     Case(name: "suggestions", keys: "/nik"),
+    Case(name: "search", keys: "\\dog"),
+    Case(name: "model-offer", keys: "M"),
     Case(name: "folders", keys: "D"),
     Case(name: "edit", keys: "e"),
     Case(name: "many", keys: " l m"),

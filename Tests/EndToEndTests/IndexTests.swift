@@ -108,7 +108,7 @@ import Testing
     try sandbox.write("d/bad.jpg", "damaged")
     let tight = try sandbox.picksel("--index", "--cache-size", "500K", "d").errors
     let kept = try sandbox.shell("find ~ -path '*/photos/*' -type f -printf '%s\\n'").lines.compactMap { Int($0) }
-    #expect(tight.contains("indexed 20 photos; 1 could not be read; only \(kept.count) have a thumbnail"))
+    #expect(tight.contains("indexed 20 photos; 1 could not be read; the cache has thumbnails of only \(kept.count)"))
     #expect((1...500_000).contains(kept.reduce(0, +)))
     let enough = String(try #require(tight.firstMatch(of: /--cache-size (\w+)/)).1)
     #expect(

@@ -1,17 +1,21 @@
 import App
 import Decoding
+import Geometry
 import Input
 import Library
+import Meaning
 import Metadata
 import PhotoCollection
 import Photos
 import Picker
+import Pixels
 import Tables
 import Terminal
 
 /// Every parser of outside data. A run passes if it returns true without trapping.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case headers, video, dates, xmp, input, filter, list, config, cache, messages, index, table, template, bind
+  case headers, video, dates, xmp, input, filter, list, config, cache, messages, index, table, template, bind, weights,
+    vocabulary
 
   package func run(_ bytes: Bytes) -> Bool {
     switch self {
@@ -52,6 +56,12 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
       var (parser, keymap) = (BindingParser(bytes), Keymap())
       try? parser.bind(in: &keymap)
       return keymap.bindings.allSatisfy { !$0.binding.steps.isEmpty }
+    case .weights: return Self.runsOrRefuses(model: bytes)
+    case .vocabulary:
+      guard let tokenizer = try? Tokenizer(bytes) else { return true }
+      return tokenizer.tokens(of: "Dog é 🐕 " + Bytes(bytes.suffix(40)).text).allSatisfy {
+        $0 < tokenizer.vocabularySize
+      }
     case .cache:
       var reader = WireReader(bytes[...])
       return (try? CacheEntry(from: &reader))?.size?.isEmpty != true
@@ -68,6 +78,26 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
       while (try? jobs.next() as Job?) != nil {}
     }
     return true
+  }
+
+  /// The bytes are the settings, a NUL and the weights' header. Every weight is a small number.
+  private static func runsOrRefuses(model bytes: Bytes) -> Bool {
+    _ = bytes.withUnsafeBytes { try? SafeTensors($0, owner: nil) }
+    let (settings, header) = (Bytes(bytes.prefix { $0 != 0 }), Bytes(bytes.drop { $0 != 0 }.dropFirst()))
+    var file: Bytes = []
+    file.put(header + Bytes(repeating: 0x20, count: 8 - header.count % 8))
+    file += Bytes(repeating: 0x3C, count: 1 << 15)
+    let vocabulary = Bytes("\n\u{5}\n\u{1}?\u{18}\u{2}\n\u{8}\n\u{4}</s>\u{18}\u{3}\n\u{3}\n\u{1}a\u{12}\0\u{1A}\0")
+    guard let tokenizer = try? Tokenizer(vocabulary) else { return false }
+    return file.withUnsafeBytes { file in
+      guard let engine = Engine.available.first,
+        let model = try? Model(SafeTensors(file, owner: nil), tokenizer, ModelSettings(settings), on: engine)
+      else { return true }
+      let vectors = [
+        try? model.vector(ofTokens: [2, 0]), try? model.vector(of: Bitmap(size: Size(width: 3, height: 2))),
+      ]
+      return vectors.allSatisfy { $0 == nil || $0?.count == model.vectorLength }
+    }
   }
 
   private static func readHeader(_ bytes: Bytes) -> Bool {

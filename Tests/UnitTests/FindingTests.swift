@@ -74,7 +74,7 @@ import Testing
     var input = ArrangementInput(table: many, rule: ArrangementRule())
     input.draft = ("in:0,2 jpg", Query())
     var arranger = Arranger()
-    #expect(arranger.suggest(input)?.offers.map(\.count) == [6001])
+    #expect(arranger.suggest(input)?.offers.dropLast().map(\.count) == [6001])
   }
 
   @Test func aRandomOrderHoldsEveryPhotoAndLastsTheRun() throws {
@@ -99,7 +99,8 @@ import Testing
 }
 
 @Suite struct SuggestionTests {
-  func offers(_ rig: Rig) -> [String] { rig.state.suggestions?.offers.map { "\($0.terms) \($0.count)" } ?? [] }
+  func terms(_ rig: Rig) -> [Suggestion] { rig.state.suggestions?.offers.filter { $0.search == nil } ?? [] }
+  func offers(_ rig: Rig) -> [String] { terms(rig).map { "\($0.terms) \($0.count)" } }
 
   @Test(arguments: [
     ("beach", ["in:beach 2", "tag:beach 1", "tag:\"beach hut\" 1", "fuzzy:beach 3"]),
@@ -115,7 +116,7 @@ import Testing
     let rig = FamilyLibrary.rig()
     rig.type("/" + typed)
     #expect(offers(rig).prefix(max(1, expected.count)) == expected[...])
-    for offer in rig.state.suggestions?.offers ?? [] {
+    for offer in terms(rig) {
       #expect(try FamilyLibrary.table.answer(offer.text).count == offer.count)
     }
   }

@@ -99,6 +99,18 @@ import Testing
     case .template: return [Bytes(#"{name} {@a:.2}\t{{{taken:%Y-%m}}} {rating} {@"b c":.0%} {dir}/{stem}.{ext}"#)]
     case .bind:
       return [Bytes(#"a:up+run-silent(echo "a)" \) '(')+accept,::tag(x),,:class(y),focus:reload(ls),alt-,:ignore"#)]
+    case .weights:
+      let file = TinyModel(width: 2, hidden: 3).weights
+      let tower = #"{"hidden_size": 2, "num_attention_heads": 2}"#
+      return [
+        Bytes(#"{"text_config": \#(tower), "vision_config": \#(tower)}"#) + [0]
+          + file.dropFirst(8).prefix(Int(file[0]) | Int(file[1]) << 8), Bytes(file.prefix(200)),
+      ]
+    case .vocabulary:
+      // With a table of replacements whose trie has `d` lead to `e`.
+      let units = (0..<102).map { [0x64: 1 << 10 | 0x164, 0x65: 1 << 31][$0] ?? 0 }
+      let table = little(408, 4) + units.flatMap { little($0, 4) } + Bytes("e\0")
+      return [TinyModel.vocabulary(bytes: 2) + [0x1A, 0xA1, 3, 0x12, 0x9E, 3] + table]
     case .cache: return [entry]
     case .messages:
       var stream: Bytes = []
@@ -120,7 +132,7 @@ import Testing
     if let corpus = ProcessInfo.processInfo.environment["PICKSEL_FUZZ_CORPUS"] {
       for (index, seed) in seeds.enumerated() { try Sandbox().write("\(corpus)/\(target)/seed-\(index)", seed) }
     }
-    for round in 0..<3000 {
+    for round in 0..<(target == .weights ? 300 : 3000) {
       var bytes = seeds[round % seeds.count]
       for _ in 0..<round % 6 where !bytes.isEmpty {
         let index = Int.random(in: bytes.indices, using: &random)

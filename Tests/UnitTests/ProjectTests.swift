@@ -15,10 +15,11 @@ import Testing
     let modules = try FileManager.default.contentsOfDirectory(atPath: Sandbox.project + "/Sources")
     for module in modules {
       let files = try FileManager.default.subpathsOfDirectory(atPath: "\(Sandbox.project)/Sources/\(module)").filter {
-        $0.hasSuffix(".swift")
+        $0.contains(".")
       }
       let lines = try files.flatMap { try text("Sources/\(module)/\($0)").split(separator: "\n") }
-      let imported = Set(lines.filter { $0.hasPrefix("import ") }.map { String($0.dropFirst(7)) })
+      let included = modules.filter { $0 != module && lines.contains("#include \"\($0).h\"") }
+      let imported = Set(lines.filter { $0.hasPrefix("import ") }.map { String($0.dropFirst(7)) } + included)
       let entry = manifest.firstMatch(
         of: try Regex("(?:module\\(|name:)\"\(module)\",(?:imports|dependencies):\\[([^\\]]*)"))
       let declared = Set((entry?[1].substring ?? "").split { !$0.isLetter }.map(String.init))

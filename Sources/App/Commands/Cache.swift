@@ -33,11 +33,14 @@ func index(_ options: Options) throws(Failure) {
   let unread = answer.collection.table.list.arePlaceholders ? 0 : answer.photos.count - kept.readable
   if unread > 0 { line += "; \(unread) could not be read" }
   if kept.inIndex < kept.readable { line += "; \(kept.readable - kept.inIndex) were read but could not be kept" }
-  if kept.withThumbnails < kept.readable { line += "; only \(kept.withThumbnails) have a thumbnail in the cache" }
+  if kept.withThumbnails < kept.readable { line += "; the cache has thumbnails of only \(kept.withThumbnails)" }
   // The cache is trimmed a little short of its limit, which a tenth more allows for.
   let megabytes = kept.thumbnailBytes / 10 * 11 / 1_000_000 + 1
   if kept.withThumbnails < kept.readable && megabytes * 1_000_000 > options.cacheSize {
     line += ", and --cache-size \(megabytes)M would hold all"
+  }
+  if let coverage = answer.arrangement.coverage {
+    line += "; \(coverage.total - coverage.failed.count) can be searched by meaning"
   }
   report(line)
 }
@@ -45,7 +48,8 @@ func index(_ options: Options) throws(Failure) {
 func clearCache() throws(Failure) {
   guard let folder = UserFolder.cache.path else { return }
   do {
-    let freed = try ThumbnailCache(folder: folder).clear() + IndexFile(folder: folder).remove()
+    let freed =
+      try ThumbnailCache(folder: folder).clear() + IndexFile(folder: folder).remove() + VectorFile.removeAll(in: folder)
     report("freed \(String(Double(freed) / 1e6, places: 1)) MB")
   } catch {
     throw Failure("cannot clear \(folder.escaped): \(error)")

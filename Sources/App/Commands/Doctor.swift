@@ -2,6 +2,7 @@ import Codecs
 import Graphics
 import Host
 import Library
+import Meaning
 import Photos
 import Terminal
 
@@ -16,13 +17,23 @@ func doctor(_ options: Options) throws(Failure) {
   do { _ = try catalog.albums() } catch { problem = " (\(error.reason))" }
   rows += [
     ("config", describe(Options.configPath)), ("catalog", describe(catalog.path) + problem),
-    ("cache", describe(UserFolder.cache.path)),
+    ("cache", describe(UserFolder.cache.path)), ("model", describeModel(options)),
   ]
   try emit(rows.map { Help.padded($0, to: 11) + Bytes($1).escaped + "\n" }.joined())
 }
 
 private func describe(_ path: Bytes?) -> String {
   path.map { $0.text + ((try? FileStatus(of: $0)) == nil ? " (none yet)" : "") } ?? "nowhere: HOME is not set"
+}
+
+private func describeModel(_ options: Options) -> String {
+  let engine: String
+  do { engine = "; it runs on \(try Engine.fastest().rawValue)" } catch { engine = "; \(error.reason)" }
+  guard options.modelFolder == nil, let stored = UserFolder.data.path.map(StoredModel.init) else {
+    return describe(options.modelFolder) + engine
+  }
+  let missing: Int = stored.missingBytes
+  return (missing > 0 ? "none: --get-model downloads \(ByteCount.describe(missing))" : stored.folderPath.text) + engine
 }
 
 private func terminalRows(_ options: Options) -> [(String, String)] {

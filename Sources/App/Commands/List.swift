@@ -16,6 +16,9 @@ struct ListAnswer {
     rule.takesFirstFew = options.settings.limit != nil
     // With no headings to show, a filter alone does not change the order, and nothing overrides a sort.
     if rule.grouping == nil && (rule.copyKind == nil || rule.chosenSort != nil) { rule.grouping = .flat }
+    let search: Search? = options.settings.search
+    rule.preparesSearch = search != nil || options.indexesMeaning
+    if rule.preparesSearch { collection.startSearching(for: search) }
     collection.fetch(for: rule)
     var selection = opening.emptySelection
     try collection.wait {
@@ -24,10 +27,17 @@ struct ListAnswer {
       if case .listed(_, let preselected, _) = event { selection.preselect(preselected) }
     }
     if let error = selection.preselectionError(limit: options.settings.limit) { throw Failure(error) }
+    if rule.preparesSearch {
+      rule.search = try collection.waitForModel(toUnderstand: search)
+      rule = rule.inSearchOrder
+      collection.fetch(for: rule)
+    }
     let arrangement = try collection.finalArrangement(rule, selection: selection)
     var passing = arrangement.allPassing
     if opening.isRestrictedToPreselection {
-      passing = rule.sort == .given ? selection.photos.filter(arrangement.passes) : passing.filter(selection.contains)
+      passing =
+        rule.sort == .given && search == nil
+        ? selection.photos.filter(arrangement.passes) : passing.filter(selection.contains)
     }
     // The output may go to `xargs rm`, so what could not be read must not pass for unrated or undated.
     if case .inDoubt(_, let reason) = arrangement.completeness {
@@ -36,6 +46,7 @@ struct ListAnswer {
       throw Failure("the answer is in doubt: \(reason)")
     }
     collection.reportWarnings(about: arrangement)
+    if search != nil && rule.takesFirstFew { passing.removeAll { collection.table.searchFailure(of: $0) != nil } }
     let chosen = Array(passing.prefix(options.settings.limit ?? .max))
     collection.reportOmissions(
       from: options.command == .list && options.printsPhotosAlone ? chosen : [], under: rule, isWhole: true)

@@ -102,7 +102,7 @@ private func inSortOrder(_ picked: [PhotoID], as state: PickerState, in collecti
   var arranger = Arranger()
   let sorted: [PhotoID] = arranger.arrange(ArrangementInput(table: collection.table, rule: order)).allPassing
   // An order that comes from the filter has no place for what the filter hides, so those come last.
-  let isFromFilter: Bool = rule.isRanked || rule.groupsCopies || rule.grouping == .folder
+  let isFromFilter: Bool = rule.isRanked || rule.search != nil || rule.groupsCopies || rule.grouping == .folder
   let shown: [PhotoID] =
     isFromFilter ? state.arrangement.allPassing + sorted.filter { !state.arrangement.passes($0) } : sorted
   return shown.filter(Set(picked).contains)

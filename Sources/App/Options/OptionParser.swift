@@ -158,6 +158,20 @@ extension Options {
       (settings.isDryRun && savedAlbum != nil, "--dry-run cannot be used with --save-album"),
       (command == .undo && !paths.isEmpty, "--undo takes no PATH: it reverses all of the last operation"),
       (command == .skipUndo && !paths.isEmpty, "--skip-undo takes no PATH"),
+      (indexesMeaning && command != .index, "--meaning goes with --index; --search TEXT searches"),
+      (settings.search != nil && !hasResult, "--search and --like are for picking and for --list"),
+      (
+        settings.search != nil && command == .list
+          && (settings.rule.chosenSort != nil || settings.rule.isReversed
+            || (settings.rule.grouping ?? .flat) != .flat),
+        "a search sets the order, so --list cannot take --sort, --group or --reverse with it"
+      ),
+      (
+        settings.search != nil && command == .list && (kind != nil || marksResult || savedAlbum != nil)
+          && settings.limit == nil,
+        "a search ranks every item and leaves none out, so marks, albums and operations need --limit N with it"
+      ),
+      (command == .getModel && (modelFolder != nil || !paths.isEmpty), "--get-model takes no PATH and no --model"),
       (command == .index && !usesCache, "--index fills the cache, which --no-cache turns off"),
     ]
     if command.readsConfig, let clash = clashes.first(where: \.0) { throw Failure(clash.1) }
@@ -170,7 +184,7 @@ extension Options.Command {
     switch self {
     case .help, .version, .manual, .completions, .widget: false
     case .pick, .list, .index, .writeSidecars, .history, .restore, .undo, .skipUndo, .albums, .deleteAlbum, .clearCache,
-      .doctor:
+      .doctor, .getModel:
       true
     }
   }

@@ -12,7 +12,7 @@ extension Option {
   package static let groups: [(title: String, isConfigurable: Bool, options: [Option])] = [
     ("Input", false, input), ("Tables and labelling", false, tables), ("Output", false, output),
     ("Finishing", false, finishing),
-    ("Filter and sort", false, finding), ("Look", true, look),
+    ("Filter and sort", false, finding), ("Search by meaning", false, meaning), ("Look", true, look),
     ("Scrolling", true, scrolling), ("Terminal and keys", true, terminal), ("Ratings and cache", true, keeping),
     ("Instead of picking", false, commands),
   ]
@@ -144,6 +144,26 @@ extension Option {
     Option("stack", "fold bursts into stacks") { $0.settings.rule.wantsStacks = true },
   ]
 
+  private static let meaning: [Option] = [
+    Option("search", .text("TEXT"), "rank by what the photos show, as in 'dog on a beach'") { options, value in
+      guard let text = value.text.trimmed.nonEmpty else { throw BadValue(expected: "some words") }
+      guard options.settings.search == nil else { throw oneSearch }
+      options.settings.search = .text(text)
+    },
+    Option("like", .file, "rank by likeness to this photo; repeat it for several") { options, path in
+      guard !path.isEmpty else { throw BadValue(expected: "a photo") }
+      guard case .like(let others) = options.settings.search ?? .like([]) else { throw oneSearch }
+      options.settings.search = .like(others + [path])
+    },
+    Option("model", .folder, "use the SigLIP model in this folder") { options, path in
+      guard !path.isEmpty else { throw BadValue(expected: "a folder") }
+      options.modelFolder = path
+    },
+    Option("meaning", "have --index prepare for these too") { $0.indexesMeaning = true },
+  ]
+
+  private static let oneSearch: Failure = Failure("only one --search can be given, and not with --like")
+
   private static let look: [Option] = [
     Option("view", "the first view", choose: { $0.settings.view = $1 }),
     Option("layout", "equal tiles, or rows of whole photos", choose: { $0.settings.layout = $1 }),
@@ -214,6 +234,7 @@ extension Option {
   private static let commands: [Option] = [
     Option("list", "print every item that passes the filter") { try $0.choose(.list) },
     Option("index", "fill the cache for the items") { try $0.choose(.index) },
+    Option("get-model", "download the model for --search (813 MB)") { try $0.choose(.getModel) },
     Option("write-sidecars", "export the catalog's values for the items") { try $0.choose(.writeSidecars) },
     Option("history", "print every change to the items' marks") { try $0.choose(.history) },
     Option("restore", .text("TIME"), "put the items' marks back as they were at a time, or an age such as 2h") {

@@ -11,7 +11,7 @@ import Terminal
 package struct Options: Sendable {
   package enum Command: Equatable, Sendable {
     case pick, list, index, writeSidecars, history, albums, clearCache, doctor, help, version, manual
-    case undo, skipUndo
+    case undo, skipUndo, getModel
     case deleteAlbum(String)
     /// In milliseconds since 1970.
     case restore(time: Int)
@@ -67,6 +67,8 @@ package struct Options: Sendable {
   package var usesCache: Bool = true
   /// The thumbnails' share, in bytes.
   package var cacheSize: Int = Limits.cacheBytes
+  var modelFolder: Bytes?
+  var indexesMeaning: Bool = false
   package var usesConfig: Bool = true
 
   package static let version: String = "1.0.0"

@@ -28,9 +28,14 @@ extension ResultPrinter {
       fields.append(("fields", table.rows?.json(of: photo) ?? .string(nil)))
       let error: String? =
         table.problem(of: photo) ?? table.marks(of: photo).rest.failure?.reason ?? table.dateDoubt(of: photo)
+        ?? table.cell(.score, of: photo).failure?.reason
         ?? (held.contains(nil) ? albums.failure?.reason ?? "it is in doubt which albums hold it" : nil)
       fields.append(("error", .string(error)))
       if String(validating: id, as: UTF8.self) == nil { fields.append(("id_base64", .string(base64(id).text))) }
+      if table.searchTarget != nil {
+        let score: Double? = table.cell(.score, of: photo).known?.number
+        fields.append(("score", .verbatim(score.map { String($0, places: 4) } ?? "null")))
+      }
       if rule.isStacking { fields.append(("stack", .integer(stacks.index(of: photo).map { $0 + 1 }))) }
       if rule.isStacking || rule.sort == .sharpness {
         // The index may have a sharpness that this run did not ask for, and the output must not depend on that.

@@ -23,6 +23,8 @@ package final class PickerController {
   /// The table that was last handed over for arranging, and whether it had all that the rule needs.
   private var submitted: (tableRevision: Int, wasComplete: Bool) = (-1, false)
   private var submittedCopies: CopySets?
+  /// How many vectors were then on order, or have been ordered for that arrangement.
+  private var submittedOrders: Int = 0
   /// When background changes may next be arranged. Nil while an arrangement is being made.
   private var nextArranging: Double? = -.infinity
   /// As the table was last told of it.
@@ -135,6 +137,7 @@ package final class PickerController {
       case .bringIn:
         collection.bringInUnlisted()
         publishTable(at: now)
+      case .search(let effect): collection.library.send(.search(SearchRequest(effect)))
       case .command(let request): take(commands.take(request, in: state), at: now)
       case .terminal(let effect): terminalEffects.append(effect)
       }
@@ -176,7 +179,8 @@ package final class PickerController {
     let isAwaited = state.typeahead.wait != nil && !state.arrangement.completeness.isWaiting
     let isEndOfList = collection.table.isListComplete && !state.arrangement.isListComplete
     let hasNewCopies = collection.table.copySets !== submittedCopies
-    return now >= nextArranging || isAwaited || isEndOfList || hasNewCopies
+    let hasAllVectors: Bool = submittedOrders > 0 && collection.searching.orders.count == 0
+    return now >= nextArranging || hasAllVectors || isAwaited || isEndOfList || hasNewCopies
   }
 
   private func arrange(at now: Double) {
@@ -185,6 +189,7 @@ package final class PickerController {
     fetchWhatIsNeeded()
     submitted = (input.table.revision, isTableComplete)
     submittedCopies = input.table.copySets
+    submittedOrders = collection.searching.orders.count
     if isPlain {
       nextArranging = now
       adopt(Arrangement(plain: input), at: now)
@@ -202,9 +207,10 @@ package final class PickerController {
     if arrangement.revision > old.revision || (isRead(arrangement) && !isRead(old)) { news.isAwaited = true }
     if !arrangement.unranked.isEmpty { collection.library.send(.fetch(.sharpness, arrangement.unranked, .background)) }
     // The files are checked once what the index says of them is on the screen.
-    if collection.table.isVerifying && isRead(arrangement) {
-      collection.library.send(.verify)
-    }
+    let isShown: Bool = isRead(arrangement) || (arrangement.coverage != nil && isTableComplete)
+    if collection.table.isVerifying && isShown { collection.library.send(.verify) }
+    collection.orderVectors(for: arrangement.coverage)
+    submittedOrders = max(submittedOrders, collection.searching.orders.count)
     apply(.arranged(arrangement), at: now)
   }
 
@@ -227,6 +233,7 @@ package final class PickerController {
       let place: String = state.rule.sort == .given && !state.rule.isReversed ? ", at the end" : ""
       say(collection.broughtIn.summary.map { "Brought in \($0)\(place)" } ?? "Nothing was left out")
     case .listWarning(let text): warn(text)
+    case .search(let news): apply(.search(news), at: now)
     case .albumRefused(let reason): apply(.albumRefused(reason), at: now)
     case .leftBehind(let notices): if let first = notices.first { warn(first) }
     case .rows(let rows, _):
@@ -268,6 +275,17 @@ package final class PickerController {
     case .listFailed, .refreshed, .verifying, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished,
       .history, .unlisted, .decodedAgain, .comparing, .copies, .relisted, .relistRefused, .albumsFound:
       break
+    }
+  }
+}
+
+extension SearchRequest {
+  fileprivate init(_ effect: SearchEffect) {
+    switch effect {
+    case .prepare: self = .prepare
+    case .interpret(let search): self = .interpret(search)
+    case .download: self = .download
+    case .stopDownloading: self = .stopDownloading
     }
   }
 }

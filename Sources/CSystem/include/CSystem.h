@@ -4,6 +4,7 @@
 
 #include <mntent.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <time.h>
@@ -92,6 +93,12 @@ int picksel_matches_glob(const char *pattern, const char *text);
 
 // Makes the thread's present system call start over.
 void picksel_interrupt(pthread_t thread);
+
+// The first of these versions of a library that is installed. The list ends with a negative number.
+void *picksel_open_library(const char *name, const int *versions);
+
+// Whether PICKSEL_WITHOUT names this library, decoder or kernel. It lets tests, and users with a broken one, do without it.
+bool picksel_is_hidden(const char *name);
 
 // Has the kernel kill this process when its parent ends.
 void picksel_die_with_parent(void);

@@ -22,6 +22,10 @@ package struct Job: Hashable, Sendable, WireValue {
     case compare(Bytes, by: CopyKind)
     /// Make a JPEG of it with no metadata, and no side longer than `side`.
     case export(side: Int, quality: Int, turn: Orientation)
+    /// Have the model look at it.
+    case embed(ModelAccess, turn: Orientation)
+    /// Have the model read this text. The target plays no part.
+    case interpret(String, ModelAccess)
 
     package var givesRecord: Bool { self == .header || self == .sidecar || self == .takeout }
   }
@@ -58,6 +62,8 @@ package struct Job: Hashable, Sendable, WireValue {
     case .trial: bytes.put(8)
     case .compare(let other, let kind): bytes.put(9, other, kind == .exact)
     case .export(let side, let quality, let turn): bytes.put(10, side, quality, turn.rawValue)
+    case .embed(let access, let turn): bytes.put(11, access, turn.rawValue)
+    case .interpret(let text, let access): bytes.put(12, text, access)
     }
   }
 
@@ -78,6 +84,8 @@ package struct Job: Hashable, Sendable, WireValue {
     case 9: goal = .compare(try reader.next(), by: try reader.next() ? .exact : .similar)
     case 10:
       goal = .export(side: try reader.next(), quality: try reader.next(), turn: Orientation(exif: try reader.next()))
+    case 11: goal = .embed(try reader.next(), turn: Orientation(exif: try reader.next()))
+    case 12: goal = .interpret(try reader.next(), try reader.next())
     default: throw Malformed()
     }
   }
@@ -100,6 +108,9 @@ package enum JobOutcome: Sendable {
   case compared(Int, first: UInt64, second: UInt64)
   /// With the reason, if it is smaller than was asked for and the photo is not.
   case encoded(Bytes, shortfall: String?)
+  case vector(ModelAnswer)
+  /// It would for any photo.
+  case modelFailed(String)
   case failed(ReadFailure)
 }
 
@@ -123,6 +134,8 @@ package enum Reply: Sendable, WireValue {
     case .advanced: bytes.put(11)
     case .ended(.compared(let answer, let first, let second)): bytes.put(12, answer, first, second)
     case .ended(.encoded(let jpeg, let shortfall)): bytes.put(13, jpeg, shortfall)
+    case .ended(.vector(let answer)): bytes.put(14, answer)
+    case .ended(.modelFailed(let reason)): bytes.put(15, reason)
     case .ended(.finished): bytes.put(3)
     case .ended(.finishedFromPreview): bytes.put(10)
     case .ended(.record(let record)): bytes.put(4, record)
@@ -153,6 +166,8 @@ package enum Reply: Sendable, WireValue {
       self = .ended(.digest(digest, inode: try reader.next(), modified: try reader.next()))
     case 10: self = .ended(.finishedFromPreview)
     case 11: self = .advanced
+    case 14: self = .ended(.vector(try reader.next()))
+    case 15: self = .ended(.modelFailed(try reader.next()))
     case 13: self = .ended(.encoded(try reader.next(), shortfall: try reader.next()))
     case 12: self = .ended(.compared(try reader.next(), first: try reader.next(), second: try reader.next()))
     default: throw Malformed()

@@ -13,6 +13,8 @@ struct BitmapFinder {
   let keepsThumbnail: Bool
   /// Gets the bitmap, perhaps a rougher one first, with the part of the photo that it shows.
   let deliver: (Bitmap, Box) -> Void
+  /// In place of the checkerboard.
+  var isOverWhite: Bool = false
 
   /// The longer side of a thumbnail that was costly to make, so that it serves other tile sizes too.
   static let thumbnailSide: Int = 512
@@ -136,7 +138,7 @@ struct BitmapFinder {
     let whole: Size = source.size.scaled(by: min(1, max(request.scale(for: source.size), generous)))
     let keeps: Bool =
       remembering && keepsThumbnail && request.region == .unit && whole.area <= Self.largestThumbnail
-    let bitmap: Bitmap = try source.render(keeps ? .unit : part, at: keeps ? whole : target)
+    let bitmap: Bitmap = try source.render(keeps ? .unit : part, at: keeps ? whole : target, overWhite: isOverWhite)
     if rejectingBlack && request.region == .unit && bitmap.meanBrightness < 0.2 {
       throw CodecError("the preview is black")
     }

@@ -24,7 +24,7 @@ package struct Placeholder {
 
   private var size: Size { number % 4 == 0 ? Size(width: 12000, height: 3000) : Size(width: 6000, height: 4000) }
 
-  func perform(_ goal: Job.Goal, deliver: (Bitmap, Box) -> Void) -> JobOutcome {
+  func perform(_ goal: Job.Goal, embedder: Embedder, deliver: (Bitmap, Box) -> Void) -> JobOutcome {
     let scene = Landscape(number: number)
     func whole(in box: Size) -> Bitmap {
       scene.draw(size: BitmapRequest(box: box, fit: .contain).outputSize(for: size), aspect: Extent(size).aspect)
@@ -41,7 +41,9 @@ package struct Placeholder {
     case .header: return .record(record)
     case .likeness: return .likeness(Likeness(bits: whole(in: Worker.likenessBox).perceptualHash))
     case .sharpness: return .sharpness(whole(in: Size(width: 400, height: 400)).sharpness)
-    case .sidecar, .takeout, .trial, .thumbnail, .digest, .compare, .export: return .finished
+    case .embed(let access, _):
+      return (try? embedder.embed(with: access) { (whole(in: Size(width: $0, height: $0)), nil) }) ?? .finished
+    case .sidecar, .takeout, .trial, .thumbnail, .digest, .compare, .export, .interpret: return .finished
     }
   }
 }

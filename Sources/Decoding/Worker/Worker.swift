@@ -11,6 +11,7 @@ package struct Worker {
   private let cache: ThumbnailCache?
   private let send: (Reply) -> Void
   private let comparer: Comparing = Comparing()
+  private let embedder: Embedder = Embedder()
 
   /// The first argument of a worker process. The second, if there is a cache, is its limit.
   package static let flag: String = "--internal-worker"
@@ -65,7 +66,7 @@ package struct Worker {
     switch job.target {
     case .placeholder(let number):
       send(.answered(delay: 0))
-      send(.ended(Placeholder(number: number).perform(job.goal) { send(.bitmap($0, part: $1)) }))
+      send(.ended(Placeholder(number: number).perform(job.goal, embedder: embedder) { send(.bitmap($0, part: $1)) }))
     case .file(let path):
       do { send(try perform(job, onFile: path)) } catch { send(.ended(.failed(error))) }
     }
@@ -119,6 +120,16 @@ package struct Worker {
     case .export(let side, let quality, let turn):
       return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in
         job.isHeavy ? try photo.export(side: side, quality: quality, turn: turn) : nil
+      }
+    case .interpret(let text, let access):
+      send(.answered(delay: 0))
+      return .ended(embedder.interpret(text, with: access))
+    case .embed(let access, let turn):
+      return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in
+        guard job.isHeavy else { return nil }
+        return try embedder.embed(with: access) { side throws(CodecError) in
+          try photo.pictureForModel(shorterSide: side, turn: turn)
+        }
       }
     case .thumbnail: return try makeThumbnail(of: path, isHeavy: job.isHeavy)
     }

@@ -1,9 +1,9 @@
 import Host
 import Photos
 
-/// The index: an SQLite file in the cache folder, with a row for each folder of photos and each pair of files
-/// that has been compared. Nothing in it is believed
-/// without a checksum and a matching stamp, so every failure only means reading the photos again, and is silent.
+/// The index: an SQLite file in the cache folder, with a row for each folder of photos, each pair of files
+/// that has been compared, and each of a model's files. Nothing in it is believed without a checksum and a matching stamp,
+/// so every failure only means reading the files again, and is silent.
 package final class IndexFile: Sendable {
   /// A folder is found by its path, or by its inode if it has been renamed.
   struct FolderKey: Sendable {

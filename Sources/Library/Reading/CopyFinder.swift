@@ -118,7 +118,7 @@ private struct DiskComparer: FileComparer {
 }
 
 extension FileStamp {
-  fileprivate init(_ version: FileVersion) {
+  init(_ version: FileVersion) {
     self.init(
       inode: UInt64(truncatingIfNeeded: version.inode), size: version.size, modified: version.modified,
       changed: version.changed)

@@ -21,6 +21,10 @@ package struct Arrangement: Sendable {
   /// Of the rule's folder.
   package internal(set) var folderPath: Bytes?
   package internal(set) var copies: Copies?
+  /// The rule's.
+  package internal(set) var search: SearchTarget?
+  /// Set if the rule `usesVectors`.
+  package internal(set) var coverage: Coverage?
   /// Each photo's, if the rule goes by date.
   var days: [CalendarDay]?
   /// How many were left out of the answer for not being photos, and the first of them.
@@ -98,6 +102,16 @@ package struct Arrangement: Sendable {
     if let next = survivor.flatMap(self.position(standingFor:)) { return next }
     // Among photos that are all new, there is no end to have been near.
     return (0..<position).lazy.compactMap(earlier.photo(at:)).contains(where: passes) ? max(0, count - 1) : 0
+  }
+
+  /// With a photo that is shown put at another position. It must have no groups.
+  package func moving(_ photo: PhotoID, to position: Int) -> Arrangement {
+    guard var order = shown, let from = order.firstIndex(of: Int32(photo)) else { return self }
+    order.insert(order.remove(at: from), at: min(position, count - 1))
+    var moved: Arrangement = self
+    moved.shown = order
+    if passing?.count == count { moved.passing = order }
+    return moved
   }
 
   /// The photo's position, or that of its stack's cover.

@@ -35,10 +35,23 @@ package struct ArrangementRule: Equatable, Sendable {
   package var presence: Presence = Presence()
   /// Whether only the first few are wanted, so that a photo's place decides whether it is in the answer.
   package var takesFirstFew: Bool = false
+  /// It takes the place of every other order; see `inSearchOrder`.
+  package var search: SearchTarget?
+  /// Whether the photos' vectors are wanted, though there is no search yet.
+  package var preparesSearch: Bool = false
 
   package init() {}
 
   package var isStacking: Bool { wantsStacks || query.mentions(.best) }
+  package var usesVectors: Bool { search != nil || preparesSearch }
+
+  /// Without the orders and headings that a search sets aside.
+  package var inSearchOrder: ArrangementRule {
+    var rule: ArrangementRule = self
+    if search != nil { (rule.chosenSort, rule.grouping, rule.isReversed) = (.given, .flat, false) }
+    return rule
+  }
+
   package var sort: PhotoColumn {
     get { chosenSort ?? (grouping?.isByDate == true ? .taken : .given) }
     set { chosenSort = newValue }
@@ -65,7 +78,7 @@ package struct ArrangementRule: Equatable, Sendable {
   /// Whether it shows every photo as given, which takes no work.
   package var isPlain: Bool {
     query.terms.isEmpty && sort == .given && !isReversed && !wantsStacks && (grouping ?? .flat) == .flat
-      && copyKind == nil
+      && copyKind == nil && !usesVectors
       && folder == nil && !countsFolders && presence == Presence()
   }
 
@@ -74,7 +87,7 @@ package struct ArrangementRule: Equatable, Sendable {
     var sources: Sources = query.sources.union(sort.sources)
     if isStacking || copyKind == .similar { sources.insert(.likeness) }
     if isStacking || soughtCopies != nil { sources.insert(.marks) }
-    if grouping?.isByDate == true { sources.insert(.header) }
+    if grouping?.isByDate == true || usesVectors { sources.insert(.header) }
     if presence.needsChecking { sources.insert(.file) }
     return sources.withPrerequisites
   }

@@ -9,6 +9,7 @@ package struct Arranger {
   /// For groups by date in another order.
   private var timeline: Timeline?
   private var copies: Copies = Copies()
+  private var ranking: Ranking = Ranking()
   /// The filter's, less what lies outside the rule's folder.
   private var verdicts: [Verdict] = []
   private var covers: StackCovers = StackCovers()
@@ -84,7 +85,12 @@ package struct Arranger {
     arrangement.copies = rule.soughtCopies == nil ? nil : copies
     let grouper = Grouper(
       rule, days: dates?.days ?? [], folders: index.folders, copies: arrangement.copies, ranks: fieldRanks(for: input))
-    let passing = grouper.gathering(passingPhotos(by: rule, in: table))
+    var passing = grouper.gathering(passingPhotos(by: rule, in: table))
+    if rule.usesVectors {
+      ranking.update(to: rule.search, from: table)
+      (arrangement.search, arrangement.coverage) = (rule.search, ranking.coverage(of: passing, in: table))
+      if rule.search != nil { passing = ranking.sorted(passing) }
+    }
     var shown = passing
     if rule.isStacking {
       if exchange(&foldedFolder, with: rule.folder) != rule.folder { foldedRevision = -1 }
@@ -103,7 +109,7 @@ package struct Arranger {
     arrangement.groups = grouper.groups(among: shown)
     if dates?.spansYears == true { arrangement.monthStarts = grouper.monthStarts(among: shown) }
     arrangement.leftOut = photos(judged: .leftOut)
-    let tally = tally(for: input, passing: passing)
+    let tally = tally(for: input, passing: passing, coverage: arrangement.coverage)
     arrangement.unranked = tally.unranked
     arrangement.completeness = Completeness(of: input, tally)
     return arrangement
@@ -212,13 +218,18 @@ package struct Arranger {
     return photos.first.map { (verdicts.count(of: verdict), Int($0)) }
   }
 
-  private func tally(for input: ArrangementInput, passing: [Int32]) -> Tally {
+  private func tally(for input: ArrangementInput, passing: [Int32], coverage: Coverage?) -> Tally {
     let table = input.table
     var tally = Tally()
     // Whatever is counted, the answer waits.
     guard Completeness.progress(towards: input.rule, in: table) == nil else { return tally }
     tally.pendingVerdicts = photos(judged: .pending)?.count ?? 0
     tally.doubtful = photos(judged: .unreadable)
+    tally.coverage = coverage
+    if input.rule.search != nil, input.rule.takesFirstFew, tally.doubtful == nil {
+      let unplaced: [PhotoID] = coverage?.failed.filter { table.searchFailure(of: $0)?.kind == .unreadable } ?? []
+      tally.doubtful = unplaced.first.map { (unplaced.count, $0) }
+    }
     for members in input.rule.isStacking ? covers.stacks.groups : [] {
       tally.stackMembers += members.count
       tally.unranked += members.lazy.filter { table.sharpness(of: $0).isPending }

@@ -20,6 +20,7 @@ struct Tally {
   var pendingVerdicts: Int = 0
   var stackMembers: Int = 0
   var unranked: [PhotoID] = []
+  var coverage: Coverage?
   /// The photos that may or may not belong in the answer, or whose place in it is not known.
   var doubtful: (count: Int, first: PhotoID)?
 }
@@ -44,6 +45,8 @@ package enum Completeness: Equatable, Sendable {
       self = .waiting(nil)
     } else if let kind = input.rule.soughtCopies, !table.hasCurrentCopies(kind) {
       self = .waiting(table.copyProgress)
+    } else if let coverage = tally.coverage, coverage.done < coverage.total {
+      self = .waiting(Progress(task: "searching", done: coverage.done, total: coverage.total))
     } else if tally.pendingVerdicts > 0 {
       self = .waiting(nil)
     } else if let doubtful = tally.doubtful {
@@ -86,6 +89,7 @@ package enum Completeness: Equatable, Sendable {
     if input.rule.soughtCopies != nil, let doubt = table.copySets?.doubt(about: photo, in: table) {
       return "\(id): \(doubt)"
     }
+    if let failure = table.searchFailure(of: photo), failure.kind == .unreadable { return "\(id): \(failure.reason)" }
     if let doubt = table.dateDoubt(of: photo) { return doubt }
     if let record = table.headers[photo].known, record.lacksLibrary { return "\(id): \(record.problem ?? "")" }
     let measure = table.likenesses[photo].failure ?? table.sharpness(of: photo).failure

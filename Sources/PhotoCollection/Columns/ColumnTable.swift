@@ -32,6 +32,7 @@ extension PhotoColumn {
     .modified,
     .edited,
     .sharpness,
+    .score,
     .random,
   ]
 }

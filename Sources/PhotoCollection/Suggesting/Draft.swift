@@ -8,10 +8,8 @@ struct Draft {
   let words: [String]
   let key: TermHead.Key?
 
-  private static let mostWords: Int = 4
-
   /// Nil unless it ends in a plain word or in a term's value, which may be empty.
-  init?(_ text: String) {
+  init?(_ text: String, mostWords: Int = 4) {
     let characters = [Character](text)
     var starts: [Int] = []
     var isQuoted: Bool = false
@@ -33,7 +31,7 @@ struct Draft {
       return
     }
     guard var found = Self.plainWord(characters[start...]).map({ [$0] }) else { return nil }
-    while !isNegated, found.count < Self.mostWords, let earlier = starts.popLast(),
+    while !isNegated, found.count < mostWords, let earlier = starts.popLast(),
       let word = Self.plainWord(characters[earlier..<start]),
       // In `NOT a b` and `camera: a b`, the first word belongs to what is before it.
       !["NOT", "!", ":", ",", "=", "<", ">"].contains(where: String(characters[..<earlier]).trimmed.hasSuffix)

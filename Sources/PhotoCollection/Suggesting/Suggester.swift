@@ -9,6 +9,8 @@ package struct Suggestion: Equatable, Sendable {
   package let count: Int
   /// Whether more may, once they have been read.
   package let isPartial: Bool
+  /// Set if it is no term but a search by meaning for these words, among what `text` lets through.
+  package var search: String?
 }
 
 package struct Suggestions: Equatable, Sendable {
@@ -44,7 +46,12 @@ struct Suggester {
   }
 
   mutating func suggestions(for typed: String) -> Suggestions? {
-    let found: [Suggestion] = Draft(typed).map { offers(for: $0) } ?? []
+    var found: [Suggestion] = Draft(typed).map { offers(for: $0) } ?? []
+    if let draft = Draft(typed, mostWords: .max), draft.key == nil, (try? Query(parsing: draft.head)) != nil,
+      draft.head.last != "!", case let words = draft.words.joined(separator: " "), words.count > 1
+    {
+      found.append(Suggestion(terms: "\\" + words, text: draft.head.trimmed, count: 0, isPartial: false, search: words))
+    }
     return wasSuperseded
       ? nil : Suggestions(typed: typed, offers: found, isFinal: Suggestions.areFinal(in: judge.table))
   }

@@ -18,6 +18,10 @@ package struct PhotoTable: Sendable {
   /// From the last search, which may have been of an earlier `filesRevision`.
   package private(set) var copySets: CopySets?
   package private(set) var copyProgress: Progress?
+  /// The search that gives the scores.
+  package var searchTarget: SearchTarget?
+  /// The seconds that pass for each photo that the model looks at.
+  package private(set) var searchPace: Double?
   /// What `--table` has read.
   package private(set) var rows: TableRows?
   /// How many of the photos that are present and have been read have each class, by its folded name.
@@ -28,6 +32,7 @@ package struct PhotoTable: Sendable {
   private(set) var headers: PagedArray<TableCell<FactRecord>> = PagedArray(unwritten: .pending)
   private(set) var likenesses: PagedArray<TableCell<Likeness>> = PagedArray(unwritten: .pending)
   private(set) var sharpnesses: PagedArray<TableCell<Double>> = PagedArray(unwritten: .pending)
+  private(set) var vectors: PagedArray<TableCell<PictureVector>> = PagedArray(unwritten: .pending)
   private var marksCells: PagedArray<MarksCell> = PagedArray(unwritten: .pending)
   private var decodeFailures: PagedArray<String?> = PagedArray(unwritten: nil)
   private var albums: [String: TableCell<AlbumMembers>] = [:]
@@ -66,6 +71,7 @@ package struct PhotoTable: Sendable {
   }
 
   package func sharpness(of photo: PhotoID) -> TableCell<Double> { sharpnesses[photo] }
+  package func searchFailure(of photo: PhotoID) -> ReadFailure? { vectors[photo].failure }
   package func members(ofAlbum name: String) -> TableCell<AlbumMembers> { albums[name] ?? .pending }
   package func taken(of photo: PhotoID) -> TableCell<CaptureTime?> { cell(.taken, of: photo).map(\.time) }
   package func kind(of photo: PhotoID) -> TableCell<ItemKind> { headers[photo].map(\.kind) }
@@ -217,6 +223,14 @@ extension PhotoTable {
     revision += 1
   }
 
+  /// That of a photo which has changed since is dropped.
+  package mutating func setVectors(_ found: [(subject: SearchSubject, vector: TableCell<PictureVector>)], pace: Double?)
+  {
+    for (subject, vector) in found where isCurrent(subject) { vectors[subject.photo] = vector }
+    searchPace = pace ?? searchPace
+    revision += 1
+  }
+
   package mutating func setDecodeFailure(_ reason: String?, of photo: PhotoID) { decodeFailures[photo] = reason }
 
   package mutating func setMembers(_ members: TableCell<AlbumMembers>, ofAlbum name: String) {
@@ -233,6 +247,8 @@ extension PhotoTable {
   }
 
   mutating func setFacts(from row: PhotoRow) {
+    let searched: SearchSubject? = vectors[row.photo].isPending ? nil : searchSubject(row.photo)
+    defer { if let searched, !isCurrent(searched) { vectors[row.photo] = .pending } }
     // What the index remembers never replaces what the file has been seen to be.
     if row.file.known?.isVerified != false || files[row.photo].isPending {
       if !row.file.isPending, files[row.photo].known?.version(at: []) != row.file.known?.version(at: []) {

@@ -44,7 +44,8 @@ extension PickerState {
   package var showsPanoramasOnly: Bool { arranging.viewBeforePanoramas != nil }
 
   package var rule: ArrangementRule {
-    var rule = settings.rule
+    var rule = settings.rule.inSearchOrder
+    rule.preparesSearch = preparesSearch
     rule.query.terms += untypedTerms.terms
     rule.countsFolders = folderPanel != nil
     return rule
@@ -92,14 +93,16 @@ extension PickerState {
       return
     }
     arranging.revision += 1
-    let hasNewBest: Bool = rule.isRanked && rule.query != arranging.rule?.query
+    let hasNewBest: Bool =
+      (rule.isRanked || rule.search != nil) && rule.query != arranging.rule?.query
+      || rule.search != nil && rule.search != arranging.rule?.search
     if hasNewBest || (rule.folder != arranging.rule?.folder && folderPanel != nil) {
       arranging.topRevision = arranging.revision
     }
     // A mark that hides a photo also moves the focus, and the next arrow must start from there.
     if rule == arranging.rule || photos.count <= Self.fewPhotos { arranging.strictRevision = arranging.revision }
     if rule.query != arranging.rule?.query || rule.folder != arranging.rule?.folder
-      || rule.presence != arranging.rule?.presence
+      || rule.presence != arranging.rule?.presence || rule.search != arranging.rule?.search
     {
       arranging.queryRevision = arranging.revision
     }
@@ -108,7 +111,8 @@ extension PickerState {
   }
 
   /// The focus stays on its photo, or goes to the next one that is still shown.
-  mutating func adopt(_ next: Arrangement) {
+  mutating func adopt(_ made: Arrangement) {
+    let next: Arrangement = holdingFocus(in: made)
     let oldFocus = focus
     let isAllNew: Bool = arrangement.revision < arranging.topRevision
     focus = aim == .top || isAllNew ? 0 : next.position(following: focus, in: arrangement)
@@ -129,6 +133,7 @@ extension PickerState {
       guard !isArrangementBehind else { return }
       if let position = arrangement.position(standingFor: photo) { setFocus(position) }
       aim = .user
+      returnToPlaceBeforeSearch()
     }
   }
 

@@ -49,6 +49,7 @@ extension PickerState {
     case .compare: closeComparison()
     case .loupe: toggleLoupe()
     case .browse where showsDetails && !steersFolders: toggleDetails()
+    case .browse where settings.rule.search != nil && !steersFolders: leaveSearch()
     case .browse where folderPanel != nil || settings.rule.folder != nil: leaveFolders()
     case .browse: if selection.isEmpty { finish(.cancelled) } else { sheet = .confirmCancel(CancelQuestion()) }
     }

@@ -32,6 +32,8 @@ package struct Typeahead: Sendable {
     case saving(then: Step)
     /// For a command, and then for a look at its files. Esc stops it, and the wait goes on until it has.
     case command
+    /// For the first results of a search by meaning.
+    case search
   }
 
   package internal(set) var wait: Wait?
@@ -57,6 +59,7 @@ extension PickerState {
     case .date: hasReadAll
     case .list(let step): step == nil ? hasReadAll : photos.isListComplete
     case .saving: isSavingOver
+    case .search: hasSearchResults
     case .suggestions: suggestions?.typed == draft && suggestions?.isFinal == true
     case .marks(let chosen, _): !chosen.reversed().contains { photos.marks(of: $0).rest.isPending }
     case .stack(let photo): canKeep(photo)
@@ -73,6 +76,7 @@ extension PickerState {
         typeahead.held = []
         return effects.append(.command(.stop))
       }
+      if key == .escape && typeahead.wait == .search { return stopWaitingForSearch() }
       if key == .escape { return giveUp(saying: Notice("Gave up waiting")) }
       if worksEverywhere(key) { return press(key) }
     }
@@ -94,7 +98,7 @@ extension PickerState {
     case .suggestions: passToSheet(.key(.tab))
     case .albums: passToSheet(.key(.enter))
     case .list(let step?), .saving(let step): queue([step])
-    case .operation, .command, .list(nil): break
+    case .operation, .command, .search, .list(nil): break
     case nil: if let input = typeahead.held.popFirst() { take(input) }
     }
   }
@@ -127,6 +131,16 @@ extension PickerState {
     !isArrangementBehind && arrangement.tableRevision >= photos.revision && !arrangement.completeness.isWaiting
   }
 
+  var holdsKeysForPhotos: Bool {
+    typeahead.held.contains { input in
+      switch input {
+      case .key(let key): settings.keymap[key]?.steps.contains(where: Self.actsOnPhoto) == true
+      case .step(let step): Self.actsOnPhoto(step.binding)
+      case .paste: false
+      }
+    }
+  }
+
   /// Among many photos a new order takes long enough to notice, and meanwhile keys act on the one that shows.
   private func needsNextArrangement(_ input: TypedInput) -> Bool {
     if case .step(let step) = input {
@@ -134,6 +148,7 @@ extension PickerState {
         || (arrangement.revision < arranging.queryRevision && Self.actsOnPhoto(step.binding))
     }
     if case .filter = sheet { return false }
+    if case .search = sheet { return false }
     if arrangement.revision < arranging.strictRevision { return true }
     guard case .key(let key) = input else { return false }
     if steersFolders && sheet == nil && arrangement.folders == nil && !worksEverywhere(key) { return true }
@@ -154,5 +169,6 @@ extension PickerState {
   private static let actionsOnNoPhoto: Set<Action> = [
     .up, .down, .left, .right, .pageUp, .pageDown, .first, .last, .back, .abort, .nextView, .larger, .smaller, .details,
     .loupe, .jump, .filter, .nextSort, .reverse, .panoramas, .stack, .help, .redraw, .suspend, .folders, .leave,
+    .search,
   ]
 }

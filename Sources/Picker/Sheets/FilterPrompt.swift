@@ -23,11 +23,15 @@ package struct FilterPrompt: SheetState {
   }
 
   package var isSound: Bool { mistake == nil && complaint == nil }
+  package var takenSearch: String? { taken.flatMap { $0.among.offers[$0.index].search } }
+
   var draft: String { taken?.among.typed ?? field.text }
 
   mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
     switch input {
-    case .key(.enter): return isSound ? .keepFilter(field.text.trimmed) : .stay
+    case .key(.enter):
+      if let words = takenSearch { return .search(.text(words), from: original.focus) }
+      return isSound ? .keepFilter(field.text.trimmed) : .stay
     case .key(.escape): return .restoreFilter(original.text, focus: original.focus)
     case .key(.tab) where taken == nil && context.suggestions?.typed != draft: return .waitForSuggestions
     case .key(.tab): return take(taken.map { $0.index + 1 } ?? 0, in: context)
@@ -52,6 +56,10 @@ package struct FilterPrompt: SheetState {
     }
     let place: Int = (index + among.offers.count) % among.offers.count
     defer { taken = (among, place) }
+    if among.offers[place].search != nil {
+      (field, mistake, complaint) = (TextField(among.typed), nil, nil)
+      return .filter(among.offers[place].text)
+    }
     return edit(to: TextField(among.offers[place].text + " "), in: context)
   }
 
@@ -70,6 +78,7 @@ package struct FilterPrompt: SheetState {
   private mutating func edit(to edited: TextField, in context: SheetContext) -> SheetIntent {
     if edited.text != field.text { (taken, recalled, movesFocus) = (nil, nil, false) }
     field = edited
+    guard takenSearch == nil else { return .stay }
     (mistake, complaint) = (nil, nil)
     do {
       let query = try Query(parsing: field.text)

@@ -9,6 +9,8 @@ package enum Sheet: Sendable {
   case confirmCancel(CancelQuestion)
   case jump(JumpPrompt)
   case filter(FilterPrompt)
+  case search(SearchPrompt)
+  case modelOffer(ModelOffer)
   case edit(EditForm)
   case tags(TagForm)
   case classes(ClassChooser)
@@ -29,6 +31,8 @@ package enum Sheet: Sendable {
     case .confirmCancel(let state): return pass(to: state, Sheet.confirmCancel)
     case .jump(let state): return pass(to: state, Sheet.jump)
     case .filter(let state): return pass(to: state, Sheet.filter)
+    case .search(let state): return pass(to: state, Sheet.search)
+    case .modelOffer(let state): return pass(to: state, Sheet.modelOffer)
     case .edit(let state): return pass(to: state, Sheet.edit)
     case .tags(let state): return pass(to: state, Sheet.tags)
     case .classes(let state): return pass(to: state, Sheet.classes)
@@ -77,6 +81,9 @@ enum SheetIntent {
   case keepFilter(String)
   /// Tab is pressed again once they have come.
   case waitForSuggestions
+  /// Nil ends any. The photo is where Esc goes back to, if not the focused one.
+  case search(Search?, from: PhotoID? = nil)
+  case download, stopDownloading
   case jumpToPeriod(Period)
   case restoreFilter(String, focus: PhotoID?)
   case mark([PhotoID], Marks, tags: TagChange = TagChange())
@@ -122,6 +129,14 @@ extension PickerState {
       pastQueries = pastQueries.filter { $0 != text } + [text]
       effects.append(.rememberQuery(text))
     case .waitForSuggestions: typeahead.wait = .suggestions
+    case .search(let search, let photo):
+      sheet = nil
+      if let search { begin(search, from: photo) } else { leaveSearch() }
+    case .download: effects.append(.search(.download))
+    case .stopDownloading:
+      sheet = nil
+      effects.append(.search(.stopDownloading))
+      say("Stopped: the next download goes on from there")
     case .jumpToPeriod(let period):
       sheet = nil
       jump(to: period)

@@ -25,7 +25,9 @@ extension Painter {
 
   /// In at most two rows, which hold the one that is taken.
   private func chips(_ offers: [Suggestion], taken: Int?) -> any View {
-    func count(_ offer: Suggestion) -> String { offer.count == 0 ? "" : "\(offer.count)\(offer.isPartial ? "+" : "") " }
+    func count(_ offer: Suggestion) -> String {
+      offer.search != nil ? "by meaning " : offer.count == 0 ? "" : "\(offer.count)\(offer.isPartial ? "+" : "") "
+    }
     var rows: [[Int]] = [[]]
     var room: Int = screen.width - 6
     for (index, offer) in offers.enumerated() {

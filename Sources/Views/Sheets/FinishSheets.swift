@@ -5,7 +5,7 @@ import Photos
 import Picker
 
 extension Painter {
-  private static let sheetWidth: Int = 58
+  static let sheetWidth: Int = 58
 
   func finishForm(_ form: FinishForm) -> any View {
     func row(_ label: String, _ part: FinishForm.Part, _ value: any View) -> any View {
@@ -72,18 +72,13 @@ extension Painter {
   }
 
   private func progressView(_ progress: OperationProgress?) -> any View {
-    let width: Int = max(1, min(Self.sheetWidth, screen.width - 6))
-    let filled = Int((progress?.fraction ?? 0) * Double(width))
-    return Column {
+    Column {
       Row {
         Text(progress.map { "\($0.done) of \($0.total)" } ?? "Starting…", theme.plain)
         Spacer()
         progress?.secondsLeft.map { Text(timeLeft($0), theme.muted) }
       }
-      Row {
-        Text(String(repeating: "━", count: filled), theme.heading)
-        Text(String(repeating: "─", count: width - filled), theme.faint)
-      }
+      progressBar(progress?.fraction ?? 0)
     }
   }
 
@@ -103,7 +98,7 @@ extension Painter {
 }
 
 extension FileOperation.Kind {
-  fileprivate var title: String { rawValue.prefix(1).uppercased() + rawValue.dropFirst() }
+  fileprivate var title: String { rawValue.capitalizedStart }
 
   fileprivate var explanation: String {
     switch self {

@@ -29,6 +29,8 @@ extension Painter {
     case .filter(let prompt):
       cover(with: filterHelp(for: prompt), .bottomLeading)
       canvas.frame.urgentRows += canvas.frame.covers.last?.rows ?? 0..<0
+    case .search: cover(with: searchHelp, .bottomLeading)
+    case .modelOffer(let offer): present("Search by meaning", modelOffer(offer))
     case .jump, nil: break
     }
   }
@@ -44,6 +46,15 @@ extension Painter {
   private mutating func cover(with view: any View, _ alignment: Alignment) {
     let area: Rect = canvas.place(view.background(theme.bar).hotspot(.inert), in: screen.inset(x: 0, y: 1), alignment)
     canvas.frame.covers.append(area)
+  }
+
+  func progressBar(_ fraction: Double) -> any View {
+    let width: Int = max(1, min(Self.sheetWidth, screen.width - 6))
+    let filled = Int(fraction * Double(width))
+    return Row {
+      Text(String(repeating: "━", count: filled), theme.heading)
+      Text(String(repeating: "─", count: width - filled), theme.faint)
+    }
   }
 
   private func help(_ columns: [[HelpLine]], rows: Range<Int>) -> any View {

@@ -1,0 +1,56 @@
+import CProducts
+import Host
+
+/// What does the matrix products.
+package enum Engine: String, Sendable {
+  case kernel = "the AVX2 kernel"
+  case openBLAS = "OpenBLAS"
+
+  /// Those that work here. Asking opens OpenBLAS.
+  package static var available: [Engine] {
+    (picksel_has_kernel() ? [.kernel] : []) + (picksel_open_blas() ? [.openBLAS] : [])
+  }
+
+  /// Where there are two, each is timed on a product like the model's.
+  package static func fastest() throws(ModelError) -> Engine {
+    let engines: [Engine] = available
+    guard let first = engines.first else {
+      throw ModelError("on this processor a search needs OpenBLAS: install libopenblas0")
+    }
+    guard engines.count > 1 else { return first }
+    let (inputs, weights) = (Matrix(rows: 96, columns: 512), Matrix(rows: 256, columns: 512))
+    for matrix in [inputs, weights] { matrix[0].update(repeating: 0.5, count: matrix.rows * matrix.columns) }
+    let packed: UnsafeMutableRawPointer = .allocate(byteCount: packedSize(of: weights), alignment: 64)
+    defer { packed.deallocate() }
+    pack(weights, into: packed)
+    let output = Matrix(rows: inputs.rows, columns: weights.rows)
+    let times: [Double] = engines.map { engine in
+      (0..<5).reduce(.infinity) { best, _ in
+        let start: Double = Clock.processorTime
+        engine.multiply(inputs, by: weights, packed: packed, into: output)
+        return min(best, Clock.processorTime - start)
+      }
+    }
+    return times[1] < times[0] ? engines[1] : first
+  }
+
+  package static func packedSize(of weights: Matrix) -> Int { picksel_packed_size(weights.rows, weights.columns) }
+
+  /// For the kernel.
+  package static func pack(_ weights: Matrix, into packed: UnsafeMutableRawPointer) {
+    withExtendedLifetime(weights) { picksel_pack_weights(weights.forC, packed) }
+  }
+
+  /// `weights` has a row for each column of the output. The kernel packs them as it goes, unless they come `packed`.
+  package func multiply(_ inputs: Matrix, by weights: Matrix, packed: UnsafeRawPointer? = nil, into output: Matrix) {
+    withExtendedLifetime((inputs, weights, output)) {
+      switch self {
+      case .openBLAS: picksel_blas_product(inputs.forC, weights.forC, output.forC)
+      case .kernel:
+        guard picksel_kernel_product(inputs.forC, weights.forC, packed, output.forC) else {
+          fatalError("out of memory")
+        }
+      }
+    }
+  }
+}

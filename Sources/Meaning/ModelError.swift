@@ -1,0 +1,6 @@
+/// Why a model cannot be used.
+package struct ModelError: Error, Equatable {
+  package let reason: String
+
+  init(_ reason: String) { self.reason = reason }
+}

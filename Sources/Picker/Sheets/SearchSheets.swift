@@ -1,0 +1,41 @@
+import PhotoCollection
+import Photos
+
+/// What to search for, being typed.
+package struct SearchPrompt: SheetState {
+  package private(set) var field: TextField
+
+  init(text: String) { field = TextField().inserting(text) }
+
+  mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
+    switch input {
+    case .key(.enter): return .search(field.text.trimmed.nonEmpty.map(Search.text))
+    case .key(.escape): return .close
+    case .key(let key): field = field.handling(key)
+    case .paste(let text): field = field.inserting(text)
+    case .click, .wheel, .albums: break
+    }
+    return .stay
+  }
+}
+
+/// Offers to download the model that a search needs, and shows how that goes.
+package struct ModelOffer: SheetState {
+  package enum Stage: Sendable {
+    /// With the reason, if a download has failed.
+    case asking(failure: String?)
+    case downloading(Progress?)
+  }
+
+  let search: Search
+  package let bytes: Int
+  package var stage: Stage = .asking(failure: nil)
+
+  mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
+    guard case .key(let key) = input else { return .stay }
+    guard case .asking = stage else { return key == .escape ? .stopDownloading : .stay }
+    guard key == "y" || key == "Y" else { return ["n", "N", "q", .escape].contains(key) ? .close : .stay }
+    stage = .downloading(nil)
+    return .download
+  }
+}
