@@ -123,12 +123,15 @@ AVX2 static void pack_inputs(picksel_matrix inputs, input_tile *tile) {
 AVX2 static inline void add_block(const input_tile *tile, const __m256i_u *weights, long pairs, __m256_u *outputs) {
   __v8su sums[TILE][2] = {0};
   _Pragma("unroll 2") for (long pair = 0; pair < pairs; pair++) {
+    __builtin_prefetch((const char *)(tile + 1) + pair * TILE * sizeof(int32_t));
     __m256i left = weights[2 * pair], right = weights[2 * pair + 1];
     _Pragma("unroll") for (int row = 0; row < TILE; row++) {
       __m256i input = _mm256_set1_epi32(tile->pairs[row][pair]);
-      sums[row][0] += (__v8su)_mm256_madd_epi16(input, left);
-      sums[row][1] += (__v8su)_mm256_madd_epi16(input, right);
-      // Left alone, the compiler gathers the products first, and then has too few registers for the sums.
+      __m256i first = _mm256_madd_epi16(input, left), second = _mm256_madd_epi16(input, right);
+      // These pin the order: both products, then both sums. Left alone, the compiler runs out of registers.
+      __asm__ volatile("" : "+x"(first), "+x"(second));
+      sums[row][0] += (__v8su)first;
+      sums[row][1] += (__v8su)second;
       __asm__ volatile("" : "+x"(sums[row][0]), "+x"(sums[row][1]));
     }
   }

@@ -103,7 +103,8 @@ private func benchQuery(in sandbox: Sandbox) throws {
       terminal.type("<Enter>")
       try terminal.wait("the best, with all searched") {
         let text = terminal.screen.text
-        return text.contains("IMG_0\(index)9999") && text.contains("best first") && !text.contains("searched")
+        return text.firstMatch(of: /IMG_\d+/)?.output == "IMG_0\(index)9999" && text.contains("best first")
+          && !text.contains("searched")
       }
     }
   }
