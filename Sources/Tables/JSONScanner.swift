@@ -1,6 +1,6 @@
 import Photos
 
-/// Reads one line of JSON in place, by RFC 8259. It also takes the `NaN` and `Infinity` that Python writes.
+/// Reads JSON in place, by RFC 8259. It also takes the `NaN` and `Infinity` that Python writes.
 struct JSONScanner {
   enum Problem: Error {
     /// At this offset, where something else belongs.
@@ -165,7 +165,7 @@ struct JSONScanner {
   /// 0 at the end.
   @inline(__always) private var next: UInt8 { offset < bytes.count ? bytes[offset] : 0 }
 
-  @inline(__always) private mutating func skipBlanks() { while next.isBlank { offset += 1 } }
+  @inline(__always) private mutating func skipBlanks() { while next.isBlank || next.endsLine { offset += 1 } }
 
   @inline(__always) private mutating func skip(_ sign: Unicode.Scalar) -> Bool {
     skipBlanks()

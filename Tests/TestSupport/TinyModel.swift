@@ -9,7 +9,16 @@ package struct TinyModel {
   package var type = "F32"
   package static let words = ["dog", "beach", "on", "a", "red", "car"]
   package static let settings = Bytes(
-    #"{"text_config": {"hidden_size": 36, "num_attention_heads": 2}, "vision_config": {"hidden_size": 36, "num_attention_heads": 3}}"#
+    """
+    {
+      "text_config": {"hidden_size": 36, "num_attention_heads": 2},\r
+      "vision_config": {
+        "hidden_size": 36,
+        "num_attention_heads": 3
+      }
+    }
+
+    """
   )
 
   package init(seed: Int = 1, width: Int = 36, hidden: Int = 300) {
