@@ -31,7 +31,8 @@ package enum Engine: String, Sendable {
         return min(best, Clock.processorTime - start)
       }
     }
-    return times[1] < times[0] ? engines[1] : first
+    // A timing this short is noisy, and the two differ in a score's fourth digit, so only a clear lead counts.
+    return times[1] < 0.8 * times[0] ? engines[1] : first
   }
 
   package static func packedSize(of weights: Matrix) -> Int { picksel_packed_size(weights.rows, weights.columns) }
