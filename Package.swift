@@ -1,11 +1,22 @@
 // swift-tools-version: 6.2
+import Foundation
 import PackageDescription
 
+/// Links a library in, where Debian and Ubuntu keep an archive of it. libjpeg has another name and layout on each, and
+/// conda's ncurses crashes when it is mixed with the system's.
+func linkedIn(_ name: String) -> LinkerSetting {
+  let archives: [String] = ["x86_64", "aarch64"].map { "/usr/lib/\($0)-linux-gnu/lib\(name).a" }
+  return .linkedLibrary(archives.contains(where: FileManager.default.fileExists) ? ":lib\(name).a" : name)
+}
+
 /// Pixel loops run 200 times slower unoptimized, so *hot* targets are optimized in debug builds too.
-func module(_ name: String, in folder: String = "Sources", imports: [String] = [], isHot: Bool = false) -> Target {
+func module(
+  _ name: String, in folder: String = "Sources", imports: [String] = [], isHot: Bool = false,
+  links: [LinkerSetting] = []
+) -> Target {
   .target(
     name: name, dependencies: imports.map { .target(name: $0) }, path: "\(folder)/\(name)",
-    swiftSettings: isHot ? [.unsafeFlags(["-O"], .when(configuration: .debug))] : [])
+    swiftSettings: isHot ? [.unsafeFlags(["-O"], .when(configuration: .debug))] : [], linkerSettings: links)
 }
 
 let sources: [Target] = [
@@ -13,20 +24,22 @@ let sources: [Target] = [
   .systemLibrary(name: "CNcurses"),
   .systemLibrary(name: "CSQLite"),
   .systemLibrary(name: "CXXHash"),
-  .target(name: "CCodecs", dependencies: ["CSystem"], linkerSettings: ["jpeg", "png", "z"].map { .linkedLibrary($0) }),
-  module("CSystem"),
+  .target(
+    name: "CCodecs", dependencies: ["CSystem"], cSettings: [.unsafeFlags(["-O2"])],
+    linkerSettings: [linkedIn("jpeg"), .linkedLibrary("png"), .linkedLibrary("z")]),
+  .target(name: "CSystem", cSettings: [.unsafeFlags(["-O2"])]),
   .target(name: "CProducts", dependencies: ["CSystem"], cSettings: [.unsafeFlags(["-O2"])]),
   module("Geometry", isHot: true),
   module("Host", imports: ["CSystem"], isHot: true),
   module("Input", imports: ["Geometry"]),
-  module("Scrolling", imports: ["Geometry"]),
-  module("Pixels", imports: ["Geometry"], isHot: true),
-  module("Photos", imports: ["Geometry"], isHot: true),
+  module("Scrolling", imports: ["Geometry", "Host"]),
+  module("Pixels", imports: ["Geometry", "Host"], isHot: true),
+  module("Photos", imports: ["Geometry", "Host"], isHot: true),
   module("Tables", imports: ["Geometry", "Photos"], isHot: true),
   module("Meaning", imports: ["CProducts", "Geometry", "Host", "Photos", "Pixels", "Tables"], isHot: true),
-  module("Codecs", imports: ["CCodecs", "Geometry", "Pixels"], isHot: true),
+  module("Codecs", imports: ["CCodecs", "Geometry", "Host", "Pixels"], isHot: true),
   module("Metadata", imports: ["CExpat", "CSQLite", "Codecs", "Geometry", "Photos"], isHot: true),
-  module("PhotoCollection", imports: ["CSystem", "Geometry", "Metadata", "Photos", "Tables"], isHot: true),
+  module("PhotoCollection", imports: ["CSystem", "Geometry", "Host", "Metadata", "Photos", "Tables"], isHot: true),
   module("Graphics", imports: ["CSystem", "Codecs", "Geometry", "Host", "Pixels"], isHot: true),
   module(
     "Decoding",
@@ -39,8 +52,11 @@ let sources: [Target] = [
   ),
   module("Picker", imports: ["Geometry", "Input", "PhotoCollection", "Photos", "Scrolling", "Tables"]),
   module(
-    "Views", imports: ["Geometry", "Graphics", "PhotoCollection", "Photos", "Picker", "Pixels", "Scrolling", "Tables"]),
-  module("Terminal", imports: ["CNcurses", "CSystem", "Geometry", "Graphics", "Host", "Input", "Pixels"], isHot: true),
+    "Views",
+    imports: ["Geometry", "Graphics", "Host", "PhotoCollection", "Photos", "Picker", "Pixels", "Scrolling", "Tables"]),
+  module(
+    "Terminal", imports: ["CNcurses", "CSystem", "Geometry", "Graphics", "Host", "Input", "Pixels"], isHot: true,
+    links: ["ncursesw", "tinfo"].map(linkedIn)),
   module(
     "App",
     imports: [
@@ -48,7 +64,7 @@ let sources: [Target] = [
       "Picker",
       "Pixels", "Scrolling", "Tables", "Terminal", "Views",
     ]),
-  .executableTarget(name: "picksel", dependencies: ["App"]),
+  .executableTarget(name: "picksel", dependencies: ["App", "Host"]),
 ]
 
 /// SwiftPM rebuilds a target only for changes in what it names, so the tests name everything.

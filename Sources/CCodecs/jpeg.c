@@ -1,3 +1,4 @@
+#include "eighth/picture.h"
 #include "loading.h"
 
 #include <setjmp.h>
@@ -106,6 +107,22 @@ picksel_rows *picksel_open_jpeg(const uint8_t *data, size_t length, int eighths,
     jpeg_crop_scanline(codec, &jpeg->first_column, &count);
   }
   return &jpeg->rows;
+}
+
+picksel_rows *picksel_open_jpeg_eighth(const uint8_t *data, size_t length) {
+  struct jpeg_decompress_struct codec = {0};
+  failure errors;
+  codec.err = catch_errors(&errors);
+  if (setjmp(errors.escape)) {
+    jpeg_destroy_decompress(&codec);
+    return NULL;
+  }
+  jpeg_create_decompress(&codec);
+  jpeg_mem_src(&codec, data, length);
+  jpeg_read_header(&codec, TRUE);
+  picksel_rows *rows = picksel_read_eighth(&codec);
+  jpeg_destroy_decompress(&codec);
+  return rows;
 }
 
 uint8_t *picksel_encode_jpeg(const uint32_t *pixels, int width, int height, int quality, bool halves_colour,

@@ -1,4 +1,6 @@
 // Opening libraries at run time.
+#pragma once
+
 #include "CCodecs.h"
 #include "CSystem.h"
 

@@ -32,3 +32,24 @@ void picksel_keep_lesser(void *bytes, const void *others, size_t length) {
   }
   for (; index < length; index++) first[index] = second[index] < first[index] ? second[index] : first[index];
 }
+
+bool picksel_end_lines(void *bytes, size_t length) {
+  uint8_t *text = bytes;
+  lanes odd = {0}, some, next;
+  size_t index = 0;
+  for (; index + sizeof some < length; index += sizeof some) {
+    memcpy(&some, text + index, sizeof some);
+    memcpy(&next, text + index + 1, sizeof next);
+    odd |= (lanes)((next == '\n') & ((some == ' ') | (some == '\t') | (some == '\r')));
+    some &= (lanes)(some != '\n');
+    memcpy(text + index, &some, sizeof some);
+  }
+  bool is_odd = false;
+  for (size_t lane = 0; lane < sizeof odd; lane++) is_odd |= odd[lane];
+  for (; index < length; index++) {
+    uint8_t byte = text[index];
+    is_odd |= index + 1 < length && text[index + 1] == '\n' && (byte == ' ' || byte == '\t' || byte == '\r');
+    if (byte == '\n') text[index] = 0;
+  }
+  return is_odd;
+}

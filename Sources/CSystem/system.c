@@ -112,3 +112,5 @@ int picksel_lock_byte(int descriptor, int64_t offset) {
 }
 
 void picksel_die_with_parent(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+void picksel_widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }

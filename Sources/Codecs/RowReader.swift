@@ -11,6 +11,11 @@ package final class RowReader {
     self.rows = rows
   }
 
+  /// Nil if libjpeg must decode it.
+  package convenience init?(eighthOfJPEG bytes: [UInt8]) {
+    try? self.init(picksel_open_jpeg_eighth(bytes, bytes.count))
+  }
+
   package convenience init(png descriptor: Int32) throws(CodecError) { try self.init(picksel_open_png(descriptor)) }
 
   /// `alpha` says which of the bands after the colours is alpha.

@@ -35,7 +35,7 @@ package struct ThumbnailCache: Sendable {
   package let limit: Int
 
   /// Changing the entries' format or the way that thumbnails are made needs a new number.
-  private static let version: Int = 3
+  private static let version: Int = 4
   private static let shardCount: Int = 256
 
   package init(folder: Bytes, limit: Int = Limits.cacheBytes) {

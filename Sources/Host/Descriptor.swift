@@ -8,7 +8,6 @@ package struct Descriptor: Hashable, Sendable {
   package static let standardInput: Descriptor = Descriptor(0)
   package static let standardOutput: Descriptor = Descriptor(1)
   package static let standardError: Descriptor = Descriptor(2)
-  package static let writeWithoutWaiting: Int32 = O_WRONLY | O_NONBLOCK
   package static let readAndWrite: Int32 = O_RDWR
   package static let appending: Int32 = O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK
 
@@ -44,16 +43,32 @@ package struct Descriptor: Hashable, Sendable {
 
   package func close() { Glibc.close(number) }
 
+  package func duplicate() throws(SystemError) -> Descriptor {
+    Descriptor(try checked { fcntl(number, F_DUPFD_CLOEXEC, 0) })
+  }
+
+  /// From now on this number leads where the other does.
+  package func redirect(to other: Descriptor) { picksel_redirect(number, other.number) }
+
+  /// Goes back to the start of the file, and returns where it was.
+  package func rewind() -> Int {
+    defer { lseek(number, 0, SEEK_SET) }
+    return lseek(number, 0, SEEK_CUR)
+  }
+
   package func status() throws(SystemError) -> FileStatus { try FileStatus(of: self) }
 
   /// Has the kernel read further ahead.
   package func expectReadingInOrder() { posix_fadvise(number, 0, 0, POSIX_FADV_SEQUENTIAL) }
 
+  /// Lets a pipe's writer run well ahead, so that the two wait less for each other.
+  package func widenIfPipe() { picksel_widen_pipe(number) }
+
   package func stopBlocking() { _ = fcntl(number, F_SETFL, fcntl(number, F_GETFL) | O_NONBLOCK) }
 
   /// Makes `writeSome` return at once. The terminal is opened anew, so that the shell's own descriptor stays as it is.
   package func stopWaitingIfTerminal() {
-    guard isTerminal, let again = try? Descriptor(opening: Array("/dev/tty".utf8), flags: Self.writeWithoutWaiting)
+    guard isTerminal, let again = try? Descriptor.terminal()
     else { return }
     dup2(again.number, number)
     again.close()

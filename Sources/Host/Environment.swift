@@ -12,6 +12,8 @@ package enum Environment {
 
   package static var userID: Int { Int(getuid()) }
 
+  package static func exit(status: Int32) -> Never { _exit(status) }
+
   /// Nil when unset or empty.
   package static func bytes(_ name: String) -> [UInt8]? {
     getenv(name).map { [UInt8](cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
@@ -32,12 +34,4 @@ package enum Environment {
   package static func reserveStandardStreams() {
     for number: Int32 in 0...2 where fcntl(number, F_GETFD) < 0 { _ = open("/dev/null", O_RDONLY) }
   }
-}
-
-/// The C library's heap.
-package enum Heap {
-  /// Keeps freed memory for reuse. Faulting in fresh pages for each picture can cost more than decoding it.
-  package static func hoard(_ isOn: Bool) { picksel_hoard_memory(isOn ? 1 : 0) }
-  /// Hands what is free back to the kernel.
-  package static func trim() { picksel_return_memory() }
 }

@@ -15,6 +15,13 @@ package final class MappedFile {
     bytes = UnsafeMutableRawBufferPointer(start: start, count: count)
   }
 
+  /// A copy that may be written, while the file stays as it is.
+  package init(copying file: Descriptor, length: Int) throws(SystemError) {
+    let start: UnsafeMutableRawPointer? = mmap(nil, length, PROT_READ | PROT_WRITE, MAP_PRIVATE, file.number, 0)
+    guard start != MAP_FAILED else { throw SystemError() }
+    bytes = UnsafeMutableRawBufferPointer(start: start, count: length)
+  }
+
   deinit { if !bytes.isEmpty { munmap(bytes.baseAddress, bytes.count) } }
 
   /// Gives up the pages that have been read. They come back when they are read again.

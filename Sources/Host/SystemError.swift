@@ -7,6 +7,7 @@ package struct SystemError: Error, Equatable, CustomStringConvertible {
   package static let noSuchFile: SystemError = SystemError(ENOENT)
   package static let cancelled: SystemError = SystemError(ECANCELED)
   package static let inputOutput: SystemError = SystemError(EIO)
+  package static let tooLarge: SystemError = SystemError(EFBIG)
   package static let timedOut: SystemError = SystemError(ETIMEDOUT)
 
   package init(_ code: Int32 = errno) { self.code = code }

@@ -1,4 +1,4 @@
-import Glibc
+import enum Host.Memory
 
 /// Keys that sort texts as people do: runs of digits count as numbers (2 before 10), and letter case only breaks ties.
 /// They lie in one buffer, and are known by their ranges in it.
@@ -42,7 +42,8 @@ package struct NaturalKeys: Sendable {
   package func compare(_ first: Range<Int>, _ second: Range<Int>) -> Int {
     buffer.withUnsafeBytes { bytes in
       guard let base = bytes.baseAddress else { return 0 }
-      let order = memcmp(base + first.lowerBound, base + second.lowerBound, min(first.count, second.count))
+      let order = Memory.compare(
+        base + first.lowerBound, base + second.lowerBound, count: min(first.count, second.count))
       return order == 0 ? first.count - second.count : Int(order)
     }
   }

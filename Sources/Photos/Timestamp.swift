@@ -1,4 +1,4 @@
-import Glibc
+import enum Host.UniversalTime
 
 /// A date and a time of day as a camera records them, in no time zone.
 package struct Timestamp: Hashable, Comparable, Sendable {
@@ -25,13 +25,10 @@ package struct Timestamp: Hashable, Comparable, Sendable {
   }
 
   package init?(secondsSince1970 seconds: Int) {
-    var moment: time_t = seconds
-    var parts = tm()
-    guard gmtime_r(&moment, &parts) != nil, (-1899..<8000).contains(parts.tm_year) else { return nil }
-    let numbers: [Int32] = [
-      parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
-    ]
-    self.init(digits: numbers.reduce(0) { $0 &* 100 &+ Int($1) })
+    guard let numbers = UniversalTime.fields(ofSecondsSince1970: seconds), (1...9899).contains(numbers[0]) else {
+      return nil
+    }
+    self.init(digits: numbers.reduce(0) { $0 &* 100 &+ $1 })
   }
 
   package var year: Int { digits / 10_000_000_000 }

@@ -1,5 +1,6 @@
 import Geometry
-import Glibc
+
+import enum Host.Math
 
 /// A mapping of the plane that keeps lines straight: scale, rotation and perspective.
 package struct Homography {
@@ -16,13 +17,13 @@ package struct Homography {
       .then(.stretch(place.width / Double(size.width), place.height / Double(size.height)))
       .then(
         Homography(
-          x: SIMD3(cos(effect.yaw), 0, 0), y: SIMD3(0, cos(effect.pitch), 0),
-          w: SIMD3(sin(effect.yaw) / eye, sin(effect.pitch) / eye, 1))
+          x: SIMD3(Math.cos(effect.yaw), 0, 0), y: SIMD3(0, Math.cos(effect.pitch), 0),
+          w: SIMD3(Math.sin(effect.yaw) / eye, Math.sin(effect.pitch) / eye, 1))
       )
       .then(
         Homography(
-          x: SIMD3(cos(effect.rotation), -sin(effect.rotation), 0),
-          y: SIMD3(sin(effect.rotation), cos(effect.rotation), 0))
+          x: SIMD3(Math.cos(effect.rotation), -Math.sin(effect.rotation), 0),
+          y: SIMD3(Math.sin(effect.rotation), Math.cos(effect.rotation), 0))
       )
       .then(.move(place.midX, place.midY))
       .then(.stretch(1 / pixel.width, 1 / pixel.height))

@@ -1,5 +1,6 @@
 import Geometry
-import Glibc
+
+import enum Host.Math
 
 /// An outline that clips a picture and that its border follows. Lengths are in points, from the centre.
 package protocol Shape: Hashable, Sendable {
@@ -53,7 +54,7 @@ package struct Circle: Shape {
   }
 
   package func travel(to point: SIMD2<Float>, half: SIMD2<Float>) -> Float {
-    (atan2f(point.y, point.x) + .pi) * half.min()
+    (Math.atan2(point.y, point.x) + .pi) * half.min()
   }
 }
 

@@ -1,4 +1,4 @@
-import Glibc
+import enum Host.Math
 
 /// Brings a picture of high dynamic range into sRGB. Shadows and middle tones keep the brightness that ITU-R BT.2408
 /// gives them against a white of 203 nits, and what is brighter is compressed with its hue kept.
@@ -17,7 +17,7 @@ package struct ToneMap {
   /// sRGB's code for each of 4096 levels of light.
   private static let codes: [Pixel] = (0..<4096).map { level in
     let light = Float(level) / 4095
-    return Pixel((255 * (light <= 0.003_130_8 ? 12.92 * light : 1.055 * powf(light, 1 / 2.4) - 0.055)).rounded())
+    return Pixel((255 * (light <= 0.003_130_8 ? 12.92 * light : 1.055 * Math.pow(light, 1 / 2.4) - 0.055)).rounded())
   }
 
   /// By the code points of ITU-T H.273. Nil unless the transfer is PQ or HLG.
@@ -36,7 +36,7 @@ package struct ToneMap {
       let pixel: Pixel = bitmap.pixels[index]
       var nits = SIMD3(levels[Int(pixel & 255)], levels[Int(pixel >> 8 & 255)], levels[Int(pixel >> 16 & 255)])
       // HLG records the scene, which a display of 1000 nits shows with a gamma of 1.2.
-      if isHLG { nits *= 1000 * powf((nits * SIMD3(0.2627, 0.678, 0.0593)).sum(), 0.2) }
+      if isHLG { nits *= 1000 * Math.pow((nits * SIMD3(0.2627, 0.678, 0.0593)).sum(), 0.2) }
       let light = pointwiseMax((red * nits.x + green * nits.y + blue * nits.z) / Self.whiteNits, .zero)
       let level: SIMD3<Float> = Self.compressed(light) * 4095 + 0.5
       let color: Pixel = codes[Int(level.x)] | codes[Int(level.y)] << 8 | codes[Int(level.z)] << 16
@@ -54,12 +54,12 @@ package struct ToneMap {
 
   /// PQ's curve, from SMPTE ST 2084.
   private static func nits(_ signal: Float) -> Float {
-    let root: Float = powf(signal, 1 / 78.843_75)
-    return 10_000 * powf(max(0, root - 0.835_937_5) / (18.851_562_5 - 18.6875 * root), 1 / 0.159_301_76)
+    let root: Float = Math.pow(signal, 1 / 78.843_75)
+    return 10_000 * Math.pow(max(0, root - 0.835_937_5) / (18.851_562_5 - 18.6875 * root), 1 / 0.159_301_76)
   }
 
   /// HLG's curve, from ITU-R BT.2100.
   private static func sceneLight(_ signal: Float) -> Float {
-    signal <= 0.5 ? signal * signal / 3 : (expf((signal - 0.559_910_73) / 0.178_832_77) + 0.284_668_92) / 12
+    signal <= 0.5 ? signal * signal / 3 : (Math.exp((signal - 0.559_910_73) / 0.178_832_77) + 0.284_668_92) / 12
   }
 }

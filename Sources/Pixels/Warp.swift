@@ -1,5 +1,6 @@
 import Geometry
-import Glibc
+
+import enum Host.Math
 
 extension Bitmap {
   /// Draws `source` over this bitmap so that it fills `box`, then applies `effect`. Only `clip` is touched.
@@ -54,8 +55,8 @@ extension Bitmap {
 
   /// Turns every colour about the grey axis.
   func hueRotated(by angle: Double) -> Bitmap {
-    let shared: Double = (1 - cos(angle)) / 3
-    let skew: Double = sin(angle) / 3.0.squareRoot()
+    let shared: Double = (1 - Math.cos(angle)) / 3
+    let skew: Double = Math.sin(angle) / 3.0.squareRoot()
     let next = Int((shared - skew) * 256)
     let previous = Int((shared + skew) * 256)
     let same: Int = 256 - next - previous

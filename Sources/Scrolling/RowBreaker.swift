@@ -1,5 +1,6 @@
 import Geometry
-import Glibc
+
+import enum Host.Math
 
 /// What a justified row needs to know of one item.
 package struct RowItem: Equatable, Sendable {
@@ -91,9 +92,9 @@ package struct RowBreaker: Equatable, Sendable {
   }
 
   private func cost(of height: Double, mayFallShort: Bool) -> Double {
-    let error: Double = log(height / idealHeight)
+    let error: Double = Math.log(height / idealHeight)
     if fallsShort(at: height, isAllowed: mayFallShort) { return mayFallShort ? 0.02 : 10 + error * error }
-    let stretch: Double = keepsToCells ? log(max(1, height.rounded()) / height) : 0
+    let stretch: Double = keepsToCells ? Math.log(max(1, height.rounded()) / height) : 0
     return error * error + 2 * stretch * stretch
   }
 

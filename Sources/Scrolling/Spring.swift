@@ -1,4 +1,4 @@
-import Glibc
+import enum Host.Math
 
 /// A critically damped spring, solved exactly, so that its path does not depend on the frame rate.
 package struct Spring: Equatable, Sendable {
@@ -43,7 +43,7 @@ package struct Spring: Equatable, Sendable {
   private func motion(at now: Double) -> (distance: Double, velocity: Double) {
     let time: Double = max(0, now - startTime)
     let slope: Double = startVelocity + stiffness * startDistance
-    let decay: Double = exp(-stiffness * time)
+    let decay: Double = Math.exp(-stiffness * time)
     return ((startDistance + slope * time) * decay, (startVelocity - stiffness * slope * time) * decay)
   }
 }

@@ -1,7 +1,6 @@
 import CNcurses
 import CSystem
 import Geometry
-import Glibc
 import Graphics
 import Host
 import Input
@@ -25,11 +24,11 @@ final class Curses {
   private let keys: [Int32: Key]
   private let watchdog: Watchdog
   /// The terminal's settings as the shell had them, and as the picker needs them.
-  private var shellSettings: termios = termios()
-  private var ownSettings: termios = termios()
+  private let shellSettings: TerminalSettings
+  private var ownSettings: TerminalSettings
   private let wayOut: String
   /// The terminal, even while ncurses' own descriptor leads to `updates`.
-  private let device: Int32
+  private let device: Descriptor
   private let updates: Descriptor
   /// Made only if ncurses draws.
   lazy var pairs: ColorPairs = ColorPairs()
@@ -40,25 +39,25 @@ final class Curses {
 
   /// On an ANSI terminal, `modesOff` is written after a crash, before terminfo's own way out.
   init(modesOff: String) throws(TerminalError) {
-    guard let file = fopen("/dev/tty", "r+e") else {
-      throw TerminalError(reason: "no terminal to draw on (\(SystemError())); --list needs none")
+    let stream: TerminalStream
+    do { stream = try TerminalStream() } catch {
+      throw TerminalError(reason: "no terminal to draw on (\(error)); --list needs none")
     }
-    device = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0)
-    updates = Descriptor(picksel_memory_file())
-    guard device >= 0, updates.number >= 0 else {
-      throw TerminalError(reason: "cannot start ncurses: \(SystemError())")
+    do { (device, updates) = (try stream.descriptor.duplicate(), try .inMemory()) } catch {
+      throw TerminalError(reason: "cannot start ncurses: \(error)")
     }
     let term: String? = Environment.text("TERM")
     // GNU screen has 256 colours even when it does not say so.
     let names: [String] = [term == "screen" ? "screen-256color" : nil, term, "xterm-256color", "xterm", "vt100"]
       .compactMap { $0 }
     picksel_use_unicode()
-    picksel_guard_terminal(device, "")
-    watchdog = Watchdog(output: fileno(file))
-    tcgetattr(watchdog.output, &shellSettings)
+    picksel_guard_terminal(device.number, "")
+    watchdog = Watchdog(output: stream.descriptor)
+    shellSettings = TerminalSettings(of: device)
+    ownSettings = shellSettings
     var opened: (name: String, screen: OpaquePointer)?
     _ = watchdog.run(patience: Self.patience) {
-      for name in names where opened == nil { opened = newterm(name, file, file).map { (name, $0) } }
+      for name in names where opened == nil { opened = newterm(name, stream.file, stream.file).map { (name, $0) } }
     }
     guard let (name, screen) = opened else {
       throw TerminalError(reason: "no terminfo entry for this terminal; install ncurses-base")
@@ -74,7 +73,7 @@ final class Curses {
     wayOut = (terminfo.isANSI ? modesOff : "") + ["rmkx", "cnorm", "rmcup"].compactMap(Self.capability).joined()
     let isTaken = watchdog.run(patience: Self.patience) {
       reset_shell_mode()
-      picksel_guard_terminal(device, wayOut)
+      picksel_guard_terminal(device.number, wayOut)
       reset_prog_mode()
       raw()
       noecho()
@@ -92,8 +91,8 @@ final class Curses {
       keyok(KEY_MOUSE, false)
       curs_set(0)
     }
-    tcgetattr(watchdog.output, &ownSettings)
-    if !isTaken { cfmakeraw(&ownSettings) }
+    ownSettings = TerminalSettings(of: device)
+    if !isTaken { ownSettings.makeRaw() }
     for code in KEY_MIN..<KEY_MAX + 256 where keys[code] == nil { keyok(code, false) }
   }
 
@@ -105,9 +104,9 @@ final class Curses {
       startAfresh()
       wrefresh(picksel_stdscr())
       // `smkx` takes the digits off the keypad too, and terminfo calls some of them function keys.
-      if Self.capability("smkx")?.hasSuffix("\u{1B}=") == true { _ = write(device, "\u{1B}>", 2) }
+      if Self.capability("smkx")?.hasSuffix("\u{1B}=") == true { try? watchdog.output.write(Array("\u{1B}>".utf8)) }
     }
-    tcsetattr(watchdog.output, TCSANOW, &ownSettings)
+    ownSettings.apply(to: device)
   }
 
   /// False if the terminal has stopped reading. Then what it has not read is dropped, and the way out put in its place.
@@ -119,8 +118,8 @@ final class Curses {
       endwin()
     }
     if hasLeft { return true }
-    tcflush(device.number, TCOFLUSH)
-    tcsetattr(device.number, TCSANOW, &shellSettings)
+    device.discardOutput()
+    shellSettings.apply(to: device)
     try? device.write(Array(wayOut.utf8), patience: 0)
     return false
   }
@@ -140,14 +139,13 @@ final class Curses {
   /// What ncurses sends to bring the terminal up to date. It is caught in memory, since ncurses would wait on a slow
   /// terminal, and keys with it.
   func update() -> [UInt8] {
-    picksel_redirect(watchdog.output, updates.number)
+    watchdog.output.redirect(to: updates)
     // A cursor that cannot be hidden rests in the corner.
     wmove(picksel_stdscr(), 0, 0)
     wnoutrefresh(picksel_stdscr())
     doupdate()
-    picksel_redirect(watchdog.output, device)
-    defer { lseek(updates.number, 0, SEEK_SET) }
-    return (try? updates.read(at: 0, count: lseek(updates.number, 0, SEEK_CUR))) ?? []
+    watchdog.output.redirect(to: device)
+    return (try? updates.read(at: 0, count: updates.rewind())) ?? []
   }
 
   /// Nil when nothing more is waiting.

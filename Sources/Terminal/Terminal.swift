@@ -1,6 +1,5 @@
 import CSystem
 import Geometry
-import Glibc
 import Graphics
 import Host
 import Input
@@ -35,7 +34,7 @@ package final class Terminal {
   package init(preferences: DrawingPreferences) throws(TerminalError) {
     self.preferences = preferences
     curses = try Curses(modesOff: Self.interruption + Self.modesOff)
-    do { device = try Descriptor(opening: Array("/dev/tty".utf8), flags: O_RDWR | O_NONBLOCK) } catch {
+    do { device = try Descriptor.terminal() } catch {
       _ = curses.leave(through: .standardError, patience: Curses.patience)
       throw TerminalError(reason: "cannot open the terminal: \(error)")
     }
@@ -203,13 +202,9 @@ package final class Terminal {
 
   /// Reads the size, and returns the cell size that it implies.
   private func measure() -> Size? {
-    var window = winsize()
-    let isKnown: Bool = ioctl(device.number, UInt(TIOCGWINSZ), &window) == 0 && window.ws_col > 0 && window.ws_row > 0
-    size =
-      isKnown
-      ? Size(width: min(2000, Int(window.ws_col)), height: min(1000, Int(window.ws_row))) : Size(width: 80, height: 24)
-    return isKnown
-      ? Size(width: Int(window.ws_xpixel / window.ws_col), height: Int(window.ws_ypixel / window.ws_row)) : nil
+    let window = device.windowSize
+    size = Size(width: min(2000, window?.columns ?? 80), height: min(1000, window?.rows ?? 24))
+    return window.map { Size(width: $0.width / $0.columns, height: $0.height / $0.rows) }
   }
 
   private func send(_ chunk: [UInt8], at now: Double) {

@@ -74,7 +74,7 @@ extension Painter {
   private func copies(of photo: PhotoID) -> String? {
     guard let copies = state.arrangement.copies, let original = copies.original(of: photo) else { return nil }
     let which: String = original.photo == photo ? "this" : state.photos.list.id(of: original.photo).text
-    return "\(copies.members(with: photo).count); the original is \(which) (\(original.reason))"
+    return "\(copies.members(with: photo).count); the original is \(which) (\(original.reason.rawValue))"
   }
 
   /// A line may break between two values, but not between a number and its unit.

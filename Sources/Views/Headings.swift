@@ -76,7 +76,7 @@ extension Painter {
       let id: Bytes = state.photos.list.id(of: original.photo)
       return (
         size,
-        "original, \(original.reason): \(shortened(path: id, to: state.scroller.layout.viewport.width - 28 - original.reason.count))"
+        "original, \(original.reason.rawValue): \(shortened(path: id, to: state.scroller.layout.viewport.width - 28 - original.reason.rawValue.count))"
       )
     case .days, .day, .month, .year:
       let ends: [CalendarDay] = [positions.lowerBound, positions.upperBound - 1].map {

@@ -1,10 +1,11 @@
 import Geometry
-import Glibc
 import Graphics
 import PhotoCollection
 import Photos
 import Picker
 import Pixels
+
+import enum Host.Math
 
 // One photo: its picture and its caption.
 extension Painter {
@@ -27,7 +28,7 @@ extension Painter {
     paintPhoto(photo, in: box, effect: own, fillsCorners: isFocused && framesInBlocks)
     var moved: Box = effect.moving(whole)
     if !effect.isUpright {
-      moved = moved.resized(to: Extent(width: moved.width * max(0, cos(effect.yaw)), height: moved.height))
+      moved = moved.resized(to: Extent(width: moved.width * max(0, Math.cos(effect.yaw)), height: moved.height))
     }
     var row = Rect(x: moved.rounded.x, y: Int((moved.maxY - 0.2).rounded(.up)), width: moved.rounded.width, height: 1)
     if isFocused {

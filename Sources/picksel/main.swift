@@ -1,5 +1,5 @@
 import App
-import Glibc
+import Host
 
 // Nothing is buffered, and threads may still be blocked on a pipe or a mount, so there is nothing to wind down.
-_exit(runPicksel())
+Environment.exit(status: runPicksel())

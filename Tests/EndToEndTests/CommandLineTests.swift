@@ -215,7 +215,12 @@ import Testing
     try sandbox.write(path, "--view list\n--print0\n")
     #expect(try sandbox.picksel("--list", "d").errors.contains("config, line 2: --print0 belongs on the command line"))
     #expect(try sandbox.picksel("--list", "--no-config", "d").status == 0)
-    #expect(try sandbox.picksel("--help").output.contains("Examples:"))
+  }
+
+  @Test func theCommonJobsFitOnTheFirstScreenOfHelp() throws {
+    let lines = try sandbox.picksel("--help").output.components(separatedBy: "\n")
+    #expect(lines.prefix(24).contains { $0.hasPrefix("All options follow") })
+    #expect(lines.filter { $0.count > 79 } == [])
   }
 
   @Test(.enabled(if: installed("groff", "zsh", "fish"))) func theManualAndCompletionsWorkInTheirTools() throws {

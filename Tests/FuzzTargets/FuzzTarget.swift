@@ -1,4 +1,5 @@
 import App
+import Codecs
 import Decoding
 import Geometry
 import Input
@@ -14,13 +15,17 @@ import Terminal
 
 /// Every parser of outside data. A run passes if it returns true without trapping.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case headers, video, dates, xmp, input, filter, list, config, cache, messages, index, table, template, bind, weights,
+  case headers, video, jpeg, dates, xmp, input, filter, list, config, cache, messages, index, table, template, bind,
+    weights,
     vocabulary
 
   package func run(_ bytes: Bytes) -> Bool {
     switch self {
     // They differ in their seeds.
     case .headers, .video: return Self.readHeader(bytes)
+    case .jpeg:
+      guard let reader = RowReader(eighthOfJPEG: bytes) else { return true }
+      return (try? reader.read(.unit, at: Size(width: 3, height: 2))) != nil
     case .dates: return Self.readDates(bytes)
     case .xmp: return Self.editXMP(bytes)
     case .input:

@@ -161,3 +161,11 @@ package func dng(
   }
   return TIFFWriter(main).bytes
 }
+
+extension Sandbox {
+  /// The picture as `cjpeg` encodes it with these options.
+  package func cjpeg(_ picture: Bitmap, _ options: String) throws -> Bytes {
+    try write("source.ppm", picture.ppm)
+    return try shell("cjpeg \(options) source.ppm").bytes
+  }
+}

@@ -1,5 +1,7 @@
+import Foundation
 import Geometry
 import Graphics
+import Host
 
 /// Enough of a terminal to check what picksel sends, and to answer as various terminals would.
 package struct Emulator {
@@ -36,6 +38,8 @@ package struct Emulator {
   /// How many times a cell has changed or a picture has come.
   package private(set) var changes = 0
   package private(set) var scrolls = 0
+  /// Whether, as a kitty on the same machine, it takes pictures from shared memory.
+  package var readsSharedMemory = false
   package var backdrop = "0000/0000/0000"
   /// What it says in place of its own answers to the probe.
   package var recordedReplies: String?
@@ -277,12 +281,22 @@ package struct Emulator {
     let start = String(decoding: bytes.prefix(48), as: UTF8.self)
     if start == "]11;?" { return answer("]11;rgb:\(backdrop)\u{1B}\\") }
     if start.hasPrefix("P$q") { return }
+    if readsSharedMemory, start.hasPrefix("_G"), start.contains("t=s") {
+      guard takeShared(named: bytes.drop { $0 != 0x3B }.dropFirst()) else { return }
+      if start.hasPrefix("_Ga=q") { answer("_Gi=32;OK\u{1B}\\") }
+    }
     if start.hasPrefix("_Ga=q") {
       if kind == .kitty && !start.contains("t=s") { answer("_Gi=31;OK\u{1B}\\") }
       return
     }
     strings.append((bytes, cursor))
     changes += 1
+  }
+
+  private func takeShared(named payload: ArraySlice<UInt8>) -> Bool {
+    let path = "/dev/shm" + String(decoding: Data(base64Encoded: Data(payload)) ?? Data(), as: UTF8.self)
+    defer { unlink(path) }
+    return (try? Files.read(Array(path.utf8), limit: 1 << 28))?.isEmpty == false
   }
 
   private mutating func answer(_ text: String) {

@@ -210,7 +210,7 @@ struct Decoded {
   @Test func theCacheServesUntilTheFileChangesAndMendsItself() throws {
     let cache = ThumbnailCache(folder: Bytes(sandbox.home))
     let path = sandbox.path("a.jpg")
-    try sandbox.write("a.jpg", CameraJPEG(Bitmaps.corners(2400, 1600)).bytes)
+    try sandbox.write("a.jpg", CameraJPEG(Bitmaps.corners(3300, 2200)).bytes)
     try sandbox.shell("touch -d '2020-01-01 00:00:00.000000001' a.jpg")
     #expect(Decoded(path, cache: cache).neededHeavyWork)
     let cached = Decoded(path, side: 400, cache: cache)

@@ -31,6 +31,11 @@ import Testing
         jpeg.bytes, OtherPrograms.jpeg(iptcTitle: Bytes("a"), caption: Bytes("b")),
         dng(Bitmaps.corners(8, 8), preview: Bitmaps.corners(8, 8)), PNG.encode(Bitmaps.corners(8, 8)),
       ] + starts.map { Bytes($0) + Bytes(repeating: 1, count: 100) }
+    case .jpeg:
+      let texture = Bitmaps.texture(seed: 1, 41, 23)
+      let made = ["-restart 1B -sample 2x1", "-progressive", "-grayscale -optimize", "-sample 4x2 -quality 100"]
+      return [true, false].map { JPEG.encode(texture, quality: 90, halvesColor: $0) }
+        + made.compactMap { try? Sandbox().cjpeg(texture, $0) }
     case .video:
       func element(_ id: Int, _ body: Bytes...) -> Bytes {
         big(id, 4).drop { $0 == 0 } + big(0x4000 + body.joined().count, 2) + body.joined()

@@ -19,7 +19,12 @@ import Testing
       }
       let lines = try files.flatMap { try text("Sources/\(module)/\($0)").split(separator: "\n") }
       let included = modules.filter { $0 != module && lines.contains("#include \"\($0).h\"") }
-      let imported = Set(lines.filter { $0.hasPrefix("import ") }.map { String($0.dropFirst(7)) } + included)
+      let imported = Set(
+        lines.compactMap { $0.prefixMatch(of: /import (?:enum )?(\w+)/).map { String($0.1) } } + included)
+      #expect(imported.contains("Glibc") == (module == "Host"), "\(module)")
+      if ["PhotoCollection", "Picker", "Views"].contains(module) {
+        #expect(!lines.contains("import Host"), "\(module)")
+      }
       let entry = manifest.firstMatch(
         of: try Regex("(?:module\\(|name:)\"\(module)\",(?:imports|dependencies):\\[([^\\]]*)"))
       let declared = Set((entry?[1].substring ?? "").split { !$0.isLetter }.map(String.init))

@@ -35,7 +35,7 @@ func pick(_ options: Options) throws(Failure) {
     try controller.wait(atMost: 1) { $0.photos.count > 0 }
     throw Failure(error.reason)
   }
-  let screen = (try? Descriptor(opening: Bytes("/dev/tty"), flags: Descriptor.writeWithoutWaiting)) ?? .standardError
+  let screen = (try? Descriptor.terminal()) ?? .standardError
   let recorder = opening.library.run.map {
     RunRecorder(
       library: collection.library, isResumed: $0.resumed != nil || (options.resumes && opening.settings.hasTable),

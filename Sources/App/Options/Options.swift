@@ -71,7 +71,7 @@ package struct Options: Sendable {
   var indexesMeaning: Bool = false
   package var usesConfig: Bool = true
 
-  package static let version: String = "1.0.0"
+  package static let version: String = "1.1.0"
 
   package init() {}
 

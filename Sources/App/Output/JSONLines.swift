@@ -47,7 +47,7 @@ extension ResultPrinter {
         fields += [
           ("duplicate_group", .integer(copies.index(of: photo).map { $0 + 1 })),
           ("original", .string(original.map { table.list.id(of: $0.photo).text })),
-          ("original_reason", .string(original?.reason)), ("extra", .boolean(copies.isExtra(photo))),
+          ("original_reason", .string(original?.reason.rawValue)), ("extra", .boolean(copies.isExtra(photo))),
         ]
       }
       output += JSON.object(fields).text.utf8

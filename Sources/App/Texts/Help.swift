@@ -8,13 +8,17 @@ enum Help {
     either, it shows placeholder photos. Arrow keys move, Space selects, Enter prints the selection, and ? lists the keys.
     """
   static let examples: [(command: String, purpose: String)] = [
-    ("picksel", "try it on placeholder photos"),
-    ("picksel ~/shoot", "pick from a folder"),
-    ("picksel ~/shoot --copy-to ~/keep", "copy what is picked, with its sidecars"),
+    ("picksel", "try it on placeholders"),
+    ("picksel shoot | xargs -rd '\\n' gimp", "pick from a folder"),
     ("find . -name '*.png' | picksel --limit 1", "pick one from a list"),
-    ("picksel -r ~/photos --duplicates similar", "show copies, each set with its original"),
-    ("picksel -r ~/photos --list --filter 'rating>=4'", "list the best, with no screen"),
-    ("picksel --table scores.csv --sort @score --classes @label", "relabel a data set, worst first"),
+    ("picksel shoot --stack --advance", "cull: 0 to 5 rate, x rejects"),
+    ("picksel shoot --copy-to keep", "copy, with RAWs and sidecars"),
+    ("picksel -r pics --list --filter 'rating>=4'", "list the best, with no screen"),
+    ("picksel -r pics --search 'dog on a beach'", "search by meaning"),
+    ("picksel -r pics --duplicates similar", "show copies and their originals"),
+    ("picksel --table a.csv --classes @label", "label a data set"),
+    ("picksel --undo", "undo a copy, move or trashing"),
+    ("picksel --doctor", "check the terminal and codecs"),
   ]
   static let statuses: [(code: String, meaning: String)] = [
     ("0", "printed"), ("1", "nothing to choose from, matched or chosen"), ("2", "error"), ("130", "cancelled"),
@@ -23,7 +27,8 @@ enum Help {
   static var text: String {
     var lines: [String] =
       ["picksel: \(tagline)", "", "Usage: picksel [OPTION]... [PATH]...", ""] + wrap(description, width: 79)
-    lines += ["", "Examples:"] + examples.flatMap { ["  # \($0.purpose)", "  \($0.command)"] }
+    lines += ["", "Common jobs:"] + examples.map { padded("  " + $0.command, to: 47) + $0.purpose }
+    lines += ["", "All options follow, by topic. The manual page has the keys and the filter too."]
     for (title, _, options) in Option.groups {
       lines += ["", "\(title):"]
       for option in options {

@@ -28,6 +28,9 @@ typedef struct picksel_rows {
 // `inks` is the ICC profile of a CMYK picture. It and `data` must outlive the result.
 picksel_rows *_Nullable picksel_open_jpeg(const uint8_t *data, size_t length, int eighths, double left, double right,
                                           const uint8_t *_Nullable inks, size_t inks_length);
+// The same at one eighth, by a quicker way, or NULL if the file is unusual or damaged. Of a progressive file it takes the
+// first scan alone.
+picksel_rows *_Nullable picksel_open_jpeg_eighth(const uint8_t *data, size_t length);
 // Whether a JPEG has lacked some of its picture since this was last asked.
 bool picksel_jpeg_met_damage(void);
 picksel_rows *_Nullable picksel_open_png(int descriptor);

@@ -19,6 +19,8 @@ void picksel_release_terminal(void);
 // A pipe whose ends do not block and are closed on exec.
 int picksel_pipe(int ends[2]);
 
+void picksel_widen_pipe(int descriptor);
+
 // A file in memory, closed on exec.
 int picksel_memory_file(void);
 
@@ -34,9 +36,11 @@ int picksel_scalar_width(uint32_t scalar);
 // The first place where `word` occurs in `text`, or NULL.
 const void *picksel_find(const void *text, size_t length, const void *word, size_t word_length);
 
-// Two loops over bytes that Swift's optimizer does not vectorize.
+// Loops over bytes that Swift's optimizer does not vectorize.
 size_t picksel_count_byte(const void *bytes, size_t length, uint8_t wanted);
 void picksel_keep_lesser(void *bytes, const void *others, size_t length);
+// Puts a NUL for each newline. True if a line ends in a space, a tab or a CR.
+bool picksel_end_lines(void *bytes, size_t length);
 
 // Starts to fetch this memory into the cache.
 static inline void picksel_prefetch(const void *address) { __builtin_prefetch(address); }

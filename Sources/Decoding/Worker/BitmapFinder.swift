@@ -16,8 +16,9 @@ struct BitmapFinder {
   /// In place of the checkerboard.
   var isOverWhite: Bool = false
 
-  /// The longer side of a thumbnail that was costly to make, so that it serves other tile sizes too.
-  static let thumbnailSide: Int = 512
+  /// The longer side of a thumbnail that was costly to make, so that it serves other tile sizes too. It is no more
+  /// than an eighth of a phone's 4,000 pixels.
+  static let thumbnailSide: Int = 500
   /// The shorter side of a miniature.
   private static let miniatureSide: Int = 72
   private static let largestThumbnail: Int = 1_200_000
@@ -133,8 +134,11 @@ struct BitmapFinder {
     let source: BitmapSource = unturned.turned(request.turn)
     let part: Box = request.part(of: source.size)
     let target: Size = request.outputSize(for: source.size)
-    let generous: Double =
+    var generous: Double =
       isSharpest ? Double(Self.thumbnailSide) / Double(max(source.size.width, source.size.height)) : 0
+    if source.hasQuickEighth && source.size.area >= Self.lightPixels && request.scale(for: source.size) <= 0.125 {
+      generous = min(generous, 0.125)
+    }
     let whole: Size = source.size.scaled(by: min(1, max(request.scale(for: source.size), generous)))
     let keeps: Bool =
       remembering && keepsThumbnail && request.region == .unit && whole.area <= Self.largestThumbnail

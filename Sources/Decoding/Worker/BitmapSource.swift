@@ -8,6 +8,8 @@ import Pixels
 struct BitmapSource {
   /// Upright.
   private(set) var size: Size
+  /// Whether an eighth of its size costs far less than any more.
+  private(set) var hasQuickEighth: Bool = false
   private var orientation: Orientation
   private let profile: ColorProfile?
   /// Reads a part of the stored picture at a stored size.
@@ -55,6 +57,7 @@ struct BitmapSource {
   init(jpeg: ByteView, layout: JPEGLayout, content: Box = .unit, orientation: Orientation, profile: ColorProfile?) {
     size = orientation.turning(content.scaled(by: Extent(layout.size)).rounded.size)
     self.orientation = orientation
+    hasQuickEighth = true
     self.profile = layout.components == (profile?.isGrey == true ? 1 : 3) ? profile : nil
     read = { wanted, target throws(CodecError) in
       try Self.checkLimit(layout.size)

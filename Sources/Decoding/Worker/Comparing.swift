@@ -1,6 +1,5 @@
 import Codecs
 import Geometry
-import Glibc
 import Host
 import Metadata
 import PhotoCollection
@@ -34,7 +33,7 @@ final class Comparing {
     var count: UInt64 = 0
     while true {
       let (left, right) = (try one.take(blockLength, from: &first), try two.take(blockLength, from: &second))
-      guard left.count == right.count, memcmp(left, right, left.count) == 0 else {
+      guard left.count == right.count, Memory.areEqual(left, right, count: left.count) else {
         return Int(truncatingIfNeeded: right.stableHash(seed: count) | 1)
       }
       guard left.count == blockLength else { return 0 }

@@ -1,4 +1,3 @@
-import Glibc
 import Host
 import Metadata
 import PhotoCollection
@@ -22,7 +21,7 @@ extension FactRecord {
   package init(takeoutAt path: Bytes) throws(ReadFailure) {
     var bytes = Bytes("{}")
     do { bytes = try Files.read(path, limit: Takeout.mostBytes) } catch {
-      if !error.isMissingFile && error != SystemError(EFBIG) {
+      if !error.isMissingFile && error != .tooLarge {
         throw ReadFailure(.unreadable, "cannot be read: \(error)")
       }
     }

@@ -16,7 +16,7 @@ package struct Worker {
   /// The first argument of a worker process. The second, if there is a cache, is its limit.
   package static let flag: String = "--internal-worker"
   /// Raise it whenever a file would give another measure, or two another comparison, so that the index forgets the old.
-  package static let measuresVersion: UInt64 = 3
+  package static let measuresVersion: UInt64 = 4
 
   /// Enough pixels to show a missed focus, and few enough that cameras' large previews have them.
   private static let sharpnessBox: Size = Size(width: 1600, height: 1600)

@@ -1,3 +1,4 @@
+import CSystem
 import Photos
 
 /// Splits a list of paths as it streams in, however an editor saved it.
@@ -44,19 +45,9 @@ package struct ListParser {
 
   /// Blank lines become empty paths, which no list takes in.
   private static func endLinesWithNUL(_ text: inout Bytes) throws(Problem) {
-    var least: UInt8 = .max
-    var oddities: UInt8 = 0
-    text.withUnsafeMutableBufferPointer { text in
-      // Kept free of branches so that it is vectorized. Nearly every list needs no more.
-      for index in text.indices {
-        let byte: UInt8 = text[index]
-        least = min(least, byte)
-        oddities |= byte == 0x0D || byte == 0x20 || byte == 0x09 ? 1 : 0
-        text[index] = byte == 0x0A ? 0 : byte
-      }
-    }
-    if least == 0 { throw .strayNUL }
-    guard oddities != 0 else { return }
+    if text.withUnsafeBytes(\.firstNUL) != nil { throw .strayNUL }
+    // Nearly every list needs no more.
+    guard picksel_end_lines(&text, text.count) else { return }
     var start: Int = 0
     for end in text.indices where text[end] == 0 {
       if end > start && text[end - 1] == 0x0D { text[end - 1] = 0 }

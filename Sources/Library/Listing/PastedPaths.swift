@@ -1,4 +1,3 @@
-import Glibc
 import Host
 import Photos
 
@@ -13,10 +12,10 @@ extension PathBatch {
   /// Few lists have any, and it spares the rest a `stat` for each line.
   static func mayHoldPastedPaths(_ lines: UnsafeRawBufferPointer) -> Bool {
     guard let base = lines.baseAddress else { return false }
-    if memchr(base, 0x0D, lines.count) != nil || memchr(base, 0x5C, lines.count) != nil { return true }
+    if [0x0D, 0x5C].contains(where: { Memory.offset(of: $0, from: base, count: lines.count) != nil }) { return true }
     var start = 0
     while start < lines.count {
-      let end = memchr(base + start, 0, lines.count - start).map { UnsafeRawPointer($0) - base } ?? lines.count
+      let end = start + (Memory.offset(of: 0, from: base + start, count: lines.count - start) ?? lines.count - start)
       if end > start {
         switch (lines[start], lines[end - 1]) {
         case (0x09, _), (0x20, _), (0x7E, _), (_, 0x09), (_, 0x20), (_, 0x22), (_, 0x27), (_, 0x60), (_, 0x80...):

@@ -69,6 +69,7 @@ package struct PathFeed: Sendable {
   package static func readList(from input: Descriptor, isNULSeparated: Bool, _ take: (PathBatch) -> Void) -> String? {
     var parser = ListParser(isNULSeparated: isNULSeparated)
     var firstLines: [Bytes] = []
+    input.widenIfPipe()
     while true {
       let bytes: Bytes
       do { bytes = try input.read(upTo: 1 << 16) } catch { return error.description }

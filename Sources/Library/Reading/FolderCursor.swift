@@ -1,4 +1,3 @@
-import Glibc
 import Host
 import Photos
 
@@ -22,7 +21,7 @@ struct FolderCursor {
   mutating func enter(folderOf path: UnsafeRawBufferPointer) -> FolderVisit {
     let length = path.count - path.fileName.count
     if let current, current.folder.prefix.count == length, let start = path.baseAddress,
-      memcmp(current.folder.prefix, start, length) == 0
+      Memory.areEqual(current.folder.prefix, start, count: length)
     {
       return current
     }

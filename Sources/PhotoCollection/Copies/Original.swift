@@ -3,28 +3,42 @@ import Photos
 /// The copy to keep, and why. The order of merit depends on nothing but each photo itself, so of any files that are
 /// listed, in any order, the best is never an extra.
 package struct Original: Equatable, Sendable {
-  package let photo: PhotoID
-  package let reason: String
+  package enum Reason: String, Sendable {
+    case notRejected = "not rejected"
+    case marked
+    case mostPixels = "most pixels"
+    case hasAttachments = "has its RAW or video"
+    case mostStars = "most stars"
+    case mostMetadata = "most metadata"
+    case notALink = "not a link"
+    case oldest
+    case largestFile = "largest file"
+    case shortestPath = "shortest path"
+    case firstByPath = "first by path"
+  }
 
-  private static let byMarks: Set<String> = ["not rejected", "marked", "most stars"]
+  package let photo: PhotoID
+  package let reason: Reason
+
+  private static let byMarks: Set<Reason> = [.notRejected, .marked, .mostStars]
 
   /// More is better. Each decides among those that the ones before it leave.
-  private static let merits: [(reason: String, of: @Sendable (CopySets.Member, PhotoTable) -> Int)] = [
-    ("not rejected", { $1.marks(of: $0.photo).saidFields.isRejected ? 0 : 1 }),
-    ("marked", { isMarked($0.photo, in: $1) ? 1 : 0 }),
-    ("most pixels", { $1.size(of: $0.photo).known?.area ?? 0 }),
-    ("has its RAW or video", { $0.attachments.count + ($1.kind(of: $0.photo).known == .motion ? 1 : 0) }),
-    ("most stars", { $1.marks(of: $0.photo).saidFields.rating ?? 0 }),
-    ("most metadata", { $1.headers[$0.photo].known?.richness ?? 0 }),
-    ("not a link", { $1.isLink($0.photo) ? 0 : 1 }),
-    ("oldest", { member, _ in ~member.own.version.modified }),
-    ("largest file", { member, _ in member.own.version.size }),
-    ("shortest path", { -path(of: $0, in: $1).count }),
+  private static let merits: [(reason: Reason, of: @Sendable (CopySets.Member, PhotoTable) -> Int)] = [
+    (.notRejected, { $1.marks(of: $0.photo).saidFields.isRejected ? 0 : 1 }),
+    (.marked, { isMarked($0.photo, in: $1) ? 1 : 0 }),
+    (.mostPixels, { $1.size(of: $0.photo).known?.area ?? 0 }),
+    (.hasAttachments, { $0.attachments.count + ($1.kind(of: $0.photo).known == .motion ? 1 : 0) }),
+    (.mostStars, { $1.marks(of: $0.photo).saidFields.rating ?? 0 }),
+    (.mostMetadata, { $1.headers[$0.photo].known?.richness ?? 0 }),
+    (.notALink, { $1.isLink($0.photo) ? 0 : 1 }),
+    (.oldest, { member, _ in ~member.own.version.modified }),
+    (.largestFile, { member, _ in member.own.version.size }),
+    (.shortestPath, { -path(of: $0, in: $1).count }),
   ]
 
   init(among members: [CopySets.Member], in table: PhotoTable) {
     var left: [CopySets.Member] = members
-    var reason: String?
+    var reason: Reason?
     for merit in Self.merits where left.count > 1 {
       let scores: [Int] = left.map { merit.of($0, table) }
       let best: Int? = scores.max()
@@ -34,7 +48,7 @@ package struct Original: Equatable, Sendable {
     photo =
       (left.min { Self.path(of: $0, in: table).lexicographicallyPrecedes(Self.path(of: $1, in: table)) } ?? members[0])
       .photo
-    self.reason = reason ?? "first by path"
+    self.reason = reason ?? .firstByPath
   }
 
   func role(of member: CopySets.Member, among members: [CopySets.Member], in table: PhotoTable) -> Copies.Role {
@@ -44,7 +58,7 @@ package struct Original: Equatable, Sendable {
       let (own, other) = (member.own.version, kept.own.version)
       // Dates get lost in backups, so age alone must not throw away a far better file.
       let isFarBetter: Bool =
-        reason == "oldest" && own.size > other.size + other.size / 2
+        reason == .oldest && own.size > other.size + other.size / 2
         && own.path.fileExtension == other.path.fileExtension
         && table.size(of: member.photo).known?.area == table.size(of: photo).known?.area
       if isFarBetter || table.kind(of: member.photo).known == .motion { return .holdsMore }

@@ -1,5 +1,6 @@
-import Glibc
 import Photos
+
+import enum Host.Math
 
 /// The places within some distance of one.
 package struct Circle: Equatable, Sendable {
@@ -39,10 +40,10 @@ package struct Circle: Equatable, Sendable {
     guard case .reals(let degrees) = place, degrees.count == 2 else { return false }
     let radians: Double = .pi / 180
     guard abs(degrees[0] - north) * radians * Self.earthRadius <= kilometres else { return false }
-    let up: Double = sin((degrees[0] - north) * radians / 2)
-    let across: Double = sin((degrees[1] - east) * radians / 2)
-    let haversine: Double = up * up + cos(north * radians) * cos(degrees[0] * radians) * across * across
-    return 2 * Self.earthRadius * asin(min(1, haversine).squareRoot()) <= kilometres
+    let up: Double = Math.sin((degrees[0] - north) * radians / 2)
+    let across: Double = Math.sin((degrees[1] - east) * radians / 2)
+    let haversine: Double = up * up + Math.cos(north * radians) * Math.cos(degrees[0] * radians) * across * across
+    return 2 * Self.earthRadius * Math.asin(min(1, haversine).squareRoot()) <= kilometres
   }
 
   /// `-33.86`, or `33.86°S` as the details panel has it.

@@ -1,5 +1,6 @@
-import Glibc
 import Photos
+
+import enum Host.Memory
 
 /// The folders that the IDs name, as they are spelled there. A folder's number never changes, and exceeds its parent's.
 package struct FolderTree: Sendable {
@@ -32,7 +33,9 @@ package struct FolderTree: Sendable {
     var last: (path: Bytes, number: Int32)?
     list.forEach(in: folderOfPhoto.count..<list.count) { _, id, _ in
       let length: Int = id.count - id.fileName.count
-      if let last, last.path.count == length, let start = id.baseAddress, memcmp(start, last.path, length) == 0 {
+      if let last, last.path.count == length, let start = id.baseAddress,
+        Memory.areEqual(start, last.path, count: length)
+      {
         return folderOfPhoto.append(last.number)
       }
       let path = Bytes(id.prefix(length))

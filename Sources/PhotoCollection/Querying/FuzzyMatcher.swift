@@ -1,5 +1,6 @@
-import Glibc
 import Photos
+
+import enum Host.Memory
 
 /// Scores paths against one word, with the weights of fzf's default scheme: so much for each letter, more for one that
 /// begins a word or follows another, and less for each that is skipped.
@@ -80,8 +81,8 @@ struct FuzzyMatcher: ~Copyable {
   /// Nil if it does not match.
   mutating func score(of path: UnsafeRawBufferPointer) -> Int32? {
     guard let start = path.baseAddress else { return nil }
-    if path.count < folder.count || memcmp(start, folder, folder.count) != 0
-      || memchr(start + folder.count, Int32(UInt8.slash), path.count - folder.count) != nil
+    if path.count < folder.count || !Memory.areEqual(start, folder, count: folder.count)
+      || Memory.offset(of: .slash, from: start + folder.count, count: path.count - folder.count) != nil
     {
       let prefix = UnsafeRawBufferPointer(start: start, count: path.count - path.fileName.count)
       folder.removeAll(keepingCapacity: true)

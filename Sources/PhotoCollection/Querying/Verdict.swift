@@ -1,5 +1,6 @@
 import CSystem
-import Glibc
+
+import enum Host.Memory
 
 /// Whether a photo passes a test: yes, no, or not known for one of three reasons. Only yes is shown or printed.
 /// The cases are in such an order that "and" is the lesser of two.
@@ -62,8 +63,8 @@ extension [Verdict] {
     withUnsafeBytes { bytes in
       guard let base = bytes.baseAddress else { return }
       var next = 0
-      while photos.count < limit, let hit = memchr(base + next, Int32(wanted), bytes.count - next) {
-        next = UnsafeRawPointer(hit) - base
+      while photos.count < limit, let gap = Memory.offset(of: wanted, from: base + next, count: bytes.count - next) {
+        next += gap
         while next < bytes.count, bytes[next] == wanted, photos.count < limit {
           photos.append(Int32(next))
           next += 1

@@ -28,6 +28,19 @@ package struct PhotoBlock: Sendable {
     ends.append(UInt32(bytes.count))
   }
 
+  /// One copy each, with none of the checks that `append` makes for every ID.
+  package mutating func append(contentsOf ids: [UnsafeRawBufferPointer]) {
+    var end: Int = bytes.count
+    bytes += repeatElement(0, count: ids.reduce(0) { $0 + $1.count })
+    ends += bytes.withUnsafeMutableBytes { bytes in
+      ids.map { id in
+        UnsafeMutableRawBufferPointer(rebasing: bytes[end...]).copyMemory(from: id)
+        end += id.count
+        return UInt32(end)
+      }
+    }
+  }
+
   package func withID<Result>(of photo: PhotoID, _ body: (UnsafeRawBufferPointer) -> Result) -> Result {
     let index = photo - first
     let range = (index == 0 ? 0 : Int(ends[index - 1]))..<Int(ends[index])

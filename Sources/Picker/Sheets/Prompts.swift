@@ -23,10 +23,19 @@ package struct JumpPrompt: SheetState {
     case .key(.enter): return field.text.isEmpty ? .close : .jump(field.text)
     case .key(.escape): return .close
     case .key(.tab): return period.map(SheetIntent.jumpToPeriod) ?? .stay
-    case .key(let key): field = field.handling(key)
-    case .paste(let text): field = field.inserting(text)
-    case .click, .wheel, .albums: break
+    default: field.take(input)
     }
     return .stay
+  }
+}
+
+extension TextField {
+  /// For a prompt that has no other use for the input.
+  mutating func take(_ input: SheetInput) {
+    switch input {
+    case .key(let key): self = handling(key)
+    case .paste(let text): self = inserting(text)
+    case .click, .wheel, .albums: break
+    }
   }
 }

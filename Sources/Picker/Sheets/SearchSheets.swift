@@ -11,9 +11,7 @@ package struct SearchPrompt: SheetState {
     switch input {
     case .key(.enter): return .search(field.text.trimmed.nonEmpty.map(Search.text))
     case .key(.escape): return .close
-    case .key(let key): field = field.handling(key)
-    case .paste(let text): field = field.inserting(text)
-    case .click, .wheel, .albums: break
+    default: field.take(input)
     }
     return .stay
   }

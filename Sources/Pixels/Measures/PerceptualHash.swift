@@ -1,10 +1,11 @@
 import Geometry
-import Glibc
+
+import enum Host.Math
 
 extension Bitmap {
   private static let hashSide: Int = 32
   private static let waves: [[Float]] = (0..<11).map { frequency in
-    (0..<hashSide).map { cosf((Float($0) + 0.5) * Float(frequency) * .pi / Float(hashSide)) }
+    (0..<hashSide).map { Math.cos((Float($0) + 0.5) * Float(frequency) * .pi / Float(hashSide)) }
   }
   /// One bit for each of the 64 coarsest waves of brightness: whether it is above their median.
   /// Exposure, noise, blur and small shifts leave most bits alone.
@@ -13,7 +14,7 @@ extension Bitmap {
     let waves: [[Float]] = Self.waves
     let luma: [Float] = Luma(resized(to: Size(width: side, height: side))).values
     // Fading the edges out keeps what enters or leaves the frame from counting.
-    let window: [Float] = (0..<side).map { sinf((Float($0) + 0.5) * .pi / Float(side)).squareRoot() }
+    let window: [Float] = (0..<side).map { Math.sin((Float($0) + 0.5) * .pi / Float(side)).squareRoot() }
     let mean: Float = luma.reduce(0, +) / Float(luma.count)
     let rows: [[Float]] = waves.map { wave in
       (0..<side).map { y in

@@ -1,5 +1,6 @@
 import Geometry
-import Glibc
+
+import enum Host.Math
 
 /// A number written with a pen in a placeholder's top left corner.
 struct Numeral {
@@ -49,7 +50,7 @@ struct Numeral {
   private static func arc(_ x: Float, _ y: Float, _ across: Float, _ down: Float, _ from: Float, _ to: Float) -> Path {
     (0...28).map { step in
       let angle: Float = (from + (to - from) * Float(step) / 28) * .pi / 180
-      return SIMD2(x + across * cosf(angle), y + down * sinf(angle))
+      return SIMD2(x + across * Math.cos(angle), y + down * Math.sin(angle))
     }
   }
 

@@ -1,6 +1,5 @@
 import CCodecs
 import Geometry
-import Glibc
 import Pixels
 
 package enum JPEG {
@@ -10,6 +9,9 @@ package enum JPEG {
     throws(CodecError) -> Bitmap
   {
     let eighths = Int32(eighths(stored: stored, part: part, target: target))
+    if eighths == 1, let reader = RowReader(eighthOfJPEG: bytes) {
+      return try reader.read(part, at: target, hasAlpha: false)
+    }
     let spare: Double = 2 * part.width / Double(target.width)
     return try bytes.withUnsafeBufferPointer { bytes throws(CodecError) in
       guard let base = bytes.baseAddress else { throw CodecError("the file is empty") }
@@ -42,31 +44,4 @@ package enum JPEG {
   package static func preview(inRaw path: String) -> [UInt8] {
     OptionalCodec.raw.isInstalled ? takeBytes { picksel_raw_preview(path, &$0) } : []
   }
-}
-
-package enum PNG {
-  /// Alpha must be straight.
-  package static func encode(_ bitmap: Bitmap) -> [UInt8] {
-    takeBytes { picksel_encode_png(bitmap.pixels, Int32(bitmap.width), Int32(bitmap.height), &$0) }
-  }
-}
-
-/// Unpacks compressed metadata. Anything damaged, or larger than metadata should be, gives nothing.
-package enum Compression {
-  case zlib, brotli
-
-  package func expand(_ bytes: [UInt8]) -> [UInt8] {
-    let limit: Int = 8 << 20
-    return [UInt8](unsafeUninitializedCapacity: limit) { output, count in
-      guard let base = output.baseAddress else { return }
-      count = (self == .zlib ? picksel_inflate : picksel_unbrotli)(bytes, bytes.count, base, limit)
-    }
-  }
-}
-
-private func takeBytes(_ make: (inout Int) -> UnsafeMutablePointer<UInt8>?) -> [UInt8] {
-  var length: Int = 0
-  guard let bytes = make(&length) else { return [] }
-  defer { free(bytes) }
-  return [UInt8](UnsafeBufferPointer(start: bytes, count: length))
 }

@@ -1,24 +1,26 @@
 import CSystem
 import Glibc
-import Host
 
 /// ncurses waits for ever on a terminal that has stopped reading, and so would keep a signal or a result waiting too.
-struct Watchdog {
+package struct Watchdog {
   /// The descriptor that ncurses writes to.
-  let output: Int32
+  package let output: Descriptor
+
+  package init(output: Descriptor) { self.output = output }
 
   /// Runs `body`. If that takes too long, its writes go nowhere from then on. Returns whether they all went out.
-  func run(patience: Double, _ body: () -> Void) -> Bool {
+  package func run(patience: Double, _ body: () -> Void) -> Bool {
     let state = Guarded((isOver: false, hasFired: false))
-    let original = fcntl(output, F_DUPFD_CLOEXEC, 0)
+    let original = try? output.duplicate()
     let thread = pthread_self()
     let deadline = Clock.now + patience
     try? startThread { [output] in
       state.wait(until: deadline, or: \.isOver)
       state.withLock { state in
-        guard !state.isOver, original >= 0, let void = try? Descriptor(opening: Array("/dev/null".utf8), flags: O_RDWR)
+        guard !state.isOver, original != nil,
+          let void = try? Descriptor(opening: Array("/dev/null".utf8), flags: O_RDWR)
         else { return }
-        picksel_redirect(output, void.number)
+        output.redirect(to: void)
         void.close()
         state.hasFired = true
         picksel_interrupt(thread)
@@ -29,8 +31,8 @@ struct Watchdog {
       state.isOver = true
       return state.hasFired
     }
-    if hasFired { picksel_redirect(output, original) }
-    close(original)
+    if hasFired, let original { output.redirect(to: original) }
+    original?.close()
     return !hasFired
   }
 }
