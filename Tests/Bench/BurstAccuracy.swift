@@ -9,32 +9,38 @@ import TestSupport
 func benchBursts() throws {
   guard let folder = samplePhotos else { return say("  skipped: PICKSEL_PHOTOS names no folder of sample photos") }
   setenv("VIPS_WARNING", "0", 1)
-  let scenes = try distinctScenes(in: folder)
-  for (half, name) in ["tuning", "held-out"].enumerated() {
-    let pictures = scenes.enumerated().filter { $0.offset % 2 == half }.map(\.element)
+  let all = try scenes(in: folder)
+  let distinct = all.reduce(into: [Bitmap]()) { kept, picture in
+    let tiny = Size(width: 8, height: 8)
+    if picture.meanBrightness > 12,
+      kept.allSatisfy({ $0.resized(to: tiny).error(from: picture.resized(to: tiny)) > 30 })
+    {
+      kept.append(picture)
+    }
+  }
+  say(
+    "  (the halves leave out \(all.count - distinct.count) of \(all.count) pictures, as blank or like an earlier one)")
+  func half(_ number: Int) -> [Bitmap] { distinct.enumerated().filter { $0.offset % 2 == number }.map(\.element) }
+  for (name, pictures) in [("tuning half", half(0)), ("held-out half", half(1)), ("none left out", all)] {
     for isDated in [true, false] {
       let score = try score(pictures, isDated: isDated)
       for (what, value) in score {
-        let label = "\(name) half (\(pictures.count) pictures), \(isDated ? "dated" : "undated"), \(what)"
+        let label = "\(name) (\(pictures.count) pictures), \(isDated ? "dated" : "undated"), \(what)"
         Report.row(label, "\(Report.rounded(100 * value))%", "at least 95%", isMet: value >= 0.95)
       }
     }
   }
 }
 
-/// The samples of at least 1,000 pixels, less those that are blank or repeat an earlier one.
-private func distinctScenes(in folder: String) throws -> [Bitmap] {
+/// The samples of at least 1,000 pixels.
+private func scenes(in folder: String) throws -> [Bitmap] {
   var scenes: [Bitmap] = []
   for path in try Sandbox().picksel("--list", "-r", folder).lines {
     var picture = Bitmap(size: .zero)
     let request = BitmapRequest(box: Size(width: 1800, height: 1800), fit: .contain)
     Worker(cache: nil) { if case .bitmap(let bitmap, _) = $0 { picture = bitmap } }
       .perform(Job(.bitmap(request), of: .file(Bytes(path)), isHeavy: true))
-    let tiny = Size(width: 8, height: 8)
-    guard max(picture.width, picture.height) >= 1000, picture.meanBrightness > 12,
-      scenes.allSatisfy({ $0.resized(to: tiny).error(from: picture.resized(to: tiny)) > 30 })
-    else { continue }
-    scenes.append(picture)
+    if max(picture.width, picture.height) >= 1000 { scenes.append(picture) }
   }
   return scenes
 }

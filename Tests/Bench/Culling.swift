@@ -37,13 +37,17 @@ func benchCatalog() throws {
     }
   }
   let moving = try latency(["<Left>", "<Right>"])
-  Report.atMost("a rating key's latency beyond a move's", (try latency(["1", "2"]) - moving) * 1000, 0.5, "ms")
+  Report.atMost(
+    "a rating key's latency beyond a move's, with no animation", (try latency(["1", "2"]) - moving) * 1000, 0.5, "ms")
+  try terminal.finish("q")
+  guard try full.list("rating=1", folder).lines.count == 1 else { throw TestFailure("the last rating was not kept") }
 }
 
 /// Filtering against fzf, and sorting and grouping against exiftool.
 func benchFinding() throws {
   let sandbox = try Sandbox()
   try sandbox.write("list", pathList(1_000_000))
+  var answers: Set<String> = []
   func keystroke(_ command: String, ready: String, opening: String) throws -> Double {
     let terminal = try PseudoTerminal(
       ["bash", "-c", "exec \(command) < list"], in: sandbox, size: largeScreen, showsOutput: true)
@@ -52,8 +56,10 @@ func benchFinding() throws {
     terminal.run(for: 1)
     // Until the count of matches changes, which both show as soon as they have the answer.
     func count() -> String {
-      String((terminal.screen.line(command == "picksel" ? 49 : 48)).prefix(24).filter { $0.isNumber }.prefix(8))
+      let match = terminal.screen.line(command == "picksel" ? 49 : 48).firstMatch(of: /(\d+)\/(\d+)/)
+      return String((command == "picksel" ? match?.2 : match?.1) ?? "")
     }
+    defer { answers.insert(count()) }
     return median(
       try "1234\u{7F}\u{7F}\u{7F}987\u{7F}\u{7F}".map { key in
         let before = count()
@@ -69,13 +75,16 @@ func benchFinding() throws {
   Report.faster(
     "a keystroke over 1,000,000 names", ours, than: "fzf",
     try keystroke("fzf --exact", ready: "1000000/1000000", opening: "img_"))
+  guard answers.count == 1 else { throw TestFailure("another count than fzf's: \(answers)") }
 
   try Shoot.writeSmall(2000, in: "shoot", of: sandbox)
-  let exiftool = try median(of: 3) { try seconds { try sandbox.shell("exiftool -fast2 -T -DateTimeOriginal shoot") } }
-  let sorting = try median(of: 5) {
+  let (sorting, exiftool) = try sideBySide(5) {
     try sandbox.clearCache()
-    return try seconds { try sandbox.picksel("--list", "--sort", "taken", "shoot") }
+    return try seconds { try sandbox.shell("picksel --list --sort taken --reverse shoot > ours") }
+  } _: {
+    try seconds { try sandbox.shell("exiftool -fast2 -T -DateTimeOriginal -FileName shoot | sort -r > theirs") }
   }
+  try sandbox.shell("cut -f2 theirs | sed s,^,shoot/, | cmp - ours")
   Report.faster("sorting 2,000 JPEGs by date, no cache", sorting, than: "exiftool", exiftool, by: 20)
 
   func grouping(_ folder: String, count: Int) throws -> Double {

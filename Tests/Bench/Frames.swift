@@ -9,13 +9,14 @@ import TestSupport
 /// Processor time for the frames of a scroll at 200x50, from state to bytes.
 func benchFrames() throws {
   for transition in Transition.allCases where transition != .none {
-    let worst = [ViewKind.grid, .list, .carousel].map { frameCost(transition, view: $0, count: 1000) }.max() ?? 0
+    let worst =
+      try [ViewKind.grid, .list, .carousel].map { try frameCost(transition, view: $0, count: 1000) }.max() ?? 0
     Report.atMost("a frame of \(transition), in the slowest view", worst * 1000, transition == .scale ? 4 : 8, "ms")
   }
-  let ratio = frameCost(.scale, view: .grid, count: 1_000_000) / frameCost(.scale, view: .grid, count: 200)
+  let ratio = try frameCost(.scale, view: .grid, count: 1_000_000) / frameCost(.scale, view: .grid, count: 200)
   Report.atMost("a frame of 1,000,000 items against one of 200", ratio, 1.25, "times")
-  let justified = [200_000, 200].map { count in
-    median(scrollFrames(.quadrants, count: count) { $0.layout = .justified }.map(\.seconds))
+  let justified = try [200_000, 200].map { count in
+    median(try scrollFrames(.quadrants, count: count) { $0.layout = .justified }.map(\.seconds))
   }
   Report.within(1.25, "a justified frame of 200,000 photos", justified[0], of: "one of 200", justified[1])
   try benchRenderers()
@@ -39,9 +40,9 @@ private func benchRenderers() throws {
     let terminal = try PseudoTerminal(
       [Sandbox.binary] + options.split(separator: " ").map(String.init), in: sandbox, size: largeScreen)
     try terminal.settle()
-    _ = keyAnswers(terminal, ["<PgDn>", "<PgUp>"], count: 4, pause: 0.5)
+    _ = try keyAnswers(terminal, ["<PgDn>", "<PgUp>"], count: 4, pause: 0.5)
     let before = (time: terminal.child.processorTime, changes: terminal.screen.changes)
-    _ = keyAnswers(terminal, ["<PgDn>", "<PgUp>"], count: 100, pause: 0.1)
+    _ = try keyAnswers(terminal, ["<PgDn>", "<PgUp>"], count: 100, pause: 0.1)
     changed = (terminal.screen.changes - before.changes) / 100
     return (terminal.child.processorTime - before.time) * 10
   }
@@ -49,13 +50,14 @@ private func benchRenderers() throws {
   Report.atMost(what, costs[1], 16, "ms")
 }
 
-private func frameCost(_ transition: Transition, view: ViewKind, count: Int) -> Double {
+private func frameCost(_ transition: Transition, view: ViewKind, count: Int) throws -> Double {
   median(
-    scrollFrames(.quadrants, count: count) { ($0.view, $0.transitions.kinds) = (view, [transition]) }.map(\.seconds))
+    try scrollFrames(.quadrants, count: count) { ($0.view, $0.transitions.kinds) = (view, [transition]) }.map(\.seconds)
+  )
 }
 
 /// Scrolls down and up twice, and measures the second time, when the pictures are loaded.
-func scrollFrames(_ graphics: GraphicsMode, count: Int, _ configure: (inout Settings) -> Void) -> [(
+func scrollFrames(_ graphics: GraphicsMode, count: Int, _ configure: (inout Settings) -> Void) throws -> [(
   seconds: Double, bytes: Int
 )] {
   let rig = Rig(count: count, size: largeScreen, configure)
@@ -72,6 +74,9 @@ func scrollFrames(_ graphics: GraphicsMode, count: Int, _ configure: (inout Sett
       if step >= 4 { frames.append((Clock.processorTime - start, bytes)) }
     }
   }
+  guard frames.count >= 8, frames.count(where: { $0.bytes > 0 }) > frames.count / 2 else {
+    throw TestFailure("nothing scrolled")
+  }
   return frames
 }
 
@@ -80,17 +85,27 @@ func benchKeys() throws {
   let sandbox = try Sandbox()
   var terminal = try sandbox.open("--placeholders", "1000", "--no-animation", "--indicator", "never", size: largeScreen)
   try terminal.settle()
-  let moves = keyAnswers(terminal, ["<Right>", "<Left>"])
-  Report.atMost("key to last byte, moving the focus", median(moves.map(\.seconds)) * 1000, 6, "ms")
+  let moves = try keyAnswers(terminal, ["<Right>", "<Left>"])
+  Report.atMost("key to last byte with no animation, moving the focus", median(moves.map(\.seconds)) * 1000, 6, "ms")
   Report.atMost("bytes for a move of the focus", (moves.map(\.bytes).max() ?? 0) / 1000, 10, "KB")
   Report.atMost(
-    "key to last byte, turning a page", median(keyAnswers(terminal, ["<PgDn>", "<PgUp>"]).map(\.seconds)) * 1000, 6,
+    "key to last byte with no animation, turning a page",
+    median(try keyAnswers(terminal, ["<PgDn>", "<PgUp>"]).map(\.seconds)) * 1000, 6,
     "ms")
   try terminal.settle(quiet: 1.5)
   let before = (terminal.byteCount, terminal.child.processorTime)
   terminal.run(for: 2)
   Report.atMost("output in two idle seconds", Double(terminal.byteCount - before.0), 0, "bytes")
   Report.atMost("processor time in two idle seconds", (terminal.child.processorTime - before.1) * 1000, 0, "ms")
+
+  terminal = try sandbox.open("--placeholders", "1000", size: largeScreen)
+  for (what, keys) in [("moving the focus", ["<Right>", "<Left>"]), ("turning a page", ["<PgDn>", "<PgUp>"])] {
+    let times = try (0..<40).map { index in
+      try terminal.settle(quiet: 0.05)
+      return try terminal.latency(of: keys[index % 2]) { $0.prefix(10) }
+    }
+    Report.atMost("key to status line with animation, \(what)", median(times) * 1000, 6, "ms")
+  }
 
   terminal = try PseudoTerminal(
     [Sandbox.binary, "--placeholders", "5000", "--columns", "8"], in: sandbox, size: largeScreen)
@@ -109,13 +124,14 @@ func benchKeys() throws {
 }
 
 /// Presses the keys in turn, and times each until the screen stops changing.
-func keyAnswers(_ terminal: PseudoTerminal, _ keys: [String], count: Int = 40, pause: Double = 0.08) -> [(
+func keyAnswers(_ terminal: PseudoTerminal, _ keys: [String], count: Int = 40, pause: Double = 0.08) throws -> [(
   seconds: Double, bytes: Double
 )] {
-  (0..<count).map { index in
+  try (0..<count).map { index in
     let before = (time: Clock.now, bytes: terminal.byteCount)
     terminal.type(keys[index % keys.count])
     terminal.run(for: pause)
+    try terminal.wait("an answer to \(keys[index % keys.count])", timeout: 2) { terminal.lastChange > before.time }
     return (terminal.lastChange - before.time, Double(terminal.byteCount - before.bytes))
   }
 }

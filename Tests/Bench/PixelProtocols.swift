@@ -10,17 +10,16 @@ import TestSupport
 func benchPixels() throws {
   let sandbox = try Sandbox()
   let files = try Shoot.camera.files()
-  let frames = scrollFrames(.kitty, count: 1000) { $0.columns = 8 }
+  let frames = try scrollFrames(.kitty, count: 1000) { $0.columns = 8 }
   Report.atMost("largest kitty scroll frame", Double(frames.map(\.bytes).max() ?? 0) / 1000, 10, "KB")
 
-  let ours = try median(of: 5) {
+  let times = try sideBySide(5) {
     try sandbox.clearCache()
-    return try sandbox.timeToStillScreen(["--columns", "8", "--no-animation"] + files, kind: .kitty)
+    return try sandbox.timeToPictures(["--columns", "8", "--no-animation"] + files, kind: .kitty)
+  } _: {
+    try sandbox.timeOfTimg(on: files, kind: .kitty)
   }
-  let timg = try median(of: 3) {
-    try sandbox.timeToEnd(["timg", "-pk", "--grid=8x3", "--threads=\(Environment.coreCount)"] + files, kind: .kitty)
-  }
-  Report.faster("first kitty screen, sent directly as over ssh", ours, than: "timg", timg, by: 8)
+  Report.faster("first kitty screen, sent directly as over ssh", times.ours, than: "timg", times.theirs, by: 8)
 
   try benchSixel(in: sandbox)
   for kind in [Emulator.Kind.plain, .kitty] {
@@ -28,18 +27,23 @@ func benchPixels() throws {
       "--view", "loupe", "--no-animation", Shoot.folder + "/camera", size: largeScreen, kind: kind)
     try terminal.settle()
     let steps = try (0..<20).map { _ in
-      kind == .kitty
-        ? try timeToPlacement(terminal) : keyAnswers(terminal, ["<Right>"], count: 1, pause: 0.4)[0].seconds
+      try kind == .kitty
+        ? timeToPlacement(terminal) : keyAnswers(terminal, ["<Right>"], count: 1, pause: 0.4)[0].seconds
     }
-    Report.atMost("a step in the loupe, \(kind == .kitty ? "kitty" : "blocks")", median(steps) * 1000, 16, "ms")
+    Report.atMost(
+      "a step in the loupe with no animation, \(kind == .kitty ? "kitty" : "blocks")", median(steps) * 1000, 16, "ms")
   }
 
   try sandbox.shell("vips resize '\(files[0])' 'huge.jpg[Q=85]' 2.887")
   let terminal = try sandbox.open("--view", "loupe", "huge.jpg", size: largeScreen, kind: .kitty)
   try terminal.settle(quiet: 2)
+  terminal.screen.strings = []
   terminal.type("z")
   try terminal.expect("100%")
   try terminal.settle(quiet: 3)
+  guard !terminal.screen.commands("_Ga=t").isEmpty, !terminal.screen.text.contains("loading") else {
+    throw TestFailure("the picture at 100% did not appear")
+  }
   Report.atMost("a 200-megapixel JPEG at 100%", terminal.child.peakMemory, 1500, "MB")
 }
 

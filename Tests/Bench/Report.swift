@@ -20,13 +20,13 @@ enum Report {
   /// Times are in seconds.
   static func faster(_ what: String, _ ours: Double, than peer: String, _ theirs: Double, by factor: Double = 1) {
     let figure = "\(rounded(ours * 1000)) ms, \(peer) \(rounded(theirs * 1000)) ms: \(rounded(theirs / ours))x"
-    row(what, figure, "at least \(rounded(factor))x", isMet: theirs / ours >= factor)
+    row(what, figure, "at least \(rounded(factor))x", isMet: ours > 0 && theirs / ours >= factor)
   }
 
   /// Times are in seconds.
   static func within(_ factor: Double, _ what: String, _ ours: Double, of peer: String, _ theirs: Double) {
     let figure = "\(rounded(ours * 1000)) ms, \(peer) \(rounded(theirs * 1000)) ms: \(rounded(ours / theirs)) times"
-    row(what, figure, "at most \(rounded(factor))", isMet: ours / theirs <= factor)
+    row(what, figure, "at most \(rounded(factor))", isMet: ours > 0 && theirs > 0 && ours / theirs <= factor)
   }
 
   static func worstKey(_ what: String, _ times: [Double]) {
@@ -55,21 +55,17 @@ func seconds(_ work: () throws -> Void) rethrows -> Double {
   return Clock.now - start
 }
 
-extension Sandbox {
-  /// From the start of the program to the last change on its screen.
-  func timeToStillScreen(_ arguments: [String], kind: Emulator.Kind = .plain) throws -> Double {
-    let terminal = try PseudoTerminal([Self.binary] + arguments, in: self, size: largeScreen, kind: kind)
-    try terminal.settle(quiet: 0.6)
-    return terminal.lastChange - terminal.started
+/// The median of each figure of each contestant. They take turns, so that all meet the same machine.
+func sideBySide(_ count: Int, _ contestants: [() throws -> [Double]]) throws -> [[Double]] {
+  let rounds = try (0..<count).map { _ in try contestants.map { try $0() } }
+  return contestants.indices.map { one in
+    rounds[0][one].indices.map { figure in median(rounds.map { $0[one][figure] }) }
   }
+}
 
-  /// From the start of a command on a terminal to its end.
-  func timeToEnd(_ command: [String], kind: Emulator.Kind = .plain) throws -> Double {
-    let terminal = try PseudoTerminal(command, in: self, size: largeScreen, kind: kind, showsOutput: true)
-    let ending = try terminal.finish(timeout: 300)
-    guard ending.status == 0 else { throw TestFailure("\(command[0]) failed: \(terminal.screen.text)") }
-    return Clock.now - terminal.started
-  }
-
-  func clearCache() throws { try shell("rm -rf ~/.cache") }
+func sideBySide(_ count: Int, _ ours: () throws -> Double, _ theirs: () throws -> Double) throws -> (
+  ours: Double, theirs: Double
+) {
+  let rounds = try (0..<count).map { _ in (try ours(), try theirs()) }
+  return (median(rounds.map(\.0)), median(rounds.map(\.1)))
 }

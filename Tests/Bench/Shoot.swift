@@ -9,6 +9,8 @@ enum Shoot: String {
   /// With a letterboxed EXIF thumbnail and a 1620x1080 MPF preview.
   case camera
   case bare, progressive
+  /// Only 12 megapixels, with the colour halved both ways.
+  case phone
 
   /// Under the build folder, since a temporary one may be too small.
   static let folder = Sandbox.project + "/.build/bench-photos"
@@ -17,12 +19,9 @@ enum Shoot: String {
     let paths = (1...24).map { "\(Self.folder)/\(rawValue)/IMG_\(String($0, digits: 4)).JPG" }
     let sandbox = try Sandbox()
     if !sandbox.exists(paths[23]) {
-      let scene = Bitmaps.texture(seed: 1, 6000, 4000)
-      try sandbox.write("scene.ppm", scene.ppm)
-      var jpeg = CameraJPEG(
-        encoded: try sandbox.shell(
-          "cjpeg -quality 93 -sample 2x1 \(self == .progressive ? "-progressive" : "") scene.ppm"
-        ).bytes)
+      let scene = self == .phone ? Bitmaps.texture(seed: 1, 4032, 3024) : Bitmaps.texture(seed: 1, 6000, 4000)
+      let options = self == .phone ? "-sample 2x2" : self == .progressive ? "-sample 2x1 -progressive" : "-sample 2x1"
+      var jpeg = CameraJPEG(encoded: try sandbox.cjpeg(scene, "-quality 93 " + options))
       if self == .camera {
         jpeg.thumbnail = CameraJPEG.letterboxed(scene)
         jpeg.second = JPEG.encode(scene.resized(to: Size(width: 1620, height: 1080)), quality: 85)

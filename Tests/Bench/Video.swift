@@ -7,18 +7,21 @@ func benchVideo() throws {
   let sandbox = try Sandbox()
   let folder = Shoot.folder + "/clips"
   try makeClips(in: folder, of: sandbox)
-  func onEveryCore(_ command: String) throws -> Double {
-    let script = "printf '%s\\0' '\(folder)'/* | xargs -0 -n1 -P\(Environment.coreCount) \(command) > /dev/null"
-    return try median(of: 3) { try seconds { try sandbox.shell(script) } }
+  /// `sign` is in its output once for each clip.
+  func onEveryCore(_ command: String, sign: String) throws -> Double {
+    let script = "printf '%s\\0' '\(folder)'/* | xargs -0 -n1 -P\(Environment.coreCount) \(command) | cat > out"
+    let time = try median(of: 3) { try seconds { try sandbox.shell(script) } }
+    guard try sandbox.shell("grep -ao \(sign) out").lines.count == 24 else { throw TestFailure("\(command) failed") }
+    return time
   }
   let screen = ["--include", "videos", "--graphics", "blocks", "--no-animation", folder]
   let posters = try median(of: 3) {
     try sandbox.clearCache()
-    return try sandbox.timeToStillScreen(screen + ["--columns", "8"])
+    return try sandbox.timeToPictures(screen + ["--columns", "8"])
   }
   Report.faster(
     "posters of 24 clips", posters, than: "ffmpegthumbnailer",
-    try onEveryCore("ffmpegthumbnailer -s 256 -c jpeg -o - -i"))
+    try onEveryCore("ffmpegthumbnailer -s 256 -c jpeg -o - -i", sign: "JFIF"))
 
   let facts = try median(of: 7) {
     try seconds {
@@ -27,7 +30,8 @@ func benchVideo() throws {
     }
   }
   Report.faster(
-    "their facts", facts, than: "ffprobe", try onEveryCore("ffprobe -v error -show_format -show_streams"), by: 20)
+    "their facts", facts, than: "ffprobe",
+    try onEveryCore("ffprobe -v error -show_format -show_streams", sign: "format_name"), by: 20)
 
   for kind in [Emulator.Kind.plain, .kitty] {
     let terminal = try sandbox.open(

@@ -4,7 +4,8 @@ import TestSupport
 // Bench BINARY [GROUP]...: measures picksel beside its peers, and says which targets are met.
 let arguments = CommandLine.arguments.dropFirst()
 let groups: KeyValuePairs<String, () throws -> Void> = [
-  "frames": benchFrames, "keys": benchKeys, "loading": benchLoading, "lists": benchLists, "memory": benchMemory,
+  "frames": benchFrames, "keys": benchKeys, "eighth": benchEighth, "loading": benchLoading, "lists": benchLists,
+  "memory": benchMemory,
   "cells": benchCells, "pixels": benchPixels, "catalog": benchCatalog, "hashing": benchHashing, "finding": benchFinding,
   "bursts": benchBursts, "video": benchVideo, "searching": benchSearching, "duplicates": benchDuplicates,
   "copies": benchCopies, "finishing": benchFinishing, "tables": benchTables, "labelling": benchLabelling,
