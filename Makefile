@@ -6,13 +6,15 @@ INSTALLED := bin/picksel share/man/man1/picksel.1 share/bash-completion/completi
 SOURCES := Package.swift $(shell find Sources -type d -o -type f)
 # Debian has no zellij, so it comes from conda-forge unless it is on the PATH.
 ZELLIJ := $(abspath .build/zellij)
+# Debian's fzf is years old, so the benchmarks take conda-forge's.
+PEERS := $(abspath .build/peers)
 # The benchmarks are a target only when asked for, so that `swift run` finds one executable.
 TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-path .build/tools --product
 
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
 .SILENT:
 MAKEFLAGS += --no-print-directory
-.PHONY: build run test test-terminals test-interop test-model simulate lint format bench fuzz recording install uninstall dist clean
+.PHONY: build run test test-terminals test-interop test-model test-package simulate lint format bench fuzz recording install uninstall dist clean
 
 build: $(BINARY)
 
@@ -43,6 +45,10 @@ test-model: build
 	.ci/model $(BINARY)
 	PICKSEL_TEST_MODEL=1 swift test --no-parallel --filter RealModelTests
 
+test-package: dist
+	.ci/install package
+	.ci/try-package
+
 simulate: build
 	PICKSEL_BINARY=$(abspath $(BINARY)) PICKSEL_STEPS=$(or $(ARGS),100000) swift test --filter 'SimulationTests|InterruptionTests'
 
@@ -58,8 +64,9 @@ format:
 bench: build
 	.ci/install codecs test terminals bench
 	$(if $(filter meaning,$(or $(ARGS),meaning)),.ci/model $(BINARY))
+	test -x $(PEERS)/bin/fzf || micromamba create -qy -p $(PEERS) -c conda-forge fzf
 	$(TOOLS) Bench >&2
-	.build/tools/release/Bench $(BINARY) $(ARGS)
+	PATH="$(PEERS)/bin:$$PATH" .build/tools/release/Bench $(BINARY) $(ARGS)
 
 fuzz:
 	.ci/install build
