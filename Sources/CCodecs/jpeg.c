@@ -125,6 +125,34 @@ picksel_rows *picksel_open_jpeg_eighth(const uint8_t *data, size_t length) {
   return rows;
 }
 
+// In a progressive file, a scan that ends early or late has lost its step.
+static void fail_on_warning(j_common_ptr codec, int level) {
+  int code = codec->err->msg_code;
+  bool is_in_scans = ((j_decompress_ptr)codec)->input_scan_number > 0;
+  if (level < 0 && is_in_scans && code != JWRN_BOGUS_PROGRESSION) fail(codec);
+}
+
+bool picksel_jpeg_has_all_scans(const uint8_t *data, size_t length) {
+  struct jpeg_decompress_struct codec = {0};
+  failure errors;
+  codec.err = catch_errors(&errors);
+  errors.manager.emit_message = fail_on_warning;
+  if (setjmp(errors.escape)) {
+    jpeg_destroy_decompress(&codec);
+    return false;
+  }
+  jpeg_create_decompress(&codec);
+  jpeg_mem_src(&codec, data, length);
+  jpeg_read_header(&codec, TRUE);
+  jpeg_read_coefficients(&codec);
+  bool has_all = true;
+  for (int index = 0; codec.coef_bits && index < codec.num_components * DCTSIZE2; index++) {
+    has_all &= codec.coef_bits[index / DCTSIZE2][index % DCTSIZE2] == 0;
+  }
+  jpeg_destroy_decompress(&codec);
+  return has_all;
+}
+
 uint8_t *picksel_encode_jpeg(const uint32_t *pixels, int width, int height, int quality, bool halves_colour,
                              size_t *length) {
   struct jpeg_compress_struct codec = {0};

@@ -33,6 +33,9 @@ package enum JPEG {
   /// Whether a picture that this thread has decoded, since this was last asked, was cut short or corrupt.
   package static func takeDamage() -> Bool { picksel_jpeg_met_damage() }
 
+  /// A progressive file looks whole without its later scans, or with damaged ones. This decodes them all.
+  package static func hasAllScans(_ bytes: [UInt8]) -> Bool { picksel_jpeg_has_all_scans(bytes, bytes.count) }
+
   /// Full colour resolution keeps a thin red border red.
   package static func encode(_ bitmap: Bitmap, quality: Int, halvesColor: Bool = false) -> [UInt8] {
     takeBytes {

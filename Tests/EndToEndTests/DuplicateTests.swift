@@ -125,9 +125,14 @@ import Testing
     try sandbox.shell(
       """
       convert scene.ppm -interlace JPEG -quality 95 good.jpg; convert good.jpg -quality 50 poor.jpg
-      head -c $(($(stat -c%s good.jpg) * 7 / 10)) good.jpg > cut.jpg; touch -d 2001-01-01 cut.jpg poor.jpg
+      head -c $(($(stat -c%s good.jpg) * 7 / 10)) good.jpg > cut.jpg; cp cut.jpg ended.jpg; printf '\\xff\\xd9' >> ended.jpg
+      cp good.jpg zeroed.jpg; dd if=/dev/zero of=zeroed.jpg bs=1 count=999 seek=$(($(stat -c%s good.jpg) * 9 / 10)) conv=notrunc
+      touch -d 2001-01-01 cut.jpg ended.jpg zeroed.jpg poor.jpg
       """)
-    for other in ["cut.jpg", "poor.jpg"] { #expect(try extras("--duplicates", "similar", "good.jpg", other) == []) }
+    for other in ["cut.jpg", "ended.jpg", "zeroed.jpg", "poor.jpg"] {
+      #expect(try extras("--duplicates", "similar", "good.jpg", other) == [], "\(other)")
+    }
+    #expect(try sandbox.finish("cut.jpg", "--export", "out", "--size", "32").errors.contains("cut short"))
     #expect(try original("similar", "good.jpg", "poor.jpg") == "poor.jpg, oldest")
   }
 

@@ -5,7 +5,7 @@ enum Help {
   static let tagline: String = "pick photos in the terminal, and print their IDs"
   static let description: String = """
     Each PATH is a photo or a folder. With none, or with -, picksel reads a list of paths from stdin; with nothing there \
-    either, it shows placeholder photos. Arrow keys move, Space selects, Enter prints the selection, and ? lists the keys.
+    either, it shows placeholder photos. Arrow keys move, Space selects photos, Enter prints their paths, and ? lists the keys.
     """
   static let examples: [(command: String, purpose: String)] = [
     ("picksel", "try it on placeholders"),
@@ -40,7 +40,7 @@ enum Help {
       }
     }
     let exits: String = statuses.map { "\($0.code) \($0.meaning)" }.joined(separator: "; ")
-    lines += [""] + wrap("In each list of names the first is the default. Exit status: \(exits).", width: 79)
+    lines += [""] + wrap("Where an option has a default, it is first in the list. Exit status: \(exits).", width: 79)
     return lines.joined(separator: "\n") + "\n"
   }
 

@@ -33,6 +33,8 @@ picksel_rows *_Nullable picksel_open_jpeg(const uint8_t *data, size_t length, in
 picksel_rows *_Nullable picksel_open_jpeg_eighth(const uint8_t *data, size_t length);
 // Whether a JPEG has lacked some of its picture since this was last asked.
 bool picksel_jpeg_met_damage(void);
+// Whether every scan of a progressive JPEG is there and decodes cleanly.
+bool picksel_jpeg_has_all_scans(const uint8_t *data, size_t length);
 picksel_rows *_Nullable picksel_open_png(int descriptor);
 
 // The result is freed with free().

@@ -51,6 +51,7 @@ final class Comparing {
       guard abs(Extent(first.size).aspect / Extent(turned.size).aspect - 1) < 0.05,
         var difference = first.difference(from: turned), difference <= 1
       else { continue }
+      _ = JPEG.takeDamage()
       if one.header.size == two.header.size.map(turn.turning) {
         let sizes: [Int] = [one, two].map { $0.essentialData.reduce(0) { $0 + $1.count } }.sorted()
         let sharesGrain: Bool = one.header.format == two.header.format && 100 * sizes[0] > 85 * sizes[1]
@@ -62,7 +63,7 @@ final class Comparing {
         let detail: Double = try one.pixels(side: box).detailDifference(from: two.pixels(side: box).turned(turn))
         if detail > 1 { return Resemblance.unrelated }
       }
-      guard one.isWhole && two.isWhole else { break }
+      guard !JPEG.takeDamage(), one.isWhole, two.isWhole else { break }
       return Int(difference * Double(Resemblance.farthestCopy))
     }
     return Resemblance.unrelated
@@ -92,7 +93,12 @@ private struct Side {
   }
 
   var stamp: UInt64 { photo.status.version(at: []).stamp }
-  var isWhole: Bool { header.format != .jpeg || JPEGLayout(ByteView(file))?.isWhole == true }
+  var isWhole: Bool {
+    guard header.format == .jpeg else { return true }
+    guard let layout = JPEGLayout(ByteView(file)), layout.isWhole else { return false }
+    return !layout.isProgressive || JPEG.hasAllScans(ByteView(file).view(0, Limits.jpegBytes).all)
+  }
+
   var essentialData: ArraySlice<Range<Int>> { header.essentialData(in: ByteView(file))[...] }
 
   func stampIfUnchanged() throws(ReadFailure) -> UInt64 {

@@ -13,12 +13,17 @@ extension WorkerPhoto {
     let (file, header) = try open()
     try header.checkLimit()
     guard header.format != .video else { throw CodecError("a video is not exported") }
+    let damage = CodecError("the picture is damaged or cut short")
+    // A small export reads only the first scans, and would not meet the cut.
+    if header.format == .jpeg, let layout = JPEGLayout(ByteView(file)), layout.isProgressive, !layout.isWhole {
+      throw damage
+    }
     func render(_ unturned: BitmapSource) throws(CodecError) -> Bitmap {
       let source: BitmapSource = unturned.turned(turn)
       let size: Size = BitmapRequest(box: Size(width: side, height: side), fit: .contain).outputSize(for: source.size)
       _ = JPEG.takeDamage()
       let bitmap: Bitmap = try source.render(.unit, at: size, overWhite: true)
-      guard !JPEG.takeDamage() else { throw CodecError("the picture is damaged or cut short") }
+      guard !JPEG.takeDamage() else { throw damage }
       return bitmap
     }
     // A RAW's preview has the camera's own colours, and is what the user has seen.
