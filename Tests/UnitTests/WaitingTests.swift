@@ -103,6 +103,29 @@ import Testing
     #expect(rig.selected == [1, 29_998])
   }
 
+  @Test func amongManyPhotosSelectingHoldsUpKeysOnlyIfAStackGetsAnotherCover() {
+    let rig = Rig(names: (0..<30_000).map { "\($0).jpg" }, isRead: false) { $0.rule.wantsStacks = true }
+    rig.learn(
+      (0..<2).map { photo in
+        var row = PhotoRow(photo, taken: "2024:06:01 10:00:0\(photo)", camera: "Z")
+        (row.likeness, row.sharpness) = (.known(Likeness(bits: 1)), .known(Double(2 - photo)))
+        return row
+      })
+    rig.wait()
+    rig.arranger.isPaused = true
+    rig.type(" l h ")
+    #expect(rig.selected == [2])
+    rig.arranger.isPaused = false
+    rig.type("Bl B")
+    #expect(rig.state.focusedPhoto == 1)
+    rig.arranger.isPaused = true
+    rig.type("  ")
+    #expect(rig.selected == [2])
+    rig.arranger.isPaused = false
+    rig.wait()
+    #expect(rig.selected == [2, 0])
+  }
+
   @Test func wordsAskForEveryTitleHoweverManyPhotosThereAre() {
     let rig = Rig(count: 100_001)
     rig.type("/pier\n")

@@ -94,6 +94,16 @@ package struct Arrangement: Sendable {
 
   package func isOpen(_ members: [PhotoID]) -> Bool { members.contains(where: openedPhotos.contains) }
 
+  /// Whether every closed stack has the same cover under both selections.
+  package func keepsCovers(from earlier: Selection, to later: Selection, in table: PhotoTable) -> Bool {
+    later.photos(changedSince: earlier).joined().allSatisfy { photo in
+      guard earlier.contains(photo) != later.contains(photo), let members = stack(with: photo), !isOpen(members)
+      else { return true }
+      return Stacks.cover(of: members, in: table, selection: earlier)
+        == Stacks.cover(of: members, in: table, selection: later)
+    }
+  }
+
   /// Where a focus goes that was at `position` in an earlier arrangement: with its photo, or to the next that is left.
   package func position(following position: Int, in earlier: Arrangement) -> Int {
     guard let focused = earlier.photo(at: position) else { return 0 }

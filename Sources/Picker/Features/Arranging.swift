@@ -16,7 +16,7 @@ struct ArrangingState: Sendable {
   var topRevision: Int = -1
   /// What the last request was made from.
   var rule: ArrangementRule?
-  var selectionRevision: Int = 0
+  var selection: Selection = Selection()
   var changeID: ChangeID = 0
   var draft: String?
 }
@@ -77,13 +77,12 @@ extension PickerState {
   mutating func requestArrangementIfNeeded() {
     let rule = rule
     let hasNewMarks = history.lastChangeID != arranging.changeID && rule.sources.contains(.marks)
-    let hasNewSelection =
-      selection.revision != arranging.selectionRevision && (rule.query.mentions(.selected) || rule.isStacking)
-    if selection.revision != arranging.selectionRevision {
+    let former: Selection = exchange(&arranging.selection, with: selection)
+    let hasNewSelection = selection.revision != former.revision && (rule.query.mentions(.selected) || rule.isStacking)
+    if selection.revision != former.revision {
       selectedExtras = selection.isEmpty ? nil : rule.query.seeksExtras ? rule.soughtCopies : selectedExtras
     }
     arranging.changeID = history.lastChangeID
-    arranging.selectionRevision = selection.revision
     let hasNewDraft: Bool = arranging.draft != draft
     arranging.draft = draft
     if draft == nil { suggestions = nil }
@@ -100,7 +99,9 @@ extension PickerState {
       arranging.topRevision = arranging.revision
     }
     // A mark that hides a photo also moves the focus, and the next arrow must start from there.
-    if rule == arranging.rule || photos.count <= Self.fewPhotos { arranging.strictRevision = arranging.revision }
+    if photos.count <= Self.fewPhotos || (rule == arranging.rule && (hasNewMarks || !showsSamePhotos(as: former))) {
+      arranging.strictRevision = arranging.revision
+    }
     if rule.query != arranging.rule?.query || rule.folder != arranging.rule?.folder
       || rule.presence != arranging.rule?.presence || rule.search != arranging.rule?.search
     {
@@ -108,6 +109,13 @@ extension PickerState {
     }
     arranging.rule = rule
     effects.append(.arrange)
+  }
+
+  /// Whether it is cheap to see that the change from that selection hides nothing and gives no stack another cover.
+  private func showsSamePhotos(as former: Selection) -> Bool {
+    let query: Query = rule.wholeQuery
+    return abs(selection.count - former.count) == 1 && !query.mentions(.selected) && !query.mentions(.best)
+      && arrangement.keepsCovers(from: former, to: selection, in: photos)
   }
 
   /// The focus stays on its photo, or goes to the next one that is still shown.
