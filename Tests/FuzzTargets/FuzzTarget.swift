@@ -114,7 +114,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     guard parts.allSatisfy({ $0.upperBound <= bytes.count }) else { return false }
     // Whatever a header says must survive the trip from the worker.
     let record = FactRecord(header, fingerprint: header.fingerprint, shot: header.shot)
-    return record.marks == header.embedded && record.taken == header.taken && isUsable(record)
+    return record.marks == header.marks && record.taken == header.taken && isUsable(record)
   }
 
   /// The bytes are both the query and a photo's path.

@@ -13,7 +13,8 @@ import Testing
   static func seeds(for target: FuzzTarget) -> [Bytes] {
     var jpeg = CameraJPEG(Bitmaps.corners(16, 8), taken: "2024:06:01 10:00:07", model: "Z")
     (jpeg.thumbnail, jpeg.second, jpeg.xmp) = (
-      jpeg.picture, jpeg.picture, xmp("GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='9'")
+      jpeg.picture, jpeg.picture,
+      xmp("dc:subject='sea' GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='9'")
     )
     let record = Placeholder(number: 4).record
     var entry: Bytes = []
