@@ -28,6 +28,11 @@ package struct FileIdentity: Equatable, Sendable {
     return (born == other.born || born == 0 || other.born == 0) && isUnchanged(since: other)
   }
 
+  /// False where the file system cannot tell.
+  package func isBornApart(from other: FileIdentity) -> Bool {
+    hasExactBirth && other.hasExactBirth && born != other.born
+  }
+
   /// Cards and some network mounts number their files anew at each mounting. There this is all that can be known.
   package func mayBeRenumbered(from other: FileIdentity) -> Bool {
     !hasExactBirth && handle == 0 && born == other.born && isUnchanged(since: other)

@@ -23,6 +23,20 @@ import Testing
     }
   }
 
+  @Test func anImportAfterTheSidecarHasGoneLowersNoStarsAndKeepsNoReject() throws {
+    try sandbox.mark("d", "56eTitle<Enter>lx", sidecars: "always")
+    try sandbox.shell("rm d/*.xmp; sleep 0.02")
+    for name in ["a", "b"] { try sandbox.write("d/\(name).jpg.xmp", OtherPrograms.darktableSidecar()) }
+    let ending = try sandbox.list("rating=5 label:red title", "d")
+    #expect(ending.lines == ["d/a.jpg"])
+    #expect(ending.errors.contains("d/a.jpg: left behind the one star of"))
+    #expect(try sandbox.ratings("d") == ["d/a.jpg": 5, "d/b.jpg": 1, "d/c.jpg": 0])
+    for rating in [2, 1] {
+      try sandbox.write("d/a.jpg.xmp", OtherPrograms.darktableSidecar(rating: rating))
+      #expect(try sandbox.ratings("d/a.jpg") == ["d/a.jpg": rating])
+    }
+  }
+
   @Test func oneStarGivenHereOutlivesTheCatalogInDarktablesSidecar() throws {
     try sandbox.write("d/a.jpg.xmp", OtherPrograms.darktableSidecar())
     try sandbox.mark("d/a.jpg", "1")

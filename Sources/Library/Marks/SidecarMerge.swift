@@ -64,7 +64,13 @@ extension FileMarks {
     let stranger =
       previous.isCurrent
       ? nil : strangerSighting(of: inspected, among: background.others, isKnownHere: previous.isCertain)
-    let offered = offer(of: content, since: stranger.map { inspected.isSameFile(as: $0.seen) } == true ? nil : seen)
+    let isStrangers: Bool = stranger.map { inspected.isSameFile(as: $0.seen) } == true
+    let offered: Marks =
+      if let seen, !isStrangers, inspected.isNewImport(since: seen) {
+        offer(ofImport: content, from: inspected)
+      } else {
+        offer(of: content, since: isStrangers ? nil : seen)
+      }
     var taken = offered
     if let stranger {
       taken = takeOver(inspected, offering: offered, from: stranger, lastChange: background.lastChange)
@@ -169,6 +175,17 @@ extension FileMarks {
     return content.changes(since: said, over: record.values).over(content.flags.keeping(unsaidFields))
   }
 
+  /// It is read as at first sight. But it may be a decision that a sync has brought, and no reject outlives that doubt.
+  private mutating func offer(ofImport content: SidecarContent, from inspected: InspectedSidecar) -> Marks {
+    var offered: Marks = offer(of: content, since: nil)
+    if record.shown.isRejected {
+      offered.rating = offered.rating ?? 1
+    } else if offered.rating == nil && record.shown.rating ?? 0 > 1 {
+      noteLeftBehind("the one star", of: inspected.sidecar.path, because: "darktable gives that to all that it imports")
+    }
+    return offered
+  }
+
   /// Of another photo's sidecar, only what was written since this photo took the name counts.
   private func takeOver(
     _ inspected: InspectedSidecar, offering offered: Marks, from stranger: Sighting, lastChange: Double
@@ -242,6 +259,13 @@ extension InspectedSidecar {
   fileprivate func isSameFile(as seen: SeenSidecar) -> Bool {
     guard let identity, let old = seen.file else { return false }
     return identity.isSameFile(as: old) && (seen.base == base || (identity.links == 1 && old.links == 1))
+  }
+
+  /// darktable rewrites a sidecar in place, so its one star in a new file is most likely its default.
+  fileprivate func isNewImport(since seen: SeenSidecar) -> Bool {
+    guard let content = says.known, let identity, let old = seen.file else { return false }
+    return content.isRatedByDarktable && content.standard.rating == 1 && seen.content.standard.rating != 1
+      && identity.isBornApart(from: old)
   }
 
   fileprivate func isUnchanged(since seen: SeenSidecar) -> Bool {

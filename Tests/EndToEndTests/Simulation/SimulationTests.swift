@@ -34,7 +34,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<6) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<9) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -61,6 +61,22 @@ import Testing
         .shoot(other), .rate(other, 3, makingSidecar: true), .move(other, to: c, withSidecar: false),
         .rate(c, -1, makingSidecar: true), .move(c, to: other, withSidecar: true),
         .rateElsewhere(other, 3, .byReplacing),
+      ],
+      [
+        .shoot(b), .rate(b, -1, makingSidecar: true), .move(b, to: c, withSidecar: true),
+        .move(c, to: b, withSidecar: false), .importIntoDarktable(b),
+      ],
+      [
+        .shoot(b), .rate(b, -1, makingSidecar: true), .shoot(other), .shoot(b), .rate(other, 2, makingSidecar: false),
+        .finish(b, .move(to: "x"), undoing: false), .move(other, to: b, withSidecar: false),
+        .rateElsewhere(b, -1, .inPlace),
+      ],
+      [
+        .shoot(a), .rate(a, 0, makingSidecar: true), .copy(a, to: b, withSidecar: true, keepingTimes: false),
+        .rate(b, -1, makingSidecar: false), .move(a, to: c, withSidecar: false), .shoot(b),
+        .copy(b, to: "w/c.jpg", withSidecar: true, keepingTimes: true),
+        .finish("w/c.jpg", .move(to: "v"), undoing: false),
+        .finish(c, .copy(to: "w"), undoing: false), .rateElsewhere("w/c.jpg", -1, .inPlace),
       ],
     ]
     try World.run(scripts[number], limit: .max)

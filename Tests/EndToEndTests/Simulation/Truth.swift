@@ -25,6 +25,8 @@ final class TruePhoto {
   var lastGiven: Int?
   /// Whether something has happened to it that picksel need not follow, as long as the journal has its rating.
   var isExposed = false
+  /// The paths that it has left along with its sidecar.
+  var formerSidecarPlaces: Set<String> = []
   /// When it was rated in picksel, and how.
   var moments: [(time: Double, rating: Int)] = []
 

@@ -24,6 +24,8 @@ final class World {
   private var backups: [String: (content: TruePhoto.Content, bytes: Bytes, sidecar: String?)] = [:]
   /// The pictures that have been rejected at each path.
   private var rejectedAt: [String: Set<Int>] = [:]
+  /// Those whose sidecars have held a reject at each path.
+  private var rejectedBySidecarAt: [String: [TruePhoto?]] = [:]
   private var second: (terminal: PseudoTerminal, photo: TruePhoto, content: TruePhoto.Content, path: String)?
   private var editedPictures: Set<Int> = []
   private var pictureCount = 0
@@ -48,6 +50,9 @@ final class World {
   func check() throws {
     // It stores nothing, so that several steps can pass between two things that picksel remembers.
     let shown = try sandbox.ratings("--read-only", "-r", sandbox.folder)
+    for (path, sidecar) in sidecars where (try? sandbox.text(path + ".xmp")).flatMap(Self.rating) == -1 {
+      rejectedBySidecarAt[path, default: []].append(sidecar.owner)
+    }
     for (path, photo) in photos {
       guard let rating = shown[sandbox.path(path)] else { throw TestFailure("\(path) has no rating") }
       if rating == -1 && !photo.mayBeRejected { throw TestFailure("nobody rejected \(path)") }
@@ -119,6 +124,8 @@ final class World {
       guard let photo = photos[path], sidecars[path] == nil else { return false }
       try sandbox.write(path + ".xmp", OtherPrograms.darktableSidecar())
       sidecars[path] = TrueSidecar(owner: photo, isUnseen: true)
+      // Where the photo's own sidecar last held a reject, its one star may be a decision that lifts it.
+      if photo.formerSidecarPlaces.contains(path) && photo.mayBeRejected { photo.isExposed = true }
     case .editMetadata(let path, let manner): return try edit(path, manner) { $0.edits += 1 }
     case .rotate(let path, let manner): return try edit(path, manner) { $0.turns += 1 }
     case .rewind(let path, let moment): return try rewind(path, to: moment)
@@ -207,6 +214,7 @@ final class World {
     if takesSidecar {
       rename(sandbox.path(path + ".xmp"), sandbox.path(new + ".xmp"))
       sidecars[new] = sidecars.removeValue(forKey: path)
+      photo.formerSidecarPlaces.insert(path)
       // What another program wrote before the rename cannot be told from what a stranger's sidecar says.
       if sidecars[new]?.isUnseen == true { photo.ratings = nil }
     }
@@ -251,6 +259,12 @@ final class World {
     guard rating != old ?? 0, old != nil || sidecars[path] == nil else { return false }
     try look()
     try write(Bytes(xmp("xmp:Rating='\(rating)'")), to: path + ".xmp", manner)
+    // A new reject where another photo's was may be that sidecar come back. picksel may refuse it, but must say so.
+    if rating == -1, old == nil, rejectedBySidecarAt[path]?.contains(where: { $0 !== photo }) == true,
+      try sandbox.picksel("--list", "--json", "--read-only", path).errors.contains("left behind the reject")
+    {
+      photo.isExposed = true
+    }
     sidecars[path] = TrueSidecar(owner: photo, isUnseen: true)
     (photo.mayBeRejected, photo.ratings) = (photo.mayBeRejected || rating == -1, photo.ratings.map { _ in [rating] })
     // It goes with its sidecar until picksel has seen it.
