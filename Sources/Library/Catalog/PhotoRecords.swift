@@ -117,6 +117,11 @@ extension Database {
       """, [file.inode, file.born, Int(file.links)])
   }
 
+  /// Once picksel has removed the file, a later one at its path must not pass for an edit of a reject.
+  func liftReject(ofRemoved record: PhotoRecord) throws(StoreError) {
+    try run("UPDATE photos SET rating = NULL WHERE id = ? AND rating = -1", [record.id])
+  }
+
   /// It is dropped if the file has changed since.
   func setDigest(_ digest: Digest, of record: PhotoRecord) throws(StoreError) {
     try run(

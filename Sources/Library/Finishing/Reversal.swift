@@ -17,6 +17,8 @@ struct Reversal {
     /// What was made, and goes once the others are back.
     var spare: [Transfer] = []
     var arrivals: [Arrival] = []
+    /// The records of the copies that are rejected, by their targets.
+    var rejectedCopies: [Bytes: PhotoRecord] = [:]
   }
 
   private enum Obstacle: Error {
@@ -60,6 +62,8 @@ struct Reversal {
         if let failure = carrier.failures[index] { throw failure }
         for transfer in steps.spare {
           try attempt(on: transfer.target) { () throws(SystemError) in try Files.delete(transfer.target) }
+          guard let record = steps.rejectedCopies[transfer.target] else { continue }
+          _ = try? store.catalog.write { database throws(StoreError) in try database.liftReject(ofRemoved: record) }
         }
         for transfer in groups[place].transfers
         where operation.kind == .trash && (try? Files.exists(transfer.target)) == false {
@@ -167,6 +171,7 @@ struct Reversal {
         if marks.record.edited ?? 0 > arrival(of: photo) || !added.isEmpty || !others.isEmpty {
           throw .final("\(photo.target.escaped) has been marked or edited since, so it stays")
         }
+        if marks.record.values.isRejected { steps.rejectedCopies[photo.target] = marks.record }
         continue
       }
       steps.arrivals.append(

@@ -34,7 +34,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<9) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<10) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -77,6 +77,10 @@ import Testing
         .copy(b, to: "w/c.jpg", withSidecar: true, keepingTimes: true),
         .finish("w/c.jpg", .move(to: "v"), undoing: false),
         .finish(c, .copy(to: "w"), undoing: false), .rateElsewhere("w/c.jpg", -1, .inPlace),
+      ],
+      [
+        .shoot(a), .rate(a, -1, makingSidecar: false), .finish(a, .copy(to: "w"), undoing: true), .rotate(a, .inPlace),
+        .copy(a, to: other, withSidecar: false, keepingTimes: true),
       ],
     ]
     try World.run(scripts[number], limit: .max)
