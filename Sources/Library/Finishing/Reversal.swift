@@ -57,13 +57,13 @@ struct Reversal {
       carrier.fail(with: TransferError(error.reason, isLasting: true))
     }
     carrier.removeSources()
+    var removedRejects: [PhotoRecord] = []
     for (index, (place, steps)) in planned.enumerated() {
       do throws(TransferError) {
         if let failure = carrier.failures[index] { throw failure }
         for transfer in steps.spare {
           try attempt(on: transfer.target) { () throws(SystemError) in try Files.delete(transfer.target) }
-          guard let record = steps.rejectedCopies[transfer.target] else { continue }
-          _ = try? store.catalog.write { database throws(StoreError) in try database.liftReject(ofRemoved: record) }
+          if let record = steps.rejectedCopies[transfer.target] { removedRejects.append(record) }
         }
         for transfer in groups[place].transfers
         where operation.kind == .trash && (try? Files.exists(transfer.target)) == false {
@@ -71,6 +71,11 @@ struct Reversal {
         }
       } catch {
         outcomes[place] = .failed(error)
+      }
+    }
+    if !removedRejects.isEmpty {
+      _ = try? store.catalog.write { [removedRejects] database throws(StoreError) in
+        for record in removedRejects { try database.liftReject(ofRemoved: record) }
       }
     }
     return outcomes
