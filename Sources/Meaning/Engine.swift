@@ -49,6 +49,7 @@ package enum Engine: String, Sendable {
       case .openBLAS: picksel_blas_product(inputs.forC, weights.forC, output.forC)
       case .kernel:
         guard picksel_kernel_product(inputs.forC, weights.forC, packed, output.forC) else {
+          // As when an array cannot be allocated. A user's model runs only in workers, whose loss is reported.
           fatalError("out of memory")
         }
       }
