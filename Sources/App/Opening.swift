@@ -18,11 +18,12 @@ struct Opening {
   /// The stored run that this one continues with the very same IDs.
   private var resumedRun: (id: Int, count: Int)?
   private(set) var table: TableOrigin?
-  private let formatFields: [String]
+  /// Those that the options name, besides the settings'.
+  private let namedFields: [String]
 
   init(_ options: Options) throws(Failure) {
     settings = options.settings
-    formatFields = options.format?.fieldNames ?? []
+    namedFields = (options.format?.fieldNames ?? []) + options.tableDetails.fieldTypes.keys.sorted()
     let named: [Bytes] =
       options.paths.filter { $0 != Self.dash } + [options.tablePath].compactMap { $0 }.filter(RunOptions.canBeReadAgain)
     key = PathBatch(named.map { Files.canonicalPath(of: $0) ?? $0 }).bytes
@@ -41,7 +42,7 @@ struct Opening {
     }
     if let table {
       try open(table, as: options)
-    } else if let field = (settings.fieldNames + formatFields).first {
+    } else if let field = (settings.fieldNames + namedFields).first {
       throw Failure(Query.complaint(withNoTableFor: field))
     } else if !options.resumes && options.album == nil && ![.undo, .skipUndo].contains(options.command) {
       try findOrigins(options)
@@ -93,7 +94,7 @@ struct Opening {
     do { opened = try ThreadedLibrary(library) } catch { throw Failure("cannot start a thread: \(error)") }
     let collection = OpenCollection(
       library: opened, arePlaceholders: library.placeholders != nil, preselected: library.preselected)
-    if table != nil { collection.tableNeeds = (settings.fieldNames + formatFields, settings.rule.query) }
+    if table != nil { collection.tableNeeds = (settings.fieldNames + namedFields, settings.rule.query) }
     collection.allowsEmptyList = library.isInteractive && settings.keymap.reloadsAtStart
     // It lasts as long as the process, since taking a large one apart would only delay the exit.
     _ = Unmanaged.passRetained(collection)

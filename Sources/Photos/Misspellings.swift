@@ -18,3 +18,10 @@ package func editDistance(_ word: String, _ other: String) -> Int {
   }
   return above[other.count]
 }
+
+/// Whether one letter is wrong, or two have changed places. Words of two letters are all too near to tell.
+package func isSlip(_ typed: String, for word: String) -> Bool {
+  guard max(typed.count, word.count) >= 3, abs(typed.count - word.count) <= 1 else { return false }
+  let (typed, word) = (typed.lowercased(), word.lowercased())
+  return editDistance(typed, word) <= (typed.sorted() == word.sorted() ? 2 : 1)
+}

@@ -43,6 +43,12 @@ package struct FieldCell {
     bytes.count <= 12 && !bytes.contains(.dot)
       && ["total", "totals", "grand total", "sum", "summe", "gesamt"].contains(foldedText.text)
   }
+  package var beginsLikeDate: Bool {
+    let word: UnsafeRawBufferPointer = trimmedBytes
+    return word.count >= 7 && word[3].isDigit && !word[4].isDigit && !isText
+  }
+  /// Whether the user has said so of its field.
+  package var isText: Bool { style.type == .text }
   package var isList: Bool { form == .list }
   package var isNested: Bool { form == .list || form == .object }
 
@@ -50,9 +56,8 @@ package struct FieldCell {
   package var isMissing: Bool {
     let word: UnsafeRawBufferPointer = trimmedBytes
     guard let first = word.first else { return true }
-    guard form == .bare || form == .literal, word.count <= 4, first.lowercased == 0x6E || first < 0x41 else {
-      return false
-    }
+    guard form == .literal || (form == .bare && !isText) else { return false }
+    guard word.count <= 4, first.lowercased == 0x6E || first < 0x41 else { return false }
     return Self.missingWords.contains { $0.elementsEqual(word) }
   }
 
@@ -78,8 +83,24 @@ package struct FieldCell {
 
   /// The key, but as a label has it: `1.1` is not `1.10`, nor `07` the same as `7`. pandas writes `7` as `7.0`.
   package var labelKey: Key? {
-    guard case .number(let value) = key else { return key }
+    guard case .number(let value) = key, style.type == nil else { return key }
     return value == value.rounded() && numberText?.isPlain == true ? key : .text(foldedText)
+  }
+
+  /// Whether they are one number but may be two labels, as `1.1` and `1.10` may.
+  package func isTwin(of other: FieldCell) -> Bool {
+    guard let one = untypedNumber, let two = other.untypedNumber else { return false }
+    return one.isTwin(of: two)
+  }
+
+  /// The same for a number that was typed. That is written as the user likes, so only the field's own twins raise a doubt.
+  package func isTwin(ofTyped text: Bytes) -> Bool {
+    style.hasTwins && text.withUnsafeBytes { isTwin(of: FieldCell(form: .bare, bytes: $0)) }
+  }
+
+  /// The `labelKey` of a cell that holds this.
+  package static func labelKey(of text: String) -> Key? {
+    Bytes(text).withUnsafeBytes { FieldCell(form: .quoted, bytes: $0, style: NumberStyle(decimal: .point)).labelKey }
   }
 
   package func forEachElement(_ body: (FieldCell) -> Void) {
@@ -87,13 +108,22 @@ package struct FieldCell {
     try? scanner.forEachElement(body)
   }
 
-  var numberText: NumberText? { isEscaped || isNested ? nil : NumberText(trimmedBytes) }
+  var numberText: NumberText? { isEscaped || isNested || isText ? nil : NumberText(trimmedBytes) }
+
+  /// As JSON writes it, with the same digits where it can.
+  var jsonNumber: String? {
+    guard let text = numberText else { return nil }
+    return text.isPlain ? text.spelled(by: style) : number.value.map { String($0) }
+  }
 
   /// Lends its bytes with their escapes undone.
   func withContent<Result>(_ body: (UnsafeRawBufferPointer) -> Result) -> Result {
     guard isEscaped else { return body(bytes) }
     return (form == .string ? JSONScanner.unescaped(bytes) : DelimitedScanner.unescaped(bytes)).withUnsafeBytes(body)
   }
+
+  /// Nil if the user or JSON has said what it is.
+  private var untypedNumber: NumberText? { style.type == nil && form != .literal ? numberText : nil }
 
   private var isNull: Bool { form == .literal && bytes.first == 0x6E }
 

@@ -66,7 +66,7 @@ struct JSONScanner {
     return text
   }
 
-  /// A value that has been read, as any reader takes it and a terminal shows it: with `null` for what is no number.
+  /// A value that has been read, as any reader takes it and a terminal shows it. NaN is `null`, and an infinity is text.
   static func strict(_ cell: FieldCell) -> JSON {
     var scanner = JSONScanner(cell.bytes)
     switch cell.form {
@@ -81,7 +81,8 @@ struct JSONScanner {
         return true
       }
       return .object(members)
-    case .literal: return cell.isMissing || cell.bytes.last == 0x79 ? .string(nil) : .verbatim(cell.text)
+    case .literal where cell.isMissing: return .string(nil)
+    case .literal: return cell.bytes.last == UInt8(ascii: "y") ? .string(cell.text) : .verbatim(cell.text)
     case .string, .bare, .quoted: return .string(cell.text)
     }
   }

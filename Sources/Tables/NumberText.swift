@@ -35,6 +35,9 @@ struct NumberStyle: Equatable, Sendable {
   var isCommaDecimal: Bool?
   /// Whether the likes of `1,2` are lists, and no numbers.
   var hasLists: Bool = false
+  /// As `TwinFinder` has them.
+  var hasTwins: Bool = false
+  var type: FieldType?
 }
 
 extension NumberStyle {
@@ -84,6 +87,26 @@ struct NumberText {
     guard !isInfinite else { return true }
     return !isPercent && !(body.count > 1 && bytes[body.lowerBound] == 0x30 && bytes[body.lowerBound + 1].isDigit)
       && bytes[0] != 0x2B
+  }
+
+  /// Itself less the zeros by which labels differ, as in `07` and `1.10`, and a number that says which those are.
+  /// Those after `7.` are not among them. Nil for what is no such label: `0.50`, `-1`, `1e3` or `45%`.
+  var unpadded: (core: UnsafeRawBufferPointer, padding: Int)? {
+    guard body == bytes.indices else { return nil }
+    let point: Int = decimalAt ?? bytes.count
+    var (start, end) = (0, bytes.count)
+    while start < point, bytes[start] == 0x30 { start += 1 }
+    while end > point + 1, bytes[end - 1] == 0x30 { end -= 1 }
+    let isWhole: Bool = end <= point + 1
+    guard start < point || isWhole else { return nil }
+    let core = UnsafeRawBufferPointer(rebasing: bytes[start..<(isWhole ? point : end)])
+    return (core, start + (isWhole ? 0 : bytes.count - end) << 24)
+  }
+
+  /// Whether they differ in those zeros alone.
+  func isTwin(of other: NumberText) -> Bool {
+    guard let one = unpadded, let two = other.unpadded else { return false }
+    return one.padding != two.padding && one.core.elementsEqual(two.core)
   }
 
   func reading(by style: NumberStyle) -> NumberReading {

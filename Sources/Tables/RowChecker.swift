@@ -6,6 +6,7 @@ struct RowChecker {
   private var fieldOfKey: [Bytes: Int]
   /// For each field of JSON Lines, the last row that had it, counted from 1.
   private var lastRows: [Int]
+  private var twins: [TwinFinder]
   private var rowCount: Int = 0
   private var headerCells: [UInt64] = []
 
@@ -13,6 +14,7 @@ struct RowChecker {
     self.schema = schema
     fieldOfKey = Dictionary(zip(schema.keys, 0...)) { first, _ in first }
     lastRows = Array(repeating: 0, count: schema.keys.count)
+    twins = Array(repeating: TwinFinder(), count: schema.names.count)
     guard let header = schema.header, case .delimited(let separator) = schema.format else { return }
     header.withUnsafeBytes { header in
       var scanner = DelimitedScanner(header, separator: separator)
@@ -53,10 +55,12 @@ struct RowChecker {
     let pathField: Int = schema.pathField
     if schema.header != nil, let end = try endOfRepeatedHeader(scanner, line: line) { return (end, nil) }
     var isAnyQuoted: Bool = false
+    var twins: [TwinFinder] = exchange(&self.twins, with: [])
+    defer { self.twins = twins }
     let ending = schema.traits.withUnsafeMutableBufferPointer { traits in
       scanner.forEachCell { cell in
         if count == pathField { path = cell }
-        if count < traits.count { traits[count].note(cell) }
+        if count < traits.count { traits[count].note(cell, twins: &twins[count]) }
         if isBlank { isBlank = cell.isEmpty }
         if cell.form == .quoted { isAnyQuoted = true }
         count += 1
@@ -126,7 +130,7 @@ struct RowChecker {
         field = self.field(of: key, likely: field + 1)
         if exchange(&lastRows[field], with: rowCount) == rowCount { repeated = key.text }
         if field == schema.pathField { path = value }
-        schema.traits[field].note(value)
+        schema.traits[field].note(value, twins: &twins[field])
         return repeated == nil && field < TableLimits.fields
       }
       if repeated == nil && field < TableLimits.fields { try scanner.expectEnd() }
@@ -151,6 +155,7 @@ struct RowChecker {
       schema.names.append(key.text)
       schema.traits.append([])
       lastRows.append(0)
+      twins.append(TwinFinder())
       return schema.keys.count - 1
     }
   }

@@ -31,15 +31,17 @@ package struct TableReader {
   package private(set) var pathless: (count: Int, line: Int)?
   private let paths: PathField
   private let decimalSign: DecimalSign?
+  private let types: [String: FieldType]
   private var decoder: StreamDecoder = StreamDecoder()
   private var rows: RowChecker?
   private var unread: Bytes = []
   /// The line on which `unread` begins.
   private var line: Int = 1
 
-  package init(pathField: String? = nil, decimalSign: DecimalSign? = nil) {
+  package init(pathField: String? = nil, decimalSign: DecimalSign? = nil, types: [String: FieldType] = [:]) {
     paths = PathField(wanted: pathField)
     self.decimalSign = decimalSign
+    self.types = types
   }
 
   /// Whether it holds rows back until it has seen more, which `hurry` may end.
@@ -84,7 +86,7 @@ package struct TableReader {
       line += text.lineCount(before: end)
       return end
     }
-    reader.schema.settleStyles(given: decimalSign)
+    reader.schema.settleStyles(given: decimalSign, types: types)
     rows = reader
     if end > 0 { unread = Bytes(text[end...]) }
     guard !starts.isEmpty else { return nil }

@@ -51,7 +51,7 @@ package struct TableRows: Sendable {
   package func json(of photo: PhotoID) -> JSON {
     var members: [(String, JSON)] = []
     forEachCell(of: photo) { field, cell in
-      let number: String? = schema.isNumeric(field) ? cell.numberText?.spelled(by: cell.style) : nil
+      let number: String? = schema.isNumeric(field) ? cell.jsonNumber : nil
       let isNull: Bool = cell.bytes.isEmpty || (schema.isNumeric(field) && cell.isMissing)
       let value: JSON =
         schema.format == .jsonLines

@@ -17,6 +17,8 @@ package struct TableSchema: Equatable, Sendable {
     static var text: Traits { Traits(rawValue: 4) }
     /// Such as `1,2,3`.
     static var lists: Traits { Traits(rawValue: 8) }
+    /// As `TwinFinder` has them.
+    static var twins: Traits { Traits(rawValue: 16) }
   }
 
   package let format: Format
@@ -27,6 +29,8 @@ package struct TableSchema: Equatable, Sendable {
   var unnamed: Set<Int> = []
   /// The header's row as it was written, if there is one.
   var header: Bytes?
+  /// Whether it begins with Excel's `sep=;`.
+  var declaresSeparator: Bool = false
   /// In JSON Lines, each field's name as bytes.
   var keys: [Bytes] = []
   /// Whether a space follows each separator, and so is no part of a cell.
@@ -48,7 +52,12 @@ package struct TableSchema: Equatable, Sendable {
     }
   }
 
-  package func isNumeric(_ field: Int) -> Bool { !traits[field].contains(.text) }
+  func isNumeric(_ field: Int) -> Bool {
+    styles[field].type.map { $0 == .number } ?? traits[field].isDisjoint(with: [.text, .twins])
+  }
+
+  /// Whether some of its cells are one number and may be different labels.
+  package func hasTwins(_ field: Int) -> Bool { styles[field].hasTwins && styles[field].type == nil }
 
   /// The one of this very name, or else the only one that has it in another letter case.
   package func field(named name: String) -> Int? { Self.index(of: name, among: names) }
@@ -97,13 +106,13 @@ package struct TableSchema: Equatable, Sendable {
   }
 
   /// A field's own numbers tell its decimal sign. Failing that, the other fields' may show a sign to be a decimal one.
-  mutating func settleStyles(given sign: DecimalSign?) {
-    let all = Traits(traits.filter { !$0.contains(.lists) }).subtracting(.text)
+  mutating func settleStyles(given sign: DecimalSign?, types: [String: FieldType]) {
+    let all = Traits(traits.filter { !$0.contains(.lists) }).subtracting([.text, .twins])
     let isPointUsual: Bool = all.contains(.decimalPoints) || (all.isEmpty && format != .delimited(by: .semicolon))
     styles = traits.map { traits in
       if let sign { return NumberStyle(decimal: sign) }
       if traits.contains(.lists) { return NumberStyle(isPointDecimal: true, hasLists: true) }
-      switch traits.subtracting(.text) {
+      switch traits.subtracting([.text, .twins]) {
       case .decimalPoints: return NumberStyle(decimal: .point)
       case .decimalCommas: return NumberStyle(decimal: .comma)
       case []:
@@ -112,11 +121,15 @@ package struct TableSchema: Equatable, Sendable {
       default: return NumberStyle()
       }
     }
+    for field in styles.indices { styles[field].hasTwins = traits[field].contains(.twins) }
+    for (name, type) in types.sorted(by: { $0.key < $1.key }) {
+      if let field = field(named: name) { styles[field].type = type }
+    }
   }
 }
 
 extension TableSchema.Traits {
-  @inline(__always) mutating func note(_ cell: FieldCell) {
+  @inline(__always) mutating func note(_ cell: FieldCell, twins: inout TwinFinder) {
     guard let number = cell.numberText else {
       if !contains(.text) && !cell.isMissing { insert(.text) }
       if cell.bytes.first?.isDigit == true && cell.bytes.contains(.comma)
@@ -128,6 +141,9 @@ extension TableSchema.Traits {
     }
     if !number.isPlain { insert(.text) }
     // JSON's own numbers say nothing of those that a row holds as strings.
-    if let sign = number.evidence, cell.form != .literal { insert(sign == .point ? .decimalPoints : .decimalCommas) }
+    guard cell.form != .literal else { return }
+    if let sign = number.evidence { insert(sign == .point ? .decimalPoints : .decimalCommas) }
+    twins.note(number)
+    if twins.hasFound { insert(.twins) }
   }
 }

@@ -65,6 +65,7 @@ package struct TableStart {
       guard best.width <= TableLimits.fields else { throw .tooManyFields }
       schema = TableSchema(format: .delimited(by: best.separator), header: best.header.map { Bytes(sample[$0.range]) })
       schema.name(fields: best.header?.cells.map(\.trimmed) ?? Array(repeating: "", count: best.width))
+      schema.declaresSeparator = Self.declaredSeparator(in: sample) != nil
       schema.isSpaced =
         best.width > 1 && (best.header ?? best.body.first)?.cells.dropFirst().allSatisfy { $0.first == " " } == true
       offset = best.header?.end ?? best.body.first?.range.lowerBound ?? sample.count
@@ -107,12 +108,15 @@ package struct TableStart {
     return (schema, rows)
   }
 
+  /// Excel takes its separator from a first line such as `sep=;`.
+  private static func declaredSeparator(in text: UnsafeRawBufferPointer) -> UInt8? {
+    text.starts(with: "sep=".utf8) && text.endOfLine(from: 0) == 5 ? text[4] : nil
+  }
+
   private static func bestSample(_ text: UnsafeRawBufferPointer, isWhole: Bool, paths: PathField) throws(TableError)
     -> DelimitedSample
   {
-    // Excel takes its separator from a first line such as `sep=;`.
-    let isDeclared: Bool = text.starts(with: "sep=".utf8) && text.endOfLine(from: 0) == 5
-    let samples: [DelimitedSample] = (isDeclared ? [text[4]] : separators).map {
+    let samples: [DelimitedSample] = (declaredSeparator(in: text).map { [$0] } ?? separators).map {
       DelimitedSample(text, separator: $0, isWhole: isWhole, paths: paths)
     }
     let best: DelimitedSample = samples.max { $0.merit.lexicographicallyPrecedes($1.merit) } ?? samples[0]

@@ -28,6 +28,7 @@ package struct TableWriter {
       (0...).lazy.map { $0 == 0 ? name : "picksel_\(name)" + ($0 == 1 ? "" : "_\($0)") }.first { !taken.contains($0) }
         ?? name
     }
+    if schema.declaresSeparator { lines.append((Bytes("sep=") + [separator], "")) }
     if let header = schema.header { lines.append((header, cells(addedNames.map(Value.text)))) }
   }
 

@@ -48,6 +48,9 @@ extension Option {
       choose: { (options, sign: DecimalSign) in
         options.tableDetails.decimalSign = sign
       }),
+    Option("field-type", .text("NAME=TYPE"), "take a field for text or for numbers: label=text, price=number") {
+      $0.tableDetails.fieldTypes.merge(try fieldTypes($1)) { _, later in later }
+    },
     Option("classes", .text("NAMES"), "put classes on the digits: cat,dog or @FIELD for a field's values") {
       $0.settings.classes += try classes($1)
     },

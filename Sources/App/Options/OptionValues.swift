@@ -1,6 +1,7 @@
 import PhotoCollection
 import Photos
 import Picker
+import Tables
 
 // Values that take more than a name or a whole number.
 extension Option {
@@ -101,6 +102,22 @@ extension Option {
 
   static func template(_ value: Bytes) throws(BadValue) -> Template {
     do { return try Template(value.text) } catch { throw BadValue(expected: error.expected) }
+  }
+
+  /// Several are joined by commas. A name may hold those too.
+  static func fieldTypes(_ value: Bytes) throws(BadValue) -> [(String, FieldType)] {
+    var types: [(String, FieldType)] = []
+    var pending: String = ""
+    for part in value.text.split(separator: ",", omittingEmptySubsequences: false) {
+      guard let type = FieldType.allCases.first(where: { part.hasSuffix("=" + $0.rawValue) }) else {
+        pending += part + ","
+        continue
+      }
+      let name: String = (exchange(&pending, with: "") + part.dropLast(type.rawValue.count + 1)).trimmed
+      types.append((PhotoColumn.field(written: name)?.fieldName ?? name, type))
+    }
+    guard pending.isEmpty else { throw BadValue(expected: "NAME=text or NAME=number") }
+    return types
   }
 
   static func classes(_ value: Bytes) throws(BadValue) -> [ClassSource] {

@@ -27,6 +27,7 @@ struct RunOptions {
     table.root = given.tableDetails.root ?? fromHere(stored.tableDetails.root)
     table.pathField = given.tableDetails.pathField ?? stored.tableDetails.pathField
     table.decimalSign = given.tableDetails.decimalSign ?? stored.tableDetails.decimalSign
+    table.fieldTypes = stored.tableDetails.fieldTypes.merging(given.tableDetails.fieldTypes) { _, given in given }
     table.workingFolder = isElsewhere ? list.folder : []
     self.table = table
   }
@@ -45,7 +46,8 @@ struct RunOptions {
       "path-field": table?.pathField.map(Bytes.init),
       "decimal": table?.decimalSign.map { Bytes($0.rawValue) }, "classes": TagList(names).text.nonEmpty.map(Bytes.init),
     ]
-    return values.compactMap { name, value in value.map { Bytes("--\(name)=") + $0 } }
+    let types: [String] = table?.fieldTypes.map { "--field-type=@\"\($0)\"=\($1.rawValue)" } ?? []
+    return values.compactMap { name, value in value.map { Bytes("--\(name)=") + $0 } } + types.sorted().map(Bytes.init)
   }
 }
 

@@ -31,6 +31,9 @@ extension ResultPrinter {
         "the marks of \(counted(unknown.count, "row")) are not known and are left empty, such as "
           + "\(table.list.id(of: first).escaped) (\(table.marks(of: first).rest.failure?.reason ?? ""))")
     }
+    if warns, let (link, other) = firstLink(among: chosen) {
+      report("\(link.escaped) and \(other.escaped) are one file, so their rows have one class, rating and tags")
+    }
     if warns && writer.leavesWindows1252 {
       report("the rows are in UTF-8, since Windows-1252 cannot hold the classes or tags")
     }
@@ -77,6 +80,20 @@ extension ResultPrinter {
       report("printed ? for \(counted(unknown.count, "value")) not known, such as one of \(first)")
     }
     return output
+  }
+
+  /// The first that is a symbolic link to the file of another.
+  private func firstLink(among chosen: [PhotoID]) -> (link: Bytes, other: Bytes)? {
+    let table: PhotoTable = collection.table
+    let targets = chosen.filter(table.isLink).compactMap { link in table.identity(of: link).map { ($0.file.inode, link) } }
+    let links = Dictionary(targets) { first, _ in first }
+    for photo in links.isEmpty ? [] : chosen {
+      guard let inode = table.identity(of: photo)?.file.inode, let link = links[inode], link != photo,
+        table.isSameFile(link, photo)
+      else { continue }
+      return (table.list.id(of: link), table.list.id(of: photo))
+    }
+    return nil
   }
 
   private func inDoubt(_ failure: ReadFailure) -> Failure {

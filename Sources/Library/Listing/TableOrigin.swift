@@ -9,6 +9,7 @@ package struct TableOrigin: Equatable, Sendable {
   package var root: Bytes?
   package var pathField: String?
   package var decimalSign: DecimalSign?
+  package var fieldTypes: [String: FieldType] = [:]
   /// What stands for the working folder, in a run that is resumed from another.
   package var workingFolder: Bytes = []
 
@@ -30,7 +31,7 @@ package struct TableOrigin: Equatable, Sendable {
 
   /// Sends paths with their rows, and warnings.
   func read(from input: Descriptor, called name: String, _ send: (PathFeed.Message) -> Void) -> String? {
-    var reader = TableReader(pathField: pathField, decimalSign: decimalSign)
+    var reader = TableReader(pathField: pathField, decimalSign: decimalSign, types: fieldTypes)
     var finder = RowPaths(for: self)
     var isFirst: Bool = true
     func pass(_ rows: TableReader.Batch?) {

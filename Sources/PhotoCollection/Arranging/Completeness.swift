@@ -78,6 +78,7 @@ package enum Completeness: Equatable, Sendable {
     if let failure = table.reason(forUnknownAmong: input.rule.fieldNames, of: photo), failure.kind == .unreadable {
       return failure.reason
     }
+    if let doubt = input.rule.query.doubt(aboutCellsOf: photo, in: table) { return doubt }
     let albums = input.rule.query.albumNames.compactMap { table.members(ofAlbum: $0).failure }
     if let failure = albums.first { return failure.reason }
     let doubts = input.rule.query.albumNames.compactMap {

@@ -3,19 +3,23 @@ import Tables
 
 /// What a cell of the table must be.
 package enum FieldTest: Equatable, Sendable {
-  case order(Query.Comparison, Bound)
-  /// The folded text, or the number that it also is.
-  case equal(Bytes, number: Double?)
+  case compare(Query.Comparison, Operand)
   case glob(Glob)
   case missing
   case otherField(Query.Comparison, String)
   /// The same as the photo's class.
   case className
 
-  package struct Bound: Equatable, Sendable {
-    let value: Double
+  /// A value as it was typed, and all else that it may be. Each cell is compared with the reading that suits it.
+  package struct Operand: Equatable, Sendable {
+    /// Folded.
+    let text: Bytes
+    /// Set if it was typed in quotes, and so is nothing but text.
+    var isExactText: Bool = false
+    var number: NumberReading = .none
     /// As `FieldCell` has it.
-    let excess: Double
+    var excess: Double = 0
+    var period: Period?
   }
 
   var otherField: String? { if case .otherField(_, let name) = self { name } else { nil } }
@@ -39,7 +43,7 @@ package enum FieldTest: Equatable, Sendable {
         guard let text = own.known?.text else { return Verdict(own) { _ in false } }
         return rows.withCell(field, of: photo) { $0.isMissing ? .no : Self.verdict(on: $0, beingClass: text) }
       }
-    case .order, .equal, .glob, .missing:
+    case .compare, .glob, .missing:
       guard let facet = facets[field], facet.numbers.count >= photos.upperBound, facet.values.count < photos.count
       else {
         return photos.map { rows.withCell(field, of: $0, verdict(on:)) }
@@ -48,37 +52,56 @@ package enum FieldTest: Equatable, Sendable {
     }
   }
 
-  private func verdict(on cell: FieldCell) -> Verdict {
+  func verdict(on cell: FieldCell) -> Verdict {
     if case .missing = self { return Verdict(cell.isMissing) }
     guard !cell.isMissing else {
       // `NA` is also Namibia.
-      if case .equal(let text, nil) = self, cell.foldedText == text { return .yes }
+      if case .compare(.equal, let operand) = self, cell.foldedText == operand.text { return .yes }
       return .leftOut
     }
     guard !cell.isNested else { return verdict(onNested: cell) }
-    switch (self, cell.number) {
-    case (.order, .ambiguous), (.equal(_, .some), .ambiguous): return .unreadable
-    case (.order(let comparison, let bound), .value(let value, _)):
-      return Verdict(
-        value == bound.value ? comparison.holds(cell.excess, bound.excess) : comparison.holds(value, bound.value))
-    case (.equal(_, let number?), .value(let value, isExact: true)): return Verdict(value == number)
-    case (.equal(let text, _), _): return Verdict(cell.foldedText == text)
-    case (.glob(let glob), _): return Verdict(glob.matches(cell.foldedText))
-    default: return .leftOut
+    switch self {
+    case .compare(.equal, let operand): return Self.verdict(on: cell, equalTo: operand)
+    case .compare(let comparison, let operand): return Self.verdict(on: cell, comparison, operand)
+    case .glob(let glob): return Verdict(glob.matches(cell.foldedText))
+    case .missing, .otherField, .className: return .leftOut
+    }
+  }
+
+  private static func verdict(on cell: FieldCell, equalTo operand: Operand) -> Verdict {
+    if case .value(let wanted, isExact: true) = operand.number {
+      switch cell.number {
+      case .ambiguous: return .unreadable
+      case .value(wanted, isExact: true): return cell.isTwin(ofTyped: operand.text) ? .unreadable : .yes
+      case .value(_, isExact: true): return .no
+      case .value, .none: break
+      }
+    }
+    if let period = operand.period, let time = cell.time { return period.verdict(on: time, .equal) }
+    return Verdict(cell.foldedText == operand.text)
+  }
+
+  private static func verdict(on cell: FieldCell, _ comparison: Query.Comparison, _ operand: Operand) -> Verdict {
+    switch (cell.number, operand.number.value) {
+    case (.ambiguous, .some): return .unreadable
+    case (.value(let value, _), let bound?):
+      return Verdict(value == bound ? comparison.holds(cell.excess, operand.excess) : comparison.holds(value, bound))
+    default:
+      guard let period = operand.period, let time = cell.time else { return .leftOut }
+      return period.verdict(on: time, comparison)
     }
   }
 
   /// `--rows` may have put an apostrophe before it.
   private static func verdict(on cell: FieldCell, beingClass name: String) -> Verdict {
-    if case .text(let text) = cell.labelKey, !cell.isNested {
-      return Verdict([name, "'" + name].contains { folded($0.utf8) == text })
-    }
-    return FieldTest(equalTo: name).verdict(on: cell)
+    guard !cell.isNested else { return FieldTest.compare(.equal, Operand(name)).verdict(on: cell) }
+    if case .number = cell.labelKey, cell.labelKey == FieldCell.labelKey(of: name) { return .yes }
+    return Verdict([name, "'" + name].contains { folded($0.utf8) == cell.foldedText })
   }
 
   /// A list has a value if any of its elements has.
   private func verdict(onNested cell: FieldCell) -> Verdict {
-    if case .order = self { return .leftOut }
+    if case .compare(let comparison, _) = self, comparison != .equal { return .leftOut }
     var verdict: Verdict = cell.isList ? .no : .leftOut
     if cell.isList { cell.forEachElement { verdict = verdict.or(self.verdict(on: $0)) } }
     return verdict
@@ -86,76 +109,57 @@ package enum FieldTest: Equatable, Sendable {
 
   private static func verdict(_ left: FieldCell, _ comparison: Query.Comparison, _ right: FieldCell) -> Verdict {
     guard !left.isMissing, !right.isMissing, !left.isNested, !right.isNested else { return .leftOut }
+    if comparison == .equal && (left.isText || right.isText) { return Verdict(left.foldedText == right.foldedText) }
     guard left.number != .ambiguous, right.number != .ambiguous else { return .unreadable }
-    guard comparison != .equal else { return Verdict(left.key == right.key) }
+    if let one = left.time, let other = right.time { return one.verdict(comparison, other) }
+    if comparison == .equal { return left.key != right.key ? .no : left.isTwin(of: right) ? .unreadable : .yes }
     guard let one = left.number.value, let other = right.number.value else { return .leftOut }
     return Verdict(one == other ? comparison.holds(left.excess, right.excess) : comparison.holds(one, other))
   }
 }
 
-extension FieldTest {
-  fileprivate init(equalTo text: String) {
-    let number: Double? = if case .value(let value, isExact: true) = NumberReading(typed: text) { value } else { nil }
-    self = .equal(folded(text.utf8), number: number)
+extension FieldTest.Operand {
+  fileprivate init(_ typed: String) {
+    self.init(
+      text: folded(typed.utf8), number: NumberReading(typed: typed), excess: NumberReading.excess(of: typed),
+      period: Period(typed))
   }
 
+  fileprivate var isOrdered: Bool { number != .none || period != nil }
+
+  fileprivate func isAfter(_ other: Self) -> Bool {
+    if let one = number.value, let two = other.number.value { return one > two }
+    guard let period, let end = other.period else { return false }
+    return period.span.lowerBound > end.span.upperBound
+  }
+}
+
+extension FieldTest {
   /// The tests that one value of a term stands for, of which any may hold. In quotes it is text and nothing else.
   static func tests(on name: String, _ comparison: Query.Comparison, _ value: QueryText) throws(QueryError) -> [Query
     .Test]
   {
-    func bound(_ text: QueryText) throws(QueryError) -> Bound {
-      try text.read(expecting: "a number such as 0.5, or another @field") { typed in
-        NumberReading(typed: typed).value.map { Bound(value: $0, excess: NumberReading.excess(of: typed)) }
+    func bound(_ text: QueryText) throws(QueryError) -> Operand {
+      try text.read(expecting: "a number such as 0.5, a date such as 2024-06-01, or another @field") { typed in
+        Operand(typed).isOrdered ? Operand(typed) : nil
       }
     }
     if let other = value.fieldName { return [.field(name, .otherField(comparison, other))] }
-    guard comparison == .equal else { return [.field(name, .order(comparison, try bound(value)))] }
+    guard comparison == .equal else { return [.field(name, .compare(comparison, try bound(value)))] }
     guard !value.isQuoted else {
-      return [
-        .field(name, value.text.trimmed.isEmpty ? .missing : .equal(folded(value.text.trimmed.utf8), number: nil))
-      ]
+      let operand = Operand(text: folded(value.text.trimmed.utf8), isExactText: true)
+      return [.field(name, operand.text.isEmpty ? .missing : .compare(.equal, operand))]
     }
-    if let (low, high) = value.ends, [low, high].contains(where: { NumberReading(typed: $0.text) != .none }) {
-      var limits: [(Query.Comparison, Bound)] = []
+    if let (low, high) = value.ends, [low, high].contains(where: { Operand($0.text).isOrdered }) {
+      var limits: [(Query.Comparison, Operand)] = []
       if !low.text.isEmpty { limits.append((.atLeast, try bound(low))) }
       if !high.text.isEmpty { limits.append((.atMost, try bound(high))) }
-      guard limits[0].1.value <= limits[limits.count - 1].1.value else {
+      guard !limits[0].1.isAfter(limits[limits.count - 1].1) else {
         throw QueryError(offset: high.offset, expected: "an end that is not before \(low.text)")
       }
-      return [.either([Query(allOf: limits.map { Query(.field(name, .order($0, $1))) })])]
+      return [.either([Query(allOf: limits.map { Query(.field(name, .compare($0, $1))) })])]
     }
     let text: String = try value.read(expecting: "a value, or \"\" for an empty cell") { $0 }
-    return [.field(name, FieldTest(equalTo: text))] + (Glob(text).map { [.field(name, .glob($0))] } ?? [])
-  }
-}
-
-extension Query {
-  /// The fields of the table that it names.
-  package var fieldNames: [String] {
-    leaves.flatMap {
-      if case .field(let name, let test) = $0.test {
-        [name, test.otherField].compactMap { $0 }
-      } else {
-        [] as [String]
-      }
-    }
-  }
-
-  package static func complaint(withNoTableFor field: String) -> String {
-    "@\(field) is a field of a table, and no --table is given"
-  }
-
-  /// What is wrong with it for this table.
-  package func complaint(about table: PhotoTable, early: Bool = false) -> String? {
-    if let reason = table.complaint(aboutFields: fieldNames, early: early) { return reason }
-    guard table.rows?.schema.field(named: "label") != nil else { return nil }
-    // It would match nothing, and its negation everything.
-    for case .column(.label, .wholeText(let text)) in leaves.map(\.test)
-    where Glob(text.text) == nil && !text.contains(UInt8(ascii: ","))
-      && !ColorLabel.allCases.contains(where: { folded($0.rawValue.utf8) == text })
-    {
-      return "label: takes a colour; the table's field is @label"
-    }
-    return nil
+    return [.field(name, .compare(.equal, Operand(text)))] + (Glob(text).map { [.field(name, .glob($0))] } ?? [])
   }
 }

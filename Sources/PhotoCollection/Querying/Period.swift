@@ -1,3 +1,4 @@
+import Geometry
 import Photos
 
 /// A year, a month, a day or less, as it is typed.
@@ -36,6 +37,15 @@ package struct Period: Equatable, Sendable {
 
   /// Whether a photo may be of its year. Other numbers of four digits are more likely a frame's.
   package var isLikely: Bool { (1826...2100).contains(days.lowerBound.year) }
+
+  /// A date that has no time of day says nothing of a term that has one, unless the whole day is on one side of it.
+  func verdict(on time: CaptureTime, _ comparison: Query.Comparison) -> Verdict {
+    let (first, last) = (time.span.lowerBound / unit, time.span.upperBound / unit)
+    let holds: Bool = comparison.holds(first, value)
+    let isCertain: Bool =
+      holds == comparison.holds(last, value) && holds == comparison.holds(value.clamped(first, last), value)
+    return isCertain ? Verdict(holds) : .leftOut
+  }
 
   /// From 1, by at least three letters of its English name.
   package static func month(named text: String) -> Int? {

@@ -1,4 +1,3 @@
-import Geometry
 import Photos
 
 /// Answers terms from what is known. The index must have caught up with the table for them.
@@ -106,9 +105,7 @@ extension Query.Condition {
       guard let time = known.time else { return .no }
       return time.precision == .year ? .leftOut : Verdict(months >> CalendarDay(time).month & 1 == 1)
     case .period(let comparison, let period):
-      guard let span = known.time?.span else { return .no }
-      return Self.verdict(
-        comparison, period.value, somewhereIn: span.lowerBound / period.unit...span.upperBound / period.unit)
+      return known.time.map { period.verdict(on: $0, comparison) } ?? .no
     }
   }
 
@@ -120,16 +117,5 @@ extension Query.Condition {
     case .glob(let glob): glob.matches(text)
     case .number, .near, .months, .period, .absent: false
     }
-  }
-
-  /// A date that has no time of day says nothing of a term that has one, unless the whole day is on one side of it.
-  private static func verdict(_ comparison: Query.Comparison, _ bound: Int, somewhereIn span: ClosedRange<Int>)
-    -> Verdict
-  {
-    let holds: Bool = comparison.holds(span.lowerBound, bound)
-    let isCertain: Bool =
-      holds == comparison.holds(span.upperBound, bound)
-      && holds == comparison.holds(bound.clamped(span.lowerBound, span.upperBound), bound)
-    return isCertain ? Verdict(holds) : .leftOut
   }
 }

@@ -52,7 +52,7 @@ struct FieldReadings {
     return Readings.likeliest(of: found.map { (folded($0.text.utf8), $0.text, $1) }, for: folded(text.utf8)).prefix(
       most
     )
-    .map { head(field) + ":" + Draft.quoted($0) }
+    .map { head(field) + ":" + (table.rows?.schema.hasTwins(field) == true ? "\"\($0)\"" : Draft.quoted($0)) }
   }
 
   /// Two fields that share most of their values are most likely a label and a prediction.

@@ -35,6 +35,16 @@ import Testing
     #expect(try classes() == ["a:cat0", "b:dog0", "c:cat0", "d:0"])
   }
 
+  @Test func aClickInTheLegendGivesAClass() throws {
+    let terminal = try sandbox.open("set", "--classes", "cat,dog")
+    try terminal.expect("2 dog 0")
+    let row = try #require((0..<terminal.screen.size.height).first { terminal.screen.line($0).contains("dog 0") })
+    terminal.click(x: terminal.screen.line(row).prefix { $0 != "d" }.count, y: row)
+    try terminal.expect("2 dog 1")
+    try terminal.finish("Q")
+    #expect(try classes() == ["a:dog0", "b:0", "c:0", "d:0"])
+  }
+
   @Test func classesPastTenAreChosenByName() throws {
     let names = "ant,bee,bobcat,cow,dog,eel,elk,emu,fox,owl,pig,cat"
     try sandbox.open("set", "--classes", names).finish("Ccat<Enter>0Cpi<Enter>Czz<Enter>\u{17}bob<Enter>g\u{7F}Q")

@@ -137,6 +137,17 @@ import Testing
     #expect(ending.lines == ["path,Class,picksel_class,picksel_class_2,rating,tags", "a.jpg,=1+1,\"x\",'=A1,-1,'@b"])
   }
 
+  @Test func excelsSeparatorLineComesBack() throws {
+    let printed = try list("sep=;\r\npath;n\r\na.jpg;1,5\r\n", "--rows").output
+    #expect(printed == "sep=;\r\npath;n;class;rating;tags\r\na.jpg;1,5;;0;\r\n")
+  }
+
+  @Test func rowsThatAreOneFileAreSaidToShareTheirMarks() throws {
+    try sandbox.shell("ln -s a.jpg link.jpg")
+    #expect(try list("path\na.jpg\nb.jpg\nlink.jpg\n", "--rows").errors.contains("link.jpg and a.jpg"))
+    #expect(try list("path\nb.jpg\nlink.jpg\n", "--rows").errors == "")
+  }
+
   @Test func marksThatAreNotKnownNeverPrintAsNone() throws {
     let missing = try list("path\ngone.jpg\na.jpg\n", "--rows")
     #expect(
