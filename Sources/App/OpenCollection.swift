@@ -24,6 +24,8 @@ package final class OpenCollection {
   private(set) var searching: SearchSession = SearchSession()
   /// Whether the run ends if a search fails.
   var needsModel: Bool = false
+  /// How many `findAlbums` have yet to answer.
+  private(set) var albumSearches: Int = 0
   private var warnings: [String] = []
   private var leftBehind: [String] = []
   /// For the screen to take: what the user's changes have written over that it had not shown.
@@ -37,6 +39,7 @@ package final class OpenCollection {
   private var unmatchedPreselection: [Int: Bytes]
   private var fetchedForAll: Sources = []
   private var askedAlbums: Set<String> = []
+  private var hasAskedForAllAlbums: Bool = false
   private var askedCopies: (kind: CopyKind, filesRevision: Int)?
   private var refreshCount: Int = 0
 
@@ -79,6 +82,16 @@ package final class OpenCollection {
     for name in rule.query.albumNames where askedAlbums.insert(name).inserted {
       library.send(.album(.members(name: name)))
     }
+  }
+
+  /// For captions. It asks again only after a change.
+  func findAllAlbums() {
+    if !exchange(&hasAskedForAllAlbums, with: true) { findAlbums(holding: nil) }
+  }
+
+  func findAlbums(holding photos: [PhotoID]?) {
+    albumSearches += 1
+    library.send(.findAlbums(photos, in: table))
   }
 
   /// A search for copies begins only when every file has been seen as it is now.
@@ -179,9 +192,12 @@ package final class OpenCollection {
       case .trouble(let reason): trouble = reason
       case .albumMembers(let name, let members):
         if askedAlbums.contains(name) { photos.table.setMembers(members, ofAlbum: name) }
+      case .albumsFound(let albums):
+        albumSearches -= 1
+        photos.table.setFoundAlbums(albums)
       case .albums, .albumOpened, .albumSaved, .albumRefused, .unfinishedSelection, .photosFoundHere, .exported,
         .cacheFilled, .progress,
-        .finished, .reread, .history, .pastQueries, .tags, .companions, .operating, .relistRefused, .albumsFound:
+        .finished, .reread, .history, .pastQueries, .tags, .companions, .operating, .relistRefused:
         break
       }
     }
@@ -246,6 +262,7 @@ package final class OpenCollection {
   }
 
   private func forgetAlbums() {
+    hasAskedForAllAlbums = false
     guard !askedAlbums.isEmpty else { return }
     askedAlbums = []
     photos.table.forgetAlbums()

@@ -78,6 +78,12 @@ extension OpenCollection {
     }
   }
 
+  /// Returns once the table knows which albums hold these photos.
+  func waitForAlbums(holding wanted: [PhotoID]) throws(Failure) {
+    findAlbums(holding: wanted)
+    try wait { albumSearches == 0 }
+  }
+
   /// Returns once those of these that have failed to decode before have been tried again.
   func decodeAgainIfFailed(_ wanted: [PhotoID]) throws(Failure) {
     var isDone = false

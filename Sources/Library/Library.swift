@@ -39,7 +39,7 @@ package enum LibraryRequest: Sendable {
   case listTags
   case album(AlbumRequest)
   /// The table must have the photos' descriptions.
-  case findAlbums([PhotoID], in: PhotoTable)
+  case findAlbums([PhotoID]?, in: PhotoTable)
   /// Replaces any search that is under way. The table must have all that the kind needs.
   case findCopies(CopyKind, in: PhotoTable)
   case stopFindingCopies
@@ -101,7 +101,7 @@ package enum LibraryEvent: Sendable {
   case albums([AlbumSummary])
   case albumMembers(name: String, TableCell<AlbumMembers>)
   /// Those that may hold any of the photos, by name.
-  case albumsFound(TableCell<[(name: String, members: AlbumMembers)]>)
+  case albumsFound(FoundAlbums)
   case albumOpened(name: String, [PhotoID])
   case albumSaved(name: String)
   case albumRefused(String)

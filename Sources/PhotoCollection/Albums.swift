@@ -37,12 +37,6 @@ package struct AlbumMembers: Sendable {
     table.headers[photo].known?.fingerprint.flatMap { doubtfulPictures[$0] }
   }
 
-  /// Nil if it is not known.
-  package func holds(_ photo: PhotoID, in table: PhotoTable) -> Bool? {
-    let verdict: Verdict = verdict(on: photo, in: table)
-    return verdict == .yes ? true : verdict == .no || verdict == .leftOut ? false : nil
-  }
-
   func verdict(on photo: PhotoID, in table: PhotoTable) -> Verdict {
     let header = table.headers[photo]
     guard !header.isPending else { return .pending }
@@ -54,6 +48,8 @@ package struct AlbumMembers: Sendable {
     return Verdict(table.marks(of: photo).rest) { false }
   }
 }
+
+package typealias FoundAlbums = TableCell<[(name: String, members: AlbumMembers)]>
 
 /// All by which an album may know any of some photos.
 package struct AlbumTraces {

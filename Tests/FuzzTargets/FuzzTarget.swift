@@ -56,7 +56,8 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
       guard let template = try? Template(bytes.text), let table = Self.table(Bytes("path,a\nx/a.jpg,0.5\n")) else {
         return true
       }
-      _ = template.pieces(of: 0, file: bytes, in: table)
+      let input = ArrangementInput(table: table, rule: ArrangementRule())
+      _ = template.pieces(of: 0, file: bytes, in: table, by: Arrangement(plain: input), under: input.rule)
     case .bind:
       var (parser, keymap) = (BindingParser(bytes), Keymap())
       try? parser.bind(in: &keymap)

@@ -119,7 +119,8 @@ extension Options {
         "--table cannot be used with a PATH, --album or --placeholders; --root DIR says where its paths start"
       ),
       (
-        tableDetails != TableOrigin() && tablePath == nil && !resumes, "--path-field, --root, --decimal and --field-type need --table"
+        tableDetails != TableOrigin() && tablePath == nil && !resumes,
+        "--path-field, --root, --decimal and --field-type need --table"
       ),
       (
         command != .pick && (selectsOne || !expectedKeys.isEmpty),

@@ -11,7 +11,7 @@ extension ResultPrinter {
   ) throws(Failure) -> Bytes {
     try collection.fetch(.description, of: chosen)
     try collection.decodeAgainIfFailed(chosen)
-    let albums = try albums(holding: chosen)
+    try collection.waitForAlbums(holding: chosen)
     let table = collection.table
     let stacks = arrangement.stacks
     let columns = PhotoColumn.all(for: .json)
@@ -22,15 +22,9 @@ extension ResultPrinter {
       var fields: [(String, JSON)] = [("id", .string(id.text)), ("files", .array(printed.map { .string($0.text) }))]
       fields += columns.map { ($0.name, JSON(table.cell($0, of: photo).known, as: $0.kind)) }
       fields.append(("live_video", .string(table.liveVideo(of: photo).known??.text)))
-      let held: [Bool?] = albums.known?.map { $0.members.holds(photo, in: table) } ?? [nil]
-      let names: [JSON] = zip(albums.known ?? [], held).filter { $1 == true }.map { .string($0.0.name) }
-      fields.append(("albums", held.contains(nil) ? .string(nil) : .array(names)))
+      fields.append(("albums", table.albums(holding: photo).known.map { .array($0.map(JSON.string)) } ?? .string(nil)))
       fields.append(("fields", table.rows?.json(of: photo) ?? .string(nil)))
-      let error: String? =
-        table.problem(of: photo) ?? table.marks(of: photo).rest.failure?.reason ?? table.dateDoubt(of: photo)
-        ?? table.cell(.score, of: photo).failure?.reason
-        ?? (held.contains(nil) ? albums.failure?.reason ?? "it is in doubt which albums hold it" : nil)
-      fields.append(("error", .string(error)))
+      fields.append(("error", .string(table.error(of: photo))))
       if String(validating: id, as: UTF8.self) == nil { fields.append(("id_base64", .string(base64(id).text))) }
       if table.searchTarget != nil {
         let score: Double? = table.cell(.score, of: photo).known?.number
@@ -54,17 +48,6 @@ extension ResultPrinter {
       output.append(.newline)
     }
     return output
-  }
-
-  private func albums(holding chosen: [PhotoID]) throws(Failure) -> TableCell<[(name: String, members: AlbumMembers)]> {
-    collection.library.send(.findAlbums(chosen, in: collection.table))
-    var found: TableCell<[(name: String, members: AlbumMembers)]> = .pending
-    try collection.wait {
-      !found.isPending
-    } handle: { event in
-      if case .albumsFound(let albums) = event { found = albums }
-    }
-    return found
   }
 }
 

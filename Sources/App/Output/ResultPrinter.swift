@@ -27,17 +27,19 @@ struct ResultPrinter {
     func text(isFinal: Bool) throws(Failure) -> Bytes {
       if options.printsRows { return try rows(of: chosen, warns: isFinal) }
       if let format = options.format {
-        return try lines(format, of: chosen, with: companions, under: rule.query, warns: isFinal)
+        return try lines(format, of: chosen, with: companions, rule: rule, arrangement: arrangement, warns: isFinal)
       }
       return options.printsJSON || isInParts ? [] : try ids(of: chosen, with: companions, under: rule.query)
     }
     // What cannot be printed is refused before anything has been changed.
-    let showsMarks: Bool = options.printsRows || options.format != nil
-    var output: Bytes = try text(isFinal: !options.marksResult)
+    let showsChanges: Bool =
+      (options.marksResult && (options.printsRows || options.format != nil))
+      || (options.savedAlbum != nil && options.format?.showsAlbums == true)
+    var output: Bytes = try text(isFinal: !showsChanges)
     if options.marksResult { try markResult(chosen, in: collection, as: options, showingOn: screen) }
-    if options.marksResult && showsMarks { output = try text(isFinal: true) }
     let needsJSON: Bool = options.printsJSON && options.operation == nil
     if options.savedAlbum != nil { try finishSaving(chosen, under: rule.query) }
+    if showsChanges { output = try text(isFinal: true) }
     if needsJSON { output = try jsonLines(of: chosen, with: companions, rule: rule, arrangement: arrangement) }
     if options.savedAlbum == nil { try finishSaving(chosen, under: rule.query) }
     if !options.expectedKeys.isEmpty { try emit(Bytes(key ?? "") + [options.printsNUL ? 0 : .newline]) }

@@ -42,28 +42,31 @@ extension ResultPrinter {
 
   /// A line for each file. No value can pass for the end of a line or of a cell.
   func lines(
-    _ format: Template, of chosen: [PhotoID], with companions: [PhotoID: [Bytes]], under query: Query, warns: Bool
+    _ format: Template, of chosen: [PhotoID], with companions: [PhotoID: [Bytes]], rule: ArrangementRule,
+    arrangement: Arrangement, warns: Bool
   )
     throws(Failure) -> Bytes
   {
     try collection.fetch(format.sources, of: chosen)
+    if format.showsErrors { try collection.decodeAgainIfFailed(chosen) }
+    if format.showsAlbums { try collection.waitForAlbums(holding: chosen) }
     let table: PhotoTable = collection.table
     let isForEyes: Bool = Descriptor.standardOutput.isTerminal
     let hasTabs: Bool = format.literals.contains("\t")
     var output: Bytes = []
     var unknown: (count: Int, first: String?) = (0, nil)
     for photo in chosen {
-      for file in files(of: photo, under: query) + (companions[photo] ?? []) {
-        for piece in format.pieces(of: photo, file: file, in: table) {
+      for file in files(of: photo, under: rule.query) + (companions[photo] ?? []) {
+        for piece in format.pieces(of: photo, file: file, in: table, by: arrangement, under: rule) {
           switch piece {
           case .literal(let text): output += text.utf8
           case .path(let path) where isForEyes: output += path.escaped.utf8
           case .path(let path):
             guard options.printsNUL || !path.contains(.newline) else {
-              throw Failure("the name '\(file.escaped)' holds a newline; use --print0")
+              throw Failure("the name '\(path.escaped)' holds a newline; use --print0")
             }
             guard !hasTabs || !path.contains(0x09) else {
-              throw Failure("the name '\(file.escaped)' holds a tab; use --json or --rows")
+              throw Failure("the name '\(path.escaped)' holds a tab; use --json or --rows")
             }
             output += path
           case .value(.known(let text)): output += isForEyes ? Bytes(Bytes(text).escaped) : Self.onOneLine(text)
@@ -85,7 +88,9 @@ extension ResultPrinter {
   /// The first that is a symbolic link to the file of another.
   private func firstLink(among chosen: [PhotoID]) -> (link: Bytes, other: Bytes)? {
     let table: PhotoTable = collection.table
-    let targets = chosen.filter(table.isLink).compactMap { link in table.identity(of: link).map { ($0.file.inode, link) } }
+    let targets = chosen.filter(table.isLink).compactMap { link in
+      table.identity(of: link).map { ($0.file.inode, link) }
+    }
     let links = Dictionary(targets) { first, _ in first }
     for photo in links.isEmpty ? [] : chosen {
       guard let inode = table.identity(of: photo)?.file.inode, let link = links[inode], link != photo,

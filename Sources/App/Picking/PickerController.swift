@@ -155,6 +155,7 @@ package final class PickerController {
   /// Suggestions, of terms and of tags, come from every photo's description.
   private func fetchWhatIsNeeded() {
     collection.fetch(for: state.rule, and: state.shownSources.union(state.offersSuggestions ? .description : []))
+    if state.settings.caption?.showsAlbums == true { collection.findAllAlbums() }
     collection.findCopiesIfDue(for: state.rule)
   }
 

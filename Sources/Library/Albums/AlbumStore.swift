@@ -45,7 +45,8 @@ final class AlbumStore: Sendable {
   }
 
   /// Finding an album's members takes a look at each, so albums with no trace of these photos are passed over.
-  func find(holding photos: [PhotoID], in table: PhotoTable) {
+  /// Nil finds them all.
+  func find(holding photos: [PhotoID]?, in table: PhotoTable) {
     inOrder.run { [self] in
       do throws(StoreError) {
         var found: [(name: String, members: AlbumMembers)] = []
@@ -57,10 +58,10 @@ final class AlbumStore: Sendable {
     }
   }
 
-  private func albums(withTracesOf photos: [PhotoID], in table: PhotoTable) throws(StoreError) -> [String] {
+  private func albums(withTracesOf photos: [PhotoID]?, in table: PhotoTable) throws(StoreError) -> [String] {
     let all: [String] = try marks.catalog.use { catalog throws(StoreError) in try catalog.albums() }.map(\.name)
       .sorted()
-    guard !all.isEmpty else { return [] }
+    guard !all.isEmpty, let photos else { return all }
     var traces = AlbumTraces(of: photos, in: table)
     let pictures = try marks.catalog.read { database throws(StoreError) in try database.picturesOfAlbumMembers() } ?? []
     traces.lineages.formUnion(pictures.filter { traces.fingerprints.contains($0.fingerprint) }.map(\.lineage))

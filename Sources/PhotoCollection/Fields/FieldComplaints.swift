@@ -36,10 +36,12 @@ extension Query {
   /// Why a term gives this photo no answer, if that is because two labels may be one number.
   func doubt(aboutCellsOf photo: PhotoID, in table: PhotoTable) -> String? {
     for case .field(let name, let test) in leaves.map(\.test)
-    where test != .className && test.verdicts(on: name, for: photo..<photo + 1, in: table, facets: [:]) == [.unreadable] {
+    where test != .className && test.verdicts(on: name, for: photo..<photo + 1, in: table, facets: [:]) == [.unreadable]
+    {
       var other: String? = test.otherField.flatMap { table.text(ofField: $0, of: photo) }
       if case .compare(_, let operand) = test { other = operand.text.text }
-      return "line \(table.rows?.line(of: photo) ?? 0): '\(table.text(ofField: name, of: photo) ?? "")' in @\(name) and "
+      return
+        "line \(table.rows?.line(of: photo) ?? 0): '\(table.text(ofField: name, of: photo) ?? "")' in @\(name) and "
         + "'\(other ?? "")' are one number, but may be two labels; --field-type \(name)=text or \(name)=number says which"
     }
     return nil

@@ -8,7 +8,8 @@ extension FieldCell {
     guard beginsLikeDate, number == .none else { return nil }
     let text: Bytes = foldedText
     // A clock of twelve hours would be misread, so only its day counts.
-    return CaptureTime(text.last == UInt8(ascii: "m") ? String(trimmedText.prefix { $0 != " " }) : trimmedText, from: .name)
+    return CaptureTime(
+      text.last == UInt8(ascii: "m") ? String(trimmedText.prefix { $0 != " " }) : trimmedText, from: .name)
   }
 }
 

@@ -36,6 +36,8 @@ package struct PhotoTable: Sendable {
   private var marksCells: PagedArray<MarksCell> = PagedArray(unwritten: .pending)
   private var decodeFailures: PagedArray<String?> = PagedArray(unwritten: nil)
   private var albums: [String: TableCell<AlbumMembers>] = [:]
+  /// Those that may hold the photos that are shown or printed.
+  package private(set) var foundAlbums: FoundAlbums = .pending
   private(set) var albumRevision: Int = 0
   /// For each source, by its bit, how many photos have it known or failed.
   private var settledCounts: SIMD8<Int> = .zero
@@ -236,6 +238,11 @@ extension PhotoTable {
   package mutating func setMembers(_ members: TableCell<AlbumMembers>, ofAlbum name: String) {
     albums[name] = members
     albumRevision += 1
+    revision += 1
+  }
+
+  package mutating func setFoundAlbums(_ found: FoundAlbums) {
+    foundAlbums = found
     revision += 1
   }
 

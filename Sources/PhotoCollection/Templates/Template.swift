@@ -42,6 +42,7 @@ package struct Template: Sendable {
     case path(PathPart)
     case date(DateFormat)
     case column(PhotoColumn, NumberFormat?)
+    case fact(ResultFact)
   }
 
   private var parts: [Part] = []
@@ -76,14 +77,26 @@ package struct Template: Sendable {
 
   /// What must be fetched to fill it in.
   package var sources: Sources {
-    Sources(parts.map { if case .date = $0 { .header } else { Self.column(of: $0)?.sources ?? [] } }).withPrerequisites
+    let needs: [Sources] = parts.map { part in
+      switch part {
+      case .literal, .path: []
+      case .date: .header
+      case .column(let column, _): column.sources
+      case .fact: .description
+      }
+    }
+    return Sources(needs).withPrerequisites
   }
 
+  package var showsAlbums: Bool { shows(.albums) }
+  package var showsErrors: Bool { shows(.error) }
   package var fieldNames: [String] { parts.compactMap { Self.column(of: $0)?.fieldName } }
   package var literals: String { parts.map { if case .literal(let text) = $0 { text } else { "" } }.joined() }
 
   /// `file` is the photo's ID, or another of its files.
-  package func pieces(of photo: PhotoID, file: Bytes, in table: PhotoTable) -> [Piece] {
+  package func pieces(
+    of photo: PhotoID, file: Bytes, in table: PhotoTable, by arrangement: Arrangement, under rule: ArrangementRule
+  ) -> [Piece] {
     parts.map { part in
       switch part {
       case .literal(let text): .literal(text)
@@ -92,9 +105,12 @@ package struct Template: Sendable {
       case .column(let column, _) where column.sources == .file && file != table.list.id(of: photo):
         .value(.failed(Self.ofOtherFile))
       case .column(let column, let format): .value(Self.text(of: column, as: format, for: photo, in: table))
+      case .fact(let fact): fact.piece(of: photo, in: table, by: arrangement, under: rule)
       }
     }
   }
+
+  private func shows(_ fact: ResultFact) -> Bool { parts.contains { if case .fact(fact) = $0 { true } else { false } } }
 
   private static func part(_ written: Substring) throws(TemplateMistake) -> Part {
     // A field's name may hold a colon.
@@ -105,8 +121,10 @@ package struct Template: Sendable {
     let format: Substring? = colon.map { written[$0...].dropFirst() }
     if name == "taken", let format { return .date(try DateFormat(String(format))) }
     if let which = PathPart(rawValue: name), format == nil { return .path(which) }
+    if let fact = ResultFact(rawValue: name), format == nil { return .fact(fact) }
     guard let column = PhotoColumn.field(written: name) ?? columns.first(where: { $0.name == name }) else {
-      let names: [String] = PathPart.allCases.map(\.rawValue) + columns.map(\.name)
+      let names: [String] =
+        PathPart.allCases.map(\.rawValue) + columns.map(\.name) + ResultFact.allCases.map(\.rawValue)
       guard !names.contains(name) else { throw TemplateMistake(expected: "no format after \(name)") }
       let meant: String = nearest(to: name, among: names).map { "{\($0)}, or " } ?? ""
       let field: String = name.isEmpty ? "" : ", or {@\(name)} for a table's field"

@@ -41,8 +41,10 @@ extension Painter {
 
   /// Paths give way first, since the rest is what the caption was asked for.
   func filled(_ template: Template, for photo: PhotoID, style: TextStyle) -> any View {
-    Row {
-      for piece in template.pieces(of: photo, file: state.photos.list.id(of: photo), in: state.photos) {
+    let pieces: [Template.Piece] = template.pieces(
+      of: photo, file: state.photos.list.id(of: photo), in: state.photos, by: state.arrangement, under: state.rule)
+    return Row {
+      for piece in pieces {
         switch piece {
         case .literal(let text): Text(String(text.map { $0.isWhitespace ? " " : $0 }), style)
         case .path(let path): Text(path.text, style, keepsEnd: true).priority(-1)
