@@ -7,6 +7,12 @@ package struct TablePiece: Sendable {
   let block: RowBlock
 
   package var count: Int { block.starts.count }
+  package var bytes: Bytes { block.bytes }
+
+  /// Where in `bytes` it is, with any blank rows after it.
+  package func range(ofRow row: Int) -> Range<Int> {
+    Int(block.starts[row])..<(row + 1 < count ? Int(block.starts[row + 1]) : block.bytes.count)
+  }
 
   package func line(ofRow row: Int) -> Int { block.line(ofRow: row) }
 }

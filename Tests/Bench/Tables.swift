@@ -48,7 +48,7 @@ func benchTables() throws {
   Report.atMost(
     "peak memory of that --list", (Double(peak.trimmed) ?? .nan) * 1024 / 1e6 / megabytes, 3, "times the table")
   let shown = try open("--table scores.csv --sort @score", until: "/1000000 ")
-  Report.atMost("the same on the screen, workers included", shown.memory / megabytes, 3, "times the table")
+  Report.atMost("the same on the screen, workers included", shown.memory * 1.048576 / megabytes, 3, "times the table")
 }
 
 /// The 200 worst-scored of 20,000 images get a class each, from the table to the table.

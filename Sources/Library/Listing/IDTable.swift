@@ -31,6 +31,7 @@ struct IDTable {
       block.partners[photo] = partner
       partnerOwners[partner] = photo
     }
+    if let piece = batch.rows { block.shareBytes(with: piece) }
     list.append(block)
     return block
   }

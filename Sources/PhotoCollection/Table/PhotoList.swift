@@ -1,3 +1,4 @@
+import CSystem
 import Geometry
 import Photos
 import Tables
@@ -7,6 +8,8 @@ package struct PhotoBlock: Sendable {
   package let first: PhotoID
   private var bytes: Bytes = []
   private var ends: [UInt32] = []
+  /// Set if the bytes are a table's, which has other cells between the IDs.
+  private var shared: (starts: [UInt32], byteCount: Int, holdsNewline: Bool)?
   /// The RAW files that go with some of them.
   package var partners: [PhotoID: Bytes] = [:]
   /// One for each, if they come from a table.
@@ -18,9 +21,9 @@ package struct PhotoBlock: Sendable {
   }
 
   package var photos: Range<PhotoID> { first..<first + ends.count }
-  fileprivate var byteCount: Int { bytes.count }
+  fileprivate var byteCount: Int { shared?.byteCount ?? bytes.count }
   fileprivate var holdsNewline: Bool {
-    bytes.withUnsafeBytes(\.holdsNewline) || partners.values.contains { $0.contains(.newline) }
+    (shared?.holdsNewline ?? bytes.withUnsafeBytes(\.holdsNewline)) || partners.values.contains { $0.contains(.newline) }
   }
 
   package mutating func append(_ id: UnsafeRawBufferPointer) {
@@ -41,9 +44,28 @@ package struct PhotoBlock: Sendable {
     }
   }
 
+  /// Gives up its own copy of the IDs if each stands in its row as it is. Nothing may be appended after that.
+  package mutating func shareBytes(with piece: TablePiece) {
+    guard piece.count == ends.count else { return }
+    var (starts, sharedEnds): ([UInt32], [UInt32]) = (ends, ends)
+    let areAllFound: Bool = piece.bytes.withUnsafeBytes { rows in
+      (0..<piece.count).allSatisfy { row in
+        withID(of: first + row) { id in
+          let range: Range<Int> = piece.range(ofRow: row)
+          guard let base = rows.baseAddress,
+            let found = picksel_find(base + range.lowerBound, range.count, id.baseAddress, id.count)
+          else { return false }
+          (starts[row], sharedEnds[row]) = (UInt32(found - base), UInt32(found - base + id.count))
+          return true
+        }
+      }
+    }
+    if areAllFound { (shared, bytes, ends) = ((starts, byteCount, holdsNewline), piece.bytes, sharedEnds) }
+  }
+
   package func withID<Result>(of photo: PhotoID, _ body: (UnsafeRawBufferPointer) -> Result) -> Result {
     let index = photo - first
-    let range = (index == 0 ? 0 : Int(ends[index - 1]))..<Int(ends[index])
+    let range = Int(shared?.starts[index] ?? (index == 0 ? 0 : ends[index - 1]))..<Int(ends[index])
     return bytes.withUnsafeBytes { body(UnsafeRawBufferPointer(rebasing: $0[range])) }
   }
 }

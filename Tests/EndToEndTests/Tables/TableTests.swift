@@ -168,6 +168,11 @@ import Testing
     #expect(try ending.status == 2 && ending.bytes.isEmpty && sandbox.list("rating=3", ".").status == 1)
   }
 
+  @Test func aRowsPathCannotForgeALine() throws {
+    let table = "note,path\nb.jpg,a.jpg\nx,\"c\nb.jpg\"\n"
+    #expect(try list(table).status == 2 && list(table, "--print0").output == "a.jpg\0c\nb.jpg\0")
+  }
+
   @Test func jsonHasFieldsClassAndAlbums() throws {
     try sandbox.picksel("--list", "a.jpg", "--save-album", "Old", "--mark", "class=emu")
     let objects = try query("--json", "--limit", "2", "--save-album", "New").objects()
