@@ -30,6 +30,10 @@ package final class OpenCollection {
   private var leftBehind: [String] = []
   /// For the screen to take: what the user's changes have written over that it had not shown.
   var overwritten: [(photo: PhotoID, marks: Marks)] = []
+  /// The photos of all such changes.
+  private(set) var everOverwritten: Set<PhotoID> = []
+  /// For the screen to take: the photos whose files are not the version that it has decoded.
+  var changedFiles: [PhotoID] = []
   /// The photos that are symbolic links, by the paths that they lead to.
   private var links: [Bytes: Set<PhotoID>] = [:]
   private var skippedFolders: Bool = false
@@ -155,6 +159,7 @@ package final class OpenCollection {
         skippedFolders = skipped
         checkFields()
       case .relisted(_, let rows): if let (rows, owners) = rows { photos.table.replaceRows(with: rows, of: owners) }
+      case .parted(let pairs): photos.table.part(pairs)
       case .unlisted(let counts): photos.table.unlisted = counts
       case .broughtIn:
         isBringingIn = false
@@ -164,6 +169,10 @@ package final class OpenCollection {
       case .listWarning(let text): warnings.append(text)
       case .listFailed(let reason): failure = failure ?? Failure(reason)
       case .rows(let rows, let saveCount):
+        for row in rows where table.hasOtherVersion(than: row) {
+          photos.table.setDecodeFailure(nil, of: row.photo)
+          changedFiles.append(row.photo)
+        }
         photos.learn(rows, saveCount: saveCount)
         for row in rows {
           if case .at(let target) = row.file.known?.place { links[target, default: []].insert(row.photo) }
@@ -182,7 +191,11 @@ package final class OpenCollection {
         if saved.isInCatalogAlone { hasMarksInCatalogAlone = true }
         if let problem { sidecarProblems.append(problem) }
         let unseen = photos.confirm(saved)
-        if !unseen.saysNothing { overwritten.append((saved.change.photo, unseen)) }
+        if !unseen.saysNothing {
+          overwritten.append((saved.change.photo, unseen))
+          everOverwritten.insert(saved.change.photo)
+        }
+        if case .revert = saved.change.edit { everOverwritten.remove(saved.change.photo) }
         rereadOtherPaths(to: saved.change.photo)
       case .operated(let report): lastOperation = report
       case .comparing(let done, let total):

@@ -23,7 +23,9 @@ struct Opening {
 
   init(_ options: Options) throws(Failure) {
     settings = options.settings
-    namedFields = (options.format?.fieldNames ?? []) + options.tableDetails.fieldTypes.keys.sorted()
+    namedFields =
+      (options.format?.fieldNames ?? []) + options.tableDetails.fieldTypes.keys.sorted()
+      + [options.classField].compactMap { $0 }
     let named: [Bytes] =
       options.paths.filter { $0 != Self.dash } + [options.tablePath].compactMap { $0 }.filter(RunOptions.canBeReadAgain)
     key = PathBatch(named.map { Files.canonicalPath(of: $0) ?? $0 }).bytes
@@ -103,9 +105,11 @@ struct Opening {
 
   private static let dash: Bytes = Bytes("-")
 
-  private mutating func open(_ table: TableOrigin, as options: Options) throws(Failure) {
+  private mutating func open(_ given: TableOrigin, as options: Options) throws(Failure) {
+    var table: TableOrigin = given
     if table.path == nil && Descriptor.standardInput.isTerminal && options.command == .pick {
-      throw Failure("--table - reads stdin, but stdin is the terminal")
+      guard settings.keymap.reloadsAtStart else { throw Failure("--table - reads stdin, but stdin is the terminal") }
+      table.path = Bytes("/dev/null")
     }
     for (option, path, isFolder) in [("--table", table.path, false), ("--root", table.root, true)] {
       guard let path else { continue }

@@ -24,6 +24,8 @@ package enum LibraryRequest: Sendable {
   case refresh(Int)
   /// The same for these photos alone, and at once.
   case reread([PhotoID])
+  /// The same, once those pairs of which one file has gone are parted.
+  case partAndReread([PhotoID])
   /// Replaces the wanted bitmaps, most needed first. One that is not new was in the last list too.
   /// `file` is set where the bitmap is not from the photo's own, as a Live Photo's frames are not.
   case decode([(want: WantedBitmap, file: Bytes?, isVisible: Bool, isNew: Bool)])
@@ -73,6 +75,8 @@ package enum LibraryEvent: Sendable {
   /// With a table's rows, and the photo of each.
   case relisted(Relisting, rows: (TableRows, photos: [Int32])?)
   case relistRefused(String)
+  /// These are pairs no longer. Their RAWs are listed next.
+  case parted([PhotoID])
   case listWarning(String)
   case listFailed(String)
   /// `saveCount` is how many changes had been saved when the reading began.

@@ -117,6 +117,12 @@ package final class ThreadedLibrary: Library {
         fetcher.reread(photos)
         events.send(.reread)
       }
+    case .partAndReread(let photos):
+      chores.run { [registry, fetcher, events] in
+        fetcher.reread(photos + registry.partBrokenPairs(among: photos))
+        events.send(.reread)
+        fetcher.resume()
+      }
     case .decode(let wishes):
       let list = registry.list
       workers.want(

@@ -36,6 +36,10 @@ package enum Event: Sendable {
   case relisted(Relisting)
   /// Since a command ran, these files have gone, and those are back.
   case filesChecked(gone: [PhotoID], back: [PhotoID])
+  /// Other files have taken these photos' paths.
+  case filesReplaced([PhotoID])
+  /// The files that a command is about to get have been looked at.
+  case filesConfirmed
   case search(SearchNews)
   case notice(Notice)
   /// The placeholders were opened in a folder that holds photos.
@@ -78,6 +82,8 @@ package enum SearchEffect: Equatable, Sendable {
 
 /// About a user's command that does not get the terminal.
 package enum CommandRequest: Equatable, Sendable {
+  /// Look at these files, which a command is about to get.
+  case confirm([PhotoID])
   case run(Bytes, [PhotoID])
   case reload(Bytes, [PhotoID])
   /// No key waits for these. They replace any that have not begun.

@@ -80,7 +80,11 @@ package struct Settings: Sendable {
   package init() {}
 
   /// The table's fields that it depends on.
-  package var fieldNames: [String] { rule.fieldNames + (caption?.fieldNames ?? []) + classes.compactMap(\.fieldName) }
+  package var fieldNames: [String] {
+    let steps: [Keymap.Binding] = (keymap.bindings.map(\.binding) + keymap.occasions.values).flatMap(\.steps)
+    return rule.fieldNames + (caption?.fieldNames ?? []) + classes.compactMap(\.fieldName)
+      + steps.compactMap(\.classField)
+  }
 
   /// What a RAW+JPEG pair prints, and what a command gets of it.
   package var printedPairs: PairMode { pairs ?? (limit == 1 && operationKind == nil ? .jpeg : .both) }

@@ -44,11 +44,14 @@ extension PickerState {
     case .commandEnded(let failure): endCommand(failure: failure)
     case .relisted(let relisting): take(relisting)
     case .filesChecked(let gone, let back): noteFiles(gone: gone, back: back)
+    case .filesReplaced(let replaced): deselect(replaced: replaced)
+    case .filesConfirmed: goOnWithCommand()
     case .search(let news): hear(news)
     case .notice(let next): notice = next
     case .photosFoundHere: hasPhotosHere = true
     }
     dropAbsentPhotos()
+    if case .arranged = event { deselectThoseThatAReloadHasHidden() }
     releaseHeldPhotoIfLeft()
     requestArrangementIfNeeded()
     seekFocus()

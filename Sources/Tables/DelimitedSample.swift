@@ -50,6 +50,13 @@ struct DelimitedSample {
   var width: Int { (header ?? body.first)?.cells.count ?? 0 }
   var holdsPictures: Bool { body.contains { $0.pictureCell != nil } }
 
+  /// Whether the header names only the paths, and the line above it all the other fields.
+  var hasTallHeader: Bool {
+    guard let header, width > 1, header.filled == 1, let above = rows.last(where: { $0.end <= header.range.lowerBound })
+    else { return false }
+    return above.filled == width
+  }
+
   /// Greater for the separator that is more likely the table's own.
   var merit: [Int] {
     let agreeing: Int = body.count { $0.cells.count == width }

@@ -43,20 +43,22 @@ package struct FieldCell {
     bytes.count <= 12 && !bytes.contains(.dot)
       && ["total", "totals", "grand total", "sum", "summe", "gesamt"].contains(foldedText.text)
   }
-  package var beginsLikeDate: Bool {
-    let word: UnsafeRawBufferPointer = trimmedBytes
-    return word.count >= 7 && word[3].isDigit && !word[4].isDigit && !isText
-  }
+  /// A quick test that most cells fail.
+  package var mayBeDate: Bool { trimmedBytes.count >= 6 && trimmedBytes[0].isDigit && !isText }
   /// Whether the user has said so of its field.
   package var isText: Bool { style.type == .text }
   package var isList: Bool { form == .list }
+  /// As pandas writes a list into CSV.
+  package var isWrittenAsList: Bool {
+    !isNested && !isText && trimmedBytes.first == UInt8(ascii: "[") && trimmedBytes.last == UInt8(ascii: "]")
+  }
   package var isNested: Bool { form == .list || form == .object }
 
   /// Whether it is empty, or holds a word for that.
   package var isMissing: Bool {
     let word: UnsafeRawBufferPointer = trimmedBytes
     guard let first = word.first else { return true }
-    guard form == .literal || (form == .bare && !isText) else { return false }
+    guard form == .literal || ((form == .bare || form == .quoted) && !isText) else { return false }
     guard word.count <= 4, first.lowercased == 0x6E || first < 0x41 else { return false }
     return Self.missingWords.contains { $0.elementsEqual(word) }
   }
@@ -103,7 +105,9 @@ package struct FieldCell {
     Bytes(text).withUnsafeBytes { FieldCell(form: .quoted, bytes: $0, style: NumberStyle(decimal: .point)).labelKey }
   }
 
+  /// Of a list, or of text that is written as one.
   package func forEachElement(_ body: (FieldCell) -> Void) {
+    guard isList else { return withContent { WrittenList.forEachElement(in: $0, body) } }
     var scanner = JSONScanner(bytes)
     try? scanner.forEachElement(body)
   }
@@ -113,7 +117,7 @@ package struct FieldCell {
   /// As JSON writes it, with the same digits where it can.
   var jsonNumber: String? {
     guard let text = numberText else { return nil }
-    return text.isPlain ? text.spelled(by: style) : number.value.map { String($0) }
+    return text.isPlain ? text.spelled(by: style) : number.value.map { Int(exactly: $0).map(String.init) ?? String($0) }
   }
 
   /// Lends its bytes with their escapes undone.

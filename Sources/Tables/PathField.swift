@@ -24,14 +24,21 @@ struct PathField {
 
   /// Nil if no field will do. Each row has a text for each name.
   func find(in schema: TableSchema, rows: [[String]]) throws(TableError) -> Int? {
-    let names: [String] = schema.names
     if let wanted { return schema.field(named: wanted) }
+    let all: Range<Int> = schema.names.indices
+    if let field = try find(among: all.filter { !schema.isNested($0) }, called: schema.names, rows: rows) {
+      return field
+    }
+    return try find(among: all.filter(schema.isNested), called: schema.names, rows: rows)
+  }
+
+  private func find(among fields: [Int], called names: [String], rows: [[String]]) throws(TableError) -> Int? {
     func values(of field: Int) -> [String] { rows.compactMap { $0[field].trimmed.nonEmpty } }
-    let pictured: [Int] = names.indices.filter {
+    let pictured: [Int] = fields.filter {
       2 * values(of: $0).count(where: Self.isPicture) > values(of: $0).count
     }
     // A field called `image` may hold numbers, or JSON's own structures.
-    let named: [Int] = names.indices.filter { field in
+    let named: [Int] = fields.filter { field in
       isName(names[field])
         && values(of: field).contains { NumberReading(typed: $0) == .none && !"{[".contains($0.prefix(1)) }
     }

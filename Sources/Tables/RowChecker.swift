@@ -2,8 +2,18 @@ import Photos
 
 /// Checks each row of a table whose format is known, and learns what its fields hold.
 struct RowChecker {
+  /// What a row of JSON Lines has shown so far.
+  private struct Members {
+    var path: FieldCell = .empty
+    var lastField: Int = -1
+    var repeated: String?
+
+    var isSound: Bool { repeated == nil && lastField < TableLimits.fields }
+  }
+
   var schema: TableSchema
-  private var fieldOfKey: [Bytes: Int]
+  private var fieldOfKey: [TableSchema.Key: Int]
+  private var takenNames: Set<String>
   /// For each field of JSON Lines, the last row that had it, counted from 1.
   private var lastRows: [Int]
   private var twins: [TwinFinder]
@@ -13,6 +23,7 @@ struct RowChecker {
   init(_ schema: TableSchema) {
     self.schema = schema
     fieldOfKey = Dictionary(zip(schema.keys, 0...)) { first, _ in first }
+    takenNames = Set(schema.names)
     lastRows = Array(repeating: 0, count: schema.keys.count)
     twins = Array(repeating: TwinFinder(), count: schema.names.count)
     guard let header = schema.header, case .delimited(let separator) = schema.format else { return }
@@ -78,6 +89,9 @@ struct RowChecker {
     {
       throw TableError(line: line(), "opens a quote that takes in line \(line() + taken), which has the look of a row")
     }
+    if pathField < headerCells.count, !path.isEmpty, path.contentHash == headerCells[pathField] {
+      throw .otherHeader(line: line())
+    }
     guard isBlank || count == schema.names.count else {
       let model: String = schema.header == nil ? "the first row" : "the header"
       let isFromR: Bool = count == schema.names.count + 1 && line() == 2
@@ -96,7 +110,7 @@ struct RowChecker {
     guard scanner.forEachCell({ cells.append($0.contentHash) }) == .row else { return nil }
     if cells == headerCells { return scanner.offset }
     guard Set(cells).isSuperset(of: headerCells) else { return nil }
-    throw TableError(line: line(), "is another header, with other fields or in another order")
+    throw .otherHeader(line: line())
   }
 
   /// How many lines into a row there is a second that would be a whole row itself, as after a stray quote.
@@ -122,96 +136,56 @@ struct RowChecker {
     }
     rowCount += 1
     var scanner = JSONScanner(row)
-    var path: FieldCell = .empty
-    var repeated: String?
-    var field: Int = -1
+    var found = Members()
     do {
-      try scanner.forEachMember { key, value in
-        field = self.field(of: key, likely: field + 1)
-        if exchange(&lastRows[field], with: rowCount) == rowCount { repeated = key.text }
-        if field == schema.pathField { path = value }
-        schema.traits[field].note(value, twins: &twins[field])
-        return repeated == nil && field < TableLimits.fields
-      }
-      if repeated == nil && field < TableLimits.fields { try scanner.expectEnd() }
+      try readMembers(with: &scanner, of: nil, into: &found)
+      if found.isSound { try scanner.expectEnd() }
     } catch {
       guard case .expected(let what, let offset) = error else {
         throw TableError(line: line(), "nests deeper than \(TableLimits.depth) levels")
       }
       throw TableError(line: line(), "is not JSON: at byte \(offset + 1), expected \(what)")
     }
-    guard field < TableLimits.fields else { throw .tooManyFields }
-    if let repeated { throw TableError(line: line(), "has the name \"\(repeated)\" twice") }
-    return (text.startOfLine(after: end), path)
+    guard found.lastField < TableLimits.fields else { throw .tooManyFields }
+    if let repeated = found.repeated { throw TableError(line: line(), "has the name \"\(repeated)\" twice") }
+    return (text.startOfLine(after: end), found.path)
   }
 
-  /// Most rows have the same names in the same order.
-  private mutating func field(of key: FieldCell, likely: Int) -> Int {
+  private mutating func readMembers(with scanner: inout JSONScanner, of parent: Int?, into found: inout Members)
+    throws(JSONScanner.Problem)
+  {
+    try scanner.forEachMember { key, value in
+      guard let field = field(of: key, in: parent, likely: found.lastField + 1) else { return true }
+      found.lastField = field
+      if exchange(&lastRows[field], with: rowCount) == rowCount { found.repeated = key.text }
+      if field == schema.pathField { found.path = value }
+      schema.traits[field].note(value, twins: &twins[field])
+      if value.form == .object && found.isSound {
+        var inner = JSONScanner(value.bytes)
+        // It has been scanned once already.
+        try? readMembers(with: &inner, of: field, into: &found)
+      }
+      return found.isSound
+    }
+  }
+
+  /// Most rows have the same names in the same order. Nil for a nested name that there is no room for.
+  private mutating func field(of key: FieldCell, in parent: Int?, likely: Int) -> Int? {
     key.withContent { bytes in
-      if likely < schema.keys.count, schema.keys[likely].elementsEqual(bytes) { return likely }
-      if let field = fieldOfKey[Bytes(bytes)] { return field }
-      fieldOfKey[Bytes(bytes)] = schema.keys.count
-      schema.keys.append(Bytes(bytes))
-      schema.names.append(key.text)
+      if likely < schema.keys.count, schema.keys[likely].matches(bytes, in: parent) { return likely }
+      let member = TableSchema.Key(name: Bytes(bytes), parent: parent)
+      if let field = fieldOfKey[member] { return field }
+      guard parent == nil || schema.keys.count < TableLimits.fieldsWithNested else { return nil }
+      var name: String = (parent.map { schema.names[$0] + "." } ?? "") + key.text
+      while !takenNames.insert(name).inserted { name += "_" }
+      fieldOfKey[member] = schema.keys.count
+      schema.keys.append(member)
+      schema.names.append(name)
       schema.traits.append([])
+      if let parent { schema.objects.insert(parent) }
       lastRows.append(0)
       twins.append(TwinFinder())
       return schema.keys.count - 1
     }
-  }
-}
-
-// Rows that have been checked. Each is given by its start, and runs on to the end of its block.
-extension TableSchema {
-  func cell(_ field: Int, inRow row: UnsafeRawBufferPointer) -> FieldCell {
-    var found: FieldCell = .empty
-    if case .delimited(let separator) = format {
-      var scanner = DelimitedScanner(row, separator: separator)
-      for _ in 0...field { found = scanner.next().0 }
-      found = unpadded(found)
-    } else {
-      var scanner = JSONScanner(row)
-      try? scanner.forEachMember { key, value in
-        guard key.withContent(keys[field].elementsEqual) else { return true }
-        found = value
-        return false
-      }
-    }
-    found.style = styles[field]
-    return found
-  }
-
-  /// Returns the row's length. A row of JSON Lines may lack any field.
-  @discardableResult
-  func forEachCell(inRow row: UnsafeRawBufferPointer, _ body: (Int, FieldCell) -> Void) -> Int {
-    var field: Int = -1
-    func visit(_ cell: FieldCell) {
-      var styled: FieldCell = unpadded(cell)
-      if field < styles.count { styled.style = styles[field] }
-      body(field, styled)
-    }
-    guard case .delimited(let separator) = format else {
-      var scanner = JSONScanner(row)
-      try? scanner.forEachMember { key, value in
-        field = key.withContent { bytes in
-          keys.dropFirst(field + 1).first?.elementsEqual(bytes) == true
-            ? field + 1 : keys.firstIndex(of: Bytes(bytes)) ?? 0
-        }
-        visit(value)
-        return true
-      }
-      return row.endOfLine(from: 0)
-    }
-    var scanner = DelimitedScanner(row, separator: separator)
-    _ = scanner.forEachCell { cell in
-      field += 1
-      visit(cell)
-    }
-    return scanner.rowEnd
-  }
-
-  @inline(__always) fileprivate func unpadded(_ cell: FieldCell) -> FieldCell {
-    guard isSpaced, cell.form == .bare else { return cell }
-    return FieldCell(form: .bare, bytes: UnsafeRawBufferPointer(rebasing: cell.bytes.drop { $0 == .space }))
   }
 }

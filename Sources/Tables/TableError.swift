@@ -11,6 +11,8 @@ package struct TableError: Error, Equatable, Sendable {
 package enum TableLimits {
   package static let rowBytes: Int = 4 << 20
   package static let fields: Int = 16_384
+  /// Past so many, the members of JSON's objects get no fields of their own, since their names may be data.
+  static let fieldsWithNested: Int = 1024
   /// Of JSON's lists and objects, the row's own among them.
   package static let depth: Int = 64
 }

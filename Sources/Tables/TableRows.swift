@@ -51,12 +51,13 @@ package struct TableRows: Sendable {
   package func json(of photo: PhotoID) -> JSON {
     var members: [(String, JSON)] = []
     forEachCell(of: photo) { field, cell in
+      guard schema.format != .jsonLines else {
+        return members.append(
+          (schema.keys[field].name.withUnsafeBytes(Windows1252.textUnlessUTF8), JSONScanner.strict(cell)))
+      }
       let number: String? = schema.isNumeric(field) ? cell.jsonNumber : nil
       let isNull: Bool = cell.bytes.isEmpty || (schema.isNumeric(field) && cell.isMissing)
-      let value: JSON =
-        schema.format == .jsonLines
-        ? JSONScanner.strict(cell) : number.map(JSON.verbatim) ?? .string(isNull ? nil : cell.text)
-      members.append((schema.names[field], value))
+      members.append((schema.names[field], number.map(JSON.verbatim) ?? .string(isNull ? nil : cell.text)))
     }
     return place(of: photo) == nil ? .string(nil) : .object(members)
   }

@@ -21,6 +21,17 @@ package struct TableSchema: Equatable, Sendable {
     static var twins: Traits { Traits(rawValue: 16) }
   }
 
+  /// Where a field is in a row of JSON Lines.
+  struct Key: Hashable, Sendable {
+    let name: Bytes
+    /// The field whose object has it, if the row itself does not.
+    let parent: Int?
+
+    func matches(_ name: UnsafeRawBufferPointer, in parent: Int?) -> Bool {
+      self.parent == parent && self.name.elementsEqual(name)
+    }
+  }
+
   package let format: Format
   /// Each is unique. In JSON Lines more may come with any row.
   package internal(set) var names: [String] = []
@@ -31,8 +42,10 @@ package struct TableSchema: Equatable, Sendable {
   var header: Bytes?
   /// Whether it begins with Excel's `sep=;`.
   var declaresSeparator: Bool = false
-  /// In JSON Lines, each field's name as bytes.
-  var keys: [Bytes] = []
+  /// One for each field of JSON Lines.
+  var keys: [Key] = []
+  /// The fields whose members are fields too.
+  package internal(set) var objects: Set<Int> = []
   /// Whether a space follows each separator, and so is no part of a cell.
   var isSpaced: Bool = false
   var lineEnding: Bytes = [.newline]
@@ -48,9 +61,12 @@ package struct TableSchema: Equatable, Sendable {
   /// Those that say something of a photo: not its path or its row's number.
   package var tellingFields: [Int] {
     names.indices.filter {
-      $0 != pathField && !(header != nil && unnamed.contains($0)) && !names[$0].hasPrefix("Unnamed: ")
+      $0 != pathField && !objects.contains($0) && !(header != nil && unnamed.contains($0))
+        && !names[$0].hasPrefix("Unnamed: ")
     }
   }
+
+  func isNested(_ field: Int) -> Bool { field < keys.count && keys[field].parent != nil }
 
   func isNumeric(_ field: Int) -> Bool {
     styles[field].type.map { $0 == .number } ?? traits[field].isDisjoint(with: [.text, .twins])

@@ -63,6 +63,9 @@ package struct TableStart {
     } else {
       let best: DelimitedSample = try Self.bestSample(sample, isWhole: isWhole, paths: paths)
       guard best.width <= TableLimits.fields else { throw .tooManyFields }
+      guard !best.hasTallHeader else {
+        throw TableError("its header has several lines, as pandas writes a MultiIndex; give each field one name")
+      }
       schema = TableSchema(format: .delimited(by: best.separator), header: best.header.map { Bytes(sample[$0.range]) })
       schema.name(fields: best.header?.cells.map(\.trimmed) ?? Array(repeating: "", count: best.width))
       schema.declaresSeparator = Self.declaredSeparator(in: sample) != nil
@@ -99,10 +102,14 @@ package struct TableStart {
     var reader = RowChecker(TableSchema(format: .jsonLines))
     var starts: [UInt32] = []
     _ = try reader.read(text, from: 0, firstLine: 1, isWhole: isWhole) { start, _ in starts.append(UInt32(start)) }
-    let schema: TableSchema = reader.schema
+    var schema: TableSchema = reader.schema
+    schema.settleStyles(given: nil, types: [:])
+    let nested: [Int] = schema.keys.indices.filter(schema.isNested)
     let rows: [[String]] = starts.map { start in
       var texts = [String](repeating: "", count: schema.names.count)
-      schema.forEachCell(inRow: UnsafeRawBufferPointer(rebasing: text[Int(start)...])) { texts[$0] = $1.text }
+      let row = UnsafeRawBufferPointer(rebasing: text[Int(start)...])
+      schema.forEachCell(inRow: row) { texts[$0] = $1.text }
+      for field in nested { texts[field] = schema.cell(field, inRow: row).text }
       return texts
     }
     return (schema, rows)
@@ -134,6 +141,10 @@ extension TableError {
 
   static func rowTooLong(line: Int) -> TableError {
     TableError(line: line, "begins a row of over \(TableLimits.rowBytes >> 20) MiB; is a closing quote missing?")
+  }
+
+  static func otherHeader(line: Int) -> TableError {
+    TableError(line: line, "is another header, with other fields or in another order")
   }
 
   static func holdsNUL(line: Int) -> TableError {

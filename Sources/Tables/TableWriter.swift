@@ -90,6 +90,11 @@ package struct TableWriter {
     return [.quote] + text.replacing([.quote], with: [.quote, .quote]) + [.quote]
   }
 
+  /// Less the apostrophe that keeps it from being a formula.
+  package static func unguarded(_ text: String) -> String {
+    text.first == "'" && isFormula(String(text.dropFirst())) ? String(text.dropFirst()) : text
+  }
+
   private static func keptAsText(_ text: String) -> String { isFormula(text) ? "'" + text : text }
 
   private static func isFormula(_ text: String) -> Bool {

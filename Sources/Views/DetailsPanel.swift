@@ -60,9 +60,8 @@ extension Painter {
 
   private func fields(of photo: PhotoID) -> [any View] {
     guard let schema = state.photos.rows?.schema else { return [] }
-    let names: [String] = schema.names.indices.lazy.filter { $0 != schema.pathField }.prefix(screen.height).map {
-      schema.names[$0]
-    }
+    let fields = schema.names.indices.lazy.filter { $0 != schema.pathField && !schema.objects.contains($0) }
+    let names: [String] = fields.prefix(screen.height).map { schema.names[$0] }
     let rows: [any View] = names.map { name in
       let text: String? = state.photos.text(ofField: name, of: photo).map { String($0.prefix(200)) }
       let label: String = name.count > 12 ? name.prefix(5) + "…" + name.suffix(6) : name

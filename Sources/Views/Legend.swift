@@ -51,7 +51,7 @@ extension Painter {
           style.foreground?.mixed(with: style.background ?? .black, by: 0.3), on: style.background,
           style.attributes.subtracting(.bold))
         Row(spacing: 1) {
-          if let digit = state.classes.digit(of: name), ![String(digit), "\(digit).0"].contains(name) {
+          if let digit = state.classes.digit(of: name), name != String(digit) {
             Text(String(digit), style)
           }
           Text(name, style, keepsEnd: true).frame(width: min(name.columns, PickerState.longestClassShown))

@@ -56,7 +56,7 @@ extension Painter {
       return "Waiting for \(photos.count == 1 ? "this photo's marks" : "the marks of \(photos.count) photos")" + queue
     case .operation: return queue.isEmpty ? "" : "Working" + queue
     case .albums: return "Waiting for the names of the albums" + queue
-    case .command: return "Running the command" + queue
+    case .command, .files: return "Running the command" + queue
     case .search: return "Searching" + (queue.isEmpty ? "…" : (progress.map { ": \($0.percent)%" } ?? "") + queue)
     case .saving: return "Saving before the command" + queue
     case .answer, .date, .suggestions, .stack, .list:

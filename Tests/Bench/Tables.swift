@@ -42,13 +42,13 @@ func benchTables() throws {
   try sandbox.shell("cut -d, -f1 sorted | cmp - ids && tail -n +2 rows | cut -d, -f1-4 | cmp - sorted")
   Report.faster("read and sorted", median(times.map { $0[0] }), than: "sort -t, -g", median(times.map { $0[2] }))
   say("  (with --rows, which looks for each file and its marks: \(Report.rounded(median(times.map { $0[1] }))) s)")
-  let megabytes = Double(table.utf8.count) / 1e6
+  let mebibytes = Double(table.utf8.count) / Double(1 << 20)
   let peak = try sandbox.shell("command time -f %M \(ours) 2>&1 > /dev/null | tail -1").output
-  say("  (the table has \(Report.rounded(megabytes)) MB)")
+  say("  (the table has \(Report.rounded(mebibytes)) MiB)")
   Report.atMost(
-    "peak memory of that --list", (Double(peak.trimmed) ?? .nan) * 1024 / 1e6 / megabytes, 3, "times the table")
+    "peak memory of that --list", (Double(peak.trimmed) ?? .nan) / 1024 / mebibytes, 3, "times the table")
   let shown = try open("--table scores.csv --sort @score", until: "/1000000 ")
-  Report.atMost("the same on the screen, workers included", shown.memory * 1.048576 / megabytes, 3, "times the table")
+  Report.atMost("the same on the screen, workers included", shown.memory / mebibytes, 3, "times the table")
 }
 
 /// The 200 worst-scored of 20,000 images get a class each, from the table to the table.

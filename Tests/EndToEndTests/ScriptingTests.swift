@@ -108,7 +108,9 @@ import Testing
   @Test func aReloadReplacesTheListAndItsOrder() throws {
     try sandbox.photos("t/c.jpg")
     let terminal = try sandbox.open("s", "--order", "shown", "--bind", "r:reload(ls -U t/c.jpg ./s/b1.jpg)")
-    #expect(try terminal.finish("arg <Enter>").lines == ["t/c.jpg", "s/b1.jpg"])
+    terminal.type("ar")
+    try terminal.expect("Deselected 2")
+    #expect(try terminal.finish("g <Enter>").lines == ["t/c.jpg", "s/b1.jpg"])
   }
 
   @Test func aReloadedTableBringsItsOwnCells() throws {

@@ -18,9 +18,17 @@ func markResult(_ chosen: [PhotoID], in collection: OpenCollection, as options: 
       throw Failure("\(table.list.id(of: missing).escaped): \(reason); nothing was marked")
     }
   }
+  if let field = options.classField {
+    let lacking: [PhotoID] = present.filter { collection.table.className(inField: field, of: $0) == nil }
+    if let first = lacking.first {
+      report(
+        "@\(field) has no class for \(counted(lacking.count, "row")), such as \(collection.table.list.id(of: first).escaped); "
+          + "those keep the class that they had")
+    }
+  }
   guard !options.settings.isDryRun else { return report("would mark \(counted(present.count, "photo"))") }
   let known: Int = collection.sidecarProblems.count
-  collection.change(options.changes(to: present))
+  collection.change(options.changes(to: present, in: collection.table))
   let (_, isDone, _) = collection.finish(showingOn: screen)
   report(some: collection.sidecarProblems.dropFirst(known).map { "in the catalog only: " + $0 })
   let unsaved: Int = collection.photos.unsavedCount
@@ -32,9 +40,18 @@ func markResult(_ chosen: [PhotoID], in collection: OpenCollection, as options: 
 }
 
 extension Options {
-  func changes(to photos: [PhotoID]) -> [MarksChange] {
-    // The picker counts its changes up from 1.
-    photos.map { MarksChange(id: -1 - $0, photo: $0, edit: .set(marks, tags: tags)) }
+  /// That of `--mark class=@label`.
+  var classField: String? { marks.className.flatMap(PhotoColumn.field(written:))?.fieldName }
+
+  func changes(to photos: [PhotoID], in table: PhotoTable) -> [MarksChange] {
+    let field: String? = classField
+    return photos.compactMap { photo in
+      var own: Marks = marks
+      if let field { own.className = table.className(inField: field, of: photo) }
+      // The picker counts its changes up from 1.
+      return own.saysNothing && tags.isEmpty
+        ? nil : MarksChange(id: -1 - photo, photo: photo, edit: .set(own, tags: tags))
+    }
   }
 }
 

@@ -18,7 +18,7 @@ func operate(
   var (supposed, photos) = (operation, collection.photos)
   if operation.isDryRun && options.marksResult {
     (supposed.supposedMarks, supposed.supposedTags) = (options.marks, options.tags)
-    for change in options.changes(to: items.map(\.photo)) { photos.apply(change) }
+    for change in options.changes(to: items.map(\.photo), in: photos.table) { photos.apply(change) }
   }
   var (result, signal) = try collection.operate(.operate(supposed, on: items, in: photos.table), showingOn: screen)
   let places = Dictionary(zip(items.map(\.photo), 0...)) { first, _ in first }

@@ -51,6 +51,11 @@ func pick(_ options: Options) throws(Failure) {
   signals.restoreDefaults()
   for reason in refusals { report(reason) }
   reportUnsaved(in: collection, isDone: isDone)
+  if let first = collection.everOverwritten.min() {
+    report(
+      "wrote over the marks of \(counted(collection.everOverwritten.count, "photo")) that had just been set elsewhere, such as "
+        + "\(collection.table.list.id(of: first).escaped); --history shows them")
+  }
   if wasOperating, let last = collection.lastOperation {
     report(some: [last.summary(isDryRun: options.settings.isDryRun)] + last.problems)
   }

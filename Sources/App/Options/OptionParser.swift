@@ -68,7 +68,7 @@ extension Options {
           throw Failure("in the config file an event takes only run-silent, since other actions would shape the output")
         }
         guard settings.fieldNames.isEmpty else {
-          throw Failure("a caption with a table's fields belongs on the command line")
+          throw Failure("what names a table's fields belongs on the command line")
         }
       } catch {
         throw Failure("\(name), line \(index + 1): \(error.message ?? "")")

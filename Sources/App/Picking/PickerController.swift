@@ -65,12 +65,16 @@ package final class PickerController {
   /// Takes in what has come from the library and the arranger.
   package func collect(at now: Double) {
     let events = collection.collect()
+    let replaced: [PhotoID] = commands.replaced(by: events, since: state)
+    loader.forget(Set(exchange(&collection.changedFiles, with: [])))
     if !events.isEmpty { publishTable(at: now) }
+    if !replaced.isEmpty { apply(.filesReplaced(replaced), at: now) }
     for event in events {
       handle(event, at: now)
       take(commands.take(event, in: state), at: now)
     }
-    take(commands.collect(needing: state.settings.fieldNames + (collection.tableNeeds?.fields ?? [])), at: now)
+    take(
+      commands.collect(in: state, needing: state.settings.fieldNames + (collection.tableNeeds?.fields ?? [])), at: now)
     if let event = operation.goOnIfSaved() { apply(event, at: now) }
     if let (arrangement, seconds) = arranger.take() {
       // Pausing in proportion to the work keeps arranging to a fixed share of the time.
@@ -274,7 +278,7 @@ package final class PickerController {
     case .unfinishedSelection(let count):
       if state.notice == nil { say("\(count) selected last time: --resume brings \(count == 1 ? "it" : "them") back") }
     case .listFailed, .refreshed, .verifying, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished,
-      .history, .unlisted, .decodedAgain, .comparing, .copies, .relisted, .relistRefused, .albumsFound:
+      .history, .unlisted, .decodedAgain, .comparing, .copies, .relisted, .relistRefused, .albumsFound, .parted:
       break
     }
   }

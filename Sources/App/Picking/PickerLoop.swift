@@ -185,7 +185,7 @@ final class PickerLoop {
   }
 
   private func run(_ command: Bytes, on photos: [PhotoID]) {
-    controller.commands.noteMissingFiles()
+    controller.commands.noteFiles()
     terminal.leave()
     var failure: String?
     do {
@@ -197,7 +197,7 @@ final class PickerLoop {
     terminal.enter()
     // A Ctrl-C that was meant for the command has reached us too.
     handleSignals(ignoring: Signals.keyboard)
-    controller.take(controller.commands.check(photos, after: failure), at: Clock.now)
+    controller.take(controller.commands.check(photos, in: controller.state, after: failure), at: Clock.now)
   }
 
   private func say(_ text: String, isWarning: Bool = false) {

@@ -14,9 +14,10 @@ final class ScreenCommands {
   }
 
   private enum Stage {
+    case confirming
     case running(SilentRun, [PhotoID])
     case relisting
-    case checking(failure: String?)
+    case checking([PhotoID], failure: String?)
   }
 
   private let collection: OpenCollection
@@ -28,6 +29,8 @@ final class ScreenCommands {
   private var followers: ArraySlice<ShellCommand> = []
   /// Those that were missing before any command ran. They have not been moved away, and their tiles go on saying so.
   private var missingAtFirst: Set<PhotoID>?
+  /// Until a command's files have been judged: how things stood at its start, and when, in nanoseconds since 1970.
+  private var before: (table: PhotoTable, time: Int)?
 
   init(collection: OpenCollection) { self.collection = collection }
 
@@ -40,20 +43,25 @@ final class ScreenCommands {
   }
 
   /// Must come before a command starts.
-  func noteMissingFiles() {
+  func noteFiles() {
+    // Files are stamped by a clock that ticks only a few hundred times a second.
+    before = (collection.table, Int((Clock.calendarTime - 0.01) * 1e9))
     missingAtFirst = missingAtFirst ?? Set((0..<collection.table.count).lazy.filter(collection.table.isMissing))
   }
 
   func take(_ request: CommandRequest, in state: PickerState) -> [News] {
     switch request {
+    case .confirm(let photos):
+      stage = .confirming
+      collection.library.send(.reread(photos))
     case .run(let text, let photos), .reload(let text, let photos):
       let keepsOutput: Bool = if case .reload = request { true } else { false }
-      if !keepsOutput { noteMissingFiles() }
+      if !keepsOutput { noteFiles() }
       do {
         stage = .running(
           try start(Self.command(text, on: photos, in: state), keepsOutput: keepsOutput, isFollower: false), photos)
       } catch {
-        return [.event(.commandEnded(failure: Self.failure(toStart: error)))]
+        return end(Self.failure(toStart: error))
       }
     case .follow(let texts, let photo):
       followers = texts.map { Self.command($0, on: [photo], in: state) }[...]
@@ -64,7 +72,7 @@ final class ScreenCommands {
   }
 
   /// Takes in the commands that have ended. A table that one has printed must have `fields`.
-  func collect(needing fields: @autoclosure () -> [String]) -> [News] {
+  func collect(in state: PickerState, needing fields: @autoclosure () -> [String]) -> [News] {
     (endings?.take() ?? []).flatMap { isFollower, ending -> [News] in
       if isFollower {
         follower = nil
@@ -74,7 +82,7 @@ final class ScreenCommands {
       guard case .running(let run, let photos) = stage else { return [] }
       let failure: String? =
         run.wasStopped ? "Stopped the command" : ending.status == 0 ? nil : Self.failure(of: ending)
-      guard let output = ending.output else { return check(photos, after: failure) }
+      guard let output = ending.output else { return check(photos, in: state, after: failure) }
       guard let failure else {
         stage = .relisting
         collection.library.send(.relist(output, fields: fields()))
@@ -86,15 +94,20 @@ final class ScreenCommands {
   }
 
   /// The command has ended. Keys wait until the files that it was given have been looked at.
-  func check(_ photos: [PhotoID], after failure: String?) -> [News] {
-    stage = .checking(failure: failure)
-    collection.library.send(.reread(photos))
+  func check(_ photos: [PhotoID], in state: PickerState, after failure: String?) -> [News] {
+    stage = .checking(photos, failure: failure)
+    // Where a pair stands for one of its files, the other must not take its place.
+    collection.library.send(state.settings.printedPairs == .both ? .partAndReread(photos) : .reread(photos))
     return [.changed(photos)]
   }
 
   func take(_ event: LibraryEvent, in state: PickerState) -> [News] {
     switch (event, stage) {
-    case (.reread, .checking(let failure)): return end(failure)
+    case (.reread, .confirming):
+      stage = nil
+      return [.event(.filesConfirmed)]
+    case (.reread, .checking(let photos, let failure)):
+      return [.event(.filesReplaced(photos.filter(wasReplacedByCommand)))] + end(failure)
     case (.relisted(let relisting, _), .relisting): return [.event(.relisted(relisting)), .changed([])] + end(nil)
     case (.relistRefused(let reason), .relisting): return end("Not reloaded: " + reason)
     case (.rows(let rows, _), _):
@@ -108,6 +121,22 @@ final class ScreenCommands {
         vanished.isEmpty ? [] : rows.map(\.photo).filter { vanished.contains($0) && table.version(of: $0) != nil }
       return gone.isEmpty && back.isEmpty ? [] : [.event(.filesChecked(gone: gone, back: back))]
     default: return []
+    }
+  }
+
+  /// Those of the chosen photos that these events show to be other files than on the screen.
+  /// What a command has done to its own is judged when it has ended, since it may edit them.
+  func replaced(by events: [LibraryEvent], since state: PickerState) -> [PhotoID] {
+    guard before == nil else { return [] }
+    let focus: PhotoID? = state.focusedPhoto
+    return events.flatMap { event -> [PhotoID] in
+      guard case .rows(let rows, _) = event else { return [] }
+      return rows.map(\.photo).filter { photo in
+        guard photo == focus || state.selection.contains(photo), let seen = state.photos.identity(of: photo),
+          let now = collection.table.identity(of: photo)
+        else { return false }
+        return !seen.isStill(now)
+      }
     }
   }
 
@@ -130,8 +159,16 @@ final class ScreenCommands {
     failure(status: ending.status) + (ending.complaint.text.trimmed.nonEmpty.map { ": " + $0 } ?? "")
   }
 
+  /// An editor writes into the file, or writes a new one. An older file has been moved there.
+  private func wasReplacedByCommand(_ photo: PhotoID) -> Bool {
+    guard let before, let seen = before.table.identity(of: photo), let now = collection.table.identity(of: photo) else {
+      return false
+    }
+    return !seen.isStill(now) && !seen.file.isSameFile(as: now.file) && now.file.modified < before.time
+  }
+
   private func end(_ failure: String?) -> [News] {
-    stage = nil
+    (stage, before) = (nil, nil)
     return [.event(.commandEnded(failure: failure))]
   }
 

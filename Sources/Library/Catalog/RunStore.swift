@@ -20,6 +20,7 @@ final class RunStore: Sendable {
     /// How many photos are stored.
     var storedCount: Int
     var storedUnlisted: [Bytes]?
+    var partedCount: Int = 0
   }
 
   private let inOrder: ThreadPool = ThreadPool(limit: 1)
@@ -77,19 +78,25 @@ final class RunStore: Sendable {
       return try catalog.write { database throws(StoreError) in try database.touchRun(earlier) }
     }
     let list = registry.list
-    let arrived = list.arePlaceholders ? 0..<0 : min(known.storedCount, snapshot.count)..<snapshot.count
+    // The stored pairs would take their RAWs back, and the photos after those would get other numbers.
+    let isOutdated: Bool = list.partedCount != known.partedCount
+    let arrived =
+      list.arePlaceholders ? 0..<0 : min(isOutdated ? 0 : known.storedCount, snapshot.count)..<snapshot.count
     let added = StoredList(arrived, of: list)
     let progress = RunProgress(
       focus: snapshot.focus, selection: snapshot.selection.photos, isAccepted: snapshot.isAccepted,
       extras: snapshot.extras)
     let leftOut = unlisted.paths
     let stored = try catalog.write { [sources] database throws(StoreError) in
+      if isOutdated, let id = known.id { try database.dropItems(ofRun: id) }
       let id = try database.saveRun(id: known.id, sources: sources, arrived: added, progress: progress)
       if let id, leftOut != known.storedUnlisted { try database.setUnlisted(leftOut, ofRun: id) }
       if let id, !snapshot.options.isEmpty { try database.setOptions(snapshot.options, ofRun: id) }
       return id
     }
     guard let id = stored else { throw StoreError("newer runs have pushed this one out of the catalog") }
-    record.withLock { $0 = Record(id: id, storedCount: snapshot.count, storedUnlisted: leftOut) }
+    record.withLock {
+      $0 = Record(id: id, storedCount: snapshot.count, storedUnlisted: leftOut, partedCount: list.partedCount)
+    }
   }
 }

@@ -104,6 +104,8 @@ extension Database {
     return id
   }
 
+  func dropItems(ofRun id: Int) throws(StoreError) { try run("DELETE FROM run_items WHERE run = ?", [id]) }
+
   func setUnlisted(_ paths: [Bytes], ofRun id: Int) throws(StoreError) {
     try run("UPDATE runs SET unlisted = ? WHERE id = ?", [PathBatch(paths).bytes, id])
   }

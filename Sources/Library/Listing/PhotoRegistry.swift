@@ -68,6 +68,34 @@ final class PhotoRegistry: Sendable {
     }
   }
 
+  /// Makes each pair's RAW a photo of its own. Returns those.
+  @discardableResult
+  func part(_ pairs: [PhotoID]) -> [PhotoID] {
+    guard !pairs.isEmpty else { return [] }
+    let raws: [Bytes] = ids.withLock { ids in
+      let raws: [Bytes] = pairs.compactMap(ids.list.partner(of:))
+      for raw in raws { ids.partnerOwners[raw] = nil }
+      ids.list.part(pairs)
+      listed.withLock { list in
+        list.part(pairs)
+        post(.parted(pairs))
+      }
+      return raws
+    }
+    add(PathBatch(raws))
+    return raws.compactMap(photo(withID:))
+  }
+
+  /// Parts those pairs of which one file has gone, and returns their RAWs.
+  func partBrokenPairs(among photos: [PhotoID]) -> [PhotoID] {
+    func isMissing(_ path: Bytes) -> Bool {
+      do { _ = try FileStatus(of: path) } catch { return error.isMissingFile }
+      return false
+    }
+    let list: PhotoList = list
+    return part(photos.filter { list.partner(of: $0) != nil && list.files(of: $0).count(where: isMissing) == 1 })
+  }
+
   private func refuse(_ repeated: RepeatedRows, in ids: inout IDTable) {
     if !exchange(&ids.isRefused, with: true) { post(.listFailed("\(tableName ?? ""): \(repeated.reason)")) }
   }

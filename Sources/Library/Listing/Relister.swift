@@ -36,11 +36,20 @@ struct Relister {
     }
     // `find .` writes ./a.jpg for what was listed as a.jpg, and it is the same photo.
     let paths: [Bytes] = StoredList.spell(batch, as: registry.list) { registry.photo(withID: $0) != nil }.paths
+    partPairs(namedByHalfIn: paths)
     registry.add(PathBatch(paths))
     let photos: [Int32] = paths.compactMap(registry.photo(withID:)).map(Int32.init)
     var seen: Set<Int32> = []
     let relisting = Relisting(photos.filter { seen.insert($0).inserted }, among: registry.count)
     return [.relisted(relisting, rows: rows.map { ($0, photos) })] + warnings
+  }
+
+  /// A command must not get the file that the list leaves out.
+  private func partPairs(namedByHalfIn paths: [Bytes]) {
+    let list: PhotoList = registry.list
+    let pairs = Set(paths.compactMap(registry.photo(withID:)).filter { list.partner(of: $0) != nil })
+    let named: Set<Bytes> = pairs.isEmpty ? [] : Set(paths)
+    registry.part(pairs.filter { !list.files(of: $0).allSatisfy(named.contains) }.sorted())
   }
 
   private static func objection(to rows: TableRows, paths: [Bytes], needing fields: [String]) -> String? {

@@ -104,11 +104,13 @@ package struct Arrangement: Sendable {
     }
   }
 
-  /// Where a focus goes that was at `position` in an earlier arrangement: with its photo, or to the next that is left.
+  /// Where a focus goes that was at `position` in an earlier arrangement: with its photo, its stack, or the next that is left.
   package func position(following position: Int, in earlier: Arrangement) -> Int {
     guard let focused = earlier.photo(at: position) else { return 0 }
     if let kept = self.position(standingFor: focused) { return kept }
-    let survivor = (position..<earlier.count).lazy.compactMap(earlier.photo(at:)).first(where: passes)
+    let survivor: PhotoID? =
+      earlier.stack(with: focused).flatMap { earlier.isOpen($0) ? nil : $0.first(where: passes) }
+      ?? (position..<earlier.count).lazy.compactMap(earlier.photo(at:)).first(where: passes)
     if let next = survivor.flatMap(self.position(standingFor:)) { return next }
     // Among photos that are all new, there is no end to have been near.
     return (0..<position).lazy.compactMap(earlier.photo(at:)).contains(where: passes) ? max(0, count - 1) : 0

@@ -113,7 +113,9 @@ struct SortedOrder {
       if !isExact { excesses[photo] = isReversed ? -cell.excess : cell.excess }
       return numberKey(number)
     case .ambiguous: return Self.noValue
-    case .none: return cell.isMissing ? Self.noValue : cell.foldedText.withUnsafeBytes { textKey($0) }
+    case .none:
+      if let time = cell.time { return numberKey(time.sortingNumber) }
+      return cell.isMissing ? Self.noValue : cell.foldedText.withUnsafeBytes { textKey($0) }
     }
   }
 

@@ -10,12 +10,23 @@ extension PhotoTable {
     withCell(name, of: photo) { $0.trimmedText.nonEmpty } ?? nil
   }
 
-  /// The distinct values, in order, each as it is first written.
-  package func values(ofField name: String) -> [String] {
+  /// The class that the photo's cell stands for. Nil if it is missing or nested.
+  package func className(inField name: String, of photo: PhotoID) -> String? {
+    let written: String?? = withCell(name, of: photo) { cell in
+      guard !cell.isMissing, !cell.isNested else { return nil }
+      // pandas writes whole numbers with `.0` where some are missing.
+      if case .number(let value) = cell.labelKey, let whole = Int(exactly: value) { return String(whole) }
+      return TableWriter.unguarded(cell.trimmedText)
+    }
+    return written?.flatMap { TagList([$0]).words.first }
+  }
+
+  /// Those of its distinct values, in order, each as it is first written.
+  package func classNames(inField name: String) -> [String] {
     guard let rows, let field = rows.schema.field(named: name) else { return [] }
     var facet = FieldFacet(field)
     facet.catchUp(with: rows, count: count)
-    return facet.ranked.filter { facet.values[$0[0]].isScalar }.map { facet.values[$0[0]].text }
+    return facet.ranked.compactMap { className(inField: name, of: facet.values[$0[0]].photo) }
   }
 
   /// What is wrong with the first of these names that is no field. In JSON Lines a field may first come with any row,
@@ -34,9 +45,13 @@ extension PhotoTable {
       let (name, cell, text) = cells.first(where: { $0.cell.known == nil })
         ?? cells.first(where: { $0.cell.known?.number == nil })
     else { return nil }
-    let state: String = text.map { "'\($0.prefix(40))'" + (cell.known == nil ? "" : ", which is no number") } ?? "empty"
+    let state: String =
+      text.map { "'\($0.prefix(40))'" + (cell.known == nil ? "" : ", which cannot be compared so") } ?? "empty"
     return ReadFailure(.notAPhoto, "line \(line): @\(name) is \(state)")
   }
+
+  /// Nil unless the cell is a date.
+  func time(inField name: String, of photo: PhotoID) -> CaptureTime? { withCell(name, of: photo) { $0.time } ?? nil }
 
   /// It spares a field the wording of the reason.
   func isUnreadable(_ column: PhotoColumn, of photo: PhotoID) -> Bool {

@@ -58,10 +58,11 @@ extension Query {
       else { continue }
       var facet = FieldFacet(field)
       facet.catchUp(with: rows, count: table.count, mostValues: 50_000)
-      guard let meant = facet.values.first(where: { $0.isScalar && isSlip(operand.text.text, for: $0.text) }) else {
-        continue
-      }
-      return "no row has '\(operand.text.escaped)' in @\(name); did you mean \(Bytes(meant.text).escaped)? "
+      guard
+        let meant = rows.schema.field(named: operand.text.text).map({ "@" + rows.schema.names[$0] })
+          ?? facet.values.first(where: { $0.isScalar && isSlip(operand.text.text, for: $0.text) })?.text
+      else { continue }
+      return "no row has '\(operand.text.escaped)' in @\(name); did you mean \(Bytes(meant).escaped)? "
         + "Put it in quotes if it is really spelled so"
     }
     return nil

@@ -60,6 +60,10 @@ package enum FieldTest: Equatable, Sendable {
       return .leftOut
     }
     guard !cell.isNested else { return verdict(onNested: cell) }
+    return cell.isWrittenAsList ? verdict(onWhole: cell).or(verdict(onNested: cell)) : verdict(onWhole: cell)
+  }
+
+  private func verdict(onWhole cell: FieldCell) -> Verdict {
     switch self {
     case .compare(.equal, let operand): return Self.verdict(on: cell, equalTo: operand)
     case .compare(let comparison, let operand): return Self.verdict(on: cell, comparison, operand)
@@ -77,8 +81,11 @@ package enum FieldTest: Equatable, Sendable {
       case .value, .none: break
       }
     }
-    if let period = operand.period, let time = cell.time { return period.verdict(on: time, .equal) }
-    return Verdict(cell.foldedText == operand.text)
+    guard cell.foldedText != operand.text else { return .yes }
+    guard let period = operand.period else { return .no }
+    if let time = cell.time { return period.verdict(on: time, .equal) }
+    // A number may be a date too, in seconds or days from some start.
+    return cell.isUnclearDate || (cell.number != .none && operand.number == .none) ? .leftOut : .no
   }
 
   private static func verdict(on cell: FieldCell, _ comparison: Query.Comparison, _ operand: Operand) -> Verdict {
@@ -94,7 +101,7 @@ package enum FieldTest: Equatable, Sendable {
 
   /// `--rows` may have put an apostrophe before it.
   private static func verdict(on cell: FieldCell, beingClass name: String) -> Verdict {
-    guard !cell.isNested else { return FieldTest.compare(.equal, Operand(name)).verdict(on: cell) }
+    if cell.isNested || cell.isWrittenAsList { return FieldTest.compare(.equal, Operand(name)).verdict(on: cell) }
     if case .number = cell.labelKey, cell.labelKey == FieldCell.labelKey(of: name) { return .yes }
     return Verdict([name, "'" + name].contains { folded($0.utf8) == cell.foldedText })
   }
@@ -102,8 +109,10 @@ package enum FieldTest: Equatable, Sendable {
   /// A list has a value if any of its elements has.
   private func verdict(onNested cell: FieldCell) -> Verdict {
     if case .compare(let comparison, _) = self, comparison != .equal { return .leftOut }
-    var verdict: Verdict = cell.isList ? .no : .leftOut
-    if cell.isList { cell.forEachElement { verdict = verdict.or(self.verdict(on: $0)) } }
+    guard cell.isList || cell.isWrittenAsList else { return .leftOut }
+    var verdict: Verdict = .no
+    // Text that is written as a list is taken apart only once, so that brackets cannot fill the stack.
+    cell.forEachElement { verdict = verdict.or(cell.isList ? self.verdict(on: $0) : self.verdict(onWhole: $0)) }
     return verdict
   }
 

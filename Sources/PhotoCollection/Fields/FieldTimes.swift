@@ -3,17 +3,28 @@ import Photos
 import Tables
 
 extension FieldCell {
-  /// A date that begins with its year. With the day or the month first, nothing tells which of them it is.
+  /// A date that begins with its year, and at most a time after it.
   var time: CaptureTime? {
-    guard beginsLikeDate, number == .none else { return nil }
-    let text: Bytes = foldedText
-    // A clock of twelve hours would be misread, so only its day counts.
-    return CaptureTime(
-      text.last == UInt8(ascii: "m") ? String(trimmedText.prefix { $0 != " " }) : trimmedText, from: .name)
+    guard mayBeDate, number == .none, case let text = trimmedText, let time = CaptureTime(text, from: .name),
+      time.precision == .second || text.utf8.count <= 10
+    else { return nil }
+    guard text.utf8.last?.lowercased == UInt8(ascii: "m") else { return time }
+    let hour: Int = time.clock.digits / 10_000 % 100
+    return time.shifted(by: 3600 * (hour % 12 + (text.lowercased().hasSuffix("pm") ? 12 : 0) - hour))
+  }
+
+  /// Such as `6/1/2024`, where nothing tells the day from the month.
+  var isUnclearDate: Bool {
+    guard mayBeDate else { return false }
+    let parts: [ArraySlice<UInt8>] = foldedText.prefix { $0 != 0x20 }.split { "-/.".utf8.contains($0) }
+    return parts.count == 3 && parts[0].count <= 2 && [2, 4].contains(parts[2].count) && parts[2].allSatisfy(\.isDigit)
   }
 }
 
 extension CaptureTime {
+  /// Seconds since 1970, by UTC if its zone is on record and otherwise by its clock.
+  var sortingNumber: Double { Double((instant ?? clock.seconds) - 719_468 * 86_400) + Double(microseconds) / 1e6 }
+
   /// By the instants if both have a zone, and otherwise by the clocks.
   func verdict(_ comparison: Query.Comparison, _ other: CaptureTime) -> Verdict {
     guard precision == other.precision || !span.overlaps(other.span) else { return .leftOut }

@@ -11,7 +11,9 @@ struct Filter {
   mutating func update(_ query: Query, by judge: TermJudge, regiven: [Range<PhotoID>]) -> [Range<PhotoID>] {
     let table: PhotoTable = judge.table
     var stale = [0..<table.count]
-    if let judged, judged.query == query, judged.table.albumRevision == table.albumRevision {
+    if let judged, judged.query == query, judged.table.albumRevision == table.albumRevision,
+      judged.table.list.partedCount == table.list.partedCount
+    {
       stale = table.photos(changedSince: judged.table, in: query.sources)
       if query.mentions(.selected) { stale += judge.selection.photos(changedSince: judged.selection) }
       if query.mentions(.best) || query.mentionsCopies { stale += regiven }

@@ -23,7 +23,8 @@ package struct PhotoBlock: Sendable {
   package var photos: Range<PhotoID> { first..<first + ends.count }
   fileprivate var byteCount: Int { shared?.byteCount ?? bytes.count }
   fileprivate var holdsNewline: Bool {
-    (shared?.holdsNewline ?? bytes.withUnsafeBytes(\.holdsNewline)) || partners.values.contains { $0.contains(.newline) }
+    (shared?.holdsNewline ?? bytes.withUnsafeBytes(\.holdsNewline))
+      || partners.values.contains { $0.contains(.newline) }
   }
 
   package mutating func append(_ id: UnsafeRawBufferPointer) {
@@ -75,6 +76,8 @@ package struct PhotoList: Sendable {
   package private(set) var count: Int = 0
   /// Whether the IDs are numbers that name no file.
   package let arePlaceholders: Bool
+  /// How many pairs have lost their RAW.
+  package private(set) var partedCount: Int = 0
   private var blocks: [PhotoBlock] = []
   private var firsts: [PhotoID] = []
 
@@ -87,6 +90,12 @@ package struct PhotoList: Sendable {
     blocks[blocks.count - 1].rows = nil
     firsts.append(block.first)
     count = block.photos.upperBound
+  }
+
+  /// Each is its ID alone from now on.
+  package mutating func part(_ pairs: [PhotoID]) {
+    for photo in pairs { blocks[blockIndex(of: photo)].partners[photo] = nil }
+    partedCount += pairs.count
   }
 
   /// The length of all the IDs together.

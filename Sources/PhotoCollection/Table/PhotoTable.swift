@@ -113,6 +113,12 @@ package struct PhotoTable: Sendable {
     files[photo].known.map { $0.version(at: list.id(of: photo)) }
   }
 
+  /// Whether the file has changed, gone or come since it was last seen.
+  package func hasOtherVersion(than row: PhotoRow) -> Bool {
+    !row.file.isPending && row.file.known?.isVerified != false && !files[row.photo].isPending
+      && files[row.photo].known?.version(at: []) != row.file.known?.version(at: [])
+  }
+
   package func hasCurrentCopies(_ kind: CopyKind) -> Bool {
     copySets?.kind == kind && copySets?.filesRevision == filesRevision
   }
@@ -196,6 +202,12 @@ extension PhotoTable {
     var later: TableRows = later
     later.assign(to: photos, replacing: rows)
     rows = later
+    revision += 1
+  }
+
+  package mutating func part(_ pairs: [PhotoID]) {
+    list.part(pairs)
+    filesRevision += 1
     revision += 1
   }
 

@@ -40,7 +40,7 @@ package struct Template: Sendable {
   private enum Part {
     case literal(String)
     case path(PathPart)
-    case date(DateFormat)
+    case date(PhotoColumn, DateFormat)
     case column(PhotoColumn, NumberFormat?)
     case fact(ResultFact)
   }
@@ -80,8 +80,7 @@ package struct Template: Sendable {
     let needs: [Sources] = parts.map { part in
       switch part {
       case .literal, .path: []
-      case .date: .header
-      case .column(let column, _): column.sources
+      case .date(let column, _), .column(let column, _): column.sources
       case .fact: .description
       }
     }
@@ -101,7 +100,7 @@ package struct Template: Sendable {
       switch part {
       case .literal(let text): .literal(text)
       case .path(let which): .path(Self.text(of: which, in: file))
-      case .date(let format): .value(table.trustedDate(of: photo).map { $0.time.map(format.text(of:)) ?? "" })
+      case .date(let column, let format): .value(Self.text(of: column, asDate: format, for: photo, in: table))
       case .column(let column, _) where column.sources == .file && file != table.list.id(of: photo):
         .value(.failed(Self.ofOtherFile))
       case .column(let column, let format): .value(Self.text(of: column, as: format, for: photo, in: table))
@@ -116,10 +115,15 @@ package struct Template: Sendable {
     // A field's name may hold a colon.
     let colon: Substring.Index? =
       written.first == "@"
-      ? written.lastIndex(of: ":").flatMap { written[$0...].hasPrefix(":.") ? $0 : nil } : written.firstIndex(of: ":")
+      ? written.indices.first { written[$0...].hasPrefix(":%") }
+        ?? written.lastIndex(of: ":").flatMap { written[$0...].hasPrefix(":.") ? $0 : nil }
+      : written.firstIndex(of: ":")
     let name = String(written[..<(colon ?? written.endIndex)])
     let format: Substring? = colon.map { written[$0...].dropFirst() }
-    if name == "taken", let format { return .date(try DateFormat(String(format))) }
+    if name == "taken", let format { return .date(.taken, try DateFormat(String(format))) }
+    if let field = PhotoColumn.field(written: name), let format, format.first == "%" {
+      return .date(field, try DateFormat(String(format)))
+    }
     if let which = PathPart(rawValue: name), format == nil { return .path(which) }
     if let fact = ResultFact(rawValue: name), format == nil { return .fact(fact) }
     guard let column = PhotoColumn.field(written: name) ?? columns.first(where: { $0.name == name }) else {
@@ -138,7 +142,21 @@ package struct Template: Sendable {
   }
 
   private static func column(of part: Part) -> PhotoColumn? {
-    if case .column(let column, _) = part { column } else { nil }
+    switch part {
+    case .column(let column, _), .date(let column, _): column
+    case .literal, .path, .fact: nil
+    }
+  }
+
+  /// A cell that is no date is given as it is written.
+  private static func text(of column: PhotoColumn, asDate format: DateFormat, for photo: PhotoID, in table: PhotoTable)
+    -> TableCell<String>
+  {
+    guard let name = column.fieldName else {
+      return table.trustedDate(of: photo).map { $0.time.map(format.text(of:)) ?? "" }
+    }
+    return .known(
+      table.time(inField: name, of: photo).map(format.text(of:)) ?? table.text(ofField: name, of: photo) ?? "")
   }
 
   private static func text(of part: PathPart, in file: Bytes) -> Bytes {

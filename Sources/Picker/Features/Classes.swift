@@ -29,10 +29,11 @@ package struct Classes: Sendable {
   /// Those that are on digits, in the order of the names.
   package var keyed: [String] { nameOfDigit.values.sorted { place(of: $0) ?? 0 < place(of: $1) ?? 0 } }
 
-  /// pandas writes whole numbers with `.0` where some are missing.
+  /// As it is spelled among the names.
+  func spelling(of name: String) -> String { place(of: name).map { names[$0] } ?? name }
+
   private static func number(called name: String) -> Int? {
-    let digits: Substring = name.dropLast(name.hasSuffix(".0") ? 2 : 0)
-    return Int(digits).flatMap { $0 >= 0 && String($0) == digits ? $0 : nil }
+    Int(name).flatMap { $0 >= 0 && String($0) == name ? $0 : nil }
   }
 
   /// A class that is called by a digit is on that digit.
@@ -42,7 +43,7 @@ package struct Classes: Sendable {
     let written: [String] = sources.flatMap { source in
       switch source {
       case .name(let name): [name]
-      case .field(let field): table.values(ofField: field)
+      case .field(let field): table.classNames(inField: field)
       }
     }
     let fresh: [String] = TagList(written).words.filter { place(of: $0) == nil }
@@ -57,6 +58,13 @@ package struct Classes: Sendable {
     for (digit, name) in zip(areNumbered ? [] : Self.digits.filter { nameOfDigit[$0] == nil }, others) {
       nameOfDigit[digit] = name
     }
+  }
+}
+
+extension Keymap.Binding {
+  /// That of `class(@predicted)`.
+  var classField: String? {
+    if case .giveClass(let name) = self { PhotoColumn.field(written: name)?.fieldName } else { nil }
   }
 }
 
@@ -106,7 +114,12 @@ extension PickerState {
   @discardableResult
   mutating func classify(_ step: Step, _ marked: [PhotoID]? = nil) -> Bool {
     switch step.binding {
-    case .giveClass(let name): give(classes.place(of: name).map { classes.names[$0] } ?? name, to: marked ?? actedOn)
+    case .giveClass(let name):
+      if let field = step.binding.classField {
+        giveClasses(from: field, to: marked ?? actedOn)
+      } else {
+        give(classes.spelling(of: name), to: marked ?? actedOn)
+      }
     case .action(.unclass): give("", to: marked ?? actedOn)
     case .classDigit where !classes.areKnown, .action(.chooseClass) where !classes.areKnown:
       typeahead.wait = .list(then: step)
@@ -128,12 +141,22 @@ extension PickerState {
     return true
   }
 
-  /// The photos are done with: they are no longer selected, and the focus leaves them. An empty name takes the class away.
-  mutating func give(_ name: String, to chosen: [PhotoID]) {
+  /// An empty name takes the class away.
+  mutating func give(_ name: String, to chosen: [PhotoID]) { give(chosen.map { _ in name }, to: chosen, saying: name) }
+
+  private mutating func giveClasses(from field: String, to chosen: [PhotoID]) {
+    let names: [String?] = chosen.map { photos.className(inField: field, of: $0).map(classes.spelling) }
+    if let index = names.firstIndex(of: nil) {
+      return warn("\(photos.list.name(of: chosen[index])) has no class in @\(field), so none was given")
+    }
+    give(names.compactMap { $0 }, to: chosen, saying: Set(names).count == 1 ? names[0] ?? "" : "as in @\(field)")
+  }
+
+  /// The photos are done with: they are no longer selected, and the focus leaves them.
+  private mutating func give(_ names: [String], to chosen: [PhotoID], saying name: String) {
     guard !chosen.isEmpty, allowsEdits() else { return }
-    let edit = MarksChange.Edit.set(Marks(className: name))
-    history.record(
-      .marks(send(chosen.map { ($0, edit) }), fields: [.className], released: selection.change(removing: chosen)))
+    let changes: [MarksChange] = send(zip(chosen, names).map { ($0, .set(Marks(className: $1))) })
+    history.record(.marks(changes, fields: [.className], released: selection.change(removing: chosen)))
     let hidden: Int = chosen.count { !arrangement.passes($0) }
     let done = Set(chosen)
     if comparison != nil && !name.isEmpty {

@@ -11,6 +11,8 @@ struct Scripting: Sendable {
   /// What a chain began on. A mark may move the focus or hide its photo, and the next step must not get another.
   var subject: (focus: PhotoID?, selection: [PhotoID]?)
   var isTakingStep: Bool = false
+  /// The selected photos that passed the filter when a table was reloaded, until it has been applied again.
+  var passedBeforeReload: [PhotoID] = []
 }
 
 /// One action of a chain or an event.
@@ -18,6 +20,8 @@ package struct Step: Equatable, Sendable {
   let binding: Keymap.Binding
   /// Whether the `focus` event has brought it, so that a command is for the focus and not the selection.
   var followsFocus: Bool = false
+  /// The photos that its command is for, once their files have been looked at.
+  var confirmed: [PhotoID]?
 }
 
 // Chains, events and commands.
@@ -86,6 +90,13 @@ extension PickerState {
       return
     }
     let chosen: [PhotoID] = step.followsFocus ? photoActedOn.map { [$0] } ?? [] : actedOn
+    if !step.binding.isReload && !photos.list.arePlaceholders {
+      guard let confirmed = step.confirmed else { return confirm(chosen, for: step) }
+      if chosen != confirmed {
+        let first: PhotoID = confirmed.first { !settings.rule.presence.holds($0) } ?? confirmed[0]
+        return abandonKeys(saying: "\(photos.list.name(of: first)) has gone, so the command was not run")
+      }
+    }
     switch step.binding {
     case .reload(let command): effects.append(.command(.reload(command, chosen)))
     case .runSilently(let command) where !chosen.isEmpty: effects.append(.command(.run(command, chosen)))
@@ -94,6 +105,12 @@ extension PickerState {
     }
     typeahead.wait = .command
     if !step.binding.isReload && !photos.list.arePlaceholders { settings.rule.presence.needsChecking = true }
+  }
+
+  mutating func goOnWithCommand() {
+    guard case .files(let step) = typeahead.wait else { return }
+    typeahead.wait = nil
+    queue([step])
   }
 
   /// What these photos print as.
@@ -107,35 +124,17 @@ extension PickerState {
   mutating func endCommand(failure: String?) {
     guard typeahead.wait == .command else { return }
     typeahead.wait = nil
-    if let failure { giveUp(saying: Notice(failure, isWarning: true)) }
+    if let failure { abandonKeys(saying: failure) }
   }
 
-  mutating func take(_ relisting: Relisting) {
-    settings.rule.presence.relisting = relisting
-    learnClasses()
+  /// The screen may have shown them hours ago, and the command may be `rm`.
+  private mutating func confirm(_ chosen: [PhotoID], for step: Step) {
+    guard !chosen.isEmpty else { return }
+    typeahead.wait = .files(then: Step(binding: step.binding, followsFocus: step.followsFocus, confirmed: chosen))
+    effects.append(.command(.confirm(chosen)))
   }
 
-  mutating func noteFiles(gone: [PhotoID], back: [PhotoID]) {
-    // What picksel moves itself, it also brings back itself, selected as it was.
-    let moved: [PhotoID] = isOperating ? [] : gone.filter { !settings.rule.presence.departed.contains($0) }
-    if !moved.isEmpty { settings.rule.presence.vanished.formUnion(moved) }
-    if !back.isEmpty { settings.rule.presence.vanished.subtract(back) }
-  }
-
-  /// A photo that is hidden stays selected, but one that has left the list must not be printed, even after undo.
-  mutating func dropAbsentPhotos() {
-    let presence: Presence = settings.rule.presence
-    guard
-      presence != scripting.presence || (selection.revision != scripting.selectionRevision && presence != Presence())
-    else { return }
-    selection.change(removing: selection.photos.filter { !presence.holds($0) })
-    if let comparison, !(comparison.panes + comparison.waiting).allSatisfy(presence.holds) { closeComparison() }
-    (scripting.presence, scripting.selectionRevision) = (presence, selection.revision)
-  }
-
-  private mutating func endChain() {
-    typeahead.held = typeahead.held.drop { if case .step = $0 { true } else { false } }
-  }
+  private mutating func endChain() { typeahead.held = typeahead.held.drop(while: \.isStep) }
 }
 
 extension Keymap.Binding {

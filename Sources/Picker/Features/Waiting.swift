@@ -6,6 +6,8 @@ enum TypedInput: Sendable {
   case key(Key)
   case paste(String)
   case step(Step)
+
+  var isStep: Bool { if case .step = self { true } else { false } }
 }
 
 /// Keys that must not act on what is not known yet. They keep their order, and act when it is.
@@ -30,6 +32,8 @@ package struct Typeahead: Sendable {
     case list(then: Step?)
     /// For marks to be on disk, before a command.
     case saving(then: Step)
+    /// For a look at the files that a command is about to get.
+    case files(then: Step)
     /// For a command, and then for a look at its files. Esc stops it, and the wait goes on until it has.
     case command
     /// For the first results of a search by meaning.
@@ -64,7 +68,7 @@ extension PickerState {
     case .marks(let chosen, _): !chosen.reversed().contains { photos.marks(of: $0).rest.isPending }
     case .stack(let photo): canKeep(photo)
     case .albums: if case .albumName(let form) = sheet { form.taken != nil } else { true }
-    case .operation, .command: false
+    case .operation, .command, .files: false
     case nil: typeahead.held.first.map { !needsNextArrangement($0) } == true
     }
   }
@@ -98,7 +102,7 @@ extension PickerState {
     case .suggestions: passToSheet(.key(.tab))
     case .albums: passToSheet(.key(.enter))
     case .list(let step?), .saving(let step): queue([step])
-    case .operation, .command, .search, .list(nil): break
+    case .operation, .command, .files, .search, .list(nil): break
     case nil: if let input = typeahead.held.popFirst() { take(input) }
     }
   }

@@ -54,13 +54,13 @@ extension Painter {
     }
   }
 
-  /// A long fraction is rounded to three digits.
+  /// A long number is rounded to three digits, unless it may be an ID.
   private func briefValue(ofField name: String, of photo: PhotoID) -> String {
     guard let text = state.photos.text(ofField: name, of: photo) else { return "–" }
     if text.count > 6, let number = state.photos.cell(.field(name), of: photo).known?.number,
-      number != number.rounded(),
-      abs(number) >= 0.001
+      number != number.rounded() || text.lowercased().contains("e+")
     {
+      guard (0.001..<1e9).contains(abs(number)) else { return String(number, significant: 3) }
       let places: Int = [100, 10, 1, 0.1, 0.01].firstIndex { abs(number) >= $0 } ?? 5
       return String(number, fixed: max(1, places))
     }

@@ -63,6 +63,36 @@ import Testing
     #expect(try second.finish("<Enter>").lines == ["path,label,score,class,rating,tags", "b.jpg,cat,30,,0,"])
   }
 
+  @Test func aFieldGivesEachRowItsOwnClass() throws {
+    try sandbox.finish("set", "--mark", "class=emu")
+    try sandbox.write("set/u.csv", "path,y\na.jpg,2.0\nb.jpg,'+ve\nc.jpg,\n")
+    let ending = try sandbox.finish("--table", "set/u.csv", "--mark", "class=@y")
+    #expect(try classes() == ["a:20", "b:+ve0", "c:emu0", "d:emu0"] && ending.errors.contains("1 row"))
+    #expect(try sandbox.finish("set", "--mark", "class=@y").errors.contains("no --table"))
+    try sandbox.open("--table", "set/t.csv", "--bind", "p:class(@label)").finish("l l pQ")
+    #expect(try classes() == ["a:20", "b:cat0", "c:dog0", "d:emu0"])
+  }
+
+  @Test func aClassIsCalledAsItWasBeforeAnExport() throws {
+    try sandbox.write("set/u.csv", "path,y,p\na.jpg,2.0,2\nb.jpg,'+ve,'tis\n")
+    try sandbox.open("--table", "set/u.csv", "--classes", "@y,@p").finish("2134Q")
+    #expect(try classes().prefix(2) == ["a:20", "b:'tis0"])
+    try sandbox.open("--table", "set/u.csv", "--classes", "@y,@p").finish("1Q")
+    #expect(try classes().first == "a:+ve0")
+  }
+
+  @Test func classesOfAnotherRunThatAreWrittenOverAreCounted() throws {
+    let terminal = try sandbox.open("set", "--classes", "cat,dog")
+    try terminal.expect("4 unclassed")
+    try sandbox.finish("set", "--limit", "3", "--mark", "class=cat")
+    #expect(try terminal.finish("22Q").errors.contains("the marks of 2 photos"))
+  }
+
+  @Test func aSmallScoreKeepsItsExponent() throws {
+    try sandbox.write("set/u.csv", "path,s\na.jpg,9.423282719048459e-19\nb.jpg,0.0006188435529131234\n")
+    try sandbox.open("--table", "set/u.csv").expect("9.42e-19", "0.000619")
+  }
+
   @Test func aClassGoesWithItsSidecar() throws {
     try sandbox.picksel("--list", "set/a.jpg", "--sidecars", "always", "--mark", "class=<é & b>")
     try sandbox.shell("rm -r ~/.local; rm -rf ~/.cache")

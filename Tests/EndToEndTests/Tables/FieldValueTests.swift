@@ -61,7 +61,7 @@ import Testing
         #""l":1.1,"n":"2.50""#, #""l":1.10,"n":"NA""#,
       ])
     let odd = try list("path,n\na.jpg,007\nb.jpg,7%\nc.jpg,few\n", "--json", "--field-type", "n=number")
-    #expect(fields(odd) == [#""n":7.0"#, #""n":0.07"#, #""n":"few""#])
+    #expect(fields(odd) == [#""n":7"#, #""n":0.07"#, #""n":"few""#])
   }
 
   @Test func anInfinityIsNotLostInJSON() throws {
@@ -91,11 +91,52 @@ import Testing
     #expect(try stems(table, filter) == passing)
   }
 
+  @Test func datesSortByTheInstant() throws {
+    let table = "path,d\na.jpg,2024-10-27 02:10:00+01:00\nb.jpg,2024-10-27 02:30:00+02:00\nc.jpg,2024/10/27 12:15 AM\n"
+    #expect(
+      try list(table, "--sort", "@d", "--format", "{stem} {@d:%H.%M}").lines == ["c 00.15", "b 02.30", "a 02.10"])
+  }
+
+  @Test func aDateThatCannotBeReadPassesNoNegation() throws {
+    let table = "path,d\na.jpg,6/1/2024\nb.jpg,1717200000000\nc.jpg,2024-06-01_run3\n"
+    let ending = try list(table, "--filter", "!@d:2024-06")
+    #expect(ending.lines == ["c.jpg"] && ending.errors.contains("left out 2"))
+    #expect(try stems(table, "!@d:2024") == "bc")
+  }
+
+  @Test func aQuotedWordForMissingIsNotKnown() throws {
+    #expect(try stems("path,y,p\na.jpg,1,\"NA\"\nb.jpg,1,2\n", "@y!=@p") == "b")
+  }
+
+  @Test(arguments: [#""['cat', 'hot dog']""#, "['cat' 'hot dog']", #""[""cat"",""hot dog""]""#, #""[cat, hot dog]""#])
+  func aListInACellHasItsElements(cell: String) throws {
+    let table = "path,l\na.jpg,\(cell)\nb.jpg,['bobcat']\nc.jpg,[]\n"
+    #expect(
+      try stems(table, "!@l:cat") == "bc" && stems(table, "@l:\"hot dog\"") == "a" && stems(table, "@l:\"[]\"") == "c")
+  }
+
+  @Test func anObjectsMembersAreFields() throws {
+    let table = """
+      {"image":{"path":"a.jpg"},"top":{"score":0.9,"by":{"name":"x"}},"score":1}
+      {"score":2,"top":{"by":null,"score":0.2},"image":{"path":"b.jpg"}}
+      {"image":{"path":"c.jpg"},"top":7,"top.score":0.5}
+      """
+    #expect(try stems(table, "@top.score<0.6") == "b" && stems(table, "@top.by.name:x") == "a")
+    #expect(try stems(table, "@score>0", "--sort", "@top.score") == "ba" && stems(table, "@top.score_:0.5") == "c")
+    let printed = try list(table, "--json").objects().map { $0["fields"] as? NSDictionary }
+    #expect(
+      try printed
+        == table.split(separator: "\n").map { try JSONSerialization.jsonObject(with: Data($0.utf8)) as? NSDictionary })
+    #expect(try stems(#"{"path":"a.jpg","like":{"path":"b.jpg"}}"#, "@like.path:b*") == "a")
+    #expect(try stems(#"{"path":"a.jpg","m":{"n":1,"n":2}}"#, "@m.n:1").contains(#"has the name "n" twice"#))
+  }
+
   @Test func aSlipThatWouldMatchEveryRowIsRefused() throws {
     let table = "path,l\na.jpg,Dog\nb.jpg,cat\nc.jpg,car\n"
     for filter in ["!@l:dgo", "@l!=dogs", "!@l:cat,dg"] {
       #expect(try stems(table, filter).contains("did you mean Dog?"), "\(filter)")
     }
+    #expect(try stems(table, "@l!=path").contains("did you mean @path?"))
     #expect(try stems(table, "@l!=\"dgo\"") == "abc" && stems(table, "@l!=emu") == "abc")
     #expect(try stems(table, "@l!=car") == "ab" && stems(table, "@l:dgo") == "" && stems(table, "!@l:do*") == "bc")
   }

@@ -50,6 +50,8 @@ import Testing
     ("{\"path\":\"a.jpg\",\"a\":" + String(repeating: "[", count: 70), "line 1 nests deeper than 64"),
     ("left,right\na.jpg,b.jpg\n", "in left or in right; --path-field"),
     ("path,a,b\na.jpg,1,2\npath,b,a\nb.jpg,3,4\n", "line 3 is another header"),
+    ("score,path\n1,a.jpg\nloss,path\n3,b.jpg\n", "line 3 is another header"),
+    (",y,y\n,mean,max\npath,,\na.jpg,1,2\n", "header has several lines"),
     ("path\tnote\na.jpg\t\"Hi\nb.jpg\tx\nc.jpg\tbye\"\n", "line 2 opens a quote that takes in line 3"),
     ("# scores\n{\"path\":\"a.jpg\"}\n", "line 1 is not JSON"),
     ("a,b\n1,2\n", "no field seems to hold paths"),

@@ -1,0 +1,114 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// No command or reload may turn a choice into other files than were chosen.
+@Suite struct CommandSafetyTests {
+  let sandbox: Sandbox
+  let log = #"d:run-silent(echo "$@" >> log)"#
+  init() throws {
+    sandbox = try Sandbox()
+    try sandbox.photos("s/a.jpg", "s/b.jpg", "s/c.jpg", "other.jpg")
+  }
+
+  @Test(arguments: ["run", "run-silent"])
+  func aPhotoThatTakesASelectedOnesNameIsNotSelected(action: String) throws {
+    let terminal = try sandbox.open("s", "--bind", "r:\(action)(mv s/a.jpg s/0.jpg; mv s/b.jpg s/a.jpg)")
+    terminal.type(" r")
+    try terminal.expect("a.jpg is another file now", "0 selected")
+    #expect(try terminal.finish("<Enter><Enter>").bytes.isEmpty)
+  }
+
+  @Test(arguments: ["cat other.jpg > $1", "cp other.jpg new && mv new $1"])
+  func aPhotoThatTheCommandEditsStaysSelected(command: String) throws {
+    let terminal = try sandbox.open("s", "--bind", "r:run-silent(sleep 0.05; \(command))+accept")
+    #expect(try terminal.finish(" r").lines == ["s/a.jpg"])
+  }
+
+  @Test(arguments: [" d", "d"]) func aCommandDoesNotGetAFileThatHasTakenThePath(keys: String) throws {
+    let terminal = try sandbox.open("s", "--bind", log)
+    terminal.type("3")
+    try terminal.expect("saved")
+    try sandbox.shell("mv other.jpg s/a.jpg")
+    terminal.type(keys)
+    try terminal.expect("a.jpg is another file now")
+    try terminal.finish("ldQ")
+    #expect(try sandbox.text("log") == "s/b.jpg\n")
+  }
+
+  @Test func aCommandDoesNotGetTheFocusInPlaceOfASelectionThatHasGone() throws {
+    let terminal = try sandbox.open("s", "--bind", log)
+    terminal.type("dl l")
+    try terminal.expect("3/3 ", "1 selected")
+    try sandbox.shell("rm s/b.jpg")
+    terminal.type("d")
+    try terminal.expect("b.jpg has gone")
+    try terminal.finish("Q")
+    #expect(try sandbox.text("log") == "s/a.jpg\n")
+  }
+
+  @Test func keysTypedAheadOfAReloadThatDeselectsAreDropped() throws {
+    let terminal = try sandbox.open("s", "--bind", log + ",r:reload(sleep 0.3; ls s/c.jpg)")
+    terminal.type(" l rd")
+    try terminal.expect("Deselected 2 that are no longer listed", "dropped 1 key")
+    try terminal.finish("Q")
+    #expect(!sandbox.exists("log"))
+  }
+
+  @Test func keysThatAFailureDropsAreCounted() throws {
+    let terminal = try sandbox.open("s", "--bind", "d:run-silent(sleep 0.3; false)+last")
+    terminal.type("d5l")
+    try terminal.expect("status 1", "dropped 2 keys")
+  }
+
+  @Test func aRowThatNoLongerPassesIsDeselected() throws {
+    try sandbox.write("t.csv", "path,n\ns/a.jpg,1\ns/b.jpg,2\n")
+    let terminal = try sandbox.open("--table", "t.csv", "--filter", "@n<5", "--bind", "r:reload(sed s/1/9/ t.csv)")
+    terminal.type("ar")
+    try terminal.expect("Deselected 1 that no longer passes the filter")
+    #expect(try terminal.finish("<Enter>").lines == ["s/b.jpg"])
+  }
+
+  @Test(arguments: [
+    ("card/a.dng", "card/a.dng"), ("card/a.jpg", "card/a.jpg"), ("card/a.[dj]*", "card/a.jpg card/a.dng"),
+  ])
+  func aReloadListsTheFilesThatItNames(pattern: String, given: String) throws {
+    try sandbox.card()
+    try sandbox.open("card", "--bind", log + ",r:reload(ls \(pattern))").finish("rdQ")
+    #expect(try sandbox.text("log") == given + "\n")
+  }
+
+  @Test(arguments: [("$1", "card/a.dng"), ("$2", "card/a.jpg")])
+  func whatIsLeftOfAPairIsAnItem(moved: String, left: String) throws {
+    try sandbox.card()
+    let terminal = try sandbox.open("card", "--filter", "a.", "--bind", "d:run-silent(mv \(moved) s)")
+    #expect(try terminal.finish("da<Enter>").lines == [left])
+    #expect(try sandbox.list("is:selected", "--resume").lines == [left])
+  }
+
+  @Test func aFileThatComesBackShowsItsPicture() throws {
+    try sandbox.write("one/a.jpg", CameraJPEG(Bitmaps.plain(0xFF0000)).bytes)
+    let terminal = try sandbox.open("one", "s/b.jpg", "--bind", "d:run-silent(mv $1 .),z:run-silent(mv a.jpg one)")
+    terminal.type("d")
+    try terminal.expect("1/1 ")
+    terminal.type("z")
+    try terminal.expect("/2 ")
+    try terminal.wait("the picture") { terminal.screen[10, 5].background >> 16 > 0xE0 }
+  }
+
+  @Test func theFocusStaysWithAStackWhoseCoverHasGone() throws {
+    for number in 1...3 { try sandbox.shot("b/\(number).jpg", seed: 1, second: number) }
+    let terminal = try sandbox.open("b", "s/c.jpg", "--stack", "--bind", #"d:run-silent(rm "$@")"#)
+    try terminal.expect("1 stack")
+    terminal.type("d")
+    try terminal.expect("▣ 2")
+    try terminal.finish("dQ")
+    #expect(try sandbox.names(in: "b").count == 1 && sandbox.exists("s/c.jpg"))
+  }
+
+  @Test func aTableCanComeFromAReloadAtStart() throws {
+    try sandbox.write("t.csv", "path,n\ns/a.jpg,1\n")
+    let terminal = try sandbox.open("--table", "-", "--format", "{@n}", "--bind", "start:reload(cat t.csv)")
+    #expect(try terminal.finish("a<Enter>").lines == ["1"])
+  }
+}
