@@ -3,6 +3,8 @@ import enum Host.Math
 // Text and numbers as a user reads them.
 extension String {
   package var trimmed: String {
+    // A million cells come here, and Unicode's tables are slow.
+    if (0x21...0x7E).contains(utf8.first ?? 0) && (0x21...0x7E).contains(utf8.last ?? 0) { return self }
     let start: Substring = drop(while: \.isWhitespace)
     return start.lastIndex { !$0.isWhitespace }.map { String(start[...$0]) } ?? ""
   }

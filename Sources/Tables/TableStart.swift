@@ -123,7 +123,11 @@ package struct TableStart {
   private static func bestSample(_ text: UnsafeRawBufferPointer, isWhole: Bool, paths: PathField) throws(TableError)
     -> DelimitedSample
   {
-    let samples: [DelimitedSample] = (declaredSeparator(in: text).map { [$0] } ?? separators).map {
+    // All that do not occur would read it alike, as one field.
+    let unused: UInt8? = separators.first { !text.contains($0) }
+    let tried: [UInt8] =
+      declaredSeparator(in: text).map { [$0] } ?? separators.filter { $0 == unused || text.contains($0) }
+    let samples: [DelimitedSample] = tried.map {
       DelimitedSample(text, separator: $0, isWhole: isWhole, paths: paths)
     }
     let best: DelimitedSample = samples.max { $0.merit.lexicographicallyPrecedes($1.merit) } ?? samples[0]

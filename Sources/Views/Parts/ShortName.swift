@@ -51,7 +51,9 @@ struct ShortName {
       return (kind == .other ? -1 : isFrameNumber ? .max : told, weight, kind == .number ? index : -index)
     }
     var keys: [Int] = []
-    while let best = parts.indices.max(by: { rank($0) < rank($1) }), keys.isEmpty || rank(best).0 > 0 {
+    while let (best, merit) = parts.indices.map({ ($0, rank($0)) }).max(by: { $0.1 < $1.1 }),
+      keys.isEmpty || merit.0 > 0
+    {
       keys.append(best)
       others.removeAll { tells(best, from: $0) }
     }
@@ -84,7 +86,9 @@ struct ShortName {
   }
 
   private static func kind(of character: Character?) -> Kind {
-    character?.isASCII == true && character?.isNumber == true ? .number : character?.isLetter == true ? .word : .other
+    // Unicode's tables are slow, and every caption of every frame comes here.
+    guard let byte = character?.asciiValue else { return character?.isLetter == true ? .word : .other }
+    return (0x30...0x39).contains(byte) ? .number : (0x61...0x7A).contains(byte | 0x20) ? .word : .other
   }
 
   /// Runs of one kind.
