@@ -213,7 +213,9 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
         var arranger = Arranger()
         let count: Int = arranger.arrange(input).count
         _ = arranger.suggest(input)
-        input.rule.query = (try? Query(parsing: "@\(name)<0.5 OR @\(name)=@\(names[0])")) ?? Query()
+        let terms: [String] = ["<0.5", "=@\(names[0])", ">@\(name)", ":1.1", ":2024-06", "!=x"].map { "@" + name + $0 }
+        input.rule.query = (try? Query(parsing: terms.joined(separator: " OR "))) ?? Query()
+        _ = (input.rule.query.complaint(about: table), table.classNames(inField: name))
         _ = arranger.arrange(input)
         return count == table.count
       }

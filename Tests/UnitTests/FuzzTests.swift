@@ -101,8 +101,13 @@ import Testing
         Bytes("Title\n\nfile;score\na.jpg;1,5\nb.jpg;1.200,25\n") + [0xE9] + Bytes(".jpg;3\n"),
         TextEncoding.utf16LittleEndian.encode(Bytes("\u{FEFF}image\tlabel\né.png\tdog\n")),
         Bytes(#"{"path":"a\u00e9.jpg","s":-1.5e3,"t":["x",{"y":null}]}"# + "\n" + #"{"n":NaN,"path":"b.jpg"}"#),
+        Bytes("path,d,l,v\na.jpg,2024-06-01 10:00:07.5+02:00,['x' 'y'],1.1\nb.jpg,2024/6/1 1:00 PM,\"[1, 2]\",1.10\n"),
+        Bytes(#"{"m":{"s":1,"k":{"d":"6/1/24"}},"image":{"path":"a.jpg"},"m.s":2}"#),
       ]
-    case .template: return [Bytes(#"{name} {@a:.2}\t{{{taken:%Y-%m}}} {rating} {@"b c":.0%} {dir}/{stem}.{ext}"#)]
+    case .template:
+      return [
+        Bytes(#"{name} {@a:.2}\t{{{taken:%Y-%m}}} {rating} {@"b c":.0%} {dir}/{stem}.{ext} {@a:%Y} {albums}{extra}"#)
+      ]
     case .bind:
       return [Bytes(#"a:up+run-silent(echo "a)" \) '(')+accept,::tag(x),,:class(y),focus:reload(ls),alt-,:ignore"#)]
     case .weights:
