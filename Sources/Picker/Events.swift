@@ -38,8 +38,10 @@ package enum Event: Sendable {
   case filesChecked(gone: [PhotoID], back: [PhotoID])
   /// Other files have taken these photos' paths.
   case filesReplaced([PhotoID])
-  /// The files that a command is about to get have been looked at.
-  case filesConfirmed
+  /// The files that a command is about to get have been looked at, and checked as for Enter.
+  case filesConfirmed(objection: String?)
+  /// All files are being read again, at the user's wish.
+  case lookingAgain
   case search(SearchNews)
   case notice(Notice)
   /// The placeholders were opened in a folder that holds photos.

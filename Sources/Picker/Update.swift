@@ -45,15 +45,18 @@ extension PickerState {
     case .relisted(let relisting): take(relisting)
     case .filesChecked(let gone, let back): noteFiles(gone: gone, back: back)
     case .filesReplaced(let replaced): deselect(replaced: replaced)
-    case .filesConfirmed: goOnWithCommand()
+    case .filesConfirmed(let objection): goOnWithCommand(unless: objection)
+    case .lookingAgain:
+      noteWhatPasses()
+      beginRecheck()
     case .search(let news): hear(news)
     case .notice(let next): notice = next
     case .photosFoundHere: hasPhotosHere = true
     }
     dropAbsentPhotos()
-    if case .arranged = event { deselectThoseThatAReloadHasHidden() }
     releaseHeldPhotoIfLeft()
     requestArrangementIfNeeded()
+    endRecheckIfDue()
     seekFocus()
     announceFocusIfNew()
     leaveClipIfElsewhere()

@@ -44,7 +44,10 @@ package struct FieldCell {
       && ["total", "totals", "grand total", "sum", "summe", "gesamt"].contains(foldedText.text)
   }
   /// A quick test that most cells fail.
-  package var mayBeDate: Bool { trimmedBytes.count >= 6 && trimmedBytes[0].isDigit && !isText }
+  package var mayBeDate: Bool {
+    let word: UnsafeRawBufferPointer = trimmedBytes
+    return word.count >= 6 && (word[0].isDigit || word.suffix(4).allSatisfy(\.isDigit)) && !isText
+  }
   /// Whether the user has said so of its field.
   package var isText: Bool { style.type == .text }
   package var isList: Bool { form == .list }
@@ -64,7 +67,10 @@ package struct FieldCell {
   }
 
   package var number: NumberReading {
-    numberText?.reading(by: form == .literal ? NumberStyle(decimal: .point) : style) ?? .none
+    guard bytes.first != 0xEF || isText else {
+      return narrowed.withUnsafeBytes { NumberText($0)?.reading(by: style) } ?? .none
+    }
+    return numberText?.reading(by: form == .literal ? NumberStyle(decimal: .point) : style) ?? .none
   }
 
   /// Nil if it is missing. A number too long to be held exactly is an ID, and so is text.
@@ -83,10 +89,11 @@ package struct FieldCell {
   /// What a whole number has beyond the nearest `Double`, as nanoseconds and 64-bit IDs have.
   package var excess: Double { bytes.count > 15 ? NumberReading.excess(of: trimmedText) : 0 }
 
-  /// The key, but as a label has it: `1.1` is not `1.10`, nor `07` the same as `7`. pandas writes `7` as `7.0`.
+  /// The key, but as a label has it: `1.1` is not `1.10`, nor `07` or `7E0` the same as `7`. pandas writes `7` as `7.0`.
   package var labelKey: Key? {
     guard case .number(let value) = key, style.type == nil else { return key }
-    return value == value.rounded() && numberText?.isPlain == true ? key : .text(foldedText)
+    return value == value.rounded() && numberText.map { $0.isPlain && !$0.hasExponent } == true
+      ? key : .text(foldedText)
   }
 
   /// Whether they are one number but may be two labels, as `1.1` and `1.10` may.
@@ -128,6 +135,13 @@ package struct FieldCell {
 
   /// Nil if the user or JSON has said what it is.
   private var untypedNumber: NumberText? { style.type == nil && form != .literal ? numberText : nil }
+
+  /// With ASCII for the full-width forms that East Asian keyboards type.
+  private var narrowed: Bytes {
+    trimmedText.unicodeScalars.flatMap {
+      (0xFF01...0xFF5E).contains($0.value) ? [UInt8($0.value - 0xFEE0)] : Bytes($0.utf8)
+    }
+  }
 
   private var isNull: Bool { form == .literal && bytes.first == 0x6E }
 

@@ -89,6 +89,8 @@ struct NumberText {
       && bytes[0] != 0x2B
   }
 
+  var hasExponent: Bool { !exponent.isEmpty }
+
   /// Itself less the zeros by which labels differ, as in `07` and `1.10`, and a number that says which those are.
   /// Those after `7.` are not among them. Nil for what is no such label: `0.50`, `-1`, `1e3` or `45%`.
   var unpadded: (core: UnsafeRawBufferPointer, padding: Int)? {

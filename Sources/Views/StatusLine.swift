@@ -56,8 +56,10 @@ extension Painter {
       return "Waiting for \(photos.count == 1 ? "this photo's marks" : "the marks of \(photos.count) photos")" + queue
     case .operation: return queue.isEmpty ? "" : "Working" + queue
     case .albums: return "Waiting for the names of the albums" + queue
-    case .command, .files: return "Running the command" + queue
+    case .files: return "Checking the files" + queue
+    case .command: return "Running the command" + queue
     case .search: return "Searching" + (queue.isEmpty ? "…" : (progress.map { ": \($0.percent)%" } ?? "") + queue)
+    case .recheck: return "Reading the photos again" + queue
     case .saving: return "Saving before the command" + queue
     case .answer, .date, .suggestions, .stack, .list:
       return "Waiting for all photos" + (progress.map { ": \($0.percent)%" } ?? "") + queue

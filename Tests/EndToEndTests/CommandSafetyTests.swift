@@ -106,6 +106,93 @@ import Testing
     #expect(try sandbox.names(in: "b").count == 1 && sandbox.exists("s/c.jpg"))
   }
 
+  @Test func aCommandDoesNotGetTheLastCopy() throws {
+    try sandbox.shell("cp s/a.jpg s/a2.jpg; cp s/b.jpg s/b2.jpg")
+    let terminal = try sandbox.open("s", "--filter", "is:extra", "--bind", log)
+    terminal.type("a")
+    try terminal.expect("2 selected")
+    try sandbox.shell("rm s/a.jpg")
+    terminal.type("d")
+    try terminal.expect("1 selected")
+    try terminal.finish("dQ")
+    #expect(try sandbox.text("log") == "s/b2.jpg\n")
+  }
+
+  @Test func keysTypedAheadActOnTheCopiesThatAreLeft() throws {
+    try sandbox.shell("cp s/a.jpg s/a2.jpg; cp s/b.jpg s/b2.jpg; cp s/c.jpg s/c2.jpg")
+    let terminal = try sandbox.open("s", "--duplicates", "exact", "--bind", #"d:run-silent(rm "$@")"#)
+    try terminal.expect("1/6 ")
+    try terminal.finish("dddQ")
+    #expect(try sandbox.names(in: "s").map { $0.prefix(1) } == ["a", "b", "c"])
+  }
+
+  @Test(arguments: ["d", "\u{0C}"]) func aPhotoThatIsNoRejectAnyMoreIsDeselected(key: String) throws {
+    for name in ["a", "b"] { try sandbox.write("s/\(name).xmp", xmp("xmp:Rating='-1'")) }
+    let terminal = try sandbox.open("s", "--filter", "is:rejected", "--bind", log)
+    terminal.type("a")
+    try terminal.expect("2 selected")
+    try sandbox.write("s/a.xmp", xmp("xmp:Rating='5'"))
+    terminal.type(key)
+    try terminal.expect("1 selected")
+    #expect(try terminal.finish("<Enter>").lines == ["s/b.jpg"] && !sandbox.exists("log"))
+  }
+
+  @Test func aFrameThatACommandMakesTheBestIsDeselected() throws {
+    for number in 1...3 { try sandbox.shot("b/\(number).jpg", seed: 1, second: number) }
+    let best = try sandbox.list("is:best", "b").lines[0]
+    let terminal = try sandbox.open("b", "--filter", "!is:best", "--bind", "d:run-silent(rm \(best))")
+    try terminal.expect("▣ 2")
+    terminal.type("Ba")
+    try terminal.expect("2 selected")
+    terminal.type("d")
+    try terminal.expect("Deselected 1")
+    #expect(try terminal.finish("<Enter>").lines == sandbox.list("!is:best", "b").lines)
+  }
+
+  @Test func aPairsRawMustBeTheOneThatWasChosen() throws {
+    try sandbox.card()
+    let terminal = try sandbox.open("card", "--trash")
+    terminal.type("4 ")
+    try terminal.expect("1 selected", "saved")
+    try sandbox.write("other.dng", dng(Bitmaps.corners(16, 8)))
+    try sandbox.shell("mv other.dng card/a.dng")
+    let ending = try terminal.finish("<Enter>")
+    #expect(ending.status == 2 && ending.errors.contains("card/a.dng is no longer") && sandbox.exists("card/a.dng"))
+  }
+
+  @Test func aPairThatStandsForItsRawLeavesWithIt() throws {
+    try sandbox.card()
+    let terminal = try sandbox.open("card", "--pairs", "raw", "--bind", #"d:run-silent(rm "$@")"#)
+    #expect(try terminal.finish(" da<Enter>").lines == ["card/b.jpg", "card/c.jpg"])
+  }
+
+  @Test func undoSaysWhenItsPhotoHasGone() throws {
+    let terminal = try sandbox.open("s", "--bind", "d:run-silent(mv s/a.jpg .),z:run-silent(mv a.jpg s)")
+    terminal.type("5xdu")
+    try terminal.expect("Not undone: a.jpg has gone")
+    terminal.type("z")
+    try terminal.expect("/3")
+    try terminal.finish("uQ")
+    #expect(try sandbox.list("rating=5", "s").lines == ["s/a.jpg"])
+  }
+
+  @Test func undoDoesNotSelectAPathThatHasAnotherPhoto() throws {
+    let swap = "d:run-silent(mv s/a.jpg t; mv other.jpg s/a.jpg)"
+    let terminal = try sandbox.open("s", "--bind", swap)
+    terminal.type("aAd")
+    try terminal.expect("a.jpg is another file now")
+    #expect(try terminal.finish("u<Enter>").lines == ["s/b.jpg", "s/c.jpg"])
+  }
+
+  @Test func aComparisonGoesOnWithoutAPhotoThatHasGone() throws {
+    let terminal = try sandbox.open("s", "--bind", #"d:run-silent(rm "$@"),enter:accept-focused"#)
+    #expect(try terminal.finish("cld<Enter>").lines == ["s/c.jpg"])
+    let again = try sandbox.open("s", "other.jpg", "--bind", #"d:run-silent(rm "$@")"#)
+    again.type("cd")
+    try again.wait("two panes") { !sandbox.exists("s/a.jpg") && again.screen.statusLine.contains("/2") }
+    try again.expect("compare")
+  }
+
   @Test func aTableCanComeFromAReloadAtStart() throws {
     try sandbox.write("t.csv", "path,n\ns/a.jpg,1\n")
     let terminal = try sandbox.open("--table", "-", "--format", "{@n}", "--bind", "start:reload(cat t.csv)")

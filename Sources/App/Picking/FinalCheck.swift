@@ -52,10 +52,10 @@ struct FinalCheck {
 
   private func refuseReplacedFiles() throws(Failure) {
     for photo in picked {
-      guard let seen = shown.photos.identity(of: photo), let now = collection.table.identity(of: photo),
-        !seen.isStill(now)
-      else { continue }
-      throw Failure("\(name(of: photo)) is no longer the file that was chosen")
+      guard let first = collection.table.replacements(of: photo, since: shown.photos.identities(of: photo)).first else {
+        continue
+      }
+      throw Failure("\(first.path.escaped) is no longer the file that was chosen")
     }
   }
 

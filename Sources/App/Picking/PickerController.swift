@@ -65,8 +65,9 @@ package final class PickerController {
   /// Takes in what has come from the library and the arranger.
   package func collect(at now: Double) {
     let events = collection.collect()
-    let replaced: [PhotoID] = commands.replaced(by: events, since: state)
-    loader.forget(Set(exchange(&collection.changedFiles, with: [])))
+    let changed = Set(exchange(&collection.changedFiles, with: []))
+    let replaced: [PhotoID] = commands.watch.replaced(by: events, changed: changed, since: state)
+    loader.forget(changed)
     if !events.isEmpty { publishTable(at: now) }
     if !replaced.isEmpty { apply(.filesReplaced(replaced), at: now) }
     for event in events {

@@ -145,6 +145,7 @@ final class PickerLoop {
       case .redraw:
         terminal.resize()
         controller.reload(controller.loader.failed, at: Clock.now)
+        controller.send(.lookingAgain, at: Clock.now)
       case .copy(let photos): copy(photos)
       case .run(let command, let photos): run(command, on: photos)
       }
@@ -185,7 +186,7 @@ final class PickerLoop {
   }
 
   private func run(_ command: Bytes, on photos: [PhotoID]) {
-    controller.commands.noteFiles()
+    controller.commands.watch.startCommand(on: photos)
     terminal.leave()
     var failure: String?
     do {

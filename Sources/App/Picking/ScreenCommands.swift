@@ -14,12 +14,13 @@ final class ScreenCommands {
   }
 
   private enum Stage {
-    case confirming
+    case confirming(FinalCheck)
     case running(SilentRun, [PhotoID])
     case relisting
-    case checking([PhotoID], failure: String?)
+    case checking(failure: String?)
   }
 
+  var watch: FileWatch
   private let collection: OpenCollection
   private var endings: Mailbox<(isFollower: Bool, ending: SilentRun.Ending)>?
   /// Of the command that keys are waiting for.
@@ -27,12 +28,11 @@ final class ScreenCommands {
   /// The command for the `focus` event that is running, and those that are next.
   private var follower: SilentRun?
   private var followers: ArraySlice<ShellCommand> = []
-  /// Those that were missing before any command ran. They have not been moved away, and their tiles go on saying so.
-  private var missingAtFirst: Set<PhotoID>?
-  /// Until a command's files have been judged: how things stood at its start, and when, in nanoseconds since 1970.
-  private var before: (table: PhotoTable, time: Int)?
 
-  init(collection: OpenCollection) { self.collection = collection }
+  init(collection: OpenCollection) {
+    self.collection = collection
+    watch = FileWatch(collection: collection)
+  }
 
   var descriptor: Descriptor? { endings?.descriptor }
 
@@ -42,21 +42,15 @@ final class ScreenCommands {
       text, arguments: state.files(of: photos).map { $0.first == 0x2D || $0.first == 0x2B ? Bytes("./") + $0 : $0 })
   }
 
-  /// Must come before a command starts.
-  func noteFiles() {
-    // Files are stamped by a clock that ticks only a few hundred times a second.
-    before = (collection.table, Int((Clock.calendarTime - 0.01) * 1e9))
-    missingAtFirst = missingAtFirst ?? Set((0..<collection.table.count).lazy.filter(collection.table.isMissing))
-  }
-
   func take(_ request: CommandRequest, in state: PickerState) -> [News] {
     switch request {
     case .confirm(let photos):
-      stage = .confirming
-      collection.library.send(.reread(photos))
+      let check = FinalCheck(picked: photos.filter(state.rule.presence.holds), shown: state, collection: collection)
+      stage = .confirming(check)
+      collection.library.send(.reread(Set(check.concerned + check.picked).sorted()))
     case .run(let text, let photos), .reload(let text, let photos):
       let keepsOutput: Bool = if case .reload = request { true } else { false }
-      if !keepsOutput { noteFiles() }
+      if !keepsOutput { watch.startCommand(on: photos) }
       do {
         stage = .running(
           try start(Self.command(text, on: photos, in: state), keepsOutput: keepsOutput, isFollower: false), photos)
@@ -95,7 +89,7 @@ final class ScreenCommands {
 
   /// The command has ended. Keys wait until the files that it was given have been looked at.
   func check(_ photos: [PhotoID], in state: PickerState, after failure: String?) -> [News] {
-    stage = .checking(photos, failure: failure)
+    stage = .checking(failure: failure)
     // Where a pair stands for one of its files, the other must not take its place.
     collection.library.send(state.settings.printedPairs == .both ? .partAndReread(photos) : .reread(photos))
     return [.changed(photos)]
@@ -103,40 +97,17 @@ final class ScreenCommands {
 
   func take(_ event: LibraryEvent, in state: PickerState) -> [News] {
     switch (event, stage) {
-    case (.reread, .confirming):
+    case (.reread, .confirming(let check)):
       stage = nil
-      return [.event(.filesConfirmed)]
-    case (.reread, .checking(let photos, let failure)):
-      return [.event(.filesReplaced(photos.filter(wasReplacedByCommand)))] + end(failure)
+      do { _ = try check.judge() } catch { return [.event(.filesConfirmed(objection: error.message ?? ""))] }
+      return [.event(.filesConfirmed(objection: nil))]
+    case (.reread, .checking(let failure)): return end(failure)
     case (.relisted(let relisting, _), .relisting): return [.event(.relisted(relisting)), .changed([])] + end(nil)
     case (.relistRefused(let reason), .relisting): return end("Not reloaded: " + reason)
     case (.rows(let rows, _), _):
-      guard let missingAtFirst else { return [] }
-      let vanished: Set<PhotoID> = state.settings.rule.presence.vanished
-      let table: PhotoTable = collection.table
-      let gone: [PhotoID] = rows.map(\.photo).filter {
-        table.isMissing($0) && !missingAtFirst.contains($0) && !vanished.contains($0)
-      }
-      let back: [PhotoID] =
-        vanished.isEmpty ? [] : rows.map(\.photo).filter { vanished.contains($0) && table.version(of: $0) != nil }
+      let (gone, back) = watch.goneAndBack(among: rows.map(\.photo), in: state)
       return gone.isEmpty && back.isEmpty ? [] : [.event(.filesChecked(gone: gone, back: back))]
     default: return []
-    }
-  }
-
-  /// Those of the chosen photos that these events show to be other files than on the screen.
-  /// What a command has done to its own is judged when it has ended, since it may edit them.
-  func replaced(by events: [LibraryEvent], since state: PickerState) -> [PhotoID] {
-    guard before == nil else { return [] }
-    let focus: PhotoID? = state.focusedPhoto
-    return events.flatMap { event -> [PhotoID] in
-      guard case .rows(let rows, _) = event else { return [] }
-      return rows.map(\.photo).filter { photo in
-        guard photo == focus || state.selection.contains(photo), let seen = state.photos.identity(of: photo),
-          let now = collection.table.identity(of: photo)
-        else { return false }
-        return !seen.isStill(now)
-      }
     }
   }
 
@@ -159,17 +130,9 @@ final class ScreenCommands {
     failure(status: ending.status) + (ending.complaint.text.trimmed.nonEmpty.map { ": " + $0 } ?? "")
   }
 
-  /// An editor writes into the file, or writes a new one. An older file has been moved there.
-  private func wasReplacedByCommand(_ photo: PhotoID) -> Bool {
-    guard let before, let seen = before.table.identity(of: photo), let now = collection.table.identity(of: photo) else {
-      return false
-    }
-    return !seen.isStill(now) && !seen.file.isSameFile(as: now.file) && now.file.modified < before.time
-  }
-
   private func end(_ failure: String?) -> [News] {
-    (stage, before) = (nil, nil)
-    return [.event(.commandEnded(failure: failure))]
+    stage = nil
+    return [.event(.filesReplaced(watch.endCommand())), .event(.commandEnded(failure: failure))]
   }
 
   private func follow() -> [News] {

@@ -176,6 +176,11 @@ final class RowFetcher: Sendable {
       var row = PhotoRow(blank: inspection.request.photo)
       if inspection.isFirstDelivery {
         row.file = inspection.file.facts
+        if let raw = inspection.partner {
+          row.raw = raw.facts.map {
+            PhotoIdentity(canonicalPath: raw.catalogPath, file: $0.identity, header: raw.header)
+          }
+        }
         // The index may offer a header that was not asked for, and then nothing has amended it.
         if inspection.request.wantsNeighbours || header.known == nil { row.header = header }
       }

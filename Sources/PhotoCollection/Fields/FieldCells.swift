@@ -10,10 +10,10 @@ extension PhotoTable {
     withCell(name, of: photo) { $0.trimmedText.nonEmpty } ?? nil
   }
 
-  /// The class that the photo's cell stands for. Nil if it is missing or nested.
+  /// The class that the photo's cell stands for. Nil if it is missing, a list or an object.
   package func className(inField name: String, of photo: PhotoID) -> String? {
     let written: String?? = withCell(name, of: photo) { cell in
-      guard !cell.isMissing, !cell.isNested else { return nil }
+      guard !cell.isMissing, !cell.isNested, !cell.isWrittenAsList else { return nil }
       // pandas writes whole numbers with `.0` where some are missing.
       if case .number(let value) = cell.labelKey, let whole = Int(exactly: value) { return String(whole) }
       return TableWriter.unguarded(cell.trimmedText)
@@ -52,6 +52,11 @@ extension PhotoTable {
 
   /// Nil unless the cell is a date.
   func time(inField name: String, of photo: PhotoID) -> CaptureTime? { withCell(name, of: photo) { $0.time } ?? nil }
+
+  /// Whether the cell is a whole number of more digits than a `Double` holds.
+  func hasLongNumber(inField name: String, of photo: PhotoID) -> Bool {
+    withCell(name, of: photo) { $0.excess != 0 } == true
+  }
 
   /// It spares a field the wording of the reason.
   func isUnreadable(_ column: PhotoColumn, of photo: PhotoID) -> Bool {

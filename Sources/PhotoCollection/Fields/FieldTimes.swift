@@ -3,11 +3,11 @@ import Photos
 import Tables
 
 extension FieldCell {
-  /// A date that begins with its year, and at most a time after it.
+  /// A date that begins with its year and has at most a time after it, or one that names its month.
   var time: CaptureTime? {
-    guard mayBeDate, number == .none, case let text = trimmedText, let time = CaptureTime(text, from: .name),
-      time.precision == .second || text.utf8.count <= 10
-    else { return nil }
+    guard mayBeDate, number == .none, case let text = trimmedText else { return nil }
+    guard let time = CaptureTime(text, from: .name) else { return text.utf8.count <= 20 ? Period(text)?.date : nil }
+    guard time.clock.isOnCalendar, time.precision == .second || text.utf8.count <= 10 else { return nil }
     guard text.utf8.last?.lowercased == UInt8(ascii: "m") else { return time }
     let hour: Int = time.clock.digits / 10_000 % 100
     return time.shifted(by: 3600 * (hour % 12 + (text.lowercased().hasSuffix("pm") ? 12 : 0) - hour))

@@ -35,6 +35,15 @@ package struct Period: Equatable, Sendable {
     CalendarDay(digits: Int32(span.lowerBound / 1_000_000))...CalendarDay(digits: Int32(span.upperBound / 1_000_000))
   }
 
+  /// Nil unless it is a month or a day.
+  var date: CaptureTime? {
+    guard unit == 1_000_000 || unit == 100_000_000 else { return nil }
+    let isDay: Bool = unit == 1_000_000
+    return Timestamp(digits: span.lowerBound + (isDay ? 0 : 1_000_000)).map {
+      CaptureTime($0, from: .name, precision: isDay ? .day : .month)
+    }
+  }
+
   /// Whether a photo may be of its year. Other numbers of four digits are more likely a frame's.
   package var isLikely: Bool { (1826...2100).contains(days.lowerBound.year) }
 

@@ -62,6 +62,12 @@ package struct PhotoIdentity: Equatable, Sendable {
   package let file: FileIdentity
   package let header: TableCell<FactRecord>
 
+  package init(canonicalPath: Bytes, file: FileIdentity, header: TableCell<FactRecord>) {
+    self.canonicalPath = canonicalPath
+    self.file = file
+    self.header = header
+  }
+
   /// Whether what was read later at its path is this photo still, or an edit of it.
   package func isStill(_ later: PhotoIdentity) -> Bool {
     guard let before = header.known, let now = later.header.known else { return file.isSameFile(as: later.file) }
@@ -92,6 +98,8 @@ package struct PhotoRow: Sendable {
   package var header: TableCell<FactRecord> = .pending
   package var marks: MarksCell = .pending
   package var likeness: TableCell<Likeness> = .pending
+  /// Of a pair, whose RAW is looked at along with the marks.
+  package var raw: TableCell<PhotoIdentity> = .pending
   package var sharpness: TableCell<Double> = .pending
 
   package init(blank photo: PhotoID) { self.photo = photo }

@@ -33,6 +33,7 @@ package struct PhotoTable: Sendable {
   private(set) var likenesses: PagedArray<TableCell<Likeness>> = PagedArray(unwritten: .pending)
   private(set) var sharpnesses: PagedArray<TableCell<Double>> = PagedArray(unwritten: .pending)
   private(set) var vectors: PagedArray<TableCell<PictureVector>> = PagedArray(unwritten: .pending)
+  private(set) var raws: PagedArray<TableCell<PhotoIdentity>> = PagedArray(unwritten: .pending)
   private var marksCells: PagedArray<MarksCell> = PagedArray(unwritten: .pending)
   private var decodeFailures: PagedArray<String?> = PagedArray(unwritten: nil)
   private var albums: [String: TableCell<AlbumMembers>] = [:]
@@ -102,37 +103,9 @@ package struct PhotoTable: Sendable {
     headers[photo].map { $0.liveVideo.map { list.id(of: photo).folderPrefix + $0 } }
   }
 
-  /// As it was when the photo was read.
-  package func identity(of photo: PhotoID) -> PhotoIdentity? {
-    guard let file = files[photo].known, file.isVerified, !headers[photo].isPending else { return nil }
-    return PhotoIdentity(
-      canonicalPath: file.place.canonicalPath(for: list.id(of: photo)), file: file.identity, header: headers[photo])
-  }
-
-  package func version(of photo: PhotoID) -> FileVersion? {
-    files[photo].known.map { $0.version(at: list.id(of: photo)) }
-  }
-
-  /// Whether the file has changed, gone or come since it was last seen.
-  package func hasOtherVersion(than row: PhotoRow) -> Bool {
-    !row.file.isPending && row.file.known?.isVerified != false && !files[row.photo].isPending
-      && files[row.photo].known?.version(at: []) != row.file.known?.version(at: [])
-  }
-
   package func hasCurrentCopies(_ kind: CopyKind) -> Bool {
     copySets?.kind == kind && copySets?.filesRevision == filesRevision
   }
-
-  /// Whether two photos are one file, reached by two paths.
-  package func isSameFile(_ photo: PhotoID, _ other: PhotoID) -> Bool {
-    guard let one = files[photo].known?.identity, let two = files[other].known?.identity else { return photo == other }
-    return one.inode == two.inode && one.isUnchanged(since: two)
-  }
-
-  /// Whether nothing was at its path when it was last looked at.
-  package func isMissing(_ photo: PhotoID) -> Bool { !list.arePlaceholders && files[photo].failure?.kind == .notAPhoto }
-
-  package func isLink(_ photo: PhotoID) -> Bool { if case .at = files[photo].known?.place { true } else { false } }
 
   /// Why the photo cannot be shown, as far as is known.
   package func problem(of photo: PhotoID) -> String? {
@@ -276,6 +249,7 @@ extension PhotoTable {
       Self.store(row.file, from: .file, in: &files, at: row.photo, counts: &settledCounts)
       Self.store(row.header, from: .header, in: &headers, at: row.photo, counts: &settledCounts)
     }
+    if !row.raw.isPending { raws[row.photo] = row.raw }
     Self.store(row.likeness, from: .likeness, in: &likenesses, at: row.photo, counts: &settledCounts)
     Self.store(row.sharpness, from: .sharpness, in: &sharpnesses, at: row.photo, counts: &settledCounts)
     revision += 1

@@ -148,15 +148,15 @@ package struct Template: Sendable {
     }
   }
 
-  /// A cell that is no date is given as it is written.
   private static func text(of column: PhotoColumn, asDate format: DateFormat, for photo: PhotoID, in table: PhotoTable)
     -> TableCell<String>
   {
     guard let name = column.fieldName else {
       return table.trustedDate(of: photo).map { $0.time.map(format.text(of:)) ?? "" }
     }
-    return .known(
-      table.time(inField: name, of: photo).map(format.text(of:)) ?? table.text(ofField: name, of: photo) ?? "")
+    guard let written = table.text(ofField: name, of: photo) else { return .known("") }
+    return table.time(inField: name, of: photo).map { .known(format.text(of: $0)) }
+      ?? .failed(ReadFailure(.notAPhoto, "'\(written.prefix(40))' in @\(name) is no date"))
   }
 
   private static func text(of part: PathPart, in file: Bytes) -> Bytes {
@@ -176,7 +176,9 @@ package struct Template: Sendable {
   {
     if let name = column.fieldName {
       let written: String = table.text(ofField: name, of: photo) ?? ""
-      guard let format, case let cell = table.cell(column, of: photo), cell.failure?.kind != .notAPhoto else {
+      guard let format, !table.hasLongNumber(inField: name, of: photo), case let cell = table.cell(column, of: photo),
+        cell.failure?.kind != .notAPhoto
+      else {
         return .known(written)
       }
       return cell.map { $0.number.map(format.text(of:)) ?? written }

@@ -95,13 +95,17 @@ extension PickerState {
   }
 
   mutating func dropFromComparison() {
-    guard var next = comparison else { return warn("Press \(settings.keymap.name(of: .compare)) to compare first") }
-    if next.waiting.isEmpty {
-      next.panes.remove(at: next.active)
-    } else {
-      next.panes[next.active] = next.waiting.removeFirst()
-    }
-    next.step(0)
+    guard let comparison else { return warn("Press \(settings.keymap.name(of: .compare)) to compare first") }
+    compare { $0 != comparison.current }
+  }
+
+  /// Those that are waiting take the places of the others.
+  mutating func compare(only stays: (PhotoID) -> Bool) {
+    guard var next = comparison else { return }
+    next.waiting = next.waiting.filter(stays)
+    next.panes = next.panes.compactMap { stays($0) ? $0 : next.waiting.isEmpty ? nil : next.waiting.removeFirst() }
+    guard !next.panes.isEmpty else { return closeComparison() }
+    next.active = comparison.flatMap { next.panes.firstIndex(of: $0.current) } ?? min(next.active, next.panes.count - 1)
     mode = .compare(next)
     guard next.panes.count == 1 else { return }
     closeComparison()

@@ -4,11 +4,9 @@ import Photos
 // What commands and reloads do to the list, and to what was chosen from it.
 extension PickerState {
   mutating func take(_ relisting: Relisting) {
-    let selected: [PhotoID] = selection.photos
-    if !rule.query.fieldNames.isEmpty { scripting.passedBeforeReload = selected.filter(arrangement.passes) }
     settings.rule.presence.relisting = relisting
     learnClasses()
-    guard case let count = selected.count(where: relisting.dropped.contains), count > 0 else { return }
+    guard case let count = selection.photos.count(where: relisting.dropped.contains), count > 0 else { return }
     abandonKeys(saying: "Deselected \(count) that \(count == 1 ? "is" : "are") no longer listed", endsChain: false)
   }
 
@@ -26,12 +24,15 @@ extension PickerState {
       presence != scripting.presence || (selection.revision != scripting.selectionRevision && presence != Presence())
     else { return }
     selection.change(removing: selection.photos.filter { !presence.holds($0) })
-    if let comparison, !(comparison.panes + comparison.waiting).allSatisfy(presence.holds) { closeComparison() }
+    compare(only: presence.holds)
     (scripting.presence, scripting.selectionRevision) = (presence, selection.revision)
   }
 
   /// What was chosen is no longer at that path, and what is there has not been seen.
   mutating func deselect(replaced: [PhotoID]) {
+    guard !replaced.isEmpty else { return }
+    history.forgetSelecting(Set(replaced))
+    for photo in replaced { scripting.replacedAfter[photo] = history.lastChangeID }
     let isAimedAt: Bool = typeahead.wait != nil || !typeahead.held.isEmpty
     guard let first = replaced.first(where: { selection.contains($0) || (isAimedAt && $0 == focusedPhoto) }) else {
       return
@@ -41,20 +42,16 @@ extension PickerState {
       saying: "\(photos.list.name(of: first)) is another file now" + (count > 0 ? "; deselected \(count) such" : ""))
   }
 
-  /// A photo that the user hides stays selected, but one whose row has changed was chosen for what it no longer is.
-  mutating func deselectThoseThatAReloadHasHidden() {
-    guard !scripting.passedBeforeReload.isEmpty, !isArrangementBehind else { return }
-    let hidden: [PhotoID] = exchange(&scripting.passedBeforeReload, with: []).filter { !arrangement.passes($0) }
-    guard case let count = selection.change(removing: hidden).count, count > 0 else { return }
-    abandonKeys(
-      saying: "Deselected \(count) that no longer \(count == 1 ? "passes" : "pass") the filter", endsChain: false)
+  /// Whether the file that got this change is no longer at its photo's path.
+  func hasLostItsFile(_ change: MarksChange) -> Bool {
+    settings.rule.presence.vanished.contains(change.photo) || change.id <= scripting.replacedAfter[change.photo] ?? 0
   }
 
   /// The keys that are held were meant for photos that they would now miss. Work that is under way is still waited for.
   mutating func abandonKeys(saying reason: String, endsChain: Bool = true) {
     let keys: Int = typeahead.held.count { !$0.isStep }
     typeahead.held = endsChain ? [] : typeahead.held.prefix(while: \.isStep)
-    if typeahead.wait != .command && typeahead.wait != .operation { typeahead.wait = nil }
+    if ![.command, .operation, .recheck].contains(typeahead.wait) { typeahead.wait = nil }
     warn(reason + (keys > 0 ? "; dropped \(counted(keys, "key"))" : ""))
   }
 }

@@ -11,8 +11,9 @@ struct Scripting: Sendable {
   /// What a chain began on. A mark may move the focus or hide its photo, and the next step must not get another.
   var subject: (focus: PhotoID?, selection: [PhotoID]?)
   var isTakingStep: Bool = false
-  /// The selected photos that passed the filter when a table was reloaded, until it has been applied again.
-  var passedBeforeReload: [PhotoID] = []
+  var recheck: Recheck = Recheck()
+  /// For each photo whose path another file has taken, the last change of marks before that.
+  var replacedAfter: [PhotoID: ChangeID] = [:]
 }
 
 /// One action of a chain or an event.
@@ -97,6 +98,7 @@ extension PickerState {
         return abandonKeys(saying: "\(photos.list.name(of: first)) has gone, so the command was not run")
       }
     }
+    if step.binding.isReload { noteWhatPasses() }
     switch step.binding {
     case .reload(let command): effects.append(.command(.reload(command, chosen)))
     case .runSilently(let command) where !chosen.isEmpty: effects.append(.command(.run(command, chosen)))
@@ -107,10 +109,13 @@ extension PickerState {
     if !step.binding.isReload && !photos.list.arePlaceholders { settings.rule.presence.needsChecking = true }
   }
 
-  mutating func goOnWithCommand() {
-    guard case .files(let step) = typeahead.wait else { return }
-    typeahead.wait = nil
-    queue([step])
+  mutating func goOnWithCommand(unless objection: String?) {
+    if case .files(let step) = typeahead.wait {
+      typeahead.wait = nil
+      guard let objection else { return queue([step]) }
+      abandonKeys(saying: "Not run: " + objection)
+    }
+    beginRecheck()
   }
 
   /// What these photos print as.
@@ -125,11 +130,14 @@ extension PickerState {
     guard typeahead.wait == .command else { return }
     typeahead.wait = nil
     if let failure { abandonKeys(saying: failure) }
+    beginRecheck()
   }
 
   /// The screen may have shown them hours ago, and the command may be `rm`.
   private mutating func confirm(_ chosen: [PhotoID], for step: Step) {
-    guard !chosen.isEmpty else { return }
+    let present: [PhotoID] = chosen.filter(settings.rule.presence.holds)
+    guard !chosen.isEmpty, step.followsFocus || areExtrasIfSought(present, then: step.binding) else { return }
+    noteWhatPasses()
     typeahead.wait = .files(then: Step(binding: step.binding, followsFocus: step.followsFocus, confirmed: chosen))
     effects.append(.command(.confirm(chosen)))
   }

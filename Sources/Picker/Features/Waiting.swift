@@ -36,6 +36,8 @@ package struct Typeahead: Sendable {
     case files(then: Step)
     /// For a command, and then for a look at its files. Esc stops it, and the wait goes on until it has.
     case command
+    /// For the filter's answer, once the files have been read again.
+    case recheck
     /// For the first results of a search by meaning.
     case search
   }
@@ -63,6 +65,7 @@ extension PickerState {
     case .date: hasReadAll
     case .list(let step): step == nil ? hasReadAll : photos.isListComplete
     case .saving: isSavingOver
+    case .recheck: !scripting.recheck.isDue
     case .search: hasSearchResults
     case .suggestions: suggestions?.typed == draft && suggestions?.isFinal == true
     case .marks(let chosen, _): !chosen.reversed().contains { photos.marks(of: $0).rest.isPending }
@@ -95,14 +98,14 @@ extension PickerState {
     guard canResume else { return }
     switch typeahead.wait.take() {
     case .answer(.action(let action)): perform(action)
-    case .answer(let binding): carryOut(Step(binding: binding))
+    case .answer(let binding): queue([Step(binding: binding)])
     case .marks(let chosen, let action): openForm(action, for: chosen)
     case .stack(let photo): keep(photo)
     case .date(let period): jump(to: period)
     case .suggestions: passToSheet(.key(.tab))
     case .albums: passToSheet(.key(.enter))
     case .list(let step?), .saving(let step): queue([step])
-    case .operation, .command, .files, .search, .list(nil): break
+    case .operation, .command, .files, .recheck, .search, .list(nil): break
     case nil: if let input = typeahead.held.popFirst() { take(input) }
     }
   }

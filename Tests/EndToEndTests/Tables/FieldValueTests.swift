@@ -104,6 +104,21 @@ import Testing
     #expect(try stems(table, "!@d:2024") == "bc")
   }
 
+  @Test func datesWithAMonthsNameAndWideDigitsAreRead() throws {
+    let table = "path,d,n\na.jpg,\"June 1, 2024\",１２.５\nb.jpg,31-Dec-2023,9\nc.jpg,2024-02-30,３\n"
+    #expect(try stems(table, "@d:2024") == "a" && stems(table, "@d<2024") == "b" && stems(table, "@n>5") == "ab")
+  }
+
+  @Test func aTemplateMakesUpNoDateOrNumber() throws {
+    let ending = try list("path,d,n\na.jpg,6/1/2024,9007199254740993\n", "--format", "{@d:%Y} {@n:.0}")
+    #expect(ending.lines == ["? 9007199254740993"] && ending.errors.contains("no date"))
+  }
+
+  @Test func aClassIsNoListAndKeepsItsLetters() throws {
+    let ending = try list("path,l\na.jpg,['cat']\nb.jpg,1E3\n", "--mark", "class=@l", "--format", "{stem}{class}")
+    #expect(ending.lines == ["a", "b1E3"])
+  }
+
   @Test func aQuotedWordForMissingIsNotKnown() throws {
     #expect(try stems("path,y,p\na.jpg,1,\"NA\"\nb.jpg,1,2\n", "@y!=@p") == "b")
   }
