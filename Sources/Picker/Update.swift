@@ -77,8 +77,9 @@ extension PickerState {
     notice = nil
     hasJustSaved = false
     aim = .user
-    scripting.subject = (nil, nil)
+    scripting.subject = ChainSubject()
     let binding: Keymap.Binding = settings.keymap[key] ?? .ignore
+    if key != lastKey { scripting.warnedOf = nil }
     if key != exchange(&lastKey, with: key) && binding != refusedAction.map(Keymap.Binding.action) {
       refusedAction = nil
     }

@@ -57,7 +57,9 @@ extension Painter {
     case .operation: return queue.isEmpty ? "" : "Working" + queue
     case .albums: return "Waiting for the names of the albums" + queue
     case .files: return "Checking the files" + queue
-    case .command: return "Running the command" + queue
+    case .command:
+      return state.typeahead.isStoppingCommand
+        ? "Stopping the command; another Esc kills it" : "Running the command" + queue
     case .search: return "Searching" + (queue.isEmpty ? "…" : (progress.map { ": \($0.percent)%" } ?? "") + queue)
     case .recheck: return "Reading the photos again" + queue
     case .saving: return "Saving before the command" + queue

@@ -118,6 +118,83 @@ import Testing
     #expect(try sandbox.text("log") == "s/b2.jpg\n")
   }
 
+  @Test func aCommandGetsEveryCopyOnlyWhenAskedTwice() throws {
+    try sandbox.shell("cp s/a.jpg s/a2.jpg")
+    let terminal = try sandbox.open("s", "--duplicates", "exact", "--bind", log + "+accept")
+    terminal.type("ad")
+    try terminal.expect("Every copy of a.jpg is selected: d again")
+    #expect(!sandbox.exists("log"))
+    #expect(try terminal.finish("d").lines.count == 2 && sandbox.text("log") == "s/a.jpg s/a2.jpg\n")
+  }
+
+  @Test(arguments: ["rm s/a.jpg", "mv five s/a2.xmp"])
+  func keysTypedAheadAreDroppedWhenACopyStopsBeingAnExtra(command: String) throws {
+    try sandbox.write("five", xmp("xmp:Rating='5'"))
+    try sandbox.shell("cp s/a.jpg s/a2.jpg; cp s/b.jpg s/b2.jpg")
+    let terminal = try sandbox.open("s", "--filter", "is:extra", "--bind", log + ",r:run-silent(sleep 0.3; \(command))")
+    try terminal.expect("1/2 ")
+    terminal.type(" rd")
+    try terminal.expect("Deselected", "dropped 1 key")
+    try terminal.finish("Q")
+    #expect(!sandbox.exists("log"))
+  }
+
+  @Test func theFocusGoesThroughTheExtrasInTurn() throws {
+    try sandbox.shell("for n in a b c; do for i in 2 3 4; do cp s/$n.jpg s/$n$i.jpg; done; done")
+    let terminal = try sandbox.open("s", "--filter", "is:extra", "--bind", log + #"+run-silent(rm "$@")"#)
+    let shown = try sandbox.list("is:extra", "s").lines
+    try terminal.expect("1/9 ")
+    try terminal.finish("dddddQ")
+    #expect(try sandbox.text("log") == shown.prefix(5).map { $0 + "\n" }.joined())
+  }
+
+  @Test func aChainKeepsItsPhotoThroughAReload() throws {
+    let chains =
+      #"r:reload(ls s/[bc].jpg)+run-silent(echo "$@" >> log),m:run-silent(rm "$@")+reload(ls s/*.jpg)+reject"#
+    let terminal = try sandbox.open("s", "--bind", chains)
+    terminal.type("rm")
+    try terminal.expect("b.jpg has gone")
+    try terminal.finish("Q")
+    #expect(try sandbox.text("log") == "s/a.jpg\n" && sandbox.list("is:rejected", "s").lines.isEmpty)
+  }
+
+  @Test(arguments: ["r", "ar"]) func aChainEndsIfItsPhotoNoLongerPassesAfterAReload(keys: String) throws {
+    for name in ["a", "b"] { try sandbox.write("s/\(name).xmp", xmp("xmp:Rating='-1'")) }
+    let chain = #"r:reload(ls s/*.jpg)+run-silent(echo "$@" >> log)"#
+    let terminal = try sandbox.open("s", "--filter", "is:rejected", "--bind", chain)
+    try terminal.expect("1/2 ")
+    try sandbox.write("s/a.xmp", xmp("xmp:Rating='5'"))
+    terminal.type(keys)
+    try terminal.expect("a.jpg no longer passes the filter, so")
+    #expect(!sandbox.exists("log"))
+  }
+
+  @Test(arguments: [#"run-silent(rm "$@")+right"#, "tag(x)+right", "toggle+right"])
+  func aChainThatMovesOnSkipsNoPhoto(chain: String) throws {
+    let terminal = try sandbox.open("s", "--bind", "d:\(chain),enter:accept-focused")
+    #expect(try terminal.finish("d<Enter>").lines == ["s/b.jpg"])
+  }
+
+  @Test(arguments: ["", "+accept"]) func theFirstCommandDoesNotGetAFileThatHasGone(rest: String) throws {
+    let terminal = try sandbox.open("s", "--bind", log + rest)
+    terminal.type("3a")
+    try terminal.expect("3 selected", "saved")
+    try sandbox.shell("rm s/a.jpg")
+    terminal.type("d")
+    try terminal.expect("a.jpg has gone", "2 selected")
+    #expect(try terminal.finish("<Enter>").lines == ["s/b.jpg", "s/c.jpg"] && !sandbox.exists("log"))
+  }
+
+  @Test func aCommandThatDoesNotStopIsKilledByASecondEscape() throws {
+    let terminal = try sandbox.open("s", "--bind", "d:run-silent(trap '' TERM; touch ready; sleep 300)")
+    terminal.type("d5")
+    try terminal.wait("the command") { sandbox.exists("ready") }
+    terminal.type("<Esc>")
+    try terminal.expect("Stopping the command", "kills it")
+    terminal.type("<Esc>")
+    try terminal.expect("Stopped the command; dropped 1 key")
+  }
+
   @Test func keysTypedAheadActOnTheCopiesThatAreLeft() throws {
     try sandbox.shell("cp s/a.jpg s/a2.jpg; cp s/b.jpg s/b2.jpg; cp s/c.jpg s/c2.jpg")
     let terminal = try sandbox.open("s", "--duplicates", "exact", "--bind", #"d:run-silent(rm "$@")"#)

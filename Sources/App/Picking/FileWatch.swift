@@ -23,6 +23,14 @@ struct FileWatch {
     missingAtFirst = missingAtFirst ?? Set((0..<table.count).lazy.filter(table.isMissing))
   }
 
+  /// Those of the photos that a command is about to get whose files were there in `shown`, and are not now.
+  mutating func gone(among photos: [PhotoID], since shown: PhotoTable) -> [PhotoID] {
+    let table: PhotoTable = collection.table
+    let gone: [PhotoID] = photos.filter { shown.version(of: $0) != nil && table.isMissing($0) }
+    missingAtFirst = missingAtFirst ?? Set((0..<table.count).lazy.filter(table.isMissing)).subtracting(gone)
+    return gone
+  }
+
   /// Those of its photos that it has replaced. An editor writes into the file or writes a new one, so only an older
   /// file has been moved there.
   mutating func endCommand() -> [PhotoID] {

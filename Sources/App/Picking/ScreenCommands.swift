@@ -25,6 +25,8 @@ final class ScreenCommands {
   private var endings: Mailbox<(isFollower: Bool, ending: SilentRun.Ending)>?
   /// Of the command that keys are waiting for.
   private var stage: Stage?
+  /// Looks at files that Esc has given up on. Their answers come first, and say nothing of a later command's files.
+  private var abandonedChecks: Int = 0
   /// The command for the `focus` event that is running, and those that are next.
   private var follower: SilentRun?
   private var followers: ArraySlice<ShellCommand> = []
@@ -46,6 +48,7 @@ final class ScreenCommands {
     switch request {
     case .confirm(let photos):
       let check = FinalCheck(picked: photos.filter(state.rule.presence.holds), shown: state, collection: collection)
+      if case .confirming = stage { abandonedChecks += 1 }
       stage = .confirming(check)
       collection.library.send(.reread(Set(check.concerned + check.picked).sorted()))
     case .run(let text, let photos), .reload(let text, let photos):
@@ -97,8 +100,14 @@ final class ScreenCommands {
 
   func take(_ event: LibraryEvent, in state: PickerState) -> [News] {
     switch (event, stage) {
+    case (.reread, .confirming) where abandonedChecks > 0: abandonedChecks -= 1
     case (.reread, .confirming(let check)):
       stage = nil
+      let gone: [PhotoID] = watch.gone(among: check.picked, since: check.shown.photos)
+      if let first = gone.first {
+        let objection: String = "\(state.photos.list.name(of: first)) has gone"
+        return [.event(.filesChecked(gone: gone, back: [])), .event(.filesConfirmed(objection: objection))]
+      }
       do { _ = try check.judge() } catch { return [.event(.filesConfirmed(objection: error.message ?? ""))] }
       return [.event(.filesConfirmed(objection: nil))]
     case (.reread, .checking(let failure)): return end(failure)
@@ -107,8 +116,9 @@ final class ScreenCommands {
     case (.rows(let rows, _), _):
       let (gone, back) = watch.goneAndBack(among: rows.map(\.photo), in: state)
       return gone.isEmpty && back.isEmpty ? [] : [.event(.filesChecked(gone: gone, back: back))]
-    default: return []
+    default: break
     }
+    return []
   }
 
   /// A command for the focus gets a moment to end, or it might undo what the user's script does next.

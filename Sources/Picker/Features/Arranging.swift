@@ -191,7 +191,10 @@ extension PickerState {
     let saved: [PhotoID] = copies.photos(noLongerExtraSince: former).filter(selection.contains)
     guard let first = saved.first else { return }
     selection.change(removing: saved)
-    say("\(photos.list.name(of: first)) is now a copy to keep, and is no longer selected")
+    let news: String = "Deselected \(photos.list.name(of: first)), now a copy to keep"
+    // Keys that were typed ahead can count on the user's own mark, but not on what is found in the files.
+    let followsFiles: Bool = typeahead.wait == .command || scripting.recheck.isDue
+    if followsFiles && !typeahead.held.isEmpty { abandonKeys(saying: news) } else { say(news) }
   }
 
   mutating func sayOrder() {

@@ -49,9 +49,9 @@ extension PickerState {
 
   /// The keys that are held were meant for photos that they would now miss. Work that is under way is still waited for.
   mutating func abandonKeys(saying reason: String, endsChain: Bool = true) {
-    let keys: Int = typeahead.held.count { !$0.isStep }
-    typeahead.held = endsChain ? [] : typeahead.held.prefix(while: \.isStep)
-    if ![.command, .operation, .recheck].contains(typeahead.wait) { typeahead.wait = nil }
-    warn(reason + (keys > 0 ? "; dropped \(counted(keys, "key"))" : ""))
+    warn(reason + typeahead.lossNote)
+    let dropsStep: Bool = ![nil, .command, .operation, .recheck].contains(typeahead.wait)
+    if dropsStep { typeahead.wait = nil }
+    typeahead.held = endsChain || dropsStep ? [] : typeahead.held.prefix(while: \.isStep)
   }
 }

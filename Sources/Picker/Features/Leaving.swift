@@ -8,7 +8,7 @@ extension PickerState {
     let again: String = key ?? (keymap.keys(for: action).first ?? lastKey)?.name ?? ""
     let way: String = hasClasses ? "\(keymap.name(of: .selectAll)) selects all" : "\(keymap.name(of: .toggle)) selects"
     let hint = "Nothing is selected: \(way), \(again) again leaves"
-    let lastCopy: String? = lastCopies?.firstWhollyAmong(chosen).map {
+    let lastCopy: String? = (scripting.warnedOf == chosen ? nil : lastCopies?.firstWhollyAmong(chosen)).map {
       "Every copy of \(photos.list.name(of: $0)) is selected"
         + (rule.query.seeksExtras
           ? "" : ": \(again) again \(settings.operationKind == nil ? "prints them" : "goes on")")

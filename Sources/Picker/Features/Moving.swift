@@ -21,10 +21,11 @@ extension PickerState {
     moveFocus(direction)
   }
 
+  var hasOneLane: Bool { scroller.layout.laneCount == 1 && scroller.layout.justified == nil }
+
   mutating func moveFocus(_ direction: Direction) {
     let layout: ScrollLayout = scroller.layout
     let distance: Int = direction == .up || direction == .left ? -1 : 1
-    let hasOneLane: Bool = layout.laneCount == 1 && layout.justified == nil
     if comparison != nil || hasOneLane || direction == .left || direction == .right { return step(distance) }
     setFocus(layout.position(inLine: layout.line(of: focus) + distance, beside: focus))
   }

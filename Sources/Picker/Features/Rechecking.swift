@@ -8,6 +8,8 @@ struct Recheck: Sendable {
   var passed: [PhotoID] = []
   var query: Query = Query()
   var isDue: Bool = false
+  /// Where the focus was. A set of copies is hidden while it is compared again, and must not be passed over.
+  var place: (arrangement: Arrangement, focus: Int)?
 }
 
 extension PickerState {
@@ -17,12 +19,15 @@ extension PickerState {
     let earlier: [PhotoID] = scripting.recheck.isDue && scripting.recheck.query == query ? scripting.recheck.passed : []
     scripting.recheck.passed = dependsOnNames ? [] : earlier + selection.photos.filter(arrangement.passes)
     scripting.recheck.query = query
+    if !scripting.recheck.isDue { scripting.recheck.place = dependsOnOthers ? (arrangement, focus) : nil }
   }
+
+  private var dependsOnOthers: Bool { rule.soughtCopies != nil || rule.query.mentions(.best) }
 
   /// Among copies and frames one file's loss changes what the others are, so keys wait even if none is selected.
   mutating func beginRecheck() {
-    let dependsOnOthers: Bool = rule.soughtCopies != nil || rule.query.mentions(.best)
-    guard dependsOnOthers || scripting.recheck.passed.contains(where: selection.contains) else { return }
+    let isInChain: Bool = !scripting.subject.passedBeforeReload.isEmpty && !rule.wholeQuery.terms.isEmpty
+    guard dependsOnOthers || isInChain || scripting.recheck.passed.contains(where: selection.contains) else { return }
     scripting.recheck.isDue = true
     if typeahead.wait == nil { typeahead.wait = .recheck }
   }
@@ -30,6 +35,9 @@ extension PickerState {
   mutating func endRecheckIfDue() {
     guard scripting.recheck.isDue, isAnswerFinal else { return }
     let recheck: Recheck = exchange(&scripting.recheck, with: Recheck())
+    if let (earlier, position) = recheck.place, typeahead.wait == .recheck, comparison == nil {
+      setFocus(arrangement.position(following: position, in: earlier))
+    }
     let hidden = Set(recheck.query == rule.wholeQuery ? recheck.passed.filter { !arrangement.passes($0) } : [])
     guard case let count = selection.change(removing: Array(hidden)).count, count > 0 else { return }
     history.forgetSelecting(hidden)

@@ -44,6 +44,13 @@ package struct Typeahead: Sendable {
 
   package internal(set) var wait: Wait?
   var held: ArraySlice<TypedInput> = []
+  package internal(set) var isStoppingCommand: Bool = false
+
+  /// The end of a notice that says why the held keys will not act.
+  var lossNote: String {
+    let keys: Int = held.count { !$0.isStep }
+    return keys > 0 ? "; dropped \(counted(keys, "key"))" : ""
+  }
 
   /// What is held, as help would name it.
   package var heldNames: [String] {
@@ -79,12 +86,9 @@ extension PickerState {
   mutating func receive(_ input: TypedInput) {
     if typeahead.wait != nil, case .key(let key) = input {
       if key == .escape && typeahead.wait == .operation { return stopOperation() }
-      if key == .escape && typeahead.wait == .command {
-        typeahead.held = []
-        return effects.append(.command(.stop))
-      }
+      if key == .escape && typeahead.wait == .command { return stopCommand() }
       if key == .escape && typeahead.wait == .search { return stopWaitingForSearch() }
-      if key == .escape { return giveUp(saying: Notice("Gave up waiting")) }
+      if key == .escape { return giveUp(saying: Notice("Gave up waiting" + typeahead.lossNote)) }
       if worksEverywhere(key) { return press(key) }
     }
     if typeahead.wait != nil || !typeahead.held.isEmpty || needsNextArrangement(input) {
