@@ -1,5 +1,6 @@
 import CProducts
 import Host
+import Photos
 
 /// What does the matrix products.
 package enum Engine: String, Sendable {
@@ -10,6 +11,26 @@ package enum Engine: String, Sendable {
   package static var available: [Engine] {
     (picksel_has_kernel() ? [.kernel] : []) + (picksel_open_blas() ? [.openBLAS] : [])
   }
+
+  /// The two differ in a score's fourth digit, and on some processors timing cannot tell them apart. So that a search
+  /// gives the same answer each time, the first choice is kept in the cache.
+  package static func chosen(cache: Bytes?) throws(ModelError) -> Engine {
+    guard let cache, available.count > 1, (try? Folder.create(cache)) != nil else { return try fastest() }
+    return try Files.whileLocking(0, in: record(in: cache)) { () throws(ModelError) in
+      if let earlier = recorded(in: cache) { return earlier }
+      let engine: Engine = try fastest()
+      try? Files.replace(record(in: cache), with: Bytes(engine.rawValue), isDurable: false)
+      return engine
+    }
+  }
+
+  /// The earlier choice, if it works here.
+  package static func recorded(in cache: Bytes) -> Engine? {
+    let name: Bytes? = try? Files.read(record(in: cache), limit: 100)
+    return available.first { Bytes($0.rawValue) == name }
+  }
+
+  package static func record(in cache: Bytes) -> Bytes { cache.joined(with: Bytes("engine")) }
 
   /// Where there are two, each is timed on a product like the model's.
   package static func fastest() throws(ModelError) -> Engine {
@@ -31,7 +52,7 @@ package enum Engine: String, Sendable {
         return min(best, Clock.processorTime - start)
       }
     }
-    // A timing this short is noisy, and the two differ in a score's fourth digit, so only a clear lead counts.
+    // A timing this short is noisy, so only a clear lead counts.
     return times[1] < 0.8 * times[0] ? engines[1] : first
   }
 

@@ -1,6 +1,7 @@
 import Decoding
 import Host
 import Library
+import Meaning
 import PhotoCollection
 import Photos
 
@@ -50,6 +51,7 @@ func clearCache() throws(Failure) {
   do {
     let freed =
       try ThumbnailCache(folder: folder).clear() + IndexFile(folder: folder).remove() + VectorFile.removeAll(in: folder)
+    Files.remove(Engine.record(in: folder))
     report("freed \(String(Double(freed) / 1e6, places: 1)) MB")
   } catch {
     throw Failure("cannot clear \(folder.escaped): \(error)")

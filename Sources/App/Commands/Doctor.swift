@@ -28,7 +28,13 @@ private func describe(_ path: Bytes?) -> String {
 
 private func describeModel(_ options: Options) -> String {
   let engine: String
-  do { engine = "; it runs on \(try Engine.fastest().rawValue)" } catch { engine = "; \(error.reason)" }
+  do {
+    let earlier: Engine? = UserFolder.cache.path.flatMap(Engine.recorded)
+    let used: Engine = if let earlier { earlier } else { try Engine.fastest() }
+    engine = "; it runs on \(used.rawValue)"
+  } catch {
+    engine = "; \(error.reason)"
+  }
   guard options.modelFolder == nil, let stored = UserFolder.data.path.map(StoredModel.init) else {
     return describe(options.modelFolder) + engine
   }

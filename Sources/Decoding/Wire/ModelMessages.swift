@@ -5,17 +5,20 @@ package struct ModelAccess: Hashable, Sendable, WireValue {
   package let folder: Bytes
   /// Of the files that were checked.
   let stamp: UInt64
+  let cache: Bytes?
   /// A file in memory for the packed weights, which all workers share.
   package var sharedWeights: Bytes?
   /// Whether pictures must give way to all other work.
   package var yields: Bool = false
 
-  package init(folder: Bytes, stamp: UInt64) { (self.folder, self.stamp) = (folder, stamp) }
+  package init(folder: Bytes, stamp: UInt64, cache: Bytes?) {
+    (self.folder, self.stamp, self.cache) = (folder, stamp, cache)
+  }
 
-  package func write(to bytes: inout Bytes) { bytes.put(folder, stamp, sharedWeights, yields) }
+  package func write(to bytes: inout Bytes) { bytes.put(folder, stamp, cache, sharedWeights, yields) }
 
   package init(from reader: inout WireReader) throws(Malformed) {
-    (folder, stamp) = (try reader.next(), try reader.next())
+    (folder, stamp, cache) = (try reader.next(), try reader.next(), try reader.next())
     (sharedWeights, yields) = (try reader.next(), try reader.next())
   }
 }

@@ -52,7 +52,8 @@ final class Embedder {
   }
 
   private func model(_ access: ModelAccess) throws(ModelError) -> Model {
-    let model: Model = if let opened { opened } else { try Model.open(ModelFolder(access.folder), on: .fastest()) }
+    let model: Model =
+      if let opened { opened } else { try Model.open(ModelFolder(access.folder), on: .chosen(cache: access.cache)) }
     opened = model
     return model
   }

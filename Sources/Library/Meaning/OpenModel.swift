@@ -27,7 +27,7 @@ final class OpenModel: Sendable {
     } catch {
       throw StoreError("cannot start a thread: \(error)")
     }
-    var access = ModelAccess(folder: folder.path, stamp: folder.stamp)
+    var access = ModelAccess(folder: folder.path, stamp: folder.stamp, cache: options.cache?.folder)
     let index: IndexFile? = options.cache.map { IndexFile(folder: $0.folder) }
     for pin in pins where try Self.sum(of: folder.path(of: pin.name), index: index) != Self.number(pin.sum) {
       throw StoreError("\(folder.path(of: pin.name).text) is cut short or altered; picksel --get-model mends it")

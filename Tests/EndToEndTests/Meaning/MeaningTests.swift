@@ -86,6 +86,21 @@ import Testing
     #expect(try storedCount == 0)
   }
 
+  @Test(.enabled(if: Engine.available.count == 2)) func theEngineIsChosenOnce() throws {
+    let record = "~/.cache/picksel/engine"
+    let answers = try Engine.available.map { engine in
+      try sandbox.shell("rm -rf ~/.cache/picksel; mkdir -p ~/.cache/picksel; printf '\(engine.rawValue)' > \(record)")
+      #expect(try sandbox.picksel("--doctor").output.contains("runs on \(engine.rawValue)"))
+      return try scores(list("p", "--search", "car", "--json"))
+    }
+    #expect(answers[0] != answers[1])
+    try sandbox.picksel("--clear-cache")
+    #expect(try sandbox.shell("cat \(record) || true").output.isEmpty)
+    let anew = try scores(list("p", "--search", "car", "--json"))
+    let chosen = Engine(rawValue: try sandbox.shell("cat \(record) || true").output)
+    #expect(chosen.flatMap(Engine.available.firstIndex).map { answers[$0] } == anew)
+  }
+
   @Test func aTornOrDamagedIndexCostsOnlyThoseVectors() throws {
     let before = try list("p", "--search", "car", "--json")
     try sandbox.shell(

@@ -68,7 +68,8 @@ struct RealModelTests {
     let expected = vectors(try RealModel.reference(["pictures": paths], in: sandbox)["pictures"])
     var found: [[Float]] = []
     let worker = Worker(cache: nil) { if case .ended(.vector(let answer)) = $0 { found.append(answer.vector) } }
-    let access = ModelAccess(folder: Bytes(RealModel.folder), stamp: ModelFolder(Bytes(RealModel.folder)).stamp)
+    let access = ModelAccess(
+      folder: Bytes(RealModel.folder), stamp: ModelFolder(Bytes(RealModel.folder)).stamp, cache: nil)
     for path in paths { worker.perform(Job(.embed(access, turn: .upright), of: .file(Bytes(path)), isHeavy: true)) }
     try #require(found.count == paths.count && expected.count == paths.count)
     let cosines = zip(found, expected).map(cosine)
