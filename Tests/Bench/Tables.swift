@@ -49,6 +49,10 @@ func benchTables() throws {
     "peak memory of that --list", (Double(peak.trimmed) ?? .nan) / 1024 / mebibytes, 3, "times the table")
   let shown = try open("--table scores.csv --sort @score", until: "/1000000 ")
   Report.atMost("the same on the screen, workers included", shown.memory / mebibytes, 3, "times the table")
+  // An ID that is not its cell cannot share the row's bytes.
+  try sandbox.shell("mkdir data")
+  let rooted = try open("--table scores.csv --sort @score --root data", until: "/1000000 ")
+  Report.atMost("the same with --root", rooted.memory / mebibytes, 3, "times the table")
 }
 
 /// The 200 worst-scored of 20,000 images get a class each, from the table to the table.

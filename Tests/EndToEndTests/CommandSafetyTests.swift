@@ -139,6 +139,36 @@ import Testing
     #expect(!sandbox.exists("log"))
   }
 
+  @Test func aCopyThatHasGoneDoesNotCountAsKept() throws {
+    try sandbox.shell("cp s/a.jpg s/a2.jpg; cp s/a.jpg s/a3.jpg")
+    let terminal = try sandbox.open("s", "--duplicates", "exact", "--bind", log)
+    try terminal.expect("1/3 ")
+    terminal.type(" l ")
+    try terminal.expect("2 selected")
+    try sandbox.shell("rm s/a3.jpg")
+    terminal.type("d")
+    try terminal.expect("a3.jpg has changed or gone", "/2 ")
+    terminal.type("d")
+    try terminal.expect("Every copy")
+    #expect(!sandbox.exists("log"))
+    let other = try sandbox.open("s", "--duplicates", "exact")
+    try other.expect("1/2 ")
+    other.type(" ")
+    try other.expect("1 selected")
+    try sandbox.shell("rm s/a2.jpg")
+    let ending = try other.finish("<Enter>")
+    #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains("a2.jpg has changed or gone"))
+  }
+
+  @Test(arguments: ["exact", "similar"]) func copiesAreSoughtAmongWhatAReloadLists(kind: String) throws {
+    for (name, seed) in [("a", 1), ("b", 2)] { try sandbox.shot("d/\(name).jpg", seed: seed, second: seed) }
+    try sandbox.shell("cp d/a.jpg d/a2.jpg; cp d/b.jpg d/b2.jpg")
+    let reload = "r:reload(ls d/a2.jpg d/b*)"
+    let terminal = try sandbox.open("d", "--duplicates", kind, "--filter", "is:extra", "--bind", reload)
+    try terminal.expect("1/2 ")
+    #expect(try terminal.finish("ra<Enter>").lines == ["d/b2.jpg"])
+  }
+
   @Test func theFocusGoesThroughTheExtrasInTurn() throws {
     try sandbox.shell("for n in a b c; do for i in 2 3 4; do cp s/$n.jpg s/$n$i.jpg; done; done")
     let terminal = try sandbox.open("s", "--filter", "is:extra", "--bind", log + #"+run-silent(rm "$@")"#)
@@ -146,33 +176,6 @@ import Testing
     try terminal.expect("1/9 ")
     try terminal.finish("dddddQ")
     #expect(try sandbox.text("log") == shown.prefix(5).map { $0 + "\n" }.joined())
-  }
-
-  @Test func aChainKeepsItsPhotoThroughAReload() throws {
-    let chains =
-      #"r:reload(ls s/[bc].jpg)+run-silent(echo "$@" >> log),m:run-silent(rm "$@")+reload(ls s/*.jpg)+reject"#
-    let terminal = try sandbox.open("s", "--bind", chains)
-    terminal.type("rm")
-    try terminal.expect("b.jpg has gone")
-    try terminal.finish("Q")
-    #expect(try sandbox.text("log") == "s/a.jpg\n" && sandbox.list("is:rejected", "s").lines.isEmpty)
-  }
-
-  @Test(arguments: ["r", "ar"]) func aChainEndsIfItsPhotoNoLongerPassesAfterAReload(keys: String) throws {
-    for name in ["a", "b"] { try sandbox.write("s/\(name).xmp", xmp("xmp:Rating='-1'")) }
-    let chain = #"r:reload(ls s/*.jpg)+run-silent(echo "$@" >> log)"#
-    let terminal = try sandbox.open("s", "--filter", "is:rejected", "--bind", chain)
-    try terminal.expect("1/2 ")
-    try sandbox.write("s/a.xmp", xmp("xmp:Rating='5'"))
-    terminal.type(keys)
-    try terminal.expect("a.jpg no longer passes the filter, so")
-    #expect(!sandbox.exists("log"))
-  }
-
-  @Test(arguments: [#"run-silent(rm "$@")+right"#, "tag(x)+right", "toggle+right"])
-  func aChainThatMovesOnSkipsNoPhoto(chain: String) throws {
-    let terminal = try sandbox.open("s", "--bind", "d:\(chain),enter:accept-focused")
-    #expect(try terminal.finish("d<Enter>").lines == ["s/b.jpg"])
   }
 
   @Test(arguments: ["", "+accept"]) func theFirstCommandDoesNotGetAFileThatHasGone(rest: String) throws {

@@ -22,10 +22,26 @@ struct CopiesCheck {
       let members = copies.members(with: photo).filter {
         [photo, original].contains($0.photo) && checked.insert($0.photo).inserted
       }
-      for version in members.flatMap(\.versions)
-      where (try? FileStatus(of: version.path))?.version(at: version.path) != version {
-        throw Failure("\(version.path.escaped) has changed or gone since it was compared")
-      }
+      for member in members { if let failure = Self.change(to: member) { throw failure } }
     }
+    if shown.rule.soughtCopies != nil { try refuseSetsWithNoCopyLeft(in: copies, besides: chosen) }
+  }
+
+  /// Whoever chooses the original counts on another copy to stay.
+  private func refuseSetsWithNoCopyLeft(in copies: Copies, besides chosen: Set<PhotoID>) throws(Failure) {
+    var checked: Set<Int> = []
+    for photo in picked where copies.index(of: photo).map({ checked.insert($0).inserted }) == true {
+      let others: [CopySets.Member] = copies.members(with: photo).filter { !chosen.contains($0.photo) }
+      let changed: [(photo: PhotoID, failure: Failure)] = others.compactMap { member in
+        Self.change(to: member).map { (member.photo, $0) }
+      }
+      let lost: [PhotoID] = copies.members(with: photo).map(\.photo).filter(chosen.contains) + changed.map(\.photo)
+      if let first = changed.first, copies.firstWhollyAmong(lost) != nil { throw first.failure }
+    }
+  }
+
+  private static func change(to member: CopySets.Member) -> Failure? {
+    member.versions.first { (try? FileStatus(of: $0.path))?.version(at: $0.path) != $0 }
+      .map { Failure("\($0.path.escaped) has changed or gone since it was compared") }
   }
 }

@@ -12,7 +12,7 @@ struct FinalCheck {
   var concerned: [PhotoID] {
     let before = shown.photos
     let twins =
-      shown.rule.query.seeksExtras
+      shown.rule.soughtCopies != nil
       ? picked.flatMap { shown.arrangement.copies?.members(with: $0).map(\.photo) ?? [] } : []
     return Set(picked + frames + twins).filter { before.identity(of: $0) != nil || before.size(of: $0).known != nil }
       .sorted()

@@ -269,6 +269,8 @@ extension PhotoTable {
     let changed: Set<PhotoID> = absent.symmetricDifference(photos)
     for photo in changed { countClass(of: photo, by: -1) }
     absent = photos
+    // Copies are sought among the others.
+    if !changed.isEmpty { filesRevision += 1 }
     for photo in changed { countClass(of: photo, by: 1) }
   }
 

@@ -14,6 +14,8 @@ package struct Step: Equatable, Sendable {
 /// not get another.
 struct ChainSubject: Sendable {
   var focus: PhotoID?
+  /// Where that photo was.
+  var place: (arrangement: Arrangement, position: Int)?
   var selection: [PhotoID]?
   /// Those of them that passed the filter before a reload, which also brings in what other programs have changed.
   var passedBeforeReload: Set<PhotoID> = []
@@ -33,17 +35,19 @@ extension PickerState {
   mutating func take(_ step: Step) {
     let earlier: Notice? = notice.take()
     if step.binding.needsPhotos { aim = .user }
+    if scripting.subject.focus == nil { scripting.subject.place = (arrangement, focus) }
     let photo: PhotoID? = scripting.subject.focus ?? focusedPhoto
     scripting.subject.focus = photo
     scripting.subject.selection = scripting.subject.selection ?? selection.photos
     if step.binding.movesOn { scripting.subject.focus = nil }
     if step.binding.changesSelection { scripting.subject.selection = nil }
     scripting.isTakingStep = true
-    let hasAdvanced: Bool = photo != focusedPhoto && goesToNextPhoto(step.binding)
     if let objection = objection(to: step.binding) {
       warn(
         "\(objection), so \(step.binding.isRun ? "the command was not run" : step.binding.summary + " was not done")")
-    } else if !hasAdvanced {
+    } else if let photo, photo != focusedPhoto, step.binding.startsFromFocus {
+      carryOut(step, from: photo)
+    } else {
       carryOut(step)
     }
     scripting.isTakingStep = false
@@ -73,8 +77,53 @@ extension PickerState {
       .map { "\(photos.list.name(of: $0)) no longer passes the filter" }
   }
 
-  private func goesToNextPhoto(_ binding: Keymap.Binding) -> Bool {
-    binding == .action(.right) || (binding == .action(.down) && hasOneLane)
+  /// A mark or a command has taken the focus off the chain's photo, which is where this step must start.
+  private mutating func carryOut(_ step: Step, from photo: PhotoID) {
+    if step.binding == .action(.toggleAndAdvance) {
+      scripting.subject.focus = photo
+      return queue([Step(binding: .action(.toggle)), Step(binding: .action(.right))])
+    }
+    let distance: Int? = distance(of: step.binding)
+    if distance == 1 && isFocusPastSubject { return }
+    if returnFocus(to: photo) { return carryOut(step) }
+    guard step.binding.onlyMoves else {
+      let fate: String = settings.rule.presence.holds(photo) ? "is no longer shown" : "has gone"
+      return warn("\(photos.list.name(of: photo)) \(fate), so \(step.binding.summary) was not done")
+    }
+    if distance == -1 && !isFocusPastSubject { return }
+    let standIn: PhotoID? = focusedPhoto
+    carryOut(step)
+    // There was no photo to go to, and the rest of the chain must not get the one that took the focus.
+    if focusedPhoto == standIn { scripting.subject.focus = photo }
+  }
+
+  /// The focus falls back to an earlier photo only when none follows.
+  private var isFocusPastSubject: Bool {
+    guard comparison == nil, let (earlier, position) = scripting.subject.place else { return true }
+    return focusedPhoto.flatMap(earlier.position(standingFor:)) ?? .max > position
+  }
+
+  /// False if the photo is not shown.
+  private mutating func returnFocus(to photo: PhotoID) -> Bool {
+    if let comparison {
+      guard let pane = comparison.panes.firstIndex(of: photo) else { return false }
+      changeComparison { $0.active = pane }
+    } else {
+      guard let position = arrangement.position(standingFor: photo) else { return false }
+      setFocus(position)
+    }
+    return true
+  }
+
+  /// For a move to the next photo or the previous one.
+  private func distance(of binding: Keymap.Binding) -> Int? {
+    switch binding.action {
+    case .right: 1
+    case .left: -1
+    case .down where hasOneLane || comparison != nil, .pageDown where isInspecting: 1
+    case .up where hasOneLane || comparison != nil, .pageUp where isInspecting: -1
+    default: nil
+    }
   }
 }
 
@@ -93,6 +142,15 @@ extension Keymap.Binding {
     .selectNone, .invert, .undo, .redo,
   ]
 
+  private static let relativeMoves: Set<Action> = [
+    .up, .down, .left, .right, .pageUp, .pageDown, .previousGroup, .nextGroup,
+  ]
+  private static let otherActionsFromFocus: Set<Action> = [
+    .toggleAndAdvance, .extendUp, .extendDown, .extendLeft, .extendRight, .selectRange, .drop, .openStack,
+  ]
+
+  fileprivate var onlyMoves: Bool { action.map(Self.relativeMoves.contains) == true }
+  fileprivate var startsFromFocus: Bool { onlyMoves || action.map(Self.otherActionsFromFocus.contains) == true }
   fileprivate var movesOn: Bool { action.map(Self.moves.contains) == true }
   fileprivate var changesSelection: Bool { action.map(Self.selections.contains) == true }
 
@@ -107,7 +165,7 @@ extension Keymap.Binding {
     }
   }
 
-  private var action: Action? { if case .action(let action) = self { action } else { nil } }
+  fileprivate var action: Action? { if case .action(let action) = self { action } else { nil } }
 
   fileprivate var isRun: Bool { if case .run = self { true } else { isSilentCommand } }
 
