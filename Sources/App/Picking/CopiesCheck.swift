@@ -22,26 +22,34 @@ struct CopiesCheck {
       let members = copies.members(with: photo).filter {
         [photo, original].contains($0.photo) && checked.insert($0.photo).inserted
       }
-      for member in members { if let failure = Self.change(to: member) { throw failure } }
+      for member in members { try Self.refuseChange(to: member) }
     }
-    if shown.rule.soughtCopies != nil { try refuseSetsWithNoCopyLeft(in: copies, besides: chosen) }
+    if shown.rule.soughtCopies != nil { try refuseSetsWithNoCopyLeft(in: copies, chosen: chosen, unchanged: checked) }
   }
 
   /// Whoever chooses the original counts on another copy to stay.
-  private func refuseSetsWithNoCopyLeft(in copies: Copies, besides chosen: Set<PhotoID>) throws(Failure) {
-    var checked: Set<Int> = []
-    for photo in picked where copies.index(of: photo).map({ checked.insert($0).inserted }) == true {
-      let others: [CopySets.Member] = copies.members(with: photo).filter { !chosen.contains($0.photo) }
-      let changed: [(photo: PhotoID, failure: Failure)] = others.compactMap { member in
-        Self.change(to: member).map { (member.photo, $0) }
+  private func refuseSetsWithNoCopyLeft(in copies: Copies, chosen: Set<PhotoID>, unchanged: Set<PhotoID>)
+    throws(Failure)
+  {
+    var seenSets: Set<Int> = []
+    for photo in picked {
+      guard let index = copies.index(of: photo), seenSets.insert(index).inserted else { continue }
+      let members: [CopySets.Member] = copies.members(with: photo)
+      var lost: [PhotoID] = members.map(\.photo).filter(chosen.contains)
+      var firstChange: Failure?
+      for member in members where !chosen.contains(member.photo) && !unchanged.contains(member.photo) {
+        do { try Self.refuseChange(to: member) } catch {
+          lost.append(member.photo)
+          firstChange = firstChange ?? error
+        }
       }
-      let lost: [PhotoID] = copies.members(with: photo).map(\.photo).filter(chosen.contains) + changed.map(\.photo)
-      if let first = changed.first, copies.firstWhollyAmong(lost) != nil { throw first.failure }
+      if let firstChange, copies.firstWhollyAmong(lost) != nil { throw firstChange }
     }
   }
 
-  private static func change(to member: CopySets.Member) -> Failure? {
-    member.versions.first { (try? FileStatus(of: $0.path))?.version(at: $0.path) != $0 }
-      .map { Failure("\($0.path.escaped) has changed or gone since it was compared") }
+  private static func refuseChange(to member: CopySets.Member) throws(Failure) {
+    for version in member.versions where (try? FileStatus(of: version.path))?.version(at: version.path) != version {
+      throw Failure("\(version.path.escaped) has changed or gone since it was compared")
+    }
   }
 }

@@ -17,10 +17,8 @@ struct FileWatch {
   init(collection: OpenCollection) { self.collection = collection }
 
   mutating func startCommand(on photos: [PhotoID]) {
-    let table: PhotoTable = collection.table
     // Files are stamped by a clock that ticks only a few hundred times a second.
-    command = (Set(photos), table, Int((Clock.calendarTime - 0.01) * 1e9))
-    missingAtFirst = missingAtFirst ?? Set((0..<table.count).lazy.filter(table.isMissing))
+    command = (Set(photos), collection.table, Int((Clock.calendarTime - 0.01) * 1e9))
   }
 
   /// Those of the photos that a command is about to get whose files were there in `shown`, and are not now.
@@ -60,7 +58,7 @@ struct FileWatch {
     return replaced
   }
 
-  /// Nothing counts as gone until a command has run.
+  /// Nothing counts as gone until a command has been asked for.
   func goneAndBack(among photos: [PhotoID], in state: PickerState) -> (gone: [PhotoID], back: [PhotoID]) {
     guard let missingAtFirst else { return ([], []) }
     let vanished: Set<PhotoID> = state.settings.rule.presence.vanished

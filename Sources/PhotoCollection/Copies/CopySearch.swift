@@ -50,7 +50,7 @@ package struct CopySearch {
 
   /// The paths to one file are a set here too.
   private mutating func exactSets() -> [[PhotoID]]? {
-    let keyed: [KeyedPhoto] = (0..<table.count).filter { !table.absent.contains($0) }.compactMap { photo in
+    let keyed: [KeyedPhoto] = table.present.compactMap { photo in
       table.headers[photo].known?.fingerprint.map { KeyedPhoto(key: $0, photo: Int32(photo)) }
     }.sortedByKey()
     var suspects: [[PhotoID]] = []

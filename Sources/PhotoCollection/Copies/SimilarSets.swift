@@ -49,8 +49,7 @@ struct SimilarSets {
 
   init(of table: PhotoTable, exact: [[PhotoID]]) {
     let known = Set(exact.joined())
-    for photos in exact + (0..<table.count).filter({ !known.contains($0) && !table.absent.contains($0) }).map({ [$0] })
-    {
+    for photos in exact + table.present.filter({ !known.contains($0) }).map({ [$0] }) {
       let likeness: TableCell<Likeness> = table.likenesses[photos[0]]
       if let failure = likeness.failure, failure.kind == .unreadable { failures[photos[0]] = failure.reason }
       // Copies of the same data may differ in their metadata, and the one that has most is the one to go by.

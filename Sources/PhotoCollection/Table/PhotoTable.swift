@@ -265,6 +265,8 @@ extension PhotoTable {
     revision += 1
   }
 
+  var present: [PhotoID] { (0..<count).filter { !absent.contains($0) } }
+
   package mutating func setAbsent(_ photos: Set<PhotoID>) {
     let changed: Set<PhotoID> = absent.symmetricDifference(photos)
     for photo in changed { countClass(of: photo, by: -1) }

@@ -43,8 +43,7 @@ extension PickerState {
     if step.binding.changesSelection { scripting.subject.selection = nil }
     scripting.isTakingStep = true
     if let objection = objection(to: step.binding) {
-      warn(
-        "\(objection), so \(step.binding.isRun ? "the command was not run" : step.binding.summary + " was not done")")
+      refuse(step, because: objection)
     } else if let photo, photo != focusedPhoto, step.binding.startsFromFocus {
       carryOut(step, from: photo)
     } else {
@@ -63,6 +62,10 @@ extension PickerState {
       return
     }
     scripting.subject.passedBeforeReload = Set(actedOn.filter(arrangement.passes))
+  }
+
+  private mutating func refuse(_ step: Step, because reason: String) {
+    warn("\(reason), so \(step.binding.isRun ? "the command was not run" : step.binding.summary + " was not done")")
   }
 
   /// Why the step cannot have the chain's photos.
@@ -88,7 +91,7 @@ extension PickerState {
     if returnFocus(to: photo) { return carryOut(step) }
     guard step.binding.onlyMoves else {
       let fate: String = settings.rule.presence.holds(photo) ? "is no longer shown" : "has gone"
-      return warn("\(photos.list.name(of: photo)) \(fate), so \(step.binding.summary) was not done")
+      return refuse(step, because: "\(photos.list.name(of: photo)) \(fate)")
     }
     if distance == -1 && !isFocusPastSubject { return }
     let standIn: PhotoID? = focusedPhoto
@@ -120,8 +123,8 @@ extension PickerState {
     switch binding.action {
     case .right: 1
     case .left: -1
-    case .down where hasOneLane || comparison != nil, .pageDown where isInspecting: 1
-    case .up where hasOneLane || comparison != nil, .pageUp where isInspecting: -1
+    case .down where hasOneLane, .pageDown where isInspecting: 1
+    case .up where hasOneLane, .pageUp where isInspecting: -1
     default: nil
     }
   }
@@ -133,21 +136,18 @@ extension Keymap.Binding {
     .jump, .help, .folders, .nextSort, .reverse, .panoramas, .stack, .include, .albums, .redraw, .suspend,
   ]
 
-  private static let moves: Set<Action> = [
-    .up, .down, .left, .right, .first, .last, .pageUp, .pageDown, .previousGroup, .nextGroup, .toggleAndAdvance,
-    .extendUp, .extendDown, .extendLeft, .extendRight, .drop, .undo, .redo,
-  ]
-  private static let selections: Set<Action> = [
-    .toggle, .toggleAndAdvance, .extendUp, .extendDown, .extendLeft, .extendRight, .selectRange, .selectAll,
-    .selectNone, .invert, .undo, .redo,
-  ]
-
   private static let relativeMoves: Set<Action> = [
     .up, .down, .left, .right, .pageUp, .pageDown, .previousGroup, .nextGroup,
   ]
-  private static let otherActionsFromFocus: Set<Action> = [
-    .toggleAndAdvance, .extendUp, .extendDown, .extendLeft, .extendRight, .selectRange, .drop, .openStack,
+  private static let selectingMoves: Set<Action> = [
+    .toggleAndAdvance, .extendUp, .extendDown, .extendLeft, .extendRight,
   ]
+  private static let moves: Set<Action> = relativeMoves.union(selectingMoves).union([
+    .first, .last, .drop, .undo, .redo,
+  ])
+  private static let selections: Set<Action> =
+    selectingMoves.union([.toggle, .selectRange, .selectAll, .selectNone, .invert, .undo, .redo])
+  private static let otherActionsFromFocus: Set<Action> = selectingMoves.union([.selectRange, .drop, .openStack])
 
   fileprivate var onlyMoves: Bool { action.map(Self.relativeMoves.contains) == true }
   fileprivate var startsFromFocus: Bool { onlyMoves || action.map(Self.otherActionsFromFocus.contains) == true }

@@ -8,8 +8,8 @@ extension PickerState {
     let again: String = key ?? (keymap.keys(for: action).first ?? lastKey)?.name ?? ""
     let way: String = hasClasses ? "\(keymap.name(of: .selectAll)) selects all" : "\(keymap.name(of: .toggle)) selects"
     let hint = "Nothing is selected: \(way), \(again) again leaves"
-    let lastCopy: String? = (scripting.warnedOf == chosen ? nil : lastCopies?.firstWhollyAmong(chosen)).map {
-      "Every copy of \(photos.list.name(of: $0)) is selected"
+    let lastCopy: String? = (scripting.warnedOf == chosen ? nil : everyCopyWarning(among: chosen)).map {
+      $0
         + (rule.query.seeksExtras
           ? "" : ": \(again) again \(settings.operationKind == nil ? "prints them" : "goes on")")
     }
@@ -20,6 +20,10 @@ extension PickerState {
     }
     warn(objection)
     refusedAction = action
+  }
+
+  func everyCopyWarning(among chosen: [PhotoID]) -> String? {
+    lastCopies?.firstWhollyAmong(chosen).map { "Every copy of \(photos.list.name(of: $0)) is selected" }
   }
 
   /// If not, the action waits or is given up. What is an extra is known only when all have been compared.

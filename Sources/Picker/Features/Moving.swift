@@ -21,12 +21,13 @@ extension PickerState {
     moveFocus(direction)
   }
 
-  var hasOneLane: Bool { scroller.layout.laneCount == 1 && scroller.layout.justified == nil }
+  /// Whether up and down go to the previous and the next photo.
+  var hasOneLane: Bool { comparison != nil || (scroller.layout.laneCount == 1 && scroller.layout.justified == nil) }
 
   mutating func moveFocus(_ direction: Direction) {
     let layout: ScrollLayout = scroller.layout
     let distance: Int = direction == .up || direction == .left ? -1 : 1
-    if comparison != nil || hasOneLane || direction == .left || direction == .right { return step(distance) }
+    if hasOneLane || direction == .left || direction == .right { return step(distance) }
     setFocus(layout.position(inLine: layout.line(of: focus) + distance, beside: focus))
   }
 

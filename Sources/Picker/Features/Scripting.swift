@@ -109,11 +109,9 @@ extension PickerState {
     let present: [PhotoID] = chosen.filter(settings.rule.presence.holds)
     guard !chosen.isEmpty, step.followsFocus || areExtrasIfSought(present, then: step.binding) else { return }
     let mayTakeAll: Bool = step.followsFocus || rule.query.seeksExtras || scripting.warnedOf == chosen
-    if !mayTakeAll, let photo = lastCopies?.firstWhollyAmong(present) {
+    if !mayTakeAll, let warning = everyCopyWarning(among: present) {
       scripting.warnedOf = chosen
-      return abandonKeys(
-        saying:
-          "Every copy of \(photos.list.name(of: photo)) is selected: \(lastKey?.name ?? "") again runs the command")
+      return abandonKeys(saying: "\(warning): \(lastKey?.name ?? "") again runs the command")
     }
     noteWhatPasses()
     typeahead.wait = .files(then: Step(binding: step.binding, followsFocus: step.followsFocus, confirmed: chosen))
