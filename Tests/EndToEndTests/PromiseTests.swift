@@ -1,4 +1,5 @@
 import Foundation
+import Host
 import Photos
 import TestSupport
 import Testing
@@ -7,6 +8,7 @@ import Testing
 @Suite struct PromiseTests {
   let sandbox: Sandbox
   let fixtures = Sandbox.project + "/Tests/Fixtures/"
+  let isRecording = ProcessInfo.processInfo.environment["PICKSEL_RECORD_COMMANDS"] != nil
 
   init() throws { sandbox = try Sandbox() }
 
@@ -37,7 +39,7 @@ import Testing
       try terminal.settle()
       ending = try terminal.finish(parts[1])
     }
-    return ending.lines + ["status \(ending.status)"]
+    return ending.lines.map { $0.replacing(sandbox.root, with: "/user") } + ["status \(ending.status)"]
   }
 
   /// A JSON object may have gained fields.
@@ -48,22 +50,68 @@ import Testing
       == NSDictionary(dictionary: objects[0])
   }
 
-  /// To add a command, write its line, and run this with `PICKSEL_RECORD_COMMANDS=1` and version 1.0 as `PICKSEL_BINARY`.
-  @Test func theCommandsOfVersion1GiveWhatTheyGaveThen() throws {
-    try makePhotos()
-    let file = fixtures + "version-1/commands.txt"
-    let entries = try ("\n" + sandbox.text(file)).components(separatedBy: "\n$ ").dropFirst().map {
+  /// Runs each command of the transcript, and compares its answer with the recorded one.
+  ///
+  /// To add a command, write its line, and run the test with `PICKSEL_RECORD_COMMANDS=1` and the released program as
+  /// `PICKSEL_BINARY`.
+  func replay(_ transcript: String, recordedWith version: String) throws {
+    let entries = try ("\n" + sandbox.text(fixtures + transcript)).components(separatedBy: "\n$ ").dropFirst().map {
       $0.split(separator: "\n").map(String.init)
     }
     let answers = try entries.map { try answer(to: $0[0]) }
-    if ProcessInfo.processInfo.environment["PICKSEL_RECORD_COMMANDS"] != nil {
-      try #require(sandbox.picksel("--version").lines == ["picksel 1.0.0"])
-      try sandbox.write(file, zip(entries, answers).map { "$ \($0[0])\n\($1.joined(separator: "\n"))\n" }.joined())
-      return
+    if isRecording {
+      try #require(sandbox.picksel("--version").lines == ["picksel \(version)"])
+      let text = zip(entries, answers).map { "$ \($0[0])\n\($1.joined(separator: "\n"))\n" }.joined()
+      return try sandbox.write(fixtures + transcript, text)
     }
-    #expect(entries.count > 50)
+    #expect(entries.count > 10)
     for (entry, answer) in zip(entries, answers) {
-      #expect(entry.dropFirst().elementsEqual(answer, by: keeps), "\(entry)")
+      #expect(entry.dropFirst().elementsEqual(answer, by: keeps), "\(entry) gave \(answer)")
+    }
+  }
+
+  @Test(arguments: [("version-1", "1.0.0"), ("version-2", "1.1.0")])
+  func theCommandsOfAReleaseGiveWhatTheyGaveThen(folder: String, version: String) throws {
+    try makePhotos()
+    sandbox.environment["FIXTURES"] = fixtures + folder
+    try replay(folder + "/commands.txt", recordedWith: version)
+  }
+
+  /// The same work lays the files out, and then the catalog that version 1.1 wrote for it takes the new one's place.
+  @Test(.enabled(if: installed("sqlite3"))) func aCatalogThatVersion11FilledOpensWhole() throws {
+    let stored = fixtures + "version-2/lived-in.sqlite"
+    try makePhotos()
+    try replay("version-2/filling.txt", recordedWith: "1.1.0")
+    if isRecording {
+      try sandbox.write(stored, sandbox.read(sandbox.catalog))
+      try rebase(stored, from: sandbox.root, to: "/user")
+    }
+    try sandbox.write(sandbox.catalog, sandbox.read(stored))
+    try rebase(sandbox.catalog, from: "/user", to: sandbox.root)
+    for (table, path) in [("photos", "path"), ("sidecars", "base || '.xmp'"), ("operation_files", "target")] {
+      try pointAtTheseFiles(table, path: "CAST(\(path) AS TEXT)")
+    }
+    try replay("version-2/reading.txt", recordedWith: "1.1.0")
+  }
+
+  func rebase(_ catalog: String, from oldRoot: String, to newRoot: String) throws {
+    let columns = [
+      "photos.path", "sidecars.base", "albums.folder", "runs.folder", "runs.sources", "operations.folder",
+      "operation_files.source", "operation_files.target", "journal.former", "journal.value",
+    ]
+    let updates = columns.map { $0.split(separator: ".") }.map { names in
+      let replaced = "replace(\(names[1]), '\(oldRoot)', '\(newRoot)')"
+      return "UPDATE \(names[0]) SET \(names[1]) = CAST(\(replaced) AS \(names[0] == "journal" ? "TEXT" : "BLOB"));"
+    }
+    try sandbox.shell("sqlite3 '\(catalog)' \"\(updates.joined()) VACUUM\"")
+  }
+
+  /// Gives each row the inode and times of the file that is at its path now.
+  func pointAtTheseFiles(_ table: String, path column: String) throws {
+    for path in try sandbox.run(["sqlite3", sandbox.catalog, "SELECT \(column) FROM \(table)"]).lines {
+      guard let file = try? FileStatus(of: Bytes(path)) else { continue }
+      let values = "inode = \(file.stamp.inode), born = \(file.born), modified = \(file.stamp.modified)"
+      try sandbox.run(["sqlite3", sandbox.catalog, "UPDATE \(table) SET \(values) WHERE \(column) = '\(path)'"])
     }
   }
 
