@@ -14,14 +14,14 @@ TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
 .SILENT:
 MAKEFLAGS += --no-print-directory
-.PHONY: build run test test-terminals test-interop test-model test-package simulate lint format bench fuzz recording install uninstall dist clean
+.PHONY: build run test test-child test-file-systems test-terminals test-interop test-model test-package simulate lint format bench fuzz recording install uninstall dist clean
 
 build: $(BINARY)
 
 # Swift's build must not read the list that may be waiting on stdin.
 $(BINARY): $(SOURCES)
 	.ci/install build
-	swift build -c release --static-swift-stdlib --product picksel >&2 </dev/null
+	swift build -c release --static-swift-stdlib -debug-info-format none --product picksel >&2 </dev/null
 	touch $@
 
 run: build
@@ -31,6 +31,14 @@ run: build
 test:
 	.ci/install build codecs test
 	PICKSEL_TEST_ALL=1 swift test $(ARGS)
+
+test-child:
+	.ci/install build codecs test
+	PICKSEL_TEST_ALL=1 PICKSEL_LIBRARY=child swift test --filter $(or $(ARGS),EndToEndTests)
+
+test-file-systems: build
+	.ci/install mounts
+	.ci/try-file-systems $(BINARY)
 
 test-terminals:
 	.ci/install build codecs test terminals
@@ -50,7 +58,7 @@ test-package: dist
 	.ci/try-package
 
 simulate: build
-	PICKSEL_BINARY=$(abspath $(BINARY)) PICKSEL_STEPS=$(or $(ARGS),100000) swift test --filter 'SimulationTests|InterruptionTests'
+	PICKSEL_BINARY=$(abspath $(BINARY)) PICKSEL_STEPS=$(or $(ARGS),100000) swift test --filter 'SimulationTests|ChooseDisturbActTests|InterruptionTests'
 
 lint:
 	.ci/install build

@@ -2,7 +2,7 @@
 import Foundation
 import PackageDescription
 
-/// Links a library in, where Debian and Ubuntu keep an archive of it. libjpeg has another name and layout on each, and
+/// Links a library in, where Debian and Ubuntu keep an archive of it. libjpeg and utf8proc have other names on each, and
 /// conda's ncurses crashes when it is mixed with the system's.
 func linkedIn(_ name: String) -> LinkerSetting {
   let archives: [String] = ["x86_64", "aarch64"].map { "/usr/lib/\($0)-linux-gnu/lib\(name).a" }
@@ -23,6 +23,7 @@ let sources: [Target] = [
   .systemLibrary(name: "CExpat"),
   .systemLibrary(name: "CNcurses"),
   .systemLibrary(name: "CSQLite"),
+  .systemLibrary(name: "CUTF8Proc"),
   .systemLibrary(name: "CXXHash"),
   .target(
     name: "CCodecs", dependencies: ["CSystem"], cSettings: [.unsafeFlags(["-O2"])],
@@ -34,37 +35,73 @@ let sources: [Target] = [
   module("Input", imports: ["Geometry"]),
   module("Scrolling", imports: ["Geometry", "Host"]),
   module("Pixels", imports: ["Geometry", "Host"], isHot: true),
-  module("Photos", imports: ["Geometry", "Host"], isHot: true),
+  module("Photos", imports: ["CUTF8Proc", "Geometry", "Host"], isHot: true, links: [linkedIn("utf8proc")]),
   module("Tables", imports: ["Geometry", "Photos"], isHot: true),
   module("Meaning", imports: ["CProducts", "Geometry", "Host", "Photos", "Pixels", "Tables"], isHot: true),
   module("Codecs", imports: ["CCodecs", "Geometry", "Host", "Pixels"], isHot: true),
-  module("Metadata", imports: ["CExpat", "CSQLite", "Codecs", "Geometry", "Photos"], isHot: true),
-  module("PhotoCollection", imports: ["CSystem", "Geometry", "Host", "Metadata", "Photos", "Tables"], isHot: true),
+  module("Metadata", imports: ["CExpat", "Codecs", "Geometry", "Photos", "Tables"], isHot: true),
+  module("Wire", imports: ["Geometry", "Photos", "Pixels"], isHot: true),
+  module("Model", imports: ["CSystem", "Geometry", "Host", "Photos", "Tables", "Wire"], isHot: true),
+  module("Querying", imports: ["CSystem", "Geometry", "Host", "Model", "Photos", "Tables"], isHot: true),
+  module("Arranging", imports: ["Geometry", "Model", "Photos", "Querying", "Tables"], isHot: true),
+  module(
+    "LibraryAPI", imports: ["Arranging", "Geometry", "Host", "Model", "Photos", "Pixels", "Querying", "Tables", "Wire"]),
+  module("Checking", imports: ["Arranging", "Host", "LibraryAPI", "Model", "Photos", "Querying"]),
+  module("MarkRules", imports: ["Host", "Model", "Photos"]),
+  module("Storage", imports: ["CSQLite", "Host", "Photos"]),
+  module(
+    "Scanning",
+    imports: [
+      "Arranging", "CSystem", "Decoding", "Geometry", "Host", "LibraryAPI", "MarkRules", "Model", "Photos", "Storage",
+      "Tables",
+    ], isHot: true),
+  module(
+    "Catalog",
+    imports: [
+      "Checking", "Decoding", "Host", "LibraryAPI", "MarkRules", "Metadata", "Model", "Photos", "Scanning", "Storage",
+    ]),
+  module(
+    "Operations",
+    imports: [
+      "Catalog", "Checking", "Decoding", "Host", "LibraryAPI", "MarkRules", "Metadata", "Model", "Photos", "Scanning",
+      "Storage",
+    ]),
+  module(
+    "Searching",
+    imports: [
+      "Arranging", "Decoding", "Host", "LibraryAPI", "Meaning", "Model", "Photos", "Scanning", "Storage", "Wire",
+    ], isHot: true),
+  module(
+    "LibraryService",
+    imports: [
+      "Catalog", "Checking", "Codecs", "Decoding", "Host", "LibraryAPI", "Meaning", "Model", "Operations", "Photos",
+      "Scanning", "Searching", "Storage",
+    ]),
   module("Graphics", imports: ["CSystem", "Codecs", "Geometry", "Host", "Pixels"], isHot: true),
   module(
     "Decoding",
-    imports: ["CXXHash", "Codecs", "Geometry", "Host", "Meaning", "Metadata", "PhotoCollection", "Photos", "Pixels"],
+    imports: ["CXXHash", "Codecs", "Geometry", "Host", "Meaning", "Metadata", "Photos", "Pixels", "Wire"],
     isHot: true),
   module(
-    "Library",
-    imports: ["CSQLite", "CSystem", "Decoding", "Host", "Meaning", "Metadata", "PhotoCollection", "Photos", "Tables"],
-    isHot: true
-  ),
-  module("Picker", imports: ["Geometry", "Input", "PhotoCollection", "Photos", "Scrolling", "Tables"]),
+    "Picker",
+    imports: ["Arranging", "Geometry", "Input", "LibraryAPI", "Model", "Photos", "Querying", "Scrolling", "Tables"]),
   module(
     "Views",
-    imports: ["Geometry", "Graphics", "Host", "PhotoCollection", "Photos", "Picker", "Pixels", "Scrolling", "Tables"]),
+    imports: [
+      "Arranging", "Geometry", "Graphics", "Host", "Model", "Photos", "Picker", "Pixels", "Querying", "Scrolling",
+      "Tables",
+    ]),
   module(
     "Terminal", imports: ["CNcurses", "CSystem", "Geometry", "Graphics", "Host", "Input", "Pixels"], isHot: true,
     links: ["ncursesw", "tinfo"].map(linkedIn)),
   module(
     "App",
     imports: [
-      "Codecs", "Decoding", "Geometry", "Graphics", "Host", "Input", "Library", "Meaning", "PhotoCollection", "Photos",
-      "Picker",
-      "Pixels", "Scrolling", "Tables", "Terminal", "Views",
+      "Arranging", "Geometry", "Graphics", "Host", "Input", "LibraryAPI", "Model", "Photos", "Picker", "Pixels",
+      "Querying", "Scrolling", "Tables", "Terminal", "Views",
     ]),
-  .executableTarget(name: "picksel", dependencies: ["App", "Host"]),
+  .executableTarget(
+    name: "picksel", dependencies: ["App", "Decoding", "Host", "LibraryAPI", "LibraryService", "Photos"]),
 ]
 
 /// SwiftPM rebuilds a target only for changes in what it names, so the tests name everything.

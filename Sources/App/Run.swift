@@ -1,59 +1,68 @@
-import Decoding
 import Host
-import Library
-import PhotoCollection
+import LibraryAPI
 import Photos
-import Tables
+
+/// Starts the library, in this process or in another.
+package typealias ConnectToLibrary = (LibrarySettings) throws(SystemError) -> any LibraryConnection
 
 /// Runs the program, and returns its exit status.
-package func runPicksel() -> Int32 {
-  let arguments: [Bytes] = Environment.arguments
-  Environment.reserveStandardStreams()
-  Environment.forgetScreenSize()
-  Signals.ignoreFailedWrites()
-  if arguments.first == Bytes(Worker.flag) {
-    Worker.serve(cacheLimit: arguments.dropFirst().first.flatMap { Int($0.text) })
-    return 0
+package func runPicksel(_ arguments: [Bytes], connect: ConnectToLibrary) -> Int32 {
+  var client: LibraryClient?
+  var settings = LibrarySettings()
+  func library() throws(Failure) -> LibraryClient {
+    do {
+      let connected: LibraryClient = if let client { client } else { LibraryClient(try connect(settings)) }
+      client = connected
+      return connected
+    } catch {
+      throw Failure("cannot start the library: \(error)")
+    }
   }
+  var status: Int32 = 0
   do {
-    try run(Options.load(arguments: arguments))
-    return 0
+    let options: Options = try Options.load(arguments: arguments)
+    settings = options.librarySettings
+    try run(options, library: library)
   } catch {
     error.message.map(report)
-    return error.status
+    status = error.status
   }
+  // Otherwise an `--undo` that is meant for this command would reverse an earlier one.
+  if asksForChange(arguments, matchedNothing: status == 1), client?.hasUndoEntry != true, !settings.isReadOnly {
+    _ = try? library().ask(.noteIdleCommand)
+  }
+  return status
 }
 
-private func run(_ options: Options) throws(Failure) {
+/// It goes by the words alone, since a command that is refused for a mistake counts too.
+private func asksForChange(_ arguments: [Bytes], matchedNothing: Bool) -> Bool {
+  let names = Set(arguments.prefix { $0 != Bytes("--") }.map { Bytes($0.prefix { $0 != UInt8(ascii: "=") }).text })
+  return !names.isDisjoint(
+    with: ["--trash", "--copy-to", "--move-to", "--export", "--save-album", "--delete-album"]
+      + (matchedNothing ? ["--mark"] : []))
+    && names.isDisjoint(with: ["--dry-run", "--read-only", "--help", "-h", "--undo", "--skip-undo"])
+}
+
+private func run(_ options: Options, library: () throws(Failure) -> LibraryClient) throws(Failure) {
+  func opening() throws(Failure) -> Opening { try Opening(options, in: library()) }
+  func answer() throws(Failure) -> ListAnswer { try ListAnswer(opening(), options) }
   switch options.command {
-  case .pick: try pick(options)
-  case .list: try list(options)
-  case .index: try index(options)
-  case .writeSidecars: try writeSidecars(options)
-  case .history: try printHistory(options, restoringTo: nil)
-  case .restore(let time): try printHistory(options, restoringTo: time)
-  case .undo, .skipUndo: try undoOperation(options)
-  case .albums: try printAlbums(options)
-  case .deleteAlbum(let name):
-    do { try Catalog(for: options).deleteAlbum(name) } catch { throw Failure(error.reason) }
-  case .clearCache: try clearCache()
-  case .getModel: try getModel()
-  case .doctor: try doctor(options)
+  case .pick: try pick(from: opening(), options)
+  case .list: try list(answer(), options)
+  case .index: try index(options, in: library())
+  case .writeSidecars: try writeSidecars(of: answer())
+  case .history: try printHistory(of: answer(), options, restoringTo: nil)
+  case .restore(let time): try printHistory(of: answer(), options, restoringTo: time)
+  case .undo, .skipUndo: try undoOperation(in: opening().collection, options)
+  case .albums: try printAlbums(in: opening().collection, options)
+  case .deleteAlbum(let name): try opening().collection.ask(.album(.delete(name: name)))
+  case .clearCache: try clearCache(in: library())
+  case .getModel: try getModel(in: library())
+  case .doctor: try doctor(options, in: library())
   case .help: try emit(Help.text)
   case .version: try emit("picksel \(Options.version)\n")
   case .manual: try emit(ManualPage.text)
   case .completions(let shell): try emit(Completions.script(for: shell))
   case .widget(let shell): try emit(Widget.script(for: shell))
   }
-}
-
-private func printAlbums(_ options: Options) throws(Failure) {
-  let albums: [AlbumSummary]
-  do { albums = try Catalog(for: options).albums() } catch { throw Failure(error.reason) }
-  guard !albums.isEmpty else { throw .nothing(nil) }
-  let lines: [String] = albums.map {
-    options.printsJSON
-      ? JSON.object([("name", .string($0.name)), ("count", .integer($0.count))]).text : Bytes($0.name).escaped
-  }
-  try emit(lines.map { $0 + (options.printsNUL ? "\0" : "\n") }.joined())
 }

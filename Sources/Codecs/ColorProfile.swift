@@ -5,7 +5,7 @@ import Pixels
 package enum ColorProfile: Equatable, Sendable {
   case icc([UInt8])
   case adobeRGB
-  /// By the code points of ITU-T H.273, as HEIF, PNG and video give them.
+  /// A profile given by the code points of ITU-T H.273, as in HEIF, PNG and video.
   case coded(primaries: Int, transfer: Int)
 
   private static let sRGBPrimaries: [Double] = [0.64, 0.33, 0.3, 0.6, 0.15, 0.06]

@@ -3,7 +3,7 @@ import CCodecs
 /// One decoder of an optional library. The library may have been built, or installed, without it.
 package struct Decoder: Equatable, Sendable {
   let library: OptionalCodec
-  /// As the library knows it.
+  /// The name that the codec library knows the decoder by.
   let name: String
   let formats: String
   /// What to install, by Debian's and Ubuntu's names.
@@ -31,14 +31,14 @@ package struct Decoder: Equatable, Sendable {
     "h264": "H.264", "mpeg4": "MPEG-4", "mpeg2video": "MPEG-2", "prores": "ProRes",
   ]
 
-  /// By FFmpeg's name for the codec.
+  /// Returns the decoder for FFmpeg's name of a codec.
   static func video(_ codec: String) -> Decoder {
     Decoder(
       library: .ffmpeg, name: codec, formats: videoNames[codec] ?? codec.uppercased(),
       remedy: "a fuller FFmpeg, such as Debian's ffmpeg")
   }
 
-  /// Its library must have been loaded.
+  /// Whether the decoder is there. Its library must have been loaded.
   var isPresent: Bool {
     switch library {
     case .heif: picksel_heif_decodes(name)

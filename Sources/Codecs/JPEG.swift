@@ -31,20 +31,20 @@ package enum JPEG {
   }
 
   /// Whether a picture that this thread has decoded, since this was last asked, was cut short or corrupt.
-  package static func takeDamage() -> Bool { picksel_jpeg_met_damage() }
+  package static func hasMetDamage() -> Bool { picksel_jpeg_met_damage() }
 
   /// A progressive file looks whole without its later scans, or with damaged ones. This decodes them all.
   package static func hasAllScans(_ bytes: [UInt8]) -> Bool { picksel_jpeg_has_all_scans(bytes, bytes.count) }
 
   /// Full colour resolution keeps a thin red border red.
   package static func encode(_ bitmap: Bitmap, quality: Int, halvesColor: Bool = false) -> [UInt8] {
-    takeBytes {
+    adoptBytes {
       picksel_encode_jpeg(bitmap.pixels, Int32(bitmap.width), Int32(bitmap.height), Int32(quality), halvesColor, &$0)
     }
   }
 
   /// The preview that LibRaw finds in a RAW file, or nothing.
   package static func preview(inRaw path: String) -> [UInt8] {
-    OptionalCodec.raw.isInstalled ? takeBytes { picksel_raw_preview(path, &$0) } : []
+    OptionalCodec.raw.isInstalled ? adoptBytes { picksel_raw_preview(path, &$0) } : []
   }
 }

@@ -4,6 +4,6 @@ import Pixels
 package enum PNG {
   /// Alpha must be straight.
   package static func encode(_ bitmap: Bitmap) -> [UInt8] {
-    takeBytes { picksel_encode_png(bitmap.pixels, Int32(bitmap.width), Int32(bitmap.height), &$0) }
+    adoptBytes { picksel_encode_png(bitmap.pixels, Int32(bitmap.width), Int32(bitmap.height), &$0) }
   }
 }

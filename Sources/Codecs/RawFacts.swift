@@ -9,10 +9,10 @@ package struct RawFacts {
   package let model: String
   /// The camera's clock, as seconds since 1970.
   package let clock: Int?
-  /// By the numbers of their EXIF tags.
+  /// Exposure values by the numbers of their EXIF tags.
   package let exposure: [Int: Double]
 
-  /// By LibRaw's `flip`.
+  /// The orientation for each value of LibRaw's `flip`.
   private static let orientations: [Orientation] = [
     .upright, .mirrored, .flipped, .upsideDown, .transposed, .anticlockwise, .clockwise, .transverse,
   ]

@@ -38,6 +38,14 @@ package final class RowReader {
     try self.init(picksel_open_magick(bytes, bytes.count, Int32(clamping: alpha ?? -1)))
   }
 
+  /// Some programs write a wrong length into a BMP's header. Viewers pass over that, but ImageMagick refuses the file.
+  package convenience init(bmp bytes: consuming [UInt8]) throws(CodecError) {
+    try Decoder.magick.require()
+    let length: Int = bytes.count
+    for index in 2..<6 where index < length { bytes[index] = UInt8(truncatingIfNeeded: length >> (8 * (index - 2))) }
+    try self.init(picksel_open_magick(bytes, length, -1))
+  }
+
   package convenience init(tiff path: String) throws(CodecError) { try self.init(picksel_open_tiff(path)) }
 
   /// The rows come upright. `mended` stands in for a file that libheif refuses as it is.

@@ -31,7 +31,7 @@ package final class VideoReader {
 
   deinit { picksel_close_video(video) }
 
-  /// Its size before any turn, and its length in seconds. It may read far into the clip.
+  /// Returns the clip's size before any turn, and its length in seconds. It may read far into the clip.
   package func facts() throws(CodecError) -> (size: Size?, duration: Double?) {
     try requireDecoder()
     var width: Int32 = 0

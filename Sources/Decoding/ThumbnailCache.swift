@@ -1,6 +1,7 @@
 import Geometry
 import Host
 import Photos
+import Wire
 
 /// The thumbnails of one version of one file.
 package struct CacheEntry: WireValue {

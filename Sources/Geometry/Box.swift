@@ -80,7 +80,7 @@ package struct Box: Hashable, Sendable {
       x: left, y: top, width: max(0, min(maxX, other.maxX) - left), height: max(0, min(maxY, other.maxY) - top))
   }
 
-  /// The same rectangle in units of which `unit` make one.
+  /// Returns the same rectangle in units of which `unit` make one.
   package func scaled(by unit: Extent) -> Box {
     Box(x: x * unit.width, y: y * unit.height, width: width * unit.width, height: height * unit.height)
   }

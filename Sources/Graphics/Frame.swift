@@ -4,7 +4,7 @@ import Pixels
 /// Everything on the screen at one moment, as a value that every back end can draw.
 package struct Frame: Sendable {
   package var text: CellGrid
-  /// From back to front. Text lies over all of them.
+  /// The pictures from back to front. Text lies over all of them.
   package var pictures: [Picture] = []
   /// Pictures that are likely to be next, for a terminal that can hold them ready.
   package var upcoming: [Picture] = []

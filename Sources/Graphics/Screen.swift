@@ -6,7 +6,7 @@ protocol PixelBackEnd: AnyObject {
   /// Whether its pieces go before all rows but the urgent ones.
   var precedesText: Bool { get }
   /// Takes the pictures that it can draw, marking their cells in `grid`, and returns those left for block cells.
-  func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture]
+  func claimPictures(from frame: Frame, marking grid: inout CellGrid) -> [Picture]
   /// The next piece to send, or nil when the pictures are right.
   /// It marks in `shown` any text that it destroys.
   func nextPiece(shown: inout CellGrid) -> [UInt8]?
@@ -45,7 +45,7 @@ package final class Screen {
   /// passthrough is queued, so one follows each row.
   private static let emptyPassthrough: [UInt8] = Array("\u{1B}Ptmux;\u{1B}\\".utf8)
 
-  /// For a terminal that has just been cleared. With no writer, it writes ANSI itself.
+  /// The terminal must just have been cleared. With no writer, the screen writes ANSI itself.
   package init(size: Size, profile: DisplayProfile, writer: (any RowWriter)? = nil) {
     self.size = size
     self.profile = profile
@@ -68,7 +68,7 @@ package final class Screen {
     hasFrame = true
     var affordable: Frame = frame
     if savesBytes { affordable.upcoming = [] }
-    let left: [Picture] = backEnd?.take(from: affordable, marking: &grid) ?? frame.pictures
+    let left: [Picture] = backEnd?.claimPictures(from: affordable, marking: &grid) ?? frame.pictures
     compositor.draw(left, isMoving: frame.isMoving, into: &grid)
     wantedScroll = frame.scrolling
     let urgent: [Int] = frame.urgentRows.filter { (0..<size.height).contains($0) }

@@ -35,6 +35,33 @@ package struct ChildProcess {
     socket = Descriptor(ends[0])
   }
 
+  /// Starts this program again with the same standard streams, and returns a socket to it. The child gets the flag
+  /// and the number of its own end as its arguments.
+  package static func startSharingStreams(flag: String) throws(SystemError) -> Descriptor {
+    var ends: [Int32] = [0, 0]
+    try checked { socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) }
+    defer { close(ends[1]) }
+    _ = fcntl(ends[1], F_SETFD, 0)
+    let words: [UnsafeMutablePointer<CChar>?] =
+      ["picksel", flag, String(ends[1])].map { (word: String) in strdup(word) } + [nil]
+    defer { for word in words { free(word) } }
+    var child: pid_t = 0
+    let status: Int32 = posix_spawn(&child, thisProgram, nil, nil, words, environ)
+    guard status == 0 else { throw SystemError(status) }
+    return Descriptor(ends[0])
+  }
+
+  /// In a child that shares the parent's streams: ends it with the parent, and leaves the terminal's signals to that.
+  package static func followParent(socket: Descriptor) {
+    picksel_die_with_parent()
+    _ = fcntl(socket.number, F_SETFD, FD_CLOEXEC)
+    for number in [SIGINT, SIGQUIT, SIGHUP, SIGTERM] { signal(number, SIG_IGN) }
+    // Whoever reads the parent's output must not wait for this process to close it.
+    guard let nothing = try? Descriptor(opening: Array("/dev/null".utf8), flags: O_WRONLY) else { return }
+    for stream in [STDOUT_FILENO, STDERR_FILENO] { dup2(nothing.number, stream) }
+    nothing.close()
+  }
+
   /// Kills the child without waiting: one stuck on a dead mount may take minutes to go.
   package func kill() {
     Glibc.kill(identifier, SIGKILL)

@@ -36,6 +36,14 @@ package struct Descriptor: Hashable, Sendable {
   /// An empty file that lasts for as long as it is open.
   package static func inMemory() throws(SystemError) -> Descriptor { Descriptor(try checked(picksel_memory_file)) }
 
+  /// Returns a file in memory that holds these bytes and is ready to be read.
+  package static func inMemory(holding bytes: [UInt8]) throws(SystemError) -> Descriptor {
+    let file: Descriptor = try inMemory()
+    try file.write(bytes)
+    _ = file.rewind()
+    return file
+  }
+
   /// A name for this very file that our other processes can open.
   package var sharedPath: [UInt8] { Array("/proc/\(getpid())/fd/\(number)".utf8) }
 
@@ -111,7 +119,7 @@ package struct Descriptor: Hashable, Sendable {
     try unlessBlocked { bytes.withUnsafeBytes { Glibc.write(number, $0.baseAddress, $0.count) } } ?? 0
   }
 
-  /// One that does not block gives up when there has been no room for `patience` seconds.
+  /// A descriptor that does not block gives up when there has been no room for `patience` seconds.
   package func write(_ bytes: [UInt8], patience: Double? = nil) throws(SystemError) {
     var lastProgress: Double = Clock.now
     var rest: ArraySlice<UInt8> = bytes[...]

@@ -46,7 +46,7 @@ package struct FileStatus: Equatable, Sendable {
     }.get()
   }
 
-  /// Of a link itself.
+  /// Reads the status of a link itself.
   package init(ofEntry path: [UInt8]) throws(SystemError) {
     self = try path.withUnsafeBytes { path in
       Result { () throws(SystemError) in try FileStatus(ofEntry: path, in: nil) }
@@ -55,7 +55,8 @@ package struct FileStatus: Equatable, Sendable {
 
   init(of file: Descriptor) throws(SystemError) { try self.init(folder: file.number, path: nil, flags: 0) }
 
-  /// Of a link itself. A relative path starts from `folder` if there is one, which spares walking its path again.
+  /// Reads the status of a link itself. A relative path starts from `folder` if there is one, which spares walking its
+  /// path again.
   package init(ofEntry path: UnsafeRawBufferPointer, in folder: Descriptor?) throws(SystemError) {
     try self.init(folder: folder?.number ?? AT_FDCWD, path: path, flags: AT_SYMLINK_NOFOLLOW)
   }
@@ -73,7 +74,7 @@ package struct FileStatus: Equatable, Sendable {
 package struct FileStamp: Equatable, BitwiseCopyable, Sendable {
   package let inode: UInt64
   package let size: Int
-  /// Both in nanoseconds since 1970.
+  /// Both times are in nanoseconds since 1970.
   package let modified: Int
   package let changed: Int
 

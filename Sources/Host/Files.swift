@@ -90,15 +90,35 @@ package enum Files {
   @discardableResult
   package static func remove(_ path: [UInt8]) -> Bool { Glibc.remove(path.cString) == 0 }
 
-  /// Runs `body` while no other thread or process holds the lock of this number in the lock file. Where locks cannot
-  /// be had, it runs all the same.
+  /// Runs `body` while no other thread or process holds the file's `flock`, or its lock of this number. Where
+  /// locks cannot be had, it runs all the same.
   package static func whileLocking<Value, Failure>(
-    _ number: UInt32, in path: [UInt8], _ body: () throws(Failure) -> Value
+    _ path: [UInt8], part: UInt32? = nil, _ body: () throws(Failure) -> Value
   ) throws(Failure) -> Value {
     guard let file = try? Descriptor(opening: path, flags: O_RDWR | O_CREAT) else { return try body() }
     defer { file.close() }
-    _ = try? checked { picksel_lock_byte(file.number, Int64(number)) }
+    _ = try? checked { part.map { picksel_lock_byte(file.number, Int64($0)) } ?? flock(file.number, LOCK_EX) }
     return try body()
+  }
+
+  /// Takes the file's `flock`, asking `keepsWaiting` every few milliseconds while another holds it. Closing the
+  /// descriptor gives the lock up. It throws `cancelled` if the wait is given up.
+  package static func lock(_ path: [UInt8], keepsWaiting: () -> Bool) throws(SystemError) -> Descriptor {
+    let file = try Descriptor(opening: path, flags: O_RDWR | O_CREAT)
+    while flock(file.number, LOCK_EX | LOCK_NB) != 0 && (errno == EWOULDBLOCK || errno == EINTR) {
+      guard keepsWaiting() else {
+        file.close()
+        throw .cancelled
+      }
+      Clock.sleep(for: 0.02)
+    }
+    return file
+  }
+
+  /// One of the user's own paths as `--doctor` shows it.
+  package static func describe(_ path: [UInt8]?) -> String {
+    guard let path else { return "nowhere: HOME is not set" }
+    return String(decoding: path, as: UTF8.self) + ((try? FileStatus(of: path)) == nil ? " (none yet)" : "")
   }
 
   /// Sets the time of modification to now.

@@ -5,7 +5,7 @@ import Glibc
 package enum Heap {
   /// Keeps freed memory for reuse. Faulting in fresh pages for each picture can cost more than decoding it.
   package static func hoard(_ isOn: Bool) { picksel_hoard_memory(isOn ? 1 : 0) }
-  /// For a large table that is about to be filled, and then read all over. It spares page faults and TLB misses.
+  /// Spares page faults and TLB misses in a large table that is about to be filled, and then read all over.
   package static func useLargePages(for memory: UnsafeMutableRawBufferPointer) {
     let (start, page): (Int, Int) = (Int(bitPattern: memory.baseAddress), Int(getpagesize()))
     guard memory.count >= 1 << 21 else { return }

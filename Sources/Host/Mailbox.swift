@@ -26,7 +26,7 @@ package final class Mailbox<Message: Sendable>: Sendable {
   }
 
   /// The oldest messages. It never waits, and `descriptor` stays readable while any are left.
-  package func take(atMost limit: Int = .max) -> [Message] {
+  package func dequeue(atMost limit: Int = .max) -> [Message] {
     withUnsafeTemporaryAllocation(byteCount: 64, alignment: 1) { _ = try? descriptor.read(into: $0) }
     let (taken, hasMore) = messages.announce { messages in
       let taken = Array(messages.prefix(limit))

@@ -15,7 +15,7 @@ package enum Math {
   @inlinable package static func pow(_ x: Double, _ y: Double) -> Double { Glibc.pow(x, y) }
   @inlinable package static func pow(_ x: Float, _ y: Float) -> Float { Glibc.powf(x, y) }
 
-  /// As `printf` writes it. The format takes the precision, and then the number.
+  /// Formats a number as `printf` does. The format takes the precision, and then the number.
   package static func text(of number: Double, format: String, precision: Int) -> String {
     var text = [CChar](repeating: 0, count: 400)
     _ = withVaList([Int32(precision), number]) { vsnprintf(&text, text.count, format, $0) }

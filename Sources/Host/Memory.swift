@@ -16,6 +16,6 @@ package enum Memory {
     memchr(start, Int32(byte), count).map { UnsafeRawPointer($0) - start }
   }
 
-  /// For what a C library has allocated.
+  /// Frees what a C library has allocated.
   package static func free(_ pointer: UnsafeMutableRawPointer) { Glibc.free(pointer) }
 }

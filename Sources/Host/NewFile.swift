@@ -55,7 +55,7 @@ package final class NewFile {
   package func forgetCachedBytes() { posix_fadvise(file.number, 0, 0, POSIX_FADV_DONTNEED) }
 
   /// Fails if anything has that name.
-  package func takeName(_ name: [UInt8]) throws(SystemError) {
+  package func publish(as name: [UInt8]) throws(SystemError) {
     try Files.renameWithoutReplacing(path, to: name)
     path = name
     hasName = true
@@ -87,6 +87,15 @@ extension Files {
     let file = try Descriptor(openingAtOnce: path)
     defer { file.close() }
     try checked { fsync(file.number) }
+  }
+
+  /// Reads the first and the last bytes of a file, to see that it is really there.
+  package static func readEnds(of path: [UInt8]) throws(SystemError) {
+    let file = try Descriptor(openingAtOnce: path)
+    defer { file.close() }
+    let size: Int = try file.status().size
+    let count: Int = min(size, 4096)
+    for start in [0, size - count] where try file.read(at: start, count: count).count != count { throw .inputOutput }
   }
 
   package static func delete(_ path: [UInt8]) throws(SystemError) { try checked { unlink(path.cString) } }

@@ -24,7 +24,7 @@ package enum Program {
 }
 
 extension Descriptor {
-  /// Of a file that a program has written its complaints to.
+  /// The last line of a file that a program has written its complaints to.
   var lastLine: [UInt8] {
     let tail: [UInt8] = (try? read(at: max(0, status().size - 1024), count: 1024)) ?? []
     return Array(tail.split(separator: 0x0A).last ?? [])

@@ -2,7 +2,7 @@ import Glibc
 
 /// Shared-memory objects made for another process, which removes each as it reads it.
 package final class SharedMemory {
-  /// Those that may still exist.
+  /// The names of the objects that may still exist.
   private var names: [String] = []
   private let prefix: String = "/picksel-\(getpid())-\(UInt32.random(in: 0...UInt32.max))-"
   private var made: Int = 0

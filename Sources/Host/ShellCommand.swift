@@ -57,8 +57,8 @@ package final class SilentRun {
     package let status: Int32
     /// The last line that it wrote on stderr.
     package let complaint: [UInt8]
-    /// Its stdout from the start, if that was kept. Whoever takes it closes it.
-    package let output: Descriptor?
+    /// All that it wrote on stdout, if that was kept.
+    package let output: [UInt8]?
   }
 
   private let child: pid_t
@@ -67,7 +67,7 @@ package final class SilentRun {
   /// `POSIX_SPAWN_SETSID`, which Glibc hides.
   private static let newSession: Int32 = 0x80
 
-  /// Its output goes to files in memory, since a program that it leaves running would hold a pipe open.
+  /// The command's output goes to files in memory, since a program that it leaves running would hold a pipe open.
   package init(_ command: ShellCommand, keepsOutput: Bool, ended: @escaping @Sendable (Ending) -> Void)
     throws(SystemError)
   {
@@ -85,8 +85,9 @@ package final class SilentRun {
         let status: Int32 = (try? ShellCommand.status(of: child)) ?? 127
         let complaint: [UInt8] = errors.lastLine
         errors.close()
-        if let kept { lseek(kept.number, 0, SEEK_SET) }
-        ended(Ending(status: status, complaint: complaint, output: kept))
+        let output: [UInt8]? = try? kept.map { try $0.read(at: 0, count: $0.status().size) }
+        kept?.close()
+        ended(Ending(status: status, complaint: complaint, output: output))
       }
     } catch {
       errors.close()

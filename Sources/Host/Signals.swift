@@ -19,7 +19,7 @@ package struct Signals {
     }
   }
 
-  package func take() -> [Signal] {
+  package func dequeue() -> [Signal] {
     var numbers = [UInt8](repeating: 0, count: 64)
     let count: Int = numbers.withUnsafeMutableBytes { (try? descriptor.read(into: $0)) ?? 0 }
     return numbers.prefix(count).map { number in
@@ -50,7 +50,7 @@ package struct Signals {
     signal(SIGXFSZ, SIG_IGN)
   }
 
-  /// Those that the terminal's own keys send.
+  /// The signals that the terminal's own keys send.
   package static let keyboard: [Int32] = [SIGINT, SIGQUIT]
   package static let hangUp: Int32 = SIGHUP
   package static let brokenPipe: Int32 = SIGPIPE

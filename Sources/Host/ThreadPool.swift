@@ -70,7 +70,8 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws(SystemEr
   pthread_attr_init(&attributes)
   defer { pthread_attr_destroy(&attributes) }
   // Stacks count against a limit on data, and there may be dozens.
-  pthread_attr_setstacksize(&attributes, 512 << 10)
+  // An unoptimized build needs most of a megabyte to check an operation's photos. Pages that are not used cost nothing.
+  pthread_attr_setstacksize(&attributes, 2 << 20)
   pthread_attr_setdetachstate(&attributes, Int32(PTHREAD_CREATE_DETACHED))
   var thread = pthread_t()
   let status = pthread_create(

@@ -14,7 +14,7 @@ package enum Key: Hashable, Sendable {
 
   package static let space: Key = .character(" ")
 
-  /// As the help screen writes it.
+  /// The key's name as the help screen writes it.
   package var name: String {
     switch self {
     case .space: "Space"

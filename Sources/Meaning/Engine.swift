@@ -7,7 +7,7 @@ package enum Engine: String, Sendable {
   case kernel = "the AVX2 kernel"
   case openBLAS = "OpenBLAS"
 
-  /// Those that work here. Asking opens OpenBLAS.
+  /// The engines that work on this machine. Asking opens OpenBLAS.
   package static var available: [Engine] {
     (picksel_has_kernel() ? [.kernel] : []) + (picksel_open_blas() ? [.openBLAS] : [])
   }
@@ -16,7 +16,7 @@ package enum Engine: String, Sendable {
   /// gives the same answer each time, the first choice is kept in the cache.
   package static func chosen(cache: Bytes?) throws(ModelError) -> Engine {
     guard let cache, available.count > 1, (try? Folder.create(cache)) != nil else { return try fastest() }
-    return try Files.whileLocking(0, in: record(in: cache)) { () throws(ModelError) in
+    return try Files.whileLocking(record(in: cache)) { () throws(ModelError) in
       if let earlier = recorded(in: cache) { return earlier }
       let engine: Engine = try fastest()
       try? Files.replace(record(in: cache), with: Bytes(engine.rawValue), isDurable: false)
@@ -58,7 +58,7 @@ package enum Engine: String, Sendable {
 
   package static func packedSize(of weights: Matrix) -> Int { picksel_packed_size(weights.rows, weights.columns) }
 
-  /// For the kernel.
+  /// Lays the weights out as the kernel reads them.
   package static func pack(_ weights: Matrix, into packed: UnsafeMutableRawPointer) {
     withExtendedLifetime(weights) { picksel_pack_weights(weights.forC, packed) }
   }

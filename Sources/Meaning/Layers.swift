@@ -5,7 +5,10 @@ final class Linear {
   /// The weights as the kernel reads them, if they are kept so.
   var packed: UnsafeRawPointer?
 
-  init(weights: Matrix, bias: Matrix) { (self.weights, self.bias) = (weights, bias) }
+  init(weights: Matrix, bias: Matrix) {
+    self.weights = weights
+    self.bias = bias
+  }
 
   convenience init(_ name: String, in file: SafeTensors, inputs: Int?, outputs: Int?) throws(ModelError) {
     let weights: Matrix = try file.matrix(name + ".weight", rows: outputs, columns: inputs)
@@ -58,7 +61,7 @@ struct Perceptron {
 }
 
 struct Attention {
-  /// For the queries, the keys, the values and the output.
+  /// The projections of the queries, the keys, the values and the output.
   let projections: [Linear]
   let heads: Int
 

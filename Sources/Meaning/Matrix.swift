@@ -16,14 +16,18 @@ package struct Matrix {
   private let start: UnsafeMutablePointer<Float>
   private let owner: AnyObject?
 
-  /// Its numbers are not set.
+  /// Makes a matrix whose numbers are not set.
   package init(rows: Int, columns: Int) {
     let storage = Storage(count: rows * columns)
     self.init(at: storage.numbers, rows: rows, columns: columns, stride: columns, owner: storage)
   }
 
   init(at start: UnsafeMutablePointer<Float>, rows: Int, columns: Int, stride: Int, owner: AnyObject?) {
-    (self.start, self.rows, self.columns, self.stride, self.owner) = (start, rows, columns, stride, owner)
+    self.start = start
+    self.rows = rows
+    self.columns = columns
+    self.stride = stride
+    self.owner = owner
   }
 
   package subscript(row: Int) -> UnsafeMutablePointer<Float> { start + row * stride }
@@ -45,7 +49,7 @@ package struct Matrix {
     return result
   }
 
-  /// As the C functions take it. The matrix must outlive the call.
+  /// The matrix as the C functions take it. It must outlive the call.
   var forC: picksel_matrix { picksel_matrix(numbers: start, rows: rows, columns: columns, stride: stride) }
 }
 

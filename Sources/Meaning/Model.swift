@@ -14,7 +14,8 @@ package final class Model {
   package init(_ weights: SafeTensors, _ tokenizer: Tokenizer, _ settings: ModelSettings, on engine: Engine)
     throws(ModelError)
   {
-    (self.tokenizer, self.engine) = (tokenizer, engine)
+    self.tokenizer = tokenizer
+    self.engine = engine
     pictures = try PictureTower(in: weights, settings)
     texts = try TextTower(in: weights, settings, vectorLength: pictures.vectorLength)
     guard tokenizer.vocabularySize <= texts.vocabularySize else {
@@ -22,7 +23,7 @@ package final class Model {
     }
   }
 
-  /// Its errors name the file.
+  /// Opens the model. An error names the file at fault.
   package static func open(_ folder: ModelFolder, on engine: Engine) throws(ModelError) -> Model {
     func reading<Value>(_ name: String, _ read: (Bytes) throws -> Value) throws(ModelError) -> Value {
       do { return try read(folder.path(of: name)) } catch {
@@ -68,7 +69,7 @@ package final class Model {
     defer { shared.close() }
     let products: [Linear] = pictures.products
     let length: Int = products.reduce(0) { $0 + Engine.packedSize(of: $1.weights) }
-    Files.whileLocking(0, in: path) {
+    Files.whileLocking(path) {
       // One more byte says that all before it are written.
       guard let mapped = try? MappedFile(shared, length: length + 1), var next = mapped.bytes.baseAddress else {
         return

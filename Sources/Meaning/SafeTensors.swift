@@ -16,7 +16,8 @@ package struct SafeTensors {
 
   /// `owner` keeps the bytes alive.
   package init(_ bytes: UnsafeRawBufferPointer, owner: AnyObject?) throws(ModelError) {
-    (self.bytes, self.owner) = (bytes, owner)
+    self.bytes = bytes
+    self.owner = owner
     let foreign = ModelError("it is not a safetensors file")
     guard bytes.count > 8 else { throw ModelError(bytes.isEmpty ? "it is empty" : "it is cut short") }
     guard !bytes.starts(with: "version https://git-lfs".utf8) else {
@@ -38,7 +39,8 @@ package struct SafeTensors {
 
   func has(_ name: String) -> Bool { entries[name] != nil }
 
-  /// With rows of so many numbers, whatever its own dimensions are. Either count may be left to the file.
+  /// Returns the tensor in rows of so many numbers, whatever its own dimensions are. Either count may be left to the
+  /// file.
   func matrix(_ name: String, rows: Int? = nil, columns: Int? = nil) throws(ModelError) -> Matrix {
     guard let entry = entries[name] else { throw ModelError("it is not a SigLIP model: it has no \(name)") }
     guard entry.type == "F32" else {

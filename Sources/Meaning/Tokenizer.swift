@@ -2,7 +2,7 @@ import Photos
 
 /// Cuts a text into the pieces that the model knows, by a unigram SentencePiece model.
 package struct Tokenizer {
-  /// As `sentencepiece_model.proto` numbers them.
+  /// The kinds of piece, as `sentencepiece_model.proto` numbers them.
   private enum PieceKind: UInt64 {
     case normal = 1
     case unknown, control, userDefined, unused, byte
@@ -49,9 +49,10 @@ package struct Tokenizer {
     guard let unknownID = special.unknown, let ending = special.ending,
       let lowest = pieces.values.lazy.map(\.score).min()
     else { throw foreign }
-    (vocabularySize, self.ending, unknown, self.normalizer) = (
-      listed.count, ending, (unknownID, lowest - 10), normalizer
-    )
+    vocabularySize = listed.count
+    self.ending = ending
+    unknown = (unknownID, lowest - 10)
+    self.normalizer = normalizer
     longestPiece = min(64, pieces.keys.reduce(0) { max($0, $1.count) })
   }
 

@@ -1,4 +1,4 @@
-/// From a square picture to its vector.
+/// Turns a square picture into its vector.
 struct PictureTower {
   /// In pixels.
   let side: Int
@@ -66,7 +66,7 @@ struct PictureTower {
   }
 }
 
-/// From tokens to their vector.
+/// Turns tokens into their vector.
 struct TextTower {
   private let embeddings: Matrix
   private let positions: Matrix

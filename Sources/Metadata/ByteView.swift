@@ -50,7 +50,7 @@ package struct ByteView {
   package var count: Int { range.count }
   package var all: Bytes { backing.source.bytes(in: range) }
 
-  /// As much of the asked part as exists.
+  /// Returns as much of the asked part as exists.
   package func view(_ offset: Int, _ length: Int = .max) -> ByteView {
     let start: Int = offset < 0 ? count : min(offset, count)
     let end: Int = start + max(0, min(length, count - start))

@@ -26,7 +26,7 @@ package struct ExportedFacts {
     init(_ tag: Int, long: Int) { self.init(tag, type: 4, bigEndian(long, 4)) }
     init(_ tag: Int, text: String) { self.init(tag, type: 2, count: text.utf8.count + 1, Bytes(text) + [0]) }
 
-    /// As degrees, minutes and ten-thousandths of seconds.
+    /// Writes an angle as degrees, minutes and ten-thousandths of seconds.
     init(_ tag: Int, degrees: Double) {
       let units = Int((min(180, abs(degrees)) * 36_000_000).rounded())
       let fractions: [Int] = [units / 36_000_000, 1, units / 600_000 % 60, 1, units % 600_000, 10_000]
@@ -60,7 +60,7 @@ package struct ExportedFacts {
 
   private func zone(of time: CaptureTime) -> String { time.zone == .utc ? "+00:00" : time.zoneName ?? "" }
 
-  /// With the fields that the standard requires of every JPEG.
+  /// Returns EXIF data, with the fields that the standard requires of every JPEG.
   private func exif(for size: Size) -> Bytes {
     let (version, components, flashpix) = (Bytes("0232"), Bytes([1, 2, 3, 0]), Bytes("0100"))
     var own: [Entry] = [
@@ -101,7 +101,7 @@ package struct ExportedFacts {
 
   private static func length(ofDirectoryWith count: Int) -> Int { 6 + 12 * count }
 
-  /// With the values that do not fit in their entries after it.
+  /// Returns a directory, followed by the values that do not fit in their entries.
   private static func directory(_ entries: [Entry], at offset: Int) -> Bytes {
     var table: Bytes = bigEndian(entries.count, 2)
     var values: Bytes = []

@@ -17,32 +17,32 @@ package struct Header {
   package var profile: ColorProfile?
   /// Which of the bands after the colours is alpha, from 0. Nil if they are something else, such as infrared.
   package var alphaBand: Int? = 0
-  /// Of a HEIF, what its pictures need.
+  /// The decoder that a HEIF's pictures need.
   package var decoder: Decoder?
-  /// Of a HEIF, where the types of its references to several pictures lie, which older libheif refuses.
+  /// Where a HEIF has the types of its references to several pictures, which older libheif refuses.
   package var sharedReferences: [Int] = []
   /// Embedded JPEGs of the same picture, stored the same way up.
   package var previews: [ByteView] = []
   /// The original time by EXIF or its like. No weaker source may stand in, since it goes into the `shot`.
   package var shotTime: Timestamp?
-  /// Those that are not in `exif`. Nil entries count for nothing.
+  /// The times that are not in `exif`. Nil entries count for nothing.
   var otherTimes: [CaptureTime?] = []
   var name: Bytes = []
   /// What the decoder turns the picture by, unasked.
   package var builtInTurn: Orientation = .upright
-  /// Of a video, unless it is of a kind that we do not read.
+  /// A video's container, unless it is of a kind that we do not read.
   package var container: VideoContainer?
   /// In seconds.
   package var duration: Double?
   /// What a Live Photo and its video share.
   package var liveID: String?
-  /// Of a motion photo, its video.
+  /// A motion photo's video.
   package var motionVideo: ByteView?
   /// What a motion photo's XMP says of that: the length of the file's end that it fills, or 0 if that is not said.
   var motionLength: Int?
   /// What is wrong with the file, where the header shows it.
   package var problem: String?
-  /// Of a video, whether its tracks could be listed, and none of them has pictures.
+  /// Whether a video's tracks could be listed, and none of them has pictures.
   package var isSoundOnly: Bool = false
   package var camera: String?
   /// Degrees north and east.
@@ -50,9 +50,9 @@ package struct Header {
   /// The part of the whole sphere that a GPano photo covers, as fractions.
   package var sphere: Box?
   package var hasPanoramaTags: Bool = false
-  /// Less the tags, which `marks` adds.
+  /// The marks in the file, less the tags, which `marks` adds.
   package var embedded: Marks = Marks()
-  /// From XMP and IPTC. A word may come twice.
+  /// The keywords from XMP and IPTC. A word may come twice.
   package var keywords: [String] = []
   /// Whether its metadata calls it a screenshot.
   var saysScreenshot: Bool = false
@@ -61,9 +61,9 @@ package struct Header {
   package var exif: EXIFTags = EXIFTags()
   /// The compressed pixels, or at least their start.
   var payload: ByteView?
-  /// Of a HEIF, every tile.
+  /// Every tile of a HEIF.
   var tiles: [ByteView] = []
-  /// Of a HEIF, its EXIF and XMP.
+  /// A HEIF's EXIF and XMP.
   var metadataItems: [ByteView] = []
   var make: String?
   var exifSize: Size?

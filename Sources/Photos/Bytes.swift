@@ -19,7 +19,7 @@ extension UInt8 {
 extension [UInt8] {
   package init(_ text: String) { self.init(text.utf8) }
 
-  /// For showing only: invalid bytes become U+FFFD.
+  /// The bytes as text, for showing only: invalid ones become U+FFFD.
   package var text: String { String(decoding: self, as: UTF8.self) }
 
   /// What follows the last slash.
@@ -29,6 +29,12 @@ extension [UInt8] {
   /// In lower case, without the dot.
   package var fileExtension: String { extensionDot.map { self[($0 + 1)...].map(\.lowercased).text } ?? "" }
   package var withoutExtension: Bytes { Bytes(self[..<(extensionDot ?? count)]) }
+
+  /// Returns the path as it is reached from anywhere, given the folder that it was written in.
+  package func absolute(from folder: Bytes) -> Bytes {
+    first == .slash
+      ? self : folder.joined(with: starts(with: [.dot, .slash]) ? Bytes(dropFirst().drop { $0 == .slash }) : self)
+  }
 
   package func joined(with name: Bytes) -> Bytes { isEmpty || last == .slash ? self + name : self + [.slash] + name }
 

@@ -2,7 +2,7 @@
 package struct CalendarDay: Hashable, Comparable, Sendable {
   package let digits: Int32
 
-  /// Of a photo that has no date.
+  /// The day of a photo that has no date.
   package static var undated: CalendarDay { CalendarDay(digits: 0) }
 
   package init(digits: Int32) { self.digits = digits }
@@ -17,7 +17,7 @@ package struct CalendarDay: Hashable, Comparable, Sendable {
   package var wholeMonth: CalendarDay { CalendarDay(digits: digits / 100 * 100) }
   package var wholeYear: CalendarDay { CalendarDay(digits: digits / 10_000 * 10_000) }
 
-  /// With no time of day.
+  /// The day as a capture time with no time of day.
   package var time: CaptureTime? {
     let first: Int = (year * 100 + max(1, month)) * 100 + max(1, day)
     return Timestamp(digits: first * 1_000_000).map {

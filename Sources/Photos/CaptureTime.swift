@@ -7,7 +7,7 @@ package struct CaptureTime: Hashable, Sendable {
     case iptc, takeout, digitized, container, png, name
     case createDate = "create-date"
 
-    /// For the details panel.
+    /// The time as the details panel shows it.
     package var summary: String {
       switch self {
       case .sidecar: "sidecar"
@@ -43,7 +43,7 @@ package struct CaptureTime: Hashable, Sendable {
     case offset(Int16)
   }
 
-  /// With the earliest values in the parts that are not on record.
+  /// The time on the clock, with the earliest values in the parts that are not on record.
   package let clock: Timestamp
   package private(set) var microseconds: Int32
   package var zone: Zone
@@ -96,7 +96,7 @@ package struct CaptureTime: Hashable, Sendable {
     return clock.seconds - 60 * Int(minutes)
   }
 
-  /// The same moment by a clock that is so many seconds ahead.
+  /// Returns the same moment by a clock that is so many seconds ahead.
   package func shifted(by seconds: Int) -> CaptureTime {
     guard seconds != 0, precision == .second, let moved = clock.adding(seconds) else { return self }
     return CaptureTime(moved, from: source, microseconds: Int(microseconds), zone: zone)

@@ -1,7 +1,7 @@
 /// What a person says of a photo: its rating, label, title, note, tags and class. A nil field says nothing;
 /// an empty one says that there is none.
-package struct Marks: Hashable, Sendable {
-  package enum Field: String, CaseIterable, Sendable {
+package struct Marks: Hashable, Codable, Sendable {
+  package enum Field: String, CaseIterable, Codable, Sendable {
     case rating, label, title, note, tags
     case className = "class"
   }
@@ -68,7 +68,7 @@ package struct Marks: Hashable, Sendable {
     }
   }
 
-  /// These fields, with those of `other` where these say nothing.
+  /// Returns these fields, with those of `other` where these say nothing.
   package func over(_ other: Marks) -> Marks {
     Marks(
       rating: rating ?? other.rating, label: label ?? other.label, title: title ?? other.title,

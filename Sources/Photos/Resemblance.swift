@@ -2,6 +2,6 @@
 package enum Resemblance {
   /// The most that resizing and compressing explain.
   package static let farthestCopy: Int = 1000
-  /// Of two that cannot be copies, or are too plain to tell.
+  /// The value for two pictures that cannot be copies, or are too plain to tell.
   package static let unrelated: Int = 1_000_000
 }

@@ -1,8 +1,8 @@
 /// What an XMP sidecar says of a photo.
 package struct SidecarContent: Equatable, Sendable {
-  /// From the properties that all programs share.
+  /// The marks in the properties that all programs share.
   package var standard: Marks = Marks()
-  /// From a program's own reject flag or colour label. Such a program may leave the shared property stale.
+  /// The marks in a program's own reject flag or colour label. Such a program may leave the shared property stale.
   package var flags: Marks = Marks()
   /// The extension of the photo that it was written for, in lower case, if it says.
   package var photoExtension: String?
@@ -49,7 +49,7 @@ package struct SidecarContent: Equatable, Sendable {
     return decisions
   }
 
-  /// False if it says that it is another kind of file's, as a deleted RAW's does beside the JPEG.
+  /// Returns false if the sidecar says that it is another kind of file's, as a deleted RAW's does beside the JPEG.
   package func mayBelong(to photo: Bytes) -> Bool {
     guard let photoExtension, photoExtension != photo.fileExtension else { return true }
     let kind = FileKind(of: Bytes("a." + photoExtension))

@@ -1,5 +1,5 @@
 /// A photo's keywords, each once in any letter case. They keep their order, which agencies read as importance.
-package struct TagList: Hashable, Sendable {
+package struct TagList: Hashable, Codable, Sendable {
   package let words: [String]
 
   package static let empty: TagList = TagList([])
@@ -70,7 +70,7 @@ package struct TagList: Hashable, Sendable {
 }
 
 /// Tags to add and tags to remove. It leaves all others as they are, seen or not.
-package struct TagChange: Hashable, Sendable {
+package struct TagChange: Hashable, Codable, Sendable {
   package private(set) var added: TagList
   package private(set) var removed: TagList
 

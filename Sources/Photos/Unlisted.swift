@@ -1,15 +1,15 @@
 /// What a scan lists besides photos.
-package enum Inclusion: String, CaseIterable, Sendable {
+package enum Inclusion: String, CaseIterable, Codable, Sendable {
   case videos, graphics, all
 
   package func covers(_ kind: FileKind) -> Bool { self == .all || kind == (self == .videos ? .video : .graphic) }
 }
 
 /// How many files a scan has found, and has not made items of.
-package struct Unlisted: Equatable, Sendable {
+package struct Unlisted: Equatable, Codable, Sendable {
   package var videos: Int
   package var graphics: Int
-  /// These belong to photos that are listed, and are never items.
+  /// Live Photos' videos belong to photos that are listed, and are never items.
   package var liveVideos: Int
 
   package init(videos: Int = 0, graphics: Int = 0, liveVideos: Int = 0) {

@@ -17,16 +17,16 @@ extension String {
     self = String(repeating: "0", count: Swift.max(0, digits - text.count)) + text
   }
 
-  /// With exactly so many decimal places.
+  /// Writes a number with exactly so many decimal places.
   package init(_ number: Double, fixed places: Int) { self = Math.text(of: number, format: "%.*f", precision: places) }
 
-  /// With at most so many digits that tell, but with all of a whole part that is not huge.
+  /// Writes a number with at most so many significant digits, but with all of a whole part that is not huge.
   package init(_ number: Double, significant digits: Int) {
     let isLong: Bool = (Math.pow(10, Double(digits - 1))..<1e9).contains(abs(number))
     self = Math.text(of: number, format: isLong ? "%.*f" : "%.*g", precision: isLong ? 0 : digits)
   }
 
-  /// With at most so many decimal places, and no trailing zeros.
+  /// Writes a number with at most so many decimal places, and no trailing zeros.
   package init(_ number: Double, places: Int) {
     let scale: Int = (0..<places).reduce(1) { total, _ in total * 10 }
     let whole = Int(exactly: (abs(number) * Double(scale)).rounded()) ?? 0

@@ -1,5 +1,7 @@
-import PhotoCollection
+import Arranging
+import Model
 import Photos
+import Querying
 import Scrolling
 
 package enum ViewKind: String, CaseIterable, Sendable {
@@ -42,7 +44,7 @@ package struct Settings: Sendable {
   package var borderWidth: Double = 2
   /// The lengths of a dash and of a gap.
   package var borderDash: SIMD2<Double>?
-  /// As `0xRRGGBB`.
+  /// The accent colour as `0xRRGGBB`.
   package var accent: UInt32 = 0xFF3B30
   package var dim: Double = 0.15
   package var scroll: ScrollMode = .aligned
@@ -59,6 +61,8 @@ package struct Settings: Sendable {
   /// What Enter will do with the files, as the options ask.
   package var operationKind: FileOperation.Kind?
   package var isDryRun: Bool = false
+  /// What `~` stands for in a folder that is typed on the screen.
+  package var homeFolder: Bytes?
   /// Whether the output's format can carry a name that holds a newline.
   package var allowsNewlines: Bool = false
   package var rule: ArrangementRule = ArrangementRule()
@@ -67,7 +71,7 @@ package struct Settings: Sendable {
     didSet { if let typed = try? Query(parsing: queryText) { rule.query.terms = fixedQuery.terms + typed.terms } }
   }
   /// What holds whatever is typed.
-  package private(set) var fixedQuery: Query = Query()
+  private(set) var fixedQuery: Query = Query()
   package private(set) var fixedText: String = ""
   /// What the options say to search for.
   package var search: Search?
@@ -86,12 +90,15 @@ package struct Settings: Sendable {
       + steps.compactMap(\.classField)
   }
 
-  /// What a RAW+JPEG pair prints, and what a command gets of it.
-  package var printedPairs: PairMode { pairs ?? (limit == 1 && operationKind == nil ? .jpeg : .both) }
+  /// Whoever asks for one photo wants one file of a RAW+JPEG pair.
+  package var prefersJPEG: Bool { limit == 1 && operationKind == nil }
+  /// Which files of a pair are printed, unless the filter narrows them.
+  package var printedPairs: PairMode { pairs ?? (prefersJPEG ? .jpeg : .both) }
 
   /// The filter so far can no longer be edited, and this text is typed after it.
   package mutating func fixFilter(thenTyping text: String) {
-    (fixedQuery, fixedText) = (rule.query, queryText)
+    fixedQuery = rule.query
+    fixedText = queryText
     queryText = text
   }
 }

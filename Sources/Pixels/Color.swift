@@ -16,7 +16,7 @@ package struct Color: Hashable, Sendable {
     self.init(pixel: Pixel(red.clamped(0, 255) | green.clamped(0, 255) << 8 | blue.clamped(0, 255) << 16))
   }
 
-  /// As in CSS: `0xRRGGBB`.
+  /// Makes a colour from `0xRRGGBB`, as in CSS.
   package init(hex: UInt32) { self.init(pixel: hex.byteSwapped >> 8) }
 
   package var red: Int { Int(pixel & 0xFF) }

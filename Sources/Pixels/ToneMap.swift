@@ -20,7 +20,7 @@ package struct ToneMap {
     return Pixel((255 * (light <= 0.003_130_8 ? 12.92 * light : 1.055 * Math.pow(light, 1 / 2.4) - 0.055)).rounded())
   }
 
-  /// By the code points of ITU-T H.273. Nil unless the transfer is PQ or HLG.
+  /// Takes the code points of ITU-T H.273, and returns nil unless the transfer is PQ or HLG.
   package init?(primaries: Int, transfer: Int) {
     guard transfer == 16 || transfer == 18 else { return nil }
     isHLG = transfer == 18

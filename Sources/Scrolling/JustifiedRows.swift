@@ -5,7 +5,7 @@ import Geometry
 package struct JustifiedRows: Equatable, Sendable {
   /// What has become of the rows on the screen.
   package enum Change: Sendable {
-    /// Those down to the focus lie as they did.
+    /// The rows down to the focus lie as they did.
     case held
     case rearranged
     /// The focus has gone far, and all rows are new.

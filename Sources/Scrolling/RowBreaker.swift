@@ -19,13 +19,13 @@ package struct RowItem: Equatable, Sendable {
 /// Pictures of one height, side by side, with a row of captions under them.
 struct JustifiedRow: Equatable, Sendable {
   let positions: Range<Int>
-  /// As they were when the row was made.
+  /// The items as they were when the row was made.
   let items: [RowItem]
   let endsSection: Bool
   let height: Double
   /// Each item's left edge and width.
   let places: [SIMD2<Double>]
-  /// From the start of the first row that is laid out.
+  /// The distance from the start of the first row that is laid out.
   var start: Int = 0
 
   var length: Int { Int(height.rounded(.up)) + 1 }

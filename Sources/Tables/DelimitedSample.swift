@@ -35,7 +35,7 @@ struct DelimitedSample {
         end = text.endOfLine(from: start)
         scanner.offset = text.startOfLine(after: end)
         cells = text[start..<end].split(separator: separator, omittingEmptySubsequences: false).map(
-          Windows1252.textUnlessUTF8)
+          TextEncoding.text(ofValue:))
       }
       let isFilled: [Bool] = cells.map { !$0.allSatisfy(\.isWhitespace) }
       guard isFilled.contains(true) else { continue }

@@ -4,7 +4,7 @@ import Photos
 package struct FieldCell {
   enum Form: UInt8 {
     case bare, quoted
-    /// These are JSON's. A literal is a number, `true`, `false` or `null`.
+    /// These are JSON's kinds of value. A literal is a number, `true`, `false` or `null`.
     case string, literal, list, object
   }
 
@@ -16,7 +16,7 @@ package struct FieldCell {
   }
 
   let form: Form
-  /// Less its quotes.
+  /// The cell's bytes without its quotes.
   let bytes: UnsafeRawBufferPointer
   var isEscaped: Bool = false
   var style: NumberStyle = NumberStyle()
@@ -28,8 +28,8 @@ package struct FieldCell {
     Bytes.init)
 
   /// Exactly what it holds.
-  package var text: String { isNull ? "" : withContent(Windows1252.textUnlessUTF8) }
-  /// Less the spaces around it.
+  package var text: String { isNull ? "" : withContent(TextEncoding.text(ofValue:)) }
+  /// The text without the spaces around it.
   package var trimmedText: String { text.trimmed }
 
   package var foldedText: Bytes {
@@ -51,7 +51,7 @@ package struct FieldCell {
   /// Whether the user has said so of its field.
   package var isText: Bool { style.type == .text }
   package var isList: Bool { form == .list }
-  /// As pandas writes a list into CSV.
+  /// Whether the text is a list as pandas writes one into CSV.
   package var isWrittenAsList: Bool {
     !isNested && !isText && trimmedBytes.first == UInt8(ascii: "[") && trimmedBytes.last == UInt8(ascii: "]")
   }
@@ -73,7 +73,7 @@ package struct FieldCell {
     return numberText?.reading(by: form == .literal ? NumberStyle(decimal: .point) : style) ?? .none
   }
 
-  /// Nil if it is missing. A number too long to be held exactly is an ID, and so is text.
+  /// Nil if the value is missing. A number too long to be held exactly is an ID, and so is text.
   package var key: Key? {
     guard !isMissing else { return nil }
     if case .value(let value, isExact: true) = number { return .number(value) }
@@ -83,7 +83,7 @@ package struct FieldCell {
   /// Equal for cells that are written alike.
   package var hash: UInt64 { stableHash(bytes, seed: UInt64(form.rawValue)) }
 
-  /// The same, with or without quotes.
+  /// A hash that is the same with or without quotes.
   var contentHash: UInt64 { stableHash(bytes) }
 
   /// What a whole number has beyond the nearest `Double`, as nanoseconds and 64-bit IDs have.
@@ -102,7 +102,7 @@ package struct FieldCell {
     return one.isTwin(of: two)
   }
 
-  /// The same for a number that was typed. That is written as the user likes, so only the field's own twins raise a doubt.
+  /// Tests a number that was typed. That is written as the user likes, so only the field's own twins raise a doubt.
   package func isTwin(ofTyped text: Bytes) -> Bool {
     style.hasTwins && text.withUnsafeBytes { isTwin(of: FieldCell(form: .bare, bytes: $0)) }
   }
@@ -112,7 +112,7 @@ package struct FieldCell {
     Bytes(text).withUnsafeBytes { FieldCell(form: .quoted, bytes: $0, style: NumberStyle(decimal: .point)).labelKey }
   }
 
-  /// Of a list, or of text that is written as one.
+  /// Visits the elements of a list, or of text that is written as one.
   package func forEachElement(_ body: (FieldCell) -> Void) {
     guard isList else { return withContent { WrittenList.forEachElement(in: $0, body) } }
     var scanner = JSONScanner(bytes)
@@ -121,7 +121,7 @@ package struct FieldCell {
 
   var numberText: NumberText? { isEscaped || isNested || isText ? nil : NumberText(trimmedBytes) }
 
-  /// As JSON writes it, with the same digits where it can.
+  /// The number as JSON writes it, with the same digits where it can.
   var jsonNumber: String? {
     guard let text = numberText else { return nil }
     return text.isPlain ? text.spelled(by: style) : number.value.map { Int(exactly: $0).map(String.init) ?? String($0) }
@@ -136,7 +136,7 @@ package struct FieldCell {
   /// Nil if the user or JSON has said what it is.
   private var untypedNumber: NumberText? { style.type == nil && form != .literal ? numberText : nil }
 
-  /// With ASCII for the full-width forms that East Asian keyboards type.
+  /// The bytes with ASCII for the full-width forms that East Asian keyboards type.
   private var narrowed: Bytes {
     trimmedText.unicodeScalars.flatMap {
       (0xFF01...0xFF5E).contains($0.value) ? [UInt8($0.value - 0xFEE0)] : Bytes($0.utf8)

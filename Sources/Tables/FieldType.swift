@@ -1,7 +1,7 @@
 import Photos
 
 /// What the user has said that a field holds.
-package enum FieldType: String, CaseIterable, Sendable {
+package enum FieldType: String, CaseIterable, Codable, Sendable {
   case text, number
 }
 

@@ -87,7 +87,7 @@ struct JSONScanner {
     }
   }
 
-  private mutating func value() throws(Problem) -> FieldCell {
+  mutating func value() throws(Problem) -> FieldCell {
     if skip("\"") { return try restOfString() }
     let start: Int = offset
     var form: FieldCell.Form = .literal
@@ -149,7 +149,7 @@ struct JSONScanner {
     return offset > start
   }
 
-  /// False if it is empty, and so closed again.
+  /// Returns false if the list or object is empty, and so closed again.
   private mutating func open(_ opening: Unicode.Scalar, closedBy closing: Unicode.Scalar) throws(Problem) -> Bool {
     guard skip(opening) else { throw .expected("'\(opening)'", at: offset) }
     guard depth < TableLimits.depth else { throw .tooDeep }

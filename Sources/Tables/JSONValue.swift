@@ -24,6 +24,13 @@ package enum JSONValue {
     self = .object(members)
   }
 
+  /// Nil unless the bytes are one value of any kind.
+  package init?(document bytes: UnsafeRawBufferPointer) {
+    var scanner = JSONScanner(bytes)
+    guard let cell = try? scanner.value(), (try? scanner.expectEnd()) != nil else { return nil }
+    self.init(cell)
+  }
+
   private init(_ cell: FieldCell) {
     switch cell.form {
     case .object: self = JSONValue(object: cell.bytes) ?? .object([:])

@@ -1,12 +1,12 @@
 import Photos
 
-package enum DecimalSign: String, CaseIterable, Sendable {
+package enum DecimalSign: String, CaseIterable, Codable, Sendable {
   case point, comma
 
   var other: DecimalSign { self == .point ? .comma : .point }
 }
 
-package enum NumberReading: Equatable, Sendable {
+package enum NumberReading: Equatable, Codable, Sendable {
   /// It is not exact if it is a whole number of more digits than a `Double` holds.
   case value(Double, isExact: Bool)
   /// Such as `1,234`, where nothing tells a fraction from thousands.
@@ -30,7 +30,7 @@ package enum NumberReading: Equatable, Sendable {
 }
 
 /// What the one sign in the likes of `1.234` and `1,234` means in a field. Nil is not known.
-struct NumberStyle: Equatable, Sendable {
+struct NumberStyle: Equatable, Codable, Sendable {
   var isPointDecimal: Bool?
   var isCommaDecimal: Bool?
   /// Whether the likes of `1,2` are lists, and no numbers.
@@ -78,7 +78,8 @@ struct NumberText {
     guard readBody(from: start), readEnding() else { return nil }
     // No number with an exponent has thousands.
     if isAmbiguous && !exponent.isEmpty, let decimalAt {
-      (isAmbiguous, evidence) = (false, Self.sign(bytes[decimalAt]))
+      isAmbiguous = false
+      evidence = Self.sign(bytes[decimalAt])
     }
   }
 
@@ -129,7 +130,7 @@ struct NumberText {
     return .value(isPercent ? value / 100 : value, isExact: end < body.upperBound || count <= Self.exactDigits)
   }
 
-  /// With the same digits, as JSON writes it. Nil if it is ambiguous or infinite.
+  /// Returns the number as JSON writes it, with the same digits. Returns nil if it is ambiguous or infinite.
   func spelled(by style: NumberStyle) -> String? {
     guard !isInfinite, !isList(by: style), let end = endOfWholePart(by: style) else { return nil }
     return String(unsafeUninitializedCapacity: bytes.count + 2) { text in
@@ -168,12 +169,18 @@ struct NumberText {
       end += length + 3
     }
     if end < bytes.count, let sign = Self.sign(bytes[end]), bytes[end] != thousands?.sign {
-      (decimalAt, evidence) = (end, sign)
+      decimalAt = end
+      evidence = sign
       let wholeDigits: Int = end - start
       end = endOfDigits(from: end + 1)
       guard end - start > wholeDigits + 1 || (wholeDigits > 0 && sign == .point) else { return false }
     } else if let thousands, let sign = Self.sign(thousands.sign) {
-      if thousands.count == 1 { (decimalAt, isAmbiguous) = (thousands.at, true) } else { evidence = sign.other }
+      if thousands.count == 1 {
+        decimalAt = thousands.at
+        isAmbiguous = true
+      } else {
+        evidence = sign.other
+      }
     }
     body = start..<end
     return end > start

@@ -1,8 +1,8 @@
 import Photos
 
 /// Some consecutive rows, with the bytes that they were read from.
-package struct TablePiece: Sendable {
-  /// As far as it is known with these rows.
+package struct TablePiece: Codable, Sendable {
+  /// The schema as far as it is known with these rows.
   package let schema: TableSchema
   let block: RowBlock
 
@@ -17,7 +17,7 @@ package struct TablePiece: Sendable {
   package func line(ofRow row: Int) -> Int { block.line(ofRow: row) }
 }
 
-struct RowBlock: Sendable {
+struct RowBlock: Codable, Sendable {
   let bytes: Bytes
   let starts: [UInt32]
   let firstLine: Int
@@ -38,7 +38,7 @@ package struct TableReader {
   private let paths: PathField
   private let decimalSign: DecimalSign?
   private let types: [String: FieldType]
-  private var decoder: StreamDecoder = StreamDecoder()
+  private var decoder: TextStream = TextStream()
   private var rows: RowChecker?
   private var unread: Bytes = []
   /// The line on which `unread` begins.
@@ -54,20 +54,22 @@ package struct TableReader {
   package var isSampling: Bool { rows == nil && !unread.isEmpty }
 
   /// The rows that these bytes complete. No bytes means the end of the table.
-  package mutating func take(_ bytes: Bytes) throws(TableError) -> Batch? {
+  package mutating func feed(_ bytes: Bytes) throws(TableError) -> Batch? {
     unread += decoder.decode(bytes)
     return try read(isWhole: bytes.isEmpty, isHurried: false)
   }
 
-  /// For when the writer has paused.
+  /// Returns the rows so far, for when the writer has paused.
   package mutating func hurry() throws(TableError) -> Batch? { try read(isWhole: false, isHurried: true) }
 
   private mutating func read(isWhole: Bool, isHurried: Bool) throws(TableError) -> Batch? {
     var offset: Int = 0
     if rows == nil, let start = try TableStart.read(unread, isWhole: isWhole, isHurried: isHurried, paths: paths) {
       var schema: TableSchema = start.schema
-      (schema.encoding, schema.hasByteOrderMark) = (decoder.encoding ?? .utf8, decoder.hasMark)
-      (rows, offset) = (RowChecker(schema), start.offset)
+      schema.encoding = decoder.encoding ?? .utf8
+      schema.hasByteOrderMark = decoder.hasMark
+      rows = RowChecker(schema)
+      offset = start.offset
     }
     guard var reader = rows.take() else { return nil }
     var starts: [UInt32] = []

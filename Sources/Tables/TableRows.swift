@@ -3,7 +3,7 @@ import Photos
 
 /// The photos' rows, as the bytes that they were read as. A cell is found when it is asked for, so a table costs little
 /// more than its size. A copy is a cheap snapshot.
-package struct TableRows: Sendable {
+package struct TableRows: Codable, Sendable {
   package private(set) var schema: TableSchema
   /// Rises when the cells of earlier rows may read differently.
   package private(set) var revision: Int = 1
@@ -36,7 +36,7 @@ package struct TableRows: Sendable {
     revision = (earlier?.revision ?? 0) + 1
   }
 
-  /// That of a photo with no row is empty.
+  /// A photo with no row has an empty cell.
   package func withCell<Result>(_ field: Int, of photo: PhotoID, _ body: (FieldCell) -> Result) -> Result {
     withRow(of: photo) { body($0.map { schema.cell(field, inRow: $0) } ?? .empty) }
   }
@@ -53,7 +53,7 @@ package struct TableRows: Sendable {
     forEachCell(of: photo) { field, cell in
       guard schema.format != .jsonLines else {
         return members.append(
-          (schema.keys[field].name.withUnsafeBytes(Windows1252.textUnlessUTF8), JSONScanner.strict(cell)))
+          (schema.keys[field].name.withUnsafeBytes(TextEncoding.text(ofValue:)), JSONScanner.strict(cell)))
       }
       let number: String? = schema.isNumeric(field) ? cell.jsonNumber : nil
       let isNull: Bool = cell.bytes.isEmpty || (schema.isNumeric(field) && cell.isMissing)
@@ -62,7 +62,7 @@ package struct TableRows: Sendable {
     return place(of: photo) == nil ? .string(nil) : .object(members)
   }
 
-  /// As it was written, less its line ending.
+  /// Returns the photo's row as it was written, less its line ending.
   func bytes(of photo: PhotoID) -> Bytes? {
     withRow(of: photo) { row in row.map { Bytes($0.prefix(schema.forEachCell(inRow: $0) { _, _ in })) } }
   }

@@ -1,14 +1,14 @@
 import Photos
 
 /// A table's format and fields, as far as it has been read.
-package struct TableSchema: Equatable, Sendable {
-  package enum Format: Equatable, Sendable {
+package struct TableSchema: Equatable, Codable, Sendable {
+  package enum Format: Equatable, Codable, Sendable {
     case delimited(by: UInt8)
     case jsonLines
   }
 
   /// What a field's cells have been seen to hold.
-  struct Traits: OptionSet, Sendable {
+  struct Traits: OptionSet, Codable, Sendable {
     let rawValue: UInt8
 
     static var decimalPoints: Traits { Traits(rawValue: 1) }
@@ -22,7 +22,7 @@ package struct TableSchema: Equatable, Sendable {
   }
 
   /// Where a field is in a row of JSON Lines.
-  struct Key: Hashable, Sendable {
+  struct Key: Hashable, Codable, Sendable {
     let name: Bytes
     /// The field whose object has it, if the row itself does not.
     let parent: Int?
@@ -54,11 +54,11 @@ package struct TableSchema: Equatable, Sendable {
   var traits: [Traits] = []
   var styles: [NumberStyle] = []
 
-  /// Of a table that has only paths.
+  /// The schema of a table that has only paths.
   package static let paths: TableSchema = TableSchema(
     format: .delimited(by: .comma), names: ["path"], header: Bytes("path"))
 
-  /// Those that say something of a photo: not its path or its row's number.
+  /// The fields that say something of a photo, which its path and its row's number do not.
   package var tellingFields: [Int] {
     names.indices.filter {
       $0 != pathField && !objects.contains($0) && !(header != nil && unnamed.contains($0))
@@ -104,7 +104,7 @@ package struct TableSchema: Equatable, Sendable {
     return alike.count == 1 ? alike[0] : nil
   }
 
-  /// Those that are empty are called by their place, and those that are repeated are numbered.
+  /// Fields with no name are called by their place, and repeated names are numbered.
   mutating func name(fields written: [String]) {
     let counts: [String: Int] = Dictionary(written.map { ($0, 1) }, uniquingKeysWith: +)
     var taken = Set(written)

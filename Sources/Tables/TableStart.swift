@@ -23,7 +23,8 @@ package struct TableStart {
     for size in sampleSizes {
       text.withUnsafeBytes { text in
         while lines < size, case let next = text.endOfLine(from: end), next + 1 < text.count {
-          (end, lines) = (text.startOfLine(after: next), lines + 1)
+          end = text.startOfLine(after: next)
+          lines = lines + 1
         }
       }
       let isFull: Bool = lines == size

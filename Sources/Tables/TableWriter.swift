@@ -44,18 +44,19 @@ package struct TableWriter {
   package mutating func finish(forTerminal: Bool) -> Bytes {
     if forTerminal {
       return lines.flatMap { line in
-        let text = Bytes(Windows1252.textUnlessUTF8(line.own) + line.added)
+        let text = Bytes(TextEncoding.text(ofValue: line.own) + line.added)
         return Bytes(
           text.split(separator: .tab, omittingEmptySubsequences: false).map { Bytes($0).escaped }.joined(
             separator: "\t") + "\n")
       }
     }
     let isLegacy: Bool = lines.contains { !$0.added.utf8.allSatisfy { $0 < 0x80 } } && rows?.isWindows1252 == true
-    leavesWindows1252 = isLegacy && lines.contains { Windows1252.encode($0.added) == nil }
+    let legacy: TextEncoding = .windows1252
+    leavesWindows1252 = isLegacy && lines.contains { legacy.decode(legacy.encode(Bytes($0.added))) != Bytes($0.added) }
     var output: Bytes = schema.hasByteOrderMark || leavesWindows1252 ? TextEncoding.utf8Mark : []
     for (own, added) in lines {
-      output += leavesWindows1252 ? Bytes(Windows1252.textUnlessUTF8(own)) : own
-      output += (isLegacy && !leavesWindows1252 ? Windows1252.encode(added) : nil) ?? Bytes(added)
+      output += leavesWindows1252 ? Bytes(TextEncoding.text(ofValue: own)) : own
+      output += isLegacy && !leavesWindows1252 ? legacy.encode(Bytes(added)) : Bytes(added)
       output += schema.lineEnding
     }
     return schema.encoding.encode(output)
@@ -90,7 +91,7 @@ package struct TableWriter {
     return [.quote] + text.replacing([.quote], with: [.quote, .quote]) + [.quote]
   }
 
-  /// Less the apostrophe that keeps it from being a formula.
+  /// Returns the text without the apostrophe that keeps it from being a formula.
   package static func unguarded(_ text: String) -> String {
     text.first == "'" && isFormula(String(text.dropFirst())) ? String(text.dropFirst()) : text
   }

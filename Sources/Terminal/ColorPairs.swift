@@ -6,7 +6,7 @@ import Pixels
 final class ColorPairs {
   /// Whether a pair has been refused, and drawn in the default colours.
   private(set) var hasRunOut: Bool = false
-  /// By foreground and then background, with the default colour first.
+  /// The pairs' numbers by foreground and then background, with the default colour first.
   private var numbers: [Int32] = [Int32](repeating: 0, count: 257 * 257)
   private var next: Int32 = 1
   /// Where terminfo has no way back to the terminal's own colours, they are taken to be white on black.

@@ -43,7 +43,10 @@ final class Curses {
     do { stream = try TerminalStream() } catch {
       throw TerminalError(reason: "no terminal to draw on (\(error)); --list needs none")
     }
-    do { (device, updates) = (try stream.descriptor.duplicate(), try .inMemory()) } catch {
+    do {
+      device = try stream.descriptor.duplicate()
+      updates = try .inMemory()
+    } catch {
       throw TerminalError(reason: "cannot start ncurses: \(error)")
     }
     let term: String? = Environment.text("TERM")
@@ -109,7 +112,8 @@ final class Curses {
     ownSettings.apply(to: device)
   }
 
-  /// False if the terminal has stopped reading. Then what it has not read is dropped, and the way out put in its place.
+  /// Returns false if the terminal has stopped reading. Then what it has not read is dropped, and the way out put in
+  /// its place.
   func leave(through device: Descriptor, patience: Double) -> Bool {
     let hasLeft: Bool = watchdog.run(patience: patience) {
       // Where there is no other screen to go back to, the result would be printed over this one.

@@ -1,12 +1,12 @@
 /// What a terminal calls itself, and what is known of each that it cannot be asked.
 package struct TerminalName: Equatable, Sendable {
-  /// With its version, in lower case. Empty if it has not said.
+  /// The terminal's name and version, in lower case. It is empty if the terminal has not said.
   package let text: String
 
   init(_ text: String = "") { self.text = text.lowercased() }
 
-  /// Those that answer no XTVERSION, by their secondary device attributes. `program` is `TERM_PROGRAM`, which may have
-  /// been inherited from another terminal, so it only chooses among terminals that answer alike.
+  /// Names a terminal that answers no XTVERSION by its secondary device attributes. `program` is `TERM_PROGRAM`, which
+  /// may have been inherited from another terminal, so it only chooses among terminals that answer alike.
   init?(attributes numbers: [Int], term: String, program: String) {
     guard numbers.count >= 2 else { return nil }
     switch (numbers[0], numbers[1]) {
@@ -36,7 +36,7 @@ package struct TerminalName: Equatable, Sendable {
   /// A good answer to the graphics query does not imply these.
   var hasPlaceholders: Bool { isAtLeast(["ghostty": [], "kitty": [0, 28]]) }
 
-  /// These two are drawn by the terminal itself. Fonts rarely have them, and no question tells.
+  /// Two terminals draw sextants themselves. Fonts rarely have them, and no question tells.
   var drawsSextants: Bool {
     // foot 1.20.0 crashes on them.
     guard text != "foot(1.20.0)" else { return false }

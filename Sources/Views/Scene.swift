@@ -1,6 +1,7 @@
+import Arranging
 import Geometry
 import Graphics
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import Pixels
@@ -68,7 +69,7 @@ struct Painter {
   var visible: [WantedBitmap] = []
   var ahead: [WantedBitmap] = []
   var nextChange: Double?
-  /// Those being looked at closely whose sharp pictures have not come.
+  /// The photos being looked at closely whose sharp pictures have not come.
   var roughPhotos: Set<PhotoID> = []
   var namesakes: Namesakes = Namesakes()
 
@@ -100,7 +101,7 @@ struct Painter {
     } else if state.arrangement.count == 0 {
       canvas.place(emptyMessage, in: state.content, .center)
     } else {
-      if state.isLoupeOpen { paintLoupe() }
+      if state.inspector.isLoupeOpen { paintLoupe() }
       paintScrollView()
     }
     canvas.clip = screen
@@ -124,7 +125,8 @@ struct Painter {
 
   /// Peaking and clipping mark single pixels, which finer pictures would average away.
   var oversampling: Double {
-    let isMarked: Bool = state.isInspecting && (state.magnifier.showsPeaking || state.magnifier.showsClipping)
+    let isMarked: Bool =
+      state.isInspecting && (state.inspector.magnifier.showsPeaking || state.inspector.magnifier.showsClipping)
     return isMarked ? 1 : surroundings.profile.oversampling
   }
 
@@ -143,9 +145,9 @@ struct Painter {
     let isAllGone: Bool = state.photos.count == state.photos.absent.count
     let keymap: Keymap = state.settings.keymap
     let way: String =
-      state.showsPanoramasOnly
+      state.appearance.showsPanoramasOnly
       ? "\(keymap.name(of: .panoramas)) shows all photos"
-      : "\(keymap.name(of: .filter)) changes the filter\(state.photos.list.arePlaceholders ? "" : ", and Tab there takes a suggestion")"
+      : "\(keymap.name(of: .filter)) changes the filter\(state.photos.list.traits.hasFiles ? ", and Tab there takes a suggestion" : "")"
     return Column(spacing: 1, alignment: .top) {
       switch completeness {
       case .waiting: Text("Looking for photos…", theme.plain.bold)
@@ -155,12 +157,16 @@ struct Painter {
       case .complete:
         Text(
           isAllGone ? "No photos are left" : isWithoutCopies ? "No duplicates" : "No photo matches", theme.plain.bold)
+        state.arrangement.mistake.map { Paragraph($0.capitalizedStart, theme.warning, alignment: .top) }
       }
-      if let offer = state.suggestions?.offers.first, offer.count > 0, state.suggestions?.typed == promptText {
+      if let offer = state.filterHints.suggestions?.offers.first, offer.count > 0,
+        state.filterHints.suggestions?.typed == promptText
+      {
         Paragraph("Tab takes \(offer.terms), which finds \(offer.count)", theme.muted, alignment: .top).hotspot(
           .suggestion(0))
       }
-      if state.suggestions?.offers.first?.search != nil, state.suggestions?.typed == promptText {
+      if state.filterHints.suggestions?.offers.first?.search != nil, state.filterHints.suggestions?.typed == promptText
+      {
         Paragraph("Tab and Enter search by what the photos show", theme.muted, alignment: .top).hotspot(.suggestion(0))
       }
       if !isAllGone && state.sheet == nil && !(isWithoutCopies && state.settings.queryText.isEmpty) {

@@ -1,6 +1,7 @@
 import Graphics
 import Picker
 import Pixels
+import Querying
 
 /// How a selected photo differs: a border, a mask and a checkmark, all inside its own frame. It suits any shape.
 struct SelectionStyle {

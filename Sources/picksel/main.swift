@@ -1,5 +1,29 @@
 import App
+import Decoding
 import Host
+import LibraryAPI
+import LibraryService
+import Photos
 
-// Nothing is buffered, and threads may still be blocked on a pipe or a mount, so there is nothing to wind down.
-Environment.exit(status: runPicksel())
+// The one binary is the program, its workers, and its library when that runs behind a pipe.
+Environment.reserveStandardStreams()
+Environment.forgetScreenSize()
+Signals.ignoreFailedWrites()
+let arguments: [Bytes] = Environment.arguments
+let number: Int? = arguments.dropFirst().first.flatMap { Int($0.text) }
+if arguments.first == Bytes(Worker.flag) {
+  Worker.serve(cacheLimit: number)
+} else if arguments.first == Bytes(PipedLibrary.flag),
+  let socket = number.flatMap(Int32.init(exactly:)).map(Descriptor.init)
+{
+  ChildProcess.followParent(socket: socket)
+  LibraryService.serve(socket)
+} else {
+  let isPiped: Bool = Environment.text("PICKSEL_LIBRARY") == "child"
+  Environment.exit(
+    status: runPicksel(arguments) { settings throws(SystemError) in
+      if isPiped { return try PipedLibrary(settings) }
+      return try LibraryService(settings)
+    })
+}
+Environment.exit(status: 0)

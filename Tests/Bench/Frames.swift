@@ -52,7 +52,10 @@ private func benchRenderers() throws {
 
 private func frameCost(_ transition: Transition, view: ViewKind, count: Int) throws -> Double {
   median(
-    try scrollFrames(.quadrants, count: count) { ($0.view, $0.transitions.kinds) = (view, [transition]) }.map(\.seconds)
+    try scrollFrames(.quadrants, count: count) {
+      $0.view = view
+      $0.transitions.kinds = [transition]
+    }.map(\.seconds)
   )
 }
 
@@ -66,7 +69,7 @@ func scrollFrames(_ graphics: GraphicsMode, count: Int, _ configure: (inout Sett
   var frames: [(seconds: Double, bytes: Int)] = []
   for step in 0..<8 {
     rig.press(step % 4 < 2 ? .pageDown : .pageUp)
-    while rig.state.scroller.isMoving(at: rig.now) {
+    while rig.state.viewport.scroller.isMoving(at: rig.now) {
       let start = Clock.processorTime
       screen.show(rig.scene.frame)
       let bytes = screen.drain().count

@@ -2,12 +2,12 @@ import Codecs
 import Foundation
 import Geometry
 import Host
-import Library
 import Meaning
 import Metadata
-import PhotoCollection
+import Model
 import Photos
 import Pixels
+import Searching
 import TestSupport
 
 /// Search by meaning, with the real model.

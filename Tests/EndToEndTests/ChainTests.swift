@@ -17,7 +17,8 @@ import Testing
     terminal.type("rm")
     try terminal.expect("b.jpg has gone")
     try terminal.finish("Q")
-    #expect(try sandbox.text("log") == "s/a.jpg\n" && sandbox.list("is:rejected", "s").lines.isEmpty)
+    #expect(try sandbox.text("log") == "s/a.jpg\n")
+    #expect(try sandbox.list("is:rejected", "s").lines.isEmpty)
   }
 
   @Test(arguments: ["r", "ar"]) func aChainEndsIfItsPhotoNoLongerPassesAfterAReload(keys: String) throws {

@@ -120,7 +120,8 @@ import Testing
     (["--pairs", "jpeg"], "2.jpg 3.nef 10.JPG"),
     (["--filter", "2.nef"], "2.jpg 2.NEF"), (["--pairs", "separate", "--limit", "2"], "2.jpg 2.NEF"),
     (["--limit", "1"], "2.jpg"),
-    (["--filter", "ext:nef", "--limit", "2"], "2.jpg 2.NEF 3.nef"),
+    (["--filter", "ext:nef", "--limit", "2"], "2.NEF 3.nef"),
+    (["--filter", "ext:nef", "--pairs", "both"], "2.jpg 2.NEF 3.nef"),
   ])
   func pairs(arguments: [String], expected: String) throws {
     try sandbox.photos("d/2.NEF", "d/3.nef")

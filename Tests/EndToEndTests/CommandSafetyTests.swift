@@ -31,7 +31,7 @@ import Testing
     try terminal.expect("saved")
     try sandbox.shell("mv other.jpg s/a.jpg")
     terminal.type(keys)
-    try terminal.expect("a.jpg is another file now")
+    try terminal.expect("0 selected", "Not run: s/a.jpg is no longer the file")
     try terminal.finish("ldQ")
     #expect(try sandbox.text("log") == "s/b.jpg\n")
   }
@@ -103,7 +103,8 @@ import Testing
     terminal.type("d")
     try terminal.expect("▣ 2")
     try terminal.finish("dQ")
-    #expect(try sandbox.names(in: "b").count == 1 && sandbox.exists("s/c.jpg"))
+    #expect(try sandbox.names(in: "b").count == 1)
+    #expect(sandbox.exists("s/c.jpg"))
   }
 
   @Test func aCommandDoesNotGetTheLastCopy() throws {
@@ -124,7 +125,8 @@ import Testing
     terminal.type("ad")
     try terminal.expect("Every copy of a.jpg is selected: d again")
     #expect(!sandbox.exists("log"))
-    #expect(try terminal.finish("d").lines.count == 2 && sandbox.text("log") == "s/a.jpg s/a2.jpg\n")
+    #expect(try terminal.finish("d").lines.count == 2)
+    #expect(try sandbox.text("log") == "s/a.jpg s/a2.jpg\n")
   }
 
   @Test(arguments: ["rm s/a.jpg", "mv five s/a2.xmp"])
@@ -157,7 +159,9 @@ import Testing
     try other.expect("1 selected")
     try sandbox.shell("rm s/a2.jpg")
     let ending = try other.finish("<Enter>")
-    #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains("a2.jpg has changed or gone"))
+    #expect(ending.status == 2)
+    #expect(ending.bytes.isEmpty)
+    #expect(ending.errors.contains("a2.jpg has changed or gone"))
   }
 
   @Test(arguments: ["exact", "similar"]) func copiesAreSoughtAmongWhatAReloadLists(kind: String) throws {
@@ -185,7 +189,8 @@ import Testing
     try sandbox.shell("rm s/a.jpg")
     terminal.type("d")
     try terminal.expect("a.jpg has gone", "2 selected")
-    #expect(try terminal.finish("<Enter>").lines == ["s/b.jpg", "s/c.jpg"] && !sandbox.exists("log"))
+    #expect(try terminal.finish("<Enter>").lines == ["s/b.jpg", "s/c.jpg"])
+    #expect(!sandbox.exists("log"))
   }
 
   @Test func aCommandThatDoesNotStopIsKilledByASecondEscape() throws {
@@ -214,7 +219,8 @@ import Testing
     try sandbox.write("s/a.xmp", xmp("xmp:Rating='5'"))
     terminal.type(key)
     try terminal.expect("1 selected")
-    #expect(try terminal.finish("<Enter>").lines == ["s/b.jpg"] && !sandbox.exists("log"))
+    #expect(try terminal.finish("<Enter>").lines == ["s/b.jpg"])
+    #expect(!sandbox.exists("log"))
   }
 
   @Test func aFrameThatACommandMakesTheBestIsDeselected() throws {
@@ -237,7 +243,9 @@ import Testing
     try sandbox.write("other.dng", dng(Bitmaps.corners(16, 8)))
     try sandbox.shell("mv other.dng card/a.dng")
     let ending = try terminal.finish("<Enter>")
-    #expect(ending.status == 2 && ending.errors.contains("card/a.dng is no longer") && sandbox.exists("card/a.dng"))
+    #expect(ending.status == 2)
+    #expect(ending.errors.contains("card/a.dng is no longer"))
+    #expect(sandbox.exists("card/a.dng"))
   }
 
   @Test func aPairThatStandsForItsRawLeavesWithIt() throws {

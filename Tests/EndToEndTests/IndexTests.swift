@@ -143,7 +143,9 @@ import Testing
           Sandbox.binary, "--list", "--json", "-r", "d", "--sort",
           random.pick(["taken", "rating", "sharpness", "size"]),
         ]
-        + ["--filter", random.pick(["", "rating<3", "!camera:a", "is:best", "!is:best", "taken>2024-06-01T10:00:04"])]
+        + [
+          "--filter", random.pick(["*", "rating<3", "!camera:a", "is:best", "!is:best", "taken>2024-06-01T10:00:04"]),
+        ]
         + random.pick([[], ["--stack"]])
       let plain = try sandbox.run(command + ["--no-cache"])
       for _ in 0..<2 { #expect(try sandbox.run(command) == plain, "\(command)") }

@@ -1,5 +1,5 @@
+import Catalog
 import Foundation
-import Library
 import Photos
 import Pixels
 import TestSupport
@@ -157,6 +157,7 @@ import Testing
     for round in 0..<200 {
       let new = old % 5 + 1
       let terminal = try sandbox.open("d/a.jpg", "--graphics", "ascii")
+      try terminal.expect("1/1")
       terminal.type("\(new)")
       if round % 10 == 0 { try terminal.expect(" saved") } else { terminal.run(for: Double(random.number(0, 0.04))) }
       terminal.child.signal(SIGKILL)
@@ -165,7 +166,8 @@ import Testing
       let stored = try #require(try sandbox.picksel("--list", "--json", "d/a.jpg").objects()[0]["rating"] as? Int)
       #expect(stored == new || (stored == old && !wasShownAsSaved))
       #expect((0...5).map { xmp("xmp:Rating='\($0)'") }.contains(try sandbox.text("d/a.xmp")))
-      (old, confirmed) = (stored, confirmed + (wasShownAsSaved ? 1 : 0))
+      old = stored
+      confirmed = confirmed + (wasShownAsSaved ? 1 : 0)
     }
     #expect(confirmed >= 20)
   }

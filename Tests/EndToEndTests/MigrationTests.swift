@@ -29,7 +29,7 @@ import Testing
   @Test func itIsUpgradedAndACopyIsKept() throws {
     let before = try sql(".dump")
     #expect(try sandbox.list(stored + " album:Keepers", "d").lines == ["d/photo.jpg"])
-    #expect(try sql("PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check") == ["2", "ok"])
+    #expect(try sql("PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check") == ["3", "ok"])
     #expect(try sql(".dump", in: copy) == before)
     #expect(try sql("PRAGMA user_version", in: copy) == ["1"])
     // From now on it is known by more than its fingerprint.
@@ -74,6 +74,22 @@ import Testing
     #expect(try sandbox.list("label:green !is:rejected", "e").lines == ["e/photo.jpg"])
     try sandbox.shell("mv away d")
     #expect(try sandbox.list("is:rejected", "d").lines == ["d/photo.jpg"])
+  }
+
+  /// Version 1.1 upgraded the catalog, but left each of its photos as it was until that was read.
+  @Test func whatVersionTwoStillHeldOfItOpensWhole() throws {
+    try sandbox.write(
+      sandbox.catalog, try sandbox.read(Sandbox.project + "/Tests/Fixtures/version-2/upgraded-from-1.sqlite"))
+    let folder = sandbox.path("d")
+    try sql(
+      "UPDATE photos SET path = CAST('\(folder)/photo.jpg' AS BLOB); UPDATE albums SET folder = CAST('\(folder)' AS BLOB)"
+    )
+    #expect(try sql("PRAGMA user_version; SELECT count(*) FROM photos WHERE inode NOT NULL") == ["2", "0"])
+    #expect(try sandbox.list(stored + " album:Keepers", "d").lines == ["d/photo.jpg"])
+    #expect(
+      try sql("PRAGMA user_version", in: sandbox.catalog.replacing(".sqlite", with: "-version-2.sqlite")) == ["2"])
+    try sandbox.shell("mv d/photo.jpg d/new.jpg")
+    #expect(try sandbox.list(stored + " album:Keepers", "d").lines == ["d/new.jpg"])
   }
 
   @Test func itsAlbumIsNotFooledByRenumbering() throws {

@@ -111,7 +111,7 @@ import Testing
     for path in try sandbox.run(["sqlite3", sandbox.catalog, "SELECT \(column) FROM \(table)"]).lines {
       guard let file = try? FileStatus(of: Bytes(path)) else { continue }
       let values = "inode = \(file.stamp.inode), born = \(file.born), modified = \(file.stamp.modified)"
-      try sandbox.run(["sqlite3", sandbox.catalog, "UPDATE \(table) SET \(values) WHERE \(column) = '\(path)'"])
+      _ = try sandbox.run(["sqlite3", sandbox.catalog, "UPDATE \(table) SET \(values) WHERE \(column) = '\(path)'"])
     }
   }
 

@@ -50,7 +50,8 @@ import Testing
     try sandbox.shot("shoot/c.jpg")
     try sandbox.open("shoot").finish("3l5q")
     try follow("File by rating and date")
-    #expect(try sandbox.names(in: "best") == ["2024/06/c.jpg", "2024/06/c.jpg.xmp"] && !sandbox.exists("shoot/c.jpg"))
+    #expect(try sandbox.names(in: "best") == ["2024/06/c.jpg", "2024/06/c.jpg.xmp"])
+    #expect(!sandbox.exists("shoot/c.jpg"))
   }
 
   @Test func cullTrashAndExport() throws {

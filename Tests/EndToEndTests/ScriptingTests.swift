@@ -56,7 +56,8 @@ import Testing
       "s", "--bind", #"d:run-silent(mkdir -p gone; mv "$@" gone),z:run-silent(mv gone/a1.jpg s)"#)
     terminal.type(" dd")
     try terminal.expect("1/2", "0 selected")
-    #expect(try sandbox.names(in: "gone") == ["$(touch x) '.jpg", "a1.jpg"] && !sandbox.exists("x"))
+    #expect(try sandbox.names(in: "gone") == ["$(touch x) '.jpg", "a1.jpg"])
+    #expect(!sandbox.exists("x"))
     terminal.type("z")
     try terminal.expect("/3")
     #expect(try terminal.finish("ua<Enter>").lines == ["s/a1.jpg", "s/a2.jpg", "s/b1.jpg"])
@@ -92,9 +93,10 @@ import Testing
   }
 
   @Test func escapeStopsASilentCommand() throws {
-    let terminal = try sandbox.open("s", "--bind", "d:run-silent(sleep 60)+accept-focused")
+    let terminal = try sandbox.open("s", "--bind", "d:run-silent(touch begun; sleep 60)+accept-focused")
     terminal.type("d")
     try terminal.expect("Running the command")
+    try terminal.wait("the command") { sandbox.exists("begun") }
     terminal.type("<Esc>")
     try terminal.expect("Stopped the command")
   }
@@ -148,6 +150,7 @@ import Testing
       !terminal.screen.statusLine.contains("selected") && terminal.screen.text.contains("touch")
     }
     try terminal.finish("> out; exit<Enter>")
-    #expect(try sandbox.text("out") == names.map { "./\($0)\0" }.joined() && !sandbox.exists("x"))
+    #expect(try sandbox.text("out") == names.map { "./\($0)\0" }.joined())
+    #expect(!sandbox.exists("x"))
   }
 }

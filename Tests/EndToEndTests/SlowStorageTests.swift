@@ -1,5 +1,5 @@
+import Catalog
 import Foundation
-import Library
 import Photos
 import TestSupport
 import Testing
@@ -48,9 +48,9 @@ import Testing
     terminal.type("aSAll<Enter>5")
     try terminal.wait("the rating") { try sandbox.exists(sandbox.catalog) && stored() == ["5"] }
     let catalog = Catalog(folder: Bytes(sandbox.catalog).folderPrefix)
-    #expect(try catalog.evidence(ofAlbum: "All").isEmpty)
+    #expect(try catalog.lineages(ofAlbum: "All").isEmpty)
     #expect(try terminal.finish("<C-c>", timeout: 120).complaints.isEmpty)
-    #expect(try catalog.evidence(ofAlbum: "All").count == 323)
+    #expect(try catalog.lineages(ofAlbum: "All").count == 323)
   }
 
   @Test func anAlbumWhoseSavingWasCutShortDoesNotLetARenamedKeeperOut() throws {

@@ -48,7 +48,11 @@ static int fails(void) {
   const char *wanted = getenv("TROUBLE_FAIL_AT");
   if (!wanted || ++count < atoi(wanted) || (count > atoi(wanted) && !getenv("TROUBLE_PERSIST"))) return 0;
   mkdirat(AT_FDCWD, getenv("TROUBLE_MARK"), 0700);
-  if (getenv("TROUBLE_SIGNAL")) return kill(getpid(), atoi(getenv("TROUBLE_SIGNAL")));
+  if (getenv("TROUBLE_SIGNAL")) {
+    // With the library in a child process, a user's signal would reach the program that they started as well.
+    if (getenv("PICKSEL_LIBRARY")) kill(getppid(), atoi(getenv("TROUBLE_SIGNAL")));
+    return kill(getpid(), atoi(getenv("TROUBLE_SIGNAL")));
+  }
   errno = ENOSPC;
   return 1;
 }

@@ -1,17 +1,20 @@
 import App
+import Arranging
 import Codecs
 import Decoding
 import Geometry
 import Input
-import Library
 import Meaning
 import Metadata
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import Pixels
+import Querying
+import Scanning
 import Tables
 import Terminal
+import Wire
 
 /// Every parser of outside data. A run passes if it returns true without trapping.
 package enum FuzzTarget: String, CaseIterable, Sendable {
@@ -122,7 +125,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
   private static func suggestsWhatParses(_ bytes: Bytes) -> Bool {
     var block = PhotoBlock(first: 0)
     for id in [bytes, Bytes("2019/Beach é/a.jpg")] { id.withUnsafeBytes { block.append($0) } }
-    var table = PhotoTable(arePlaceholders: false)
+    var table = PhotoTable()
     table.append(block)
     var rule = ArrangementRule()
     rule.query = (try? Query(parsing: bytes.text)) ?? Query()
@@ -149,12 +152,12 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     Bytes("a").withUnsafeBytes { block.append($0) }
     var row = PhotoRow(blank: 0)
     var amendments = Amendments(to: record)
-    amendments.take(sidecar: record)
+    amendments.apply(sidecar: record)
     row.header = .known(amendments.record)
     _ = record.shot
     row.marks = MarksCell(record.sidecarContent.marks)
     row.likeness = .known(Likeness(bits: 0))
-    var photos = PhotoCollection(arePlaceholders: false)
+    var photos = PhotoCollection()
     photos.table.append(block)
     photos.learn([row], saveCount: 0)
     _ = (photos.table.size(of: 0), photos.table.sphere(of: 0), photos.table.taken(of: 0).known??.dayName)
@@ -162,7 +165,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     var rule = ArrangementRule()
     rule.wantsStacks = true
     return PhotoColumn.all.allSatisfy { column in
-      _ = column.detail?.describe(record[column])
+      _ = photos.table.cell(column, of: 0).known.map { column.detail?.describe($0) }
       rule.sort = column
       return arranger.arrange(ArrangementInput(table: photos.table, rule: rule)).count == 1
     }
@@ -179,10 +182,10 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
 
   private static func table(_ bytes: Bytes, piece: Int = .max) -> PhotoTable? {
     var reader = TableReader()
-    var table = PhotoTable(arePlaceholders: false)
+    var table = PhotoTable()
     for part in stride(from: 0, to: bytes.count, by: piece).map({ Bytes(bytes[$0...].prefix(piece)) }) + [[]] {
       let batch: TableReader.Batch?
-      do { batch = try reader.take(part) } catch { return nil }
+      do { batch = try reader.feed(part) } catch { return nil }
       var block = PhotoBlock(first: table.count)
       for path in batch?.paths.split(separator: 0) ?? [] { path.withUnsafeBytes { block.append($0) } }
       block.rows = batch?.piece
@@ -207,7 +210,8 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     return written[0] == written[1]
       && names.prefix(4).allSatisfy { name in
         var rule = ArrangementRule()
-        (rule.sort, rule.grouping) = (.field(name), .field(name))
+        rule.sort = .field(name)
+        rule.grouping = .field(name)
         var input = ArrangementInput(table: table, rule: rule)
         input.draft = ("@" + name, Query())
         var arranger = Arranger()
@@ -224,6 +228,6 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
   private static func paths(in bytes: Bytes, piece: Int) -> [Bytes]? {
     var parser = ListParser(isNULSeparated: bytes.count % 4 == 0)
     let pieces = stride(from: 0, to: bytes.count, by: piece).map { Bytes(bytes[$0...].prefix(piece)) } + [[]]
-    return try? pieces.flatMap { try parser.take($0).paths }
+    return try? pieces.flatMap { try parser.feed($0).paths }
   }
 }

@@ -39,7 +39,9 @@ package struct BurstMaker {
         for tap in taps {
           let pixel = input[
             max(0, min(height - 1, index / width + tap.y)) * width + max(0, min(width - 1, index % width + tap.x))]
-          (red, green, blue) = (red + pixel & 255, green + pixel >> 8 & 255, blue + pixel >> 16 & 255)
+          red = red + pixel & 255
+          green = green + pixel >> 8 & 255
+          blue = blue + pixel >> 16 & 255
         }
         let grain = (random.number() - random.number()) * noise
         pixels[index] =

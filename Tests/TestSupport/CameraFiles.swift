@@ -87,7 +87,9 @@ package struct CameraJPEG {
 
   package init(_ bitmap: Bitmap, orientation: Int = 1, taken: String? = nil, model: String? = nil) {
     self.init(encoded: JPEG.encode(bitmap, quality: 92))
-    (self.orientation, self.taken, self.model) = (orientation, taken, model)
+    self.orientation = orientation
+    self.taken = taken
+    self.model = model
   }
 
   package init(encoded: Bytes) { picture = encoded }
@@ -157,7 +159,8 @@ package func dng(
     0x8769: .directory([0x9003: .text(taken)]),
   ]
   if let jpeg = preview.map({ JPEG.encode(Bitmaps.stored($0, as: orientation), quality: 90) }) {
-    (main[0x201], main[0x202]) = (.pointer(jpeg), .long(jpeg.count))
+    main[0x201] = .pointer(jpeg)
+    main[0x202] = .long(jpeg.count)
   }
   return TIFFWriter(main).bytes
 }

@@ -69,7 +69,9 @@ package struct Emulator {
   package var statusLine: String { line(size.height - 1) }
 
   package mutating func resize(to next: Size) {
-    (size, spots, region) = (next, Array(repeating: Spot(), count: next.area), 0..<next.height)
+    size = next
+    spots = Array(repeating: Spot(), count: next.area)
+    region = 0..<next.height
   }
 
   package mutating func feed(_ chunk: some Sequence<UInt8>) {
@@ -282,7 +284,7 @@ package struct Emulator {
     if start == "]11;?" { return answer("]11;rgb:\(backdrop)\u{1B}\\") }
     if start.hasPrefix("P$q") { return }
     if readsSharedMemory, start.hasPrefix("_G"), start.contains("t=s") {
-      guard takeShared(named: bytes.drop { $0 != 0x3B }.dropFirst()) else { return }
+      guard readShared(named: bytes.drop { $0 != 0x3B }.dropFirst()) else { return }
       if start.hasPrefix("_Ga=q") { answer("_Gi=32;OK\u{1B}\\") }
     }
     if start.hasPrefix("_Ga=q") {
@@ -293,7 +295,7 @@ package struct Emulator {
     changes += 1
   }
 
-  private func takeShared(named payload: ArraySlice<UInt8>) -> Bool {
+  private func readShared(named payload: ArraySlice<UInt8>) -> Bool {
     let path = "/dev/shm" + String(decoding: Data(base64Encoded: Data(payload)) ?? Data(), as: UTF8.self)
     defer { unlink(path) }
     return (try? Files.read(Array(path.utf8), limit: 1 << 28))?.isEmpty == false

@@ -1,21 +1,25 @@
 import App
+import Arranging
 import Geometry
 import Host
-import Library
+import LibraryAPI
 import Metadata
-import PhotoCollection
+import Model
 import Photos
+import Querying
 
 /// A library that says only what a test has it say, and keeps what it is asked.
-package final class FakeLibrary: Library {
-  package var requests: [LibraryRequest] = []
+package final class FakeLibrary: LibraryConnection {
+  package private(set) var calls: [Call] = []
   package var events: [LibraryEvent] = []
   package let descriptor = Descriptor(-1)
 
   package init() {}
 
-  package func send(_ request: LibraryRequest) { requests.append(request) }
-  package func takeEvents() -> [LibraryEvent] { exchange(&events, with: []) }
+  package var requests: [LibraryRequest] { calls.map(\.request) }
+
+  package func send(_ call: Call) { calls.append(call) }
+  package func dequeueEvents() -> [LibraryEvent] { exchange(&events, with: []) }
 }
 
 /// Arranges when its result is taken, or not at all while it is paused.
@@ -28,13 +32,13 @@ package final class InlineArranger: ArrangementMaker {
 
   package func submit(_ input: ArrangementInput) { self.input = input }
 
-  package func take() -> (arrangement: Arrangement, seconds: Double)? {
+  package func newestArrangement() -> (arrangement: Arrangement, seconds: Double)? {
     guard !isPaused, let input = input.take() else { return nil }
     defer { suggestions = arranger.suggest(input) }
     return (arranger.arrange(input), 0)
   }
 
-  package func takeSuggestions() -> Suggestions? { suggestions.take() }
+  package func newestSuggestions() -> Suggestions? { suggestions.take() }
 }
 
 extension PhotoBlock {
@@ -78,7 +82,7 @@ extension PhotoRow {
 extension PhotoTable {
   /// A complete list, with these rows.
   package init(ids: [String], rows: [PhotoRow]) {
-    var collection = PhotoCollection(arePlaceholders: false)
+    var collection = PhotoCollection()
     collection.table.append(PhotoBlock(ids))
     collection.table.completeList()
     collection.learn(rows, saveCount: 0)

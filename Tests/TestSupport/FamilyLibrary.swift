@@ -1,6 +1,6 @@
 import Geometry
 import Metadata
-import PhotoCollection
+import Model
 import Photos
 import Picker
 
@@ -22,7 +22,9 @@ package enum FamilyLibrary {
     var header = Header(format: .jpeg)
     header.storedSize = Size(width: 6000, height: 4000)
     header.shotTime = facts.taken.flatMap(Timestamp.init)
-    (header.camera, header.keywords, header.location) = (facts.camera, facts.tags, facts.place)
+    header.camera = facts.camera
+    header.keywords = facts.tags
+    header.location = facts.place
     var row = PhotoRow(photo, bytes: 1_000_000 * (photo + 1), marks: Marks(rating: photo % 6).over(header.marks))
     row.header = .known(FactRecord(header, fingerprint: UInt64(photo)))
     return row

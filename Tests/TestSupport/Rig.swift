@@ -3,12 +3,20 @@ import Decoding
 import Geometry
 import Graphics
 import Input
-import Library
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
 import Picker
 import Pixels
 import Views
+
+/// Something that the picker has asked of the stores or of the terminal.
+package enum Asked: Equatable {
+  case change([MarksChange])
+  case album(AlbumRequest)
+  case saveAlbum(String, [PhotoID])
+  case terminal(TerminalEffect)
+}
 
 /// The picker with no terminal, no disk and a clock of its own. Every bitmap is there at once.
 package final class Rig {
@@ -30,8 +38,11 @@ package final class Rig {
   ) {
     var settings = Settings()
     configure(&settings)
+    var list = OpenedList()
+    list.traits.hasFiles = names != nil
+    list.traits.namePrefix = names == nil ? "Photo " : ""
     controller = PickerController(
-      collection: OpenCollection(library: library, arePlaceholders: names == nil), arranger: arranger,
+      collection: OpenCollection(list, in: LibraryClient(library)), arranger: arranger,
       settings: settings,
       at: now)
     send(.displayChanged(Display(size: size)))
@@ -41,19 +52,20 @@ package final class Rig {
       if names == nil { row.header = .known(Placeholder(number: photo + 1).record) }
       return row
     }
-    hear(.listed(block, preselected: [], start: nil), .rows(rows, saveCount: 0), .listEnded(skippedFolders: false))
+    hear(.listed(block), .rows(rows, saveCount: 0), .listEnded(skippedFolders: false))
   }
 
   package var state: PickerState { controller.state }
 
   /// What has been asked of the stores, then of the terminal.
-  package var effects: [Effect] {
-    let stored: [Effect] = library.requests.compactMap { request in
-      if case .change(let changes) = request { return .change(changes.map(\.change)) }
+  package var effects: [Asked] {
+    let stored: [Asked] = library.requests.compactMap { request in
+      if case .act(.mark(let changes), _) = request { return .change(changes) }
+      if case .act(.saveAlbum(let name), let choice) = request { return .saveAlbum(name, choice.photos) }
       if case .album(let album) = request { return .album(album) }
       return nil
     }
-    return stored + terminalEffects.map(Effect.terminal)
+    return stored + terminalEffects.map(Asked.terminal)
   }
 
   /// The edits that have been sent to be saved.
@@ -69,6 +81,14 @@ package final class Rig {
   package func hear(_ events: LibraryEvent...) {
     library.events += events
     catchUp()
+  }
+
+  /// Has the library answer the last call that is of this kind.
+  package func answer(_ isMeant: (LibraryRequest) -> Bool, with reply: LibraryReply) throws {
+    guard let call = library.calls.last(where: { isMeant($0.request) }) else {
+      throw TestFailure("no such call was made")
+    }
+    hear(.reply(to: call.id, reply))
   }
 
   package func learn(_ rows: [PhotoRow]) { hear(.rows(rows, saveCount: 0)) }

@@ -16,7 +16,9 @@ package struct Ending: Equatable, Sendable {
   package var errors: String
 
   package init(status: Int32, bytes: [UInt8], errors: String) {
-    (self.status, self.bytes, self.errors) = (status, bytes, errors)
+    self.status = status
+    self.bytes = bytes
+    self.errors = errors
   }
 
   package var output: String { String(decoding: bytes, as: UTF8.self) }
@@ -58,6 +60,7 @@ package final class Sandbox {
     environment = [
       "HOME": root + "/home", "PATH": path, "TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8",
     ]
+    environment["PICKSEL_LIBRARY"] = ProcessInfo.processInfo.environment["PICKSEL_LIBRARY"]
     for folder in [folder, home] {
       try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
     }

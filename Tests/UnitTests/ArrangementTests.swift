@@ -1,7 +1,9 @@
+import Arranging
 import Geometry
-import PhotoCollection
+import Model
 import Photos
 import Pixels
+import Querying
 import TestSupport
 import Testing
 
@@ -136,7 +138,7 @@ private struct Model {
   {
     var random = SeededRandom(seed: seed)
     var model = Model(photos: (0..<random.pick([3, 40, 600])).map { ModelPhoto($0, &random) })
-    var collection = PhotoCollection(arePlaceholders: false)
+    var collection = PhotoCollection()
     var selection = Selection()
     var arranger = Arranger()
     var rule = ArrangementRule()

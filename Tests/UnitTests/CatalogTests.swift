@@ -1,8 +1,10 @@
+import Catalog
 import Decoding
 import Foundation
-import Library
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
+import Storage
 import TestSupport
 import Testing
 
@@ -140,10 +142,9 @@ import Testing
   }
 
   @Test func albumsAreOrderedAndNewestFirst() throws {
-    var items = PhotoList(arePlaceholders: true)
-    items.append(PhotoBlock((1...9).map { String($0) }))
-    try catalog.saveAlbum(named: "é", StoredList([4, 1], of: items))
-    try catalog.saveAlbum(named: "b", StoredList([2], of: items))
+    func list(_ photos: PhotoID...) -> StoredList { StoredList(photos, placeholders: 9) { [Bytes(String($0 + 1))] } }
+    try catalog.saveAlbum(named: "é", list(4, 1))
+    try catalog.saveAlbum(named: "b", list(2))
     try catalog.renameAlbum("e\u{301}", to: "a")
     #expect(try catalog.albums() == [AlbumSummary(name: "b", count: 1), AlbumSummary(name: "a", count: 2)])
     #expect(try catalog.album(named: "a").batch.paths.map(\.text) == ["5", "2"])
@@ -158,10 +159,7 @@ import Testing
     )
     #expect(try marks("photo.jpg") == Marks(rating: 4, label: "Green", title: "Café", note: "two\nlines").over(.blank))
     #expect(try catalog.album(named: "Keepers").batch.paths == [Bytes("photo.jpg")])
-    #expect(
-      try catalog.evidence(ofAlbum: "Keepers") == [
-        .fingerprint(Decoded(sandbox.path("photo.jpg")).record.fingerprint ?? 0)
-      ])
+    #expect(try catalog.lineages(ofAlbum: "Keepers").map(\.count) == [1])
     let run = try #require(try catalog.lastRun(on: nil))
     #expect(run.progress == RunProgress(focus: 2, selection: [2, 0], isAccepted: false))
     #expect(try catalog.photos(ofRun: run.id).placeholders == 20)

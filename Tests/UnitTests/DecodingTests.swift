@@ -3,7 +3,6 @@ import Decoding
 import Foundation
 import Geometry
 import Host
-import PhotoCollection
 import Photos
 import Pixels
 import TestSupport
@@ -149,7 +148,8 @@ struct Decoded {
     ]
     var (heap, table) = (Bytes(), little(parts.count, 2))
     for (type, data) in parts {
-      (table, heap) = (table + little(type, 2) + little(data.count, 4) + little(heap.count, 4), heap + data)
+      table = table + little(type, 2) + little(data.count, 4) + little(heap.count, 4)
+      heap = heap + data
     }
     let crw = try decode(
       Bytes("II") + little(14, 4) + Bytes("HEAPCCDR") + heap + table + little(heap.count, 4), as: "a.crw")

@@ -1,7 +1,7 @@
 import Geometry
 import Graphics
 import Input
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import Pixels
@@ -57,14 +57,17 @@ import Testing
   @Test func photosThatShareATitleAreToldApart() {
     let rig = Rig(names: (4120..<4126).map { "IMG_\($0).JPG" })
     rig.learn((0..<6).map { PhotoRow($0, marks: Marks(title: $0 < 5 ? "Party" : "Cake")) })
-    #expect(rig.text.contains("Party · IMG_4121") && rig.text.contains("Cake") && !rig.text.contains("4125"))
+    #expect(rig.text.contains("Party · IMG_4121"))
+    #expect(rig.text.contains("Cake"))
+    #expect(!rig.text.contains("4125"))
     rig.type("f")
     #expect(rig.lines[0].contains("Party · IMG_4120.JPG"))
   }
 
   @Test func pagesOfJustifiedRowsAreMostlyFull() {
     let rig = Rig(names: (0..<400).map { "\($0).jpg" }, isRead: false, size: Size(width: 200, height: 50)) {
-      ($0.layout, $0.scroll) = (.justified, .paged)
+      $0.layout = .justified
+      $0.scroll = .paged
     }
     rig.learn((0..<400).map { PhotoRow($0, size: Rig.shape(of: $0)) })
     let blanks = (0..<10).map { _ in
@@ -86,13 +89,17 @@ import Testing
   @Test(arguments: 3...10, [ColorDepth.truecolor, .none]) func aNarrowCaptionKeepsTheRatingAndTheStack(
     columns: Int, depth: ColorDepth
   ) {
-    let rig = Rig(names: (1...3).map { "DSC_000\($0).jpg" }) { ($0.columns, $0.rule.wantsStacks) = (columns, true) }
+    let rig = Rig(names: (1...3).map { "DSC_000\($0).jpg" }) {
+      $0.columns = columns
+      $0.rule.wantsStacks = true
+    }
     rig.use(.quadrants, colors: depth)
     rig.learn(
       (0..<3).map { photo in
         let marks = Marks(rating: photo == 2 ? -1 : 4, label: "Green")
         var row = PhotoRow(photo, taken: "2024:06:01 1\(photo / 2):00:0\(photo)", camera: "Z", marks: marks)
-        (row.likeness, row.sharpness) = (.known(Likeness(bits: 1)), .known(1))
+        row.likeness = .known(Likeness(bits: 1))
+        row.sharpness = .known(1)
         return row
       })
     rig.wait()
@@ -139,7 +146,7 @@ import Testing
   @Test func inCellsTheFocusFrameHasNoGapAtItsSidesOrCorners() {
     let rig = Rig()
     let grid = cells(rig)
-    let tile = rig.state.scroller.layout.frame(of: 0, at: 0).rounded
+    let tile = rig.state.viewport.scroller.layout.frame(of: 0, at: 0).rounded
     for x in [tile.x - 1, tile.maxX] {
       #expect(tile.rows.allSatisfy { grid[x, $0].background == Color(hex: 0xF2F2F7).pixel })
       #expect(grid[x, tile.y - 1].text == "▄")
@@ -173,13 +180,13 @@ import Testing
 
   @Test func theListFitsFivePhotosAndNamesEachOnce() {
     let rig = Rig(names: (1...9).map { "frame\($0).jpg" }) { $0.view = .list }
-    #expect(rig.state.scroller.layout.wholeLines(at: 0).count == 5)
+    #expect(rig.state.viewport.scroller.layout.wholeLines(at: 0).count == 5)
     #expect((1...5).allSatisfy { rig.text.ranges(of: "frame\($0)").count == 1 })
   }
 
   @Test(arguments: [(80, 24), (150, 44), (200, 50), (240, 30)]) func theCarouselUsesTheHeight(width: Int, height: Int) {
     let rig = Rig(size: Size(width: width, height: height)) { $0.view = .carousel }
-    let card = rig.state.scroller.layout.frame(of: 0, at: 0)
+    let card = rig.state.viewport.scroller.layout.frame(of: 0, at: 0)
     #expect(card.height >= Double(height - 4))
     #expect((1.2...1.7).contains(card.width / 2 / (card.height - 1)))
   }
@@ -189,7 +196,7 @@ import Testing
     rig.learn([PhotoRow(0, taken: "2024:06:01 10:00:00"), PhotoRow(1, taken: "2024:06:02 10:00:00")])
     rig.wait()
     let row = try #require(rig.lines.firstIndex { $0.contains("Sunday") })
-    #expect(rig.state.scroller.layout.frame(of: 1, at: 0).rounded.y == row + 1)
+    #expect(rig.state.viewport.scroller.layout.frame(of: 1, at: 0).rounded.y == row + 1)
     #expect(rig.lines[row - 1].allSatisfy { $0 == " " })
   }
 

@@ -26,7 +26,7 @@ import Testing
     rig.type(" ")
     rig.wait()
     let after = shown(rig)
-    let frame = rig.state.scroller.layout.frame(of: 0, at: 0).rounded
+    let frame = rig.state.viewport.scroller.layout.frame(of: 0, at: 0).rounded
     #expect(Cell(glyph: after[frame.x, frame.y].glyph).text == symbol)
     #expect(after[frame.x, frame.y].foreground == 0xFF3B30)
     #expect(after.line(frame.maxY - 3).contains("✓"))
@@ -72,7 +72,8 @@ import Testing
 
   @Test func aSlowLinkGetsTheStatusFirstAndTheTerminalsOwnScrolling() {
     let rig = Rig(count: 100, size: Size(width: 120, height: 50)) {
-      ($0.isAnimated, $0.transitions.kinds) = (false, [.none])
+      $0.isAnimated = false
+      $0.transitions.kinds = [.none]
     }
     let screen = Screen(size: rig.state.display.size, profile: rig.profile)
     var emulator = Emulator(size: screen.size)
@@ -80,7 +81,7 @@ import Testing
     screen.show(rig.scene.frame)
     let whole = screen.drain()
     emulator.feed(whole)
-    while rig.state.scroller.target == 0 { rig.type("j") }
+    while rig.state.viewport.scroller.target == 0 { rig.type("j") }
     screen.show(rig.scene.frame)
     emulator.feed(screen.nextChunk(limit: 60) ?? [])
     #expect(emulator.statusLine.hasPrefix(" \(rig.state.focus + 1)/"))

@@ -76,7 +76,7 @@ import Testing
   @Test(arguments: ["-sample 2x1", "-restart 1"]) func soDoesWhatIsCutShort(options: String) throws {
     let jpeg = try sandbox.cjpeg(noisy(128, 80, seed: 4), options)
     for length in [jpeg.count / 3, jpeg.count - 200, jpeg.count - 4] { try expectFallback(Bytes(jpeg.prefix(length))) }
-    #expect(JPEG.takeDamage())
+    #expect(JPEG.hasMetDamage())
   }
 
   func expectFallback(_ jpeg: Bytes) throws {

@@ -1,11 +1,13 @@
+import Arranging
 import Geometry
 import Graphics
 import Input
 import Metadata
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import Pixels
+import Querying
 import Scrolling
 import TestSupport
 import Testing
@@ -99,7 +101,7 @@ import Testing
 }
 
 @Suite struct SuggestionTests {
-  func terms(_ rig: Rig) -> [Suggestion] { rig.state.suggestions?.offers.filter { $0.search == nil } ?? [] }
+  func terms(_ rig: Rig) -> [Suggestion] { rig.state.filterHints.suggestions?.offers.filter { $0.search == nil } ?? [] }
   func offers(_ rig: Rig) -> [String] { terms(rig).map { "\($0.terms) \($0.count)" } }
 
   @Test(arguments: [
@@ -158,9 +160,9 @@ import Testing
     #expect(rig.selected == [3])
   }
 
-  @Test func upRecallsEarlierQueriesUnlessDownHasMovedTheFocus() {
+  @Test func upRecallsEarlierQueriesUnlessDownHasMovedTheFocus() throws {
     let rig = FamilyLibrary.rig()
-    rig.hear(.pastQueries(["month:12"]))
+    try rig.answer({ if case .listQueries = $0 { true } else { false } }, with: .texts(["month:12"]))
     rig.type("/in:beach\n/")
     rig.press(.control("u"), .arrow(.up))
     #expect(rig.state.settings.queryText == "in:beach")
@@ -276,9 +278,9 @@ import Testing
 
   @Test(arguments: [1, 2, 5, 9]) func sparseDaysShareAHeading(most: Int) {
     let rig = rig(days: 400, each: { Int(Bytes("\($0)").stableHash() % UInt64(most)) + 1 })
-    let layout = rig.state.scroller.layout
+    let layout = rig.state.viewport.scroller.layout
     #expect(Double(layout.count) / Double(layout.lineCount * layout.laneCount) > 0.8)
-    #expect(rig.state.headings.starts.count > 25)
+    #expect(rig.state.viewport.headings.starts.count > 25)
   }
 
   @Test(arguments: [

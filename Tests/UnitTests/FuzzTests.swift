@@ -2,20 +2,19 @@ import Codecs
 import Decoding
 import Foundation
 import FuzzTargets
-import PhotoCollection
 import Photos
 import Pixels
 import TestSupport
 import Testing
+import Wire
 
 /// Quick, seeded runs of what `make fuzz` does at length.
 @Suite struct FuzzTests {
   static func seeds(for target: FuzzTarget) -> [Bytes] {
     var jpeg = CameraJPEG(Bitmaps.corners(16, 8), taken: "2024:06:01 10:00:07", model: "Z")
-    (jpeg.thumbnail, jpeg.second, jpeg.xmp) = (
-      jpeg.picture, jpeg.picture,
-      xmp("dc:subject='sea' GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='9'")
-    )
+    jpeg.thumbnail = jpeg.picture
+    jpeg.second = jpeg.picture
+    jpeg.xmp = xmp("dc:subject='sea' GPano:ProjectionType='equirectangular' GPano:FullPanoWidthPixels='9'")
     let record = Placeholder(number: 4).record
     var entry: Bytes = []
     entry.put(CacheEntry())
@@ -130,7 +129,9 @@ import Testing
       return [stream]
     case .index:
       var sidecar = SidecarContent()
-      (sidecar.standard, sidecar.flags, sidecar.photoExtension) = (.blank, Marks(rating: -1), "cr2")
+      sidecar.standard = .blank
+      sidecar.flags = Marks(rating: -1)
+      sidecar.photoExtension = "cr2"
       return [record, FactRecord(sidecar)].map {
         Bytes(repeating: 1, count: 64) + little($0.bytes.count, 4) + little(7, 4) + $0.bytes
       }

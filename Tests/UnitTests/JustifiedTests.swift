@@ -1,7 +1,7 @@
 import Geometry
 import Graphics
 import Input
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import Pixels
@@ -29,15 +29,15 @@ import Testing
   }
 
   func frame(of position: Int, in rig: Rig) -> Box {
-    rig.state.scroller.layout.frame(of: position, at: rig.state.scroller.target)
+    rig.state.viewport.scroller.layout.frame(of: position, at: rig.state.viewport.scroller.target)
   }
 
   @Test(arguments: 0..<24) func rowsFillTheWidthWithWholePhotos(seed: Int) {
     let rig = settled(rig(seed: seed))
     if seed % 4 > 1 { rig.press(.end, .pageUp) }
     _ = settled(rig)
-    let layout = rig.state.scroller.layout
-    for line in layout.visibleLines(at: rig.state.scroller.target) where line < layout.lineCount - 1 {
+    let layout = rig.state.viewport.scroller.layout
+    for line in layout.visibleLines(at: rig.state.viewport.scroller.target) where line < layout.lineCount - 1 {
       let frames = layout.positions(inLines: line..<line + 1).map { frame(of: $0, in: rig) }
       #expect(frames.first?.x == Double(layout.lanes.margin))
       #expect(abs((frames.last?.maxX ?? 0) - Double(layout.viewport.width - layout.lanes.margin)) < 0.01)
@@ -68,14 +68,14 @@ import Testing
       let after = frame(of: rig.state.focus, in: rig)
       #expect(after.x == before.x)
       #expect(after.enclosing.y == before.enclosing.y)
-      #expect(!rig.state.scroller.isMoving(at: rig.now))
+      #expect(!rig.state.viewport.scroller.isMoving(at: rig.now))
     }
   }
 
   @Test(arguments: 0..<12) func upAndDownGoToTheNearestTile(seed: Int) {
     let rig = settled(rig(seed: seed))
     for key in [Key.arrow(.right), .arrow(.down), .arrow(.down), .arrow(.right), .arrow(.up), .arrow(.down)] {
-      let (layout, start) = (rig.state.scroller.layout, rig.state.focus)
+      let (layout, start) = (rig.state.viewport.scroller.layout, rig.state.focus)
       rig.press(key)
       guard key != .arrow(.right) else { continue }
       let line = layout.line(of: start) + (key == .arrow(.up) ? -1 : 1)
@@ -96,8 +96,8 @@ import Testing
     for _ in 0..<400 where seen.count < 400 {
       rig.learnShapes()
       rig.wait()
-      let layout = rig.state.scroller.layout
-      seen.formUnion(layout.positions(inLines: layout.wholeLines(at: rig.state.scroller.target)))
+      let layout = rig.state.viewport.scroller.layout
+      seen.formUnion(layout.positions(inLines: layout.wholeLines(at: rig.state.viewport.scroller.target)))
       rig.press(key)
     }
     #expect(seen.count == 400)
@@ -121,9 +121,10 @@ import Testing
     rig.wait()
     rig.type("lx")
     rig.wait()
-    let layout = rig.state.scroller.layout
-    #expect(rig.state.headings.starts == [0, 6, 13, 20, 27])
-    #expect(rig.state.headings.starts.allSatisfy { layout.frame(of: $0, at: 0).x == Double(layout.lanes.margin) })
+    let layout = rig.state.viewport.scroller.layout
+    #expect(rig.state.viewport.headings.starts == [0, 6, 13, 20, 27])
+    #expect(
+      rig.state.viewport.headings.starts.allSatisfy { layout.frame(of: $0, at: 0).x == Double(layout.lanes.margin) })
     let slot = layout.frame(of: 1, at: 0)
     #expect(abs(slot.width / 2 / (slot.height - 1) / Extent(Rig.shape(of: 2)).aspect - 1) < 0.15)
   }
@@ -131,10 +132,10 @@ import Testing
   @Test func theKeyKeepsTheFocusAndTheSelection() {
     let rig = settled(Rig(count: 300, isRead: false))
     rig.type("jjjl w")
-    #expect(rig.state.isJustified)
+    #expect(rig.state.viewport.isJustified)
     #expect(rig.state.focus == 10)
     rig.type("w")
-    #expect(!rig.state.isJustified)
+    #expect(!rig.state.viewport.isJustified)
     #expect(rig.selected == [10])
   }
 

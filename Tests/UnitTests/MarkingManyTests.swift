@@ -1,4 +1,4 @@
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import TestSupport
@@ -30,19 +30,22 @@ import Testing
   @Test func onlyTheKeyAfterItMarksTheSelection() {
     let rig = rig()
     rig.type(" l lm3")
-    #expect(ratings(rig) == [3, 3, 0, 0, 0, 0] && rig.text.contains("2 photos: 3 stars"))
+    #expect(ratings(rig) == [3, 3, 0, 0, 0, 0])
+    #expect(rig.text.contains("2 photos: 3 stars"))
     rig.type("5")
     #expect(ratings(rig) == [3, 3, 5, 0, 0, 0])
     rig.type("m")
     rig.press(.escape)
     rig.type("1")
-    #expect(ratings(rig) == [3, 3, 1, 0, 0, 0] && rig.selected == [0, 1])
+    #expect(ratings(rig) == [3, 3, 1, 0, 0, 0])
+    #expect(rig.selected == [0, 1])
   }
 
   @Test func withNoSelectionItMarksTheStack() {
     let rig = rig(stacking: true)
     rig.type("mx")
-    #expect(ratings(rig) == [-1, -1, -1, -1, 0, 0] && rig.text.contains("4 photos: rejected"))
+    #expect(ratings(rig) == [-1, -1, -1, -1, 0, 0])
+    #expect(rig.text.contains("4 photos: rejected"))
   }
 
   @Test func aToggleIsLiftedOnlyIfAllHaveIt() {
@@ -69,19 +72,22 @@ import Testing
   @Test func keepingSparesWhatIsMarkedOrSelectedAndMovesOn() {
     let rig = rig(stacking: true, marks: [3: Marks(label: "Red")])
     rig.type("Bl lK")
-    #expect(ratings(rig) == [-1, 0, 0, 0, 0, 0] && rig.state.focusedPhoto == 4)
+    #expect(ratings(rig) == [-1, 0, 0, 0, 0, 0])
+    #expect(rig.state.focusedPhoto == 4)
     #expect(rig.text.contains("Kept 2.jpg, rejected 1, left 2"))
   }
 
   @Test func keepingInAComparisonKeepsThePanesFrame() {
     let rig = rig(stacking: true)
     rig.type("clK")
-    #expect(ratings(rig) == [-1, 0, -1, -1, 0, 0] && rig.state.focusedPhoto == 4)
+    #expect(ratings(rig) == [-1, 0, -1, -1, 0, 0])
+    #expect(rig.state.focusedPhoto == 4)
   }
 
   @Test func keepingNeedsStacks() {
     let rig = rig()
     rig.type("K")
-    #expect(rig.edits.isEmpty && rig.text.contains("to stack bursts first"))
+    #expect(rig.edits.isEmpty)
+    #expect(rig.text.contains("to stack bursts first"))
   }
 }

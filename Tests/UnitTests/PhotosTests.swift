@@ -1,7 +1,7 @@
 import Geometry
-import Library
 import Photos
 import Pixels
+import Scanning
 import TestSupport
 import Testing
 
@@ -48,7 +48,7 @@ import Testing
     for form in forms {
       var parser = ListParser(isNULSeparated: false)
       let pieces = stride(from: 0, to: form.count, by: piece).map { Bytes(form[$0...].prefix(piece)) } + [[]]
-      #expect(try pieces.flatMap { try parser.take($0).paths }.map(\.text) == ["a b.jpg", "𝄞é.png", "last "])
+      #expect(try pieces.flatMap { try parser.feed($0).paths }.map(\.text) == ["a b.jpg", "𝄞é.png", "last "])
     }
   }
 }

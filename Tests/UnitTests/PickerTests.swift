@@ -1,7 +1,6 @@
 import Geometry
 import Input
-import Library
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import Pixels
@@ -110,11 +109,14 @@ import Testing
   }
 
   @Test func itemsArrivingAboveDoNotMoveTheFocus() {
-    let rig = Rig(names: (100..<200).map { "m\($0)" }) { ($0.rule.sort, $0.view) = (.fileName, .list) }
+    let rig = Rig(names: (100..<200).map { "m\($0)" }) {
+      $0.rule.sort = .fileName
+      $0.view = .list
+    }
     rig.type(":50\n")
     rig.wait()
     let before = rig.lines[1...22]
-    rig.hear(.listed(PhotoBlock(first: 100, ["a", "b"]), preselected: [], start: nil))
+    rig.hear(.listed(PhotoBlock(first: 100, ["a", "b"])))
     rig.wait(1)
     #expect(rig.state.focus == 51)
     #expect(rig.lines[1...22] == before)
@@ -143,7 +145,10 @@ import Testing
   }
 
   @Test(arguments: [false, true]) func hidingTheFocusMovesItToTheNextItem(advances: Bool) {
-    let rig = Rig(count: 5) { ($0.queryText, $0.advances) = ("!is:rejected", advances) }
+    let rig = Rig(count: 5) {
+      $0.queryText = "!is:rejected"
+      $0.advances = advances
+    }
     rig.wait()
     rig.type("llx")
     #expect(rig.state.focusedPhoto == 3)
@@ -180,14 +185,14 @@ import Testing
     #expect(rig.marks(of: 0).note == "one\ntwo")
   }
 
-  @Test func anAlbumNeedsAName() {
+  @Test func anAlbumNeedsAName() throws {
     let rig = Rig()
     rig.type("l h S \n")
     #expect(rig.effects == [.album(.list)])
     rig.type("Best\n")
     #expect(rig.effects == [.album(.list)])
-    rig.hear(.albums([]))
-    #expect(rig.effects.last == .album(.save(name: "Best", [1, 0])))
+    try rig.answer({ if case .album(.list) = $0 { true } else { false } }, with: .albums([]))
+    #expect(rig.effects.last == .saveAlbum("Best", [1, 0]))
   }
 
   @Test func theFilterFollowsEachKeyAndKeepsHiddenSelections() {
@@ -258,7 +263,10 @@ import Testing
   }
 
   @Test func aSortedRunStartsAtTheTop() {
-    let rig = Rig { ($0.rule.sort, $0.rule.isReversed) = (.taken, true) }
+    let rig = Rig {
+      $0.rule.sort = .taken
+      $0.rule.isReversed = true
+    }
     rig.wait()
     #expect(rig.state.focus == 0)
     #expect(rig.state.focusedPhoto == 19)
@@ -293,11 +301,11 @@ import Testing
   @Test func theLoupeKeepsZoomAndPlaceAcrossPhotos() {
     let rig = Rig()
     rig.type("fzlj")
-    let aim = rig.state.magnifier.aim
+    let aim = rig.state.inspector.magnifier.aim
     rig.press(.pageDown)
     #expect(aim.x > 0.5)
     #expect(aim.y > 0.5)
-    #expect(rig.state.magnifier.aim == aim)
+    #expect(rig.state.inspector.magnifier.aim == aim)
     #expect(rig.state.focus == 1)
     #expect(rig.lines[0].contains("100%"))
     rig.type("+++")
@@ -313,7 +321,7 @@ import Testing
       rig.learn([PhotoRow(0, size: Size(width: 6000, height: 600), sphere: sphere)])
       if sphere == nil { #expect(abs(try #require(rig.state.focusedFraming).window.height - 1) < 1e-9) }
       rig.type(String(repeating: "l", count: 40))
-      return rig.state.magnifier.aim.x
+      return rig.state.inspector.magnifier.aim.x
     }
     #expect((0.8..<1).contains(try aim(sphere: nil)))
     #expect((0.6..<1).contains(try aim(sphere: Box(x: 0.2, y: 0.4, width: 0.6, height: 0.2))))

@@ -1,10 +1,19 @@
 import App
 import Foundation
+import Model
 import Picker
 import TestSupport
 import Testing
 
 @Suite struct ProjectTests {
+  /// These do no input or output.
+  static let pure = ["Model", "Querying", "Arranging", "MarkRules", "Picker", "Views"]
+  /// The app reaches these through `LibraryAPI` alone.
+  static let library = [
+    "LibraryService", "Scanning", "Catalog", "Operations", "Searching", "Checking", "MarkRules", "Storage", "Decoding",
+    "Metadata", "Meaning",
+  ]
+
   func text(_ path: String) throws -> String {
     try String(contentsOfFile: "\(Sandbox.project)/\(path)", encoding: .utf8)
   }
@@ -20,14 +29,15 @@ import Testing
       let lines = try files.flatMap { try text("Sources/\(module)/\($0)").split(separator: "\n") }
       let included = modules.filter { $0 != module && lines.contains("#include \"\($0).h\"") }
       let imported = Set(
-        lines.compactMap { $0.prefixMatch(of: /import (?:enum )?(\w+)/).map { String($0.1) } } + included)
+        lines.compactMap { $0.prefixMatch(of: /import (?:enum |struct )?(\w+)/).map { String($0.1) } } + included)
       #expect(imported.contains("Glibc") == (module == "Host"), "\(module)")
-      if ["PhotoCollection", "Picker", "Views"].contains(module) {
-        #expect(!lines.contains("import Host"), "\(module)")
+      if Self.pure.contains(module) { #expect(!lines.contains("import Host"), "\(module)") }
+      if ["App", "Picker", "Views"].contains(module) {
+        #expect(imported.intersection(Self.library) == [], "\(module)")
       }
       let entry = manifest.firstMatch(
         of: try Regex("(?:module\\(|name:)\"\(module)\",(?:imports|dependencies):\\[([^\\]]*)"))
-      let declared = Set((entry?[1].substring ?? "").split { !$0.isLetter }.map(String.init))
+      let declared = Set((entry?[1].substring ?? "").split { !$0.isLetter && !$0.isNumber }.map(String.init))
       #expect(imported.subtracting(["Glibc", "Synchronization"]) == declared, "\(module)")
     }
   }

@@ -108,7 +108,10 @@ import Testing
     let commands = (0..<1200).flatMap { _ in
       texts(
         send(
-          frame { ($0.content, $0.box) = (SharedBitmap(Bitmaps.plain(0, 1, 1)), Box(x: 1, y: 1, width: 1, height: 1)) },
+          frame {
+            $0.content = SharedBitmap(Bitmaps.plain(0, 1, 1))
+            $0.box = Box(x: 1, y: 1, width: 1, height: 1)
+          },
           to: screen))
     }
     let uploads = commands.filter { $0.contains("f=100") }.count

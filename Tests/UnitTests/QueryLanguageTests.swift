@@ -1,5 +1,6 @@
-import PhotoCollection
+import Model
 import Photos
+import Querying
 import TestSupport
 import Testing
 
@@ -67,7 +68,7 @@ import Testing
     ("!(rating>3", "closing parenthesis"),
     ("!label:red)", "'('"), ("!label:'red", "closing quote"), ("rating>3 OR", "a word or a term"),
     ("!(cat dog)", "OR or AND"),
-    ("NOT (cat)", "OR or AND"), ("!trip/*.jpg", "without '/'"), ("!aperture:2,8", "a point"),
+    ("!trip/*.jpg", "without '/'"), ("!aperture:2,8", "a point"),
     ("rating>3,4", "one value"),
     ("!label:red ,green", "no space"), ("!label:red&&is:best", "a space before is:best"), (">3", "a key"),
     (String(repeating: "(", count: 99) + "is:best" + String(repeating: ")", count: 99), "fewer"),

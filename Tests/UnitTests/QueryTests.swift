@@ -1,6 +1,8 @@
+import Arranging
 import Geometry
-import PhotoCollection
+import Model
 import Photos
+import Querying
 import TestSupport
 import Testing
 
@@ -61,9 +63,9 @@ import Testing
     #expect(answer.completeness == .complete)
   }
 
-  @Test func everyColumnHasANameAndATagOfItsOwn() {
+  @Test func everyColumnHasANameOfItsOwn() {
     #expect(Set(PhotoColumn.all.map(\.name)).count == PhotoColumn.all.count)
-    #expect(Set(PhotoColumn.all.map(\.tag)).count == PhotoColumn.all.count)
+
   }
 
   @Test(arguments: [

@@ -1,6 +1,5 @@
 import Decoding
 import Geometry
-import PhotoCollection
 import Photos
 import Testing
 

@@ -46,7 +46,7 @@ import Testing
       }
       if Bool.random(using: &random) { rig.learnShapes() }
       rig.wait(Bool.random(using: &random) ? 0.03 : 5)
-      let scroller = rig.state.scroller
+      let scroller = rig.state.viewport.scroller
       let layout = scroller.layout
       let frame = layout.frame(of: rig.state.focus, at: scroller.target).rounded
       if scroller.mode != .free || (isByKey && !layout.wholeLines(at: scroller.target).isEmpty) {
@@ -60,7 +60,7 @@ import Testing
       #expect(scroller.target.truncatingRemainder(dividingBy: Double(step)) == 0)
       #expect(scroller.target >= 0)
       // Late shapes may shorten the end, and the focus does not move for that.
-      #expect(scroller.target <= scroller.maximumOffset || rig.state.isJustified)
+      #expect(scroller.target <= scroller.maximumOffset || rig.state.viewport.isJustified)
       if scroller.mode == .paged {
         #expect(layout.visibleLines(at: scroller.target) == layout.wholeLines(at: scroller.target))
       }
@@ -73,7 +73,7 @@ import Testing
     rig.type(String(repeating: "t", count: seed % 8))
     rig.press(.pageDown)
     rig.wait(Double(random.number(0, 0.2)))
-    let (scene, viewport) = (rig.scene, rig.state.scroller.layout.viewport)
+    let (scene, viewport) = (rig.scene, rig.state.viewport.scroller.layout.viewport)
     let pictures = scene.frame.pictures.filter { $0.layer == .photo }.compactMap { picture in
       Homography(size: Size(width: 1, height: 1), box: picture.box, effect: picture.effect, pixel: .standardCell)
         .inverse.map { (photo: rig.photo(showing: picture.content), inverse: $0) }
@@ -109,7 +109,7 @@ import Testing
       let rig = Rig(count: 100_000) { $0.scroll = .paged }
       rig.press(key)
       #expect((rig.scene.visible + rig.scene.ahead).allSatisfy { abs($0.photo - rig.state.focus) < 30 })
-      while rig.state.scroller.isMoving(at: rig.now) { rig.wait(0.01) }
+      while rig.state.viewport.scroller.isMoving(at: rig.now) { rig.wait(0.01) }
       return rig.now
     }
     #expect(duration(.end) <= duration(.pageDown))
@@ -121,9 +121,9 @@ import Testing
       rig.press(.arrow(.down))
       rig.wait(0.002)
     }
-    #expect(rig.state.scroller.target - rig.state.scroller.offset(at: rig.now) <= 22)
+    #expect(rig.state.viewport.scroller.target - rig.state.viewport.scroller.offset(at: rig.now) <= 22)
     rig.wait(0.6)
-    #expect(!rig.state.scroller.isMoving(at: rig.now))
+    #expect(!rig.state.viewport.scroller.isMoving(at: rig.now))
   }
 
   @Test func freeScrollingCoastsAndSnapsToTheStart() {
@@ -133,17 +133,17 @@ import Testing
       rig.wait(0.02)
       rig.mouse(.drag, 10, y)
     }
-    #expect(rig.state.scroller.target == 9)
+    #expect(rig.state.viewport.scroller.target == 9)
     rig.mouse(.release, 10, 11)
-    #expect(rig.state.scroller.target > 20)
+    #expect(rig.state.viewport.scroller.target > 20)
     #expect(rig.selected.isEmpty)
     rig.wait()
-    let back = Int(rig.state.scroller.target) - 4
+    let back = Int(rig.state.viewport.scroller.target) - 4
     rig.mouse(.press, 10, 2)
     rig.mouse(.drag, 10, 2 + back)
     rig.wait(1)
     rig.mouse(.release, 10, 2 + back)
-    #expect(rig.state.scroller.target == 0)
+    #expect(rig.state.viewport.scroller.target == 0)
   }
 
   @Test func theWheelMovesTheFocusOnlyToKeepItInView() {

@@ -1,6 +1,5 @@
 import Foundation
-import Library
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import TestSupport
@@ -13,7 +12,7 @@ import Testing
   /// A later photo suits the search better.
   func arrive(_ photos: some Sequence<PhotoID>, in table: PhotoTable? = nil) {
     let found = photos.map { photo in
-      ((table ?? rig.state.photos).searchSubject(photo), TableCell.known(PictureVector([Float(photo), 60])))
+      FoundVector((table ?? rig.state.photos).searchSubject(photo), .known(PictureVector([Float(photo), 60])))
     }
     rig.hear(.search(.vectors(found, pace: 2)))
     rig.wait()
@@ -41,11 +40,14 @@ import Testing
     arrive(20..<40)
     #expect(rig.state.arrangement.allShown.prefix(3) == [39, 18, 38])
     arrive(40..<60)
-    #expect(rig.state.focus == 1 && rig.state.focusedPhoto == 18)
-    #expect(rig.state.arrangement.completeness == .complete && !rig.text.contains("searched"))
+    #expect(rig.state.focus == 1)
+    #expect(rig.state.focusedPhoto == 18)
+    #expect(rig.state.arrangement.completeness == .complete)
+    #expect(!rig.text.contains("searched"))
     rig.type("l")
     rig.wait()
-    #expect(rig.state.arrangement.allShown == Array((0..<60).reversed()) && rig.state.focusedPhoto == 58)
+    #expect(rig.state.arrangement.allShown == Array((0..<60).reversed()))
+    #expect(rig.state.focusedPhoto == 58)
   }
 
   @Test func keysTypedAheadWaitForTheWholeRanking() {
@@ -77,7 +79,7 @@ import Testing
     rig.press(.backTab)
     #expect(rig.text.contains("\\a big dog on a beach by meaning"))
     rig.press(.enter)
-    #expect(rig.state.searching.pending == .text("a big dog on a beach"))
+    #expect(rig.state.search.pending == .text("a big dog on a beach"))
     rig.hear(.search(.modelReady))
     #expect(ordered == Array(10..<20))
   }
@@ -86,7 +88,8 @@ import Testing
     search()
     arrive(0..<60)
     rig.type(key)
-    #expect(rig.selected == [] && rig.text.contains("A search only ranks"))
+    #expect(rig.selected == [])
+    #expect(rig.text.contains("A search only ranks"))
     rig.type(key)
     #expect(rig.selected == Array((0..<60).reversed()))
   }

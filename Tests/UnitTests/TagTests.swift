@@ -35,7 +35,8 @@ import Testing
     var change = Marks()
     change.tags = TagList(["</rdf:li>", "a, b"])
     let edited = try XMPDocument(Bytes(text)).setting(change)
-    #expect(try XMPDocument(edited).marks == change && edited.text.contains("<rdf:Bag><rdf:li>&lt;"))
+    #expect(try XMPDocument(edited).marks == change)
+    #expect(edited.text.contains("<rdf:Bag><rdf:li>&lt;"))
   }
 
   @Test func aRemovedTagLeavesOtherProgramsTreesToo() throws {
@@ -47,6 +48,7 @@ import Testing
     change.tags = TagList(["dog"])
     let edited = try XMPDocument(Bytes(xmp("xmlns:lr='http://ns.adobe.com/lightroom/1.0/'", lists))).setting(change)
       .text
-    #expect(edited.contains("Animals|dog") && !edited.contains("Paris"))
+    #expect(edited.contains("Animals|dog"))
+    #expect(!edited.contains("Paris"))
   }
 }

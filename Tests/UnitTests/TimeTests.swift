@@ -1,6 +1,7 @@
+import Arranging
 import Geometry
 import Metadata
-import PhotoCollection
+import Model
 import Photos
 import Pixels
 import TestSupport
@@ -95,7 +96,7 @@ import Testing
     #expect(zoneless == zoneless.sorted())
     let instants = order.compactMap { CaptureTime(times[$0], from: .exif)?.instant }
     #expect(instants == instants.sorted())
-    var collection = PhotoCollection(arePlaceholders: false)
+    var collection = PhotoCollection()
     collection.table.append(PhotoBlock(times))
     var (arranger, rule) = (Arranger(), ArrangementRule())
     rule.sort = .taken

@@ -2,7 +2,6 @@ import Codecs
 import Foundation
 import Geometry
 import Metadata
-import PhotoCollection
 import Photos
 import Pixels
 import TestSupport

@@ -1,6 +1,5 @@
 import Input
-import Library
-import PhotoCollection
+import Model
 import Photos
 import Picker
 import TestSupport
@@ -108,7 +107,8 @@ import Testing
     rig.learn(
       (0..<2).map { photo in
         var row = PhotoRow(photo, taken: "2024:06:01 10:00:0\(photo)", camera: "Z")
-        (row.likeness, row.sharpness) = (.known(Likeness(bits: 1)), .known(Double(2 - photo)))
+        row.likeness = .known(Likeness(bits: 1))
+        row.sharpness = .known(Double(2 - photo))
         return row
       })
     rig.wait()

@@ -1,45 +1,15 @@
-import Codecs
 import Graphics
 import Host
-import Library
-import Meaning
 import Photos
 import Terminal
 
 /// Says what was found, what was chosen and why, and what would improve it.
-func doctor(_ options: Options) throws(Failure) {
-  var rows: [(String, String)] = [("picksel", Options.version)] + terminalRows(options)
-  for codec in OptionalCodec.allCases {
-    rows += codec.report.enumerated().map { ($0 == 0 ? codec.rawValue : "", $1) }
-  }
-  let catalog: Catalog = Catalog(folder: UserFolder.data.path)
-  var problem: String = ""
-  do { _ = try catalog.albums() } catch { problem = " (\(error.reason))" }
-  rows += [
-    ("config", describe(Options.configPath)), ("catalog", describe(catalog.path) + problem),
-    ("cache", describe(UserFolder.cache.path)), ("model", describeModel(options)),
-  ]
+func doctor(_ options: Options, in library: LibraryClient) throws(Failure) {
+  guard case .texts(let texts) = try library.ask(.diagnose) else { throw .unexpectedReply }
+  var stores: [(String, String)] = texts.batches(of: 2).map { ($0.first ?? "", $0.last ?? "") }
+  stores.insert(("config", Files.describe(Options.configPath)), at: stores.firstIndex { $0.0 == "catalog" } ?? 0)
+  let rows: [(String, String)] = [("picksel", Options.version)] + terminalRows(options) + stores
   try emit(rows.map { Help.padded($0, to: 11) + Bytes($1).escaped + "\n" }.joined())
-}
-
-private func describe(_ path: Bytes?) -> String {
-  path.map { $0.text + ((try? FileStatus(of: $0)) == nil ? " (none yet)" : "") } ?? "nowhere: HOME is not set"
-}
-
-private func describeModel(_ options: Options) -> String {
-  let engine: String
-  do {
-    let earlier: Engine? = UserFolder.cache.path.flatMap(Engine.recorded)
-    let used: Engine = if let earlier { earlier } else { try Engine.fastest() }
-    engine = "; it runs on \(used.rawValue)"
-  } catch {
-    engine = "; \(error.reason)"
-  }
-  guard options.modelFolder == nil, let stored = UserFolder.data.path.map(StoredModel.init) else {
-    return describe(options.modelFolder) + engine
-  }
-  let missing: Int = stored.missingBytes
-  return (missing > 0 ? "none: --get-model downloads \(ByteCount.describe(missing))" : stored.folderPath.text) + engine
 }
 
 private func terminalRows(_ options: Options) -> [(String, String)] {

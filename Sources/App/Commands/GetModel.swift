@@ -1,19 +1,15 @@
 import Host
-import Library
-import Photos
 
 /// Downloads what is missing of the model, and checks all of it.
-func getModel() throws(Failure) {
-  guard let folder = UserFolder.data.path else { throw Failure("there is no home folder to keep the model in") }
-  let model = StoredModel(dataFolder: folder)
+func getModel(in library: LibraryClient) throws(Failure) {
   var bar = ProgressBar("downloading", on: .standardError, hint: "in MB")
-  let download = ModelDownload(model: model) { progress in
-    bar.count(progress.done / 1_000_000, of: progress.total / 1_000_000)
-    bar.draw()
-    return true
+  let reply = Result { () throws(Failure) in
+    try library.ask(.downloadModel) { done, total in
+      bar.count(done / 1_000_000, of: total / 1_000_000)
+      bar.draw()
+    }
   }
-  let result = Result { () throws(StoreError) in try download.run() }
   bar.erase()
-  if case .failure(let error) = result { throw Failure(error.reason) }
-  report("the model is ready, in \(model.folderPath.text)")
+  guard case .texts(let folder) = try reply.get() else { throw .unexpectedReply }
+  report("the model is ready, in \(folder.joined())")
 }

@@ -1,23 +1,18 @@
 import Host
-import Library
+import Model
 import Photos
 import Tables
 
 /// Prints the journal's entries for the photos; or puts their marks back, and prints the entries that this adds.
-func printHistory(_ options: Options, restoringTo time: Int?) throws(Failure) {
-  let answer = try ListAnswer(options)
-  answer.collection.library.send(time.map { .restore(answer.photos, time: $0) } ?? .history(answer.photos))
-  var result: HistoryReport?
-  try answer.collection.wait {
-    result != nil
-  } handle: { event in
-    if case .history(let report) = event { result = report }
+func printHistory(of answer: ListAnswer, _ options: Options, restoringTo time: Int?) throws(Failure) {
+  guard case .history(let result) = try answer.collection.ask(.history(answer.photos, restoringTo: time)) else {
+    throw .unexpectedReply
   }
   answer.collection.finish(showingOn: .standardError)
   answer.collection.reportLeftBehind()
-  guard let result else { return }
+
   try emit(
-    result.entries.map { line(for: $0.entry, of: $0.file, options) + (options.printsNUL ? "\0" : "\n") }.joined())
+    result.entries.map { line(for: $0, options) + (options.printsNUL ? "\0" : "\n") }.joined())
   if let first = result.problems.first {
     throw Failure(first + (result.problems.count > 1 ? ", and \(result.problems.count - 1) more like that" : ""))
   }
@@ -25,15 +20,15 @@ func printHistory(_ options: Options, restoringTo time: Int?) throws(Failure) {
   throw .nothing(time == nil ? "the journal holds nothing for these photos" : "their marks are as they were then")
 }
 
-private func line(for entry: JournalEntry, of file: Bytes, _ options: Options) -> String {
+private func line(for entry: JournalEntry, _ options: Options) -> String {
   let time = LocalTime.text(entry.time)
   guard options.printsJSON else {
     let texts = [entry.fieldName, entry.former, entry.value, entry.source].map { Bytes($0).escaped }
-    return ([time, file.escaped] + texts).joined(separator: "\t")
+    return ([time, entry.file.escaped] + texts).joined(separator: "\t")
   }
   func value(_ text: String) -> JSON { entry.field == .rating ? .integer(Int(text)) : .string(text.nonEmpty) }
   return JSON.object([
-    ("time", .string(time)), ("id", .string(file.text)), ("field", .string(entry.fieldName)),
+    ("time", .string(time)), ("id", .string(entry.file.text)), ("field", .string(entry.fieldName)),
     ("from", value(entry.former)),
     ("to", value(entry.value)), ("source", .string(entry.source)),
   ]).text

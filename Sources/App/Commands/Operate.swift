@@ -1,41 +1,41 @@
 import Host
-import Library
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
 import Tables
 
 /// Copies, moves, exports or trashes the result, and prints the paths of what has been done, even if not all could be.
 func operate(
-  _ operation: FileOperation, on items: [ChosenItem], in collection: OpenCollection, as options: Options,
+  _ operation: FileOperation, on choice: Choice, in collection: OpenCollection, as options: Options,
   showingOn screen: Descriptor
 ) throws(Failure) {
-  guard
-    options.settings.allowsNewlines || !(operation.folder.contains(.newline) || operation.layout?.holdsNewline == true)
-  else {
-    throw Failure("the new names would hold a newline; use --print0")
+  var supposed: FileOperation = operation
+  if operation.isDryRun {
+    supposed.supposedMarks = options.marks
+    supposed.supposedTags = options.tags
   }
-  try collection.fetch(.description, of: items.map(\.photo))
-  var (supposed, photos) = (operation, collection.photos)
-  if operation.isDryRun && options.marksResult {
-    (supposed.supposedMarks, supposed.supposedTags) = (options.marks, options.tags)
-    for change in options.changes(to: items.map(\.photo), in: photos.table) { photos.apply(change) }
-  }
-  var (result, signal) = try collection.operate(.operate(supposed, on: items, in: photos.table), showingOn: screen)
-  let places = Dictionary(zip(items.map(\.photo), 0...)) { first, _ in first }
+  var (result, signal) = try collection.operate(.act(.operate(supposed), on: choice), showingOn: screen)
+  let places = Dictionary(zip(choice.photos, 0...)) { first, _ in first }
   result.items.sort { places[$0.photo ?? 0] ?? 0 < places[$1.photo ?? 0] ?? 0 }
-  try conclude(result, of: items.count, signal: signal, options) { operation.kind == .trash ? $0.from : $0.to }
+  try conclude(result, of: choice.photos.count, signal: signal, options) { operation.kind == .trash ? $0.from : $0.to }
 }
 
 /// Prints the paths that are back, or of a copy or an export those that are gone.
-func undoOperation(_ options: Options) throws(Failure) {
+func undoOperation(in collection: OpenCollection, _ options: Options) throws(Failure) {
   let skips: Bool = options.command == .skipUndo
-  let (result, signal) = try Opening(options).open().operate(
-    .undoOperation(nil, skips: skips), showingOn: .standardError)
-  if result.items.isEmpty && result.problems.isEmpty && !result.wasStopped {
+  let (result, signal) = try collection.operate(.undo(nil, skips: skips), showingOn: .standardError)
+  if result.items.isEmpty && result.isWhole {
     report(some: result.notices)
-    guard let kind = result.kind else { throw .nothing(result.summary(isDryRun: false)) }
+    if let news = result.albumNews { return report(news) }
+    guard result.id != nil else { throw .nothing("there is nothing to undo") }
+    guard let kind = result.kind else {
+      guard !skips else { return report("the last command stays as it is") }
+      throw .nothing("the last command changed nothing; the next --undo reverses what came before it")
+    }
     let subject: String = "the \(kind.task)\(result.whereAndWhen)"
-    guard skips else { throw .nothing("\(subject) changed no file; the next --undo reverses what came before it") }
+    guard skips else {
+      throw .nothing("\(subject) changed no file; the next --undo reverses what came before it")
+    }
     return report("\(subject) stays as it is")
   }
   defer {
@@ -48,7 +48,7 @@ func undoOperation(_ options: Options) throws(Failure) {
 
 private func conclude(
   _ result: OperationReport, of total: Int?, signal: Int32?, _ options: Options,
-  printing path: ((from: Bytes, to: Bytes)) -> Bytes
+  printing path: (FileMove) -> Bytes
 ) throws(Failure) {
   var output: Bytes = []
   var printed: Set<Bytes> = []
@@ -70,22 +70,22 @@ private func conclude(
   let written = Result { () throws(Failure) in try emit(output) }
   report(some: result.notices)
   report(some: result.problems)
-  let isWhole: Bool = result.problems.isEmpty && !result.wasStopped
+
   var summary: String = result.summary(isDryRun: options.settings.isDryRun) + result.whereAndWhen
   if let total, result.items.count < total {
     summary += "; \(total - result.items.count) left as \(total - result.items.count == 1 ? "it was" : "they were")"
   }
   let isNews: Bool = result.isUndoing || options.settings.isDryRun || result.foundCount + result.renamedCount > 0
-  if result.kind != nil && (!isWhole || isNews || Descriptor.standardError.isTerminal) { report(summary) }
+  if result.kind != nil && (!result.isWhole || isNews || Descriptor.standardError.isTerminal) { report(summary) }
   if let signal, result.wasStopped { throw .signal(signal) }
-  guard isWhole else { throw Failure(nil) }
+  guard result.isWhole else { throw Failure(nil) }
   try written.get()
 }
 
 extension OperationReport {
   /// ` to /home/me/web at 2024-06-01 10:00`, of an operation that is undone.
   fileprivate var whereAndWhen: String {
-    guard let (folder, started) = history else { return "" }
+    guard let started else { return "" }
     let time: String = String(LocalTime.text(Int(started * 1000)).prefix(16).map { $0 == "T" ? " " : $0 })
     return (folder.isEmpty ? "" : " to \(folder.escaped)") + " at \(time)"
   }
@@ -102,19 +102,25 @@ extension OpenCollection {
     var bar: ProgressBar?
     defer { bar?.erase() }
     var stoppedBy: Int32?
-    library.send(request)
+    var hasToldOfWait: Bool = false
+    var reply: LibraryReply?
+    library.send(request) { reply = $0 }
     while true {
-      _ = Poll.wait(reading: [library.descriptor, signals.descriptor], timeout: nil)
-      for signal in signals.take() {
+      if case .operated(let report) = reply { return (report, stoppedBy) }
+      if let reason = reply?.refusal ?? library.loss { throw stoppedBy.map(Failure.signal) ?? Failure(reason) }
+      library.waitForEvents(or: [signals.descriptor])
+      for signal in signals.dequeue() {
         if signal == .stop { signals.stopProcessGroup() }
         guard case .terminate(let number) = signal else { continue }
         stoppedBy = number
         library.send(.stopOperating)
         signals.restoreDefaults()
       }
-      for event in collect() {
-        if case .operated(let report) = event { return (report, stoppedBy) }
-        guard case .operating(let progress) = event else { continue }
+      for case .operating(let progress) in collect() {
+        if progress.total == 0 {
+          if screen.isTerminal && !exchange(&hasToldOfWait, with: true) { report(progress.task) }
+          continue
+        }
         bar = bar ?? ProgressBar(progress.task, on: screen)
         bar?.count(progress.done, of: progress.total)
         bar?.draw(fraction: progress.fraction, secondsLeft: progress.secondsLeft)

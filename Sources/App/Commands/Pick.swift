@@ -1,32 +1,31 @@
-import Decoding
+import Arranging
 import Host
-import PhotoCollection
+import LibraryAPI
 import Photos
 import Picker
 import Terminal
 
 /// Opens the screen, and prints what is chosen there.
-func pick(_ options: Options) throws(Failure) {
-  let opening = try Opening(options)
-  let collection = try opening.open()
+func pick(from opening: Opening, _ options: Options) throws(Failure) {
+  let collection: OpenCollection = opening.collection
   let arranger: ArrangingThread
   do { arranger = try ArrangingThread() } catch { throw Failure("cannot start a thread: \(error)") }
   let controller = PickerController(
     collection: collection, arranger: arranger, settings: opening.settings, selection: opening.emptySelection,
-    start: opening.library.start, at: Clock.now)
+    start: opening.list.start, at: Clock.now)
   if options.selectsOne {
     try controller.wait(atMost: .infinity) { $0.arrangement.count > 1 || $0.isAnswerFinal }
     let arrangement: Arrangement = controller.state.arrangement
     if controller.state.isAnswerFinal, arrangement.completeness == .complete, arrangement.allPassing.count == 1 {
       defer { collection.finish(showingOn: .standardError) }
       return try deliver(
-        arrangement.allPassing, from: controller.state, with: ResultPrinter(collection: collection, options: options))
+        arrangement.allPassing, from: controller.state, in: collection, options, showingOn: .standardError)
     }
   }
   // A moment's wait spares an empty folder, or a bad preselection, a flash of the screen.
   try controller.wait(atMost: 0.012) { $0.photos.count > 5000 || $0.arrangement.isListComplete }
   // Pairs and an album's members are checked before they are listed, and keys that are typed ahead are meant for them.
-  if opening.isOnDisk { try controller.wait(atMost: 0.3) { $0.photos.count > 0 } }
+  if opening.list.isOnDisk { try controller.wait(atMost: 0.3) { $0.photos.count > 0 } }
   let signals: Signals
   do { signals = try Signals() } catch { throw Failure("cannot watch for signals: \(error)") }
   let terminal: Terminal
@@ -36,20 +35,16 @@ func pick(_ options: Options) throws(Failure) {
     throw Failure(error.reason)
   }
   let screen = (try? Descriptor.terminal()) ?? .standardError
-  let recorder = opening.library.run.map {
-    RunRecorder(
-      library: collection.library, isResumed: $0.resumed != nil || (options.resumes && opening.settings.hasTable),
-      table: opening.table)
-  }
+  let recorder: RunRecorder? = options.settings.isReadOnly ? nil : RunRecorder(opening, isResumed: options.resumes)
   let result = PickerLoop(
     controller: controller, terminal: terminal, signals: signals, title: opening.title,
-    recorder: recorder, tip: Tip(folder: options.settings.isReadOnly ? nil : opening.library.cache?.folder)
+    recorder: recorder, tip: Tip(folder: options.settings.isReadOnly ? nil : options.librarySettings.cacheFolder)
   ).run()
   if terminal.isStuck { Descriptor.standardError.stopWaitingIfTerminal() }
   let wasOperating: Bool = controller.state.isOperating
-  let (refusals, isDone, signal) = collection.finish(showingOn: screen, interruption: signals)
+  let (isDone, signal) = collection.finish(showingOn: screen, interruption: signals)
   signals.restoreDefaults()
-  for reason in refusals { report(reason) }
+  for reason in controller.unheardRefusals { report(reason) }
   reportUnsaved(in: collection, isDone: isDone)
   if let first = collection.everOverwritten.min() {
     report(
@@ -60,25 +55,31 @@ func pick(_ options: Options) throws(Failure) {
     report(some: [last.summary(isDryRun: options.settings.isDryRun)] + last.problems)
   }
   if let signal { throw .signal(signal) }
-  mentionSidecars(after: collection, options)
-  if result == .failure(.left) && (!isDone || collection.photos.unsavedCount > 0) { throw Failure(nil) }
+  collection.mentionSidecars(options)
+  let ending: Failure? = if case .failure(let failure) = result { failure } else { nil }
+  if ending == .left && (!isDone || collection.photos.unsavedCount > 0) { throw Failure(nil) }
   collection.reportLeftBehind()
-  if options.printsRows && controller.state.hasClasses && (result == .failure(.left) || result == .success([])) {
+  if options.printsRows && controller.state.hasClasses && (ending == .left || (try? result.get())?.photos == []) {
     report("no rows were chosen; picksel --resume --list --rows prints all, with their classes")
   }
-  try deliver(
-    result.get(), from: controller.state, with: ResultPrinter(collection: collection, options: options, screen: screen))
+  let (picked, key) = try result.get()
+  try deliver(picked, key: key, from: controller.state, in: collection, options, showingOn: screen)
 }
 
-private func deliver(_ picked: [PhotoID], from state: PickerState, with printer: ResultPrinter) throws(Failure) {
-  let (collection, options) = (printer.collection, printer.options)
+private func deliver(
+  _ picked: [PhotoID], key: String? = nil, from state: PickerState, in collection: OpenCollection, _ options: Options,
+  showingOn screen: Descriptor
+) throws(Failure) {
   collection.reportWarnings(about: state.arrangement)
   guard !picked.isEmpty else { throw .nothing(nil) }
-  try FinalCheck(picked: picked, shown: state, collection: collection).run()
   collection.reportOmissions(
     from: options.printsPhotosAlone ? picked : [], under: state.rule, isWhole: picked.count == state.photos.count)
-  let chosen = options.order == .picked ? picked : try inSortOrder(picked, as: state, in: collection)
-  try printer.print(chosen, rule: state.rule, arrangement: state.arrangement, key: state.acceptingKey)
+  var choice: Choice = state.choice(of: picked)
+  if options.order == .shown { choice.reorder(as: try sortOrder(of: picked, as: state, in: collection)) }
+  try Delivery(
+    of: choice, from: state.arrangementInput, as: state.arrangement, in: collection, options: options, showingOn: screen
+  )
+  .run(key: key)
 }
 
 private func reportUnsaved(in collection: OpenCollection, isDone: Bool) {
@@ -92,8 +93,8 @@ private func reportUnsaved(in collection: OpenCollection, isDone: Bool) {
   }
 }
 
-/// Those that the filter hides too.
-private func inSortOrder(_ picked: [PhotoID], as state: PickerState, in collection: OpenCollection) throws(Failure)
+/// Returns an order that holds all of these photos, even those that the filter hides.
+private func sortOrder(of picked: [PhotoID], as state: PickerState, in collection: OpenCollection) throws(Failure)
   -> [PhotoID]
 {
   let rule: ArrangementRule = state.rule
@@ -108,7 +109,6 @@ private func inSortOrder(_ picked: [PhotoID], as state: PickerState, in collecti
   let sorted: [PhotoID] = arranger.arrange(ArrangementInput(table: collection.table, rule: order)).allPassing
   // An order that comes from the filter has no place for what the filter hides, so those come last.
   let isFromFilter: Bool = rule.isRanked || rule.search != nil || rule.groupsCopies || rule.grouping == .folder
-  let shown: [PhotoID] =
-    isFromFilter ? state.arrangement.allPassing + sorted.filter { !state.arrangement.passes($0) } : sorted
-  return shown.filter(Set(picked).contains)
+  return isFromFilter ? state.arrangement.allPassing + sorted.filter { !state.arrangement.passes($0) } : sorted
+
 }

@@ -1,3 +1,4 @@
+import LibraryAPI
 import Photos
 
 /// One row of the table behind parsing, help, the manual page and completions.

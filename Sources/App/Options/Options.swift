@@ -1,7 +1,7 @@
-import Decoding
+import Arranging
 import Input
-import Library
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
 import Picker
 import Tables
@@ -87,6 +87,22 @@ package struct Options: Sendable {
       operation.kind = kind
       operation.isDryRun = settings.isDryRun
       return operation
+    }
+  }
+}
+
+extension Options {
+  /// The field that `--mark class=@label` names.
+  var classField: String? { marks.className.flatMap(PhotoColumn.field(written:))?.fieldName }
+
+  func changes(to photos: [PhotoID], in table: PhotoTable) -> [MarksChange] {
+    let field: String? = classField
+    return photos.compactMap { photo in
+      var own: Marks = marks
+      if let field { own.className = table.className(inField: field, of: photo) }
+      // The picker counts its changes up from 1.
+      return own.saysNothing && tags.isEmpty
+        ? nil : MarksChange(id: -1 - photo, photo: photo, edit: .set(own, tags: tags))
     }
   }
 }

@@ -1,5 +1,5 @@
 import Host
-import Library
+import LibraryAPI
 import Photos
 import Picker
 
@@ -8,39 +8,33 @@ struct RunOptions {
   private(set) var table: TableOrigin?
   let classes: [ClassSource]
 
-  /// `list` is the run's, and knows the folder that it was in.
-  init(_ arguments: [Bytes], of list: StoredList, overriddenBy given: Options) throws(StoreError) {
+  init(of run: ResumableRun, overriddenBy given: Options) throws(Failure) {
     var stored = Options()
-    do { try stored.read(arguments: arguments) } catch {
-      throw StoreError("the run cannot be resumed: \(error.message ?? "")")
+    do { try stored.read(arguments: run.options) } catch {
+      throw Failure("the run cannot be resumed: \(error.message ?? "")")
     }
     let fields: [ClassSource] = given.settings.classes.filter { $0.fieldName != nil }
     let isAsBefore: Bool = !fields.isEmpty && given.settings.classes.allSatisfy(stored.settings.classes.contains)
     classes = given.settings.classes.isEmpty || isAsBefore ? stored.settings.classes : given.settings.classes
     guard var table = given.table ?? stored.table else { return }
     guard given.table != nil || table.path != nil else {
-      throw StoreError("that run read its table from a pipe; give it again with --table")
+      throw Failure("that run read its table from a pipe; give it again with --table")
     }
-    let isElsewhere: Bool = list.folder != Files.workingFolder
-    func fromHere(_ path: Bytes?) -> Bytes? { isElsewhere ? path.map(list.absolute) : path }
+    func fromHere(_ path: Bytes?) -> Bytes? { run.otherFolder.map { path?.absolute(from: $0) } ?? path }
     table.path = given.table == nil ? fromHere(table.path) : table.path
     table.root = given.tableDetails.root ?? fromHere(stored.tableDetails.root)
     table.pathField = given.tableDetails.pathField ?? stored.tableDetails.pathField
     table.decimalSign = given.tableDetails.decimalSign ?? stored.tableDetails.decimalSign
     table.fieldTypes = stored.tableDetails.fieldTypes.merging(given.tableDetails.fieldTypes) { _, given in given }
-    table.workingFolder = isElsewhere ? list.folder : []
+    table.workingFolder = run.otherFolder ?? []
     self.table = table
   }
 
-  static func canBeReadAgain(_ path: Bytes) -> Bool {
-    path != Bytes("-") && !path.starts(with: "/dev/stdin".utf8) && !path.starts(with: "/dev/fd/".utf8)
-      && (try? FileStatus(of: path).kind) != .stream
-  }
-
-  static func arguments(table: TableOrigin?, classes: [ClassSource]) -> [Bytes] {
+  /// A table that came through a pipe is stored as `-`.
+  static func arguments(table: TableOrigin?, isOnDisk: Bool, classes: [ClassSource]) -> [Bytes] {
     let names: [String] = classes.map { if case .name(let name) = $0 { name } else { "@" + ($0.fieldName ?? "") } }
     let values: KeyValuePairs<String, Bytes?> = [
-      "table": table.map { $0.path.flatMap { canBeReadAgain($0) ? $0 : nil } ?? Bytes("-") },
+      "table": table.map { (isOnDisk ? $0.path : nil) ?? Bytes("-") },
       // Its paths must go on starting from the folder that it was first opened in.
       "root": table.flatMap { $0.root ?? ($0.workingFolder.isEmpty ? nil : $0.workingFolder) },
       "path-field": table?.pathField.map(Bytes.init),

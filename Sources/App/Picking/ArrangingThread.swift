@@ -1,5 +1,6 @@
+import Arranging
 import Host
-import PhotoCollection
+import Querying
 
 /// Makes arrangements away from the keys.
 package protocol ArrangementMaker: AnyObject {
@@ -8,9 +9,9 @@ package protocol ArrangementMaker: AnyObject {
   /// Replaces any input that has not been begun. Work under way for another rule is cancelled.
   func submit(_ input: ArrangementInput)
   /// The newest, with the seconds that it took.
-  func take() -> (arrangement: Arrangement, seconds: Double)?
+  func newestArrangement() -> (arrangement: Arrangement, seconds: Double)?
   /// The newest. They are made for an input that has a draft, and follow its arrangement unless they are quick.
-  func takeSuggestions() -> Suggestions?
+  func newestSuggestions() -> Suggestions?
 }
 
 final class ArrangingThread: ArrangementMaker {
@@ -63,9 +64,9 @@ final class ArrangingThread: ArrangementMaker {
 
   func submit(_ input: ArrangementInput) { next.announce { $0 = input } }
 
-  func take() -> (arrangement: Arrangement, seconds: Double)? {
+  func newestArrangement() -> (arrangement: Arrangement, seconds: Double)? {
     var newest: (arrangement: Arrangement, seconds: Double)?
-    for result in results.take() {
+    for result in results.dequeue() {
       switch result {
       case .arranged(let arrangement, let seconds): newest = (arrangement, seconds)
       case .suggested(let made): suggestions = made
@@ -74,5 +75,5 @@ final class ArrangingThread: ArrangementMaker {
     return newest
   }
 
-  func takeSuggestions() -> Suggestions? { suggestions.take() }
+  func newestSuggestions() -> Suggestions? { suggestions.take() }
 }

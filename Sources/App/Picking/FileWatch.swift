@@ -1,13 +1,13 @@
 import Host
-import Library
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
 import Picker
 
 /// Tells which photos' files have gone, come back or given way to others, as the library reads them again.
 struct FileWatch {
   private let collection: OpenCollection
-  /// Those that were missing before any command ran. They have not been moved away, and their tiles go on saying so.
+  /// Photos that were missing before any command ran. They have not been moved away, and their tiles go on saying so.
   private var missingAtFirst: Set<PhotoID>?
   /// What was at the paths of those that have gone.
   private var lastSeen: [PhotoID: [PhotoIdentity?]] = [:]
@@ -21,7 +21,7 @@ struct FileWatch {
     command = (Set(photos), collection.table, Int((Clock.calendarTime - 0.01) * 1e9))
   }
 
-  /// Those of the photos that a command is about to get whose files were there in `shown`, and are not now.
+  /// Returns the photos whose files were there in `shown` and are not now, among those that a command is about to get.
   mutating func gone(among photos: [PhotoID], since shown: PhotoTable) -> [PhotoID] {
     let table: PhotoTable = collection.table
     let gone: [PhotoID] = photos.filter { shown.version(of: $0) != nil && table.isMissing($0) }
@@ -29,8 +29,8 @@ struct FileWatch {
     return gone
   }
 
-  /// Those of its photos that it has replaced. An editor writes into the file or writes a new one, so only an older
-  /// file has been moved there.
+  /// Returns the command's photos that it has replaced. An editor writes into the file or writes a new one, so only an
+  /// older file has been moved there.
   mutating func endCommand() -> [PhotoID] {
     guard let (photos, before, time) = command.take() else { return [] }
     return photos.sorted().filter { photo in
@@ -40,7 +40,7 @@ struct FileWatch {
     }
   }
 
-  /// Those that these events show to be other files than in `state`, but for a running command's own.
+  /// Returns the photos that these events show to be other files than in `state`, except a running command's own.
   mutating func replaced(by events: [LibraryEvent], changed: Set<PhotoID>, since state: PickerState) -> [PhotoID] {
     let focus: PhotoID? = state.focusedPhoto
     var replaced: [PhotoID] = []

@@ -1,7 +1,8 @@
+import Arranging
 import Geometry
 import Host
-import Library
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
 import Picker
 
@@ -10,7 +11,7 @@ import Picker
 package final class PickerController {
   package private(set) var state: PickerState
   package let collection: OpenCollection
-  /// For whoever has the terminal to take, in order.
+  /// Effects that wait, in order, for whoever has the terminal.
   package var terminalEffects: [TerminalEffect] = []
   /// Whether anything has changed since this was last cleared, and whether the user is waiting to see it.
   var news: (isAny: Bool, isAwaited: Bool) = (false, false)
@@ -18,7 +19,8 @@ package final class PickerController {
   let commands: ScreenCommands
   private let arranger: any ArrangementMaker
   private let start: Bytes?
-  private var operation: ScreenOperation
+  /// Replies that the picker hears once it has the table that came with them.
+  private var replies: [(reply: LibraryReply, handler: ReplyHandler)] = []
   private var hasStartArrived: Bool = false
   /// The table that was last handed over for arranging, and whether it had all that the rule needs.
   private var submitted: (tableRevision: Int, wasComplete: Bool) = (-1, false)
@@ -27,7 +29,7 @@ package final class PickerController {
   private var submittedOrders: Int = 0
   /// When background changes may next be arranged. Nil while an arrangement is being made.
   private var nextArranging: Double? = -.infinity
-  /// As the table was last told of it.
+  /// The presence that the table was last told of.
   private var presence: Presence = Presence()
   private var reportedProblems: Set<String> = []
 
@@ -39,8 +41,8 @@ package final class PickerController {
     self.collection = collection
     self.arranger = arranger
     self.start = start
-    operation = ScreenOperation(collection: collection)
-    commands = ScreenCommands(collection: collection)
+
+    commands = ScreenCommands(collection: collection, settings: settings)
     state = PickerState(
       settings: settings, photos: collection.table, selection: selection, display: Display(size: .zero))
     loader = ScreenLoader(library: collection.library)
@@ -52,7 +54,13 @@ package final class PickerController {
   }
 
   /// When `collect` is due even if nothing is readable.
-  var nextDeadline: Double? { collection.table.revision > submitted.tableRevision ? nextArranging : nil }
+  var nextDeadline: Double? {
+    collection.library.hasUnread
+      ? -.infinity : collection.table.revision > submitted.tableRevision ? nextArranging : nil
+  }
+
+  /// Why calls were refused whose replies came only after the screen had closed.
+  var unheardRefusals: [String] { replies.compactMap(\.reply.refusal) }
 
   package func send(_ event: Event, at now: Double) {
     apply(event, at: now)
@@ -70,20 +78,17 @@ package final class PickerController {
     loader.forget(changed)
     if !events.isEmpty { publishTable(at: now) }
     if !replaced.isEmpty { apply(.filesReplaced(replaced), at: now) }
-    for event in events {
-      handle(event, at: now)
-      take(commands.take(event, in: state), at: now)
-    }
-    take(
-      commands.collect(in: state, needing: state.settings.fieldNames + (collection.tableNeeds?.fields ?? [])), at: now)
-    if let event = operation.goOnIfSaved() { apply(event, at: now) }
-    if let (arrangement, seconds) = arranger.take() {
+    for event in events { handle(event, at: now) }
+    for (reply, handler) in exchange(&replies, with: []) { pass(reply, to: handler, at: now) }
+    commands.collectEndings()
+    passCommandNews(at: now)
+    if let (arrangement, seconds) = arranger.newestArrangement() {
       // Pausing in proportion to the work keeps arranging to a fixed share of the time.
       nextArranging = now + max(0.1, 8 * seconds)
       adopt(arrangement, at: now)
     }
-    if let suggestions = arranger.takeSuggestions() {
-      if suggestions.typed != state.suggestions?.typed { news.isAwaited = true }
+    if let suggestions = arranger.newestSuggestions() {
+      if suggestions.typed != state.filterHints.suggestions?.typed { news.isAwaited = true }
       apply(.suggested(suggestions), at: now)
     }
     collection.findCopiesIfDue(for: state.rule)
@@ -99,8 +104,8 @@ package final class PickerController {
     publishTable(at: now)
   }
 
-  func take(_ all: [ScreenCommands.News], at now: Double) {
-    for item in all {
+  func passCommandNews(at now: Double) {
+    for item in commands.dequeueNews() {
       news.isAwaited = true
       switch item {
       case .event(let event): apply(event, at: now)
@@ -126,24 +131,19 @@ package final class PickerController {
     for effect in state.update(event, at: now) {
       switch effect {
       case .arrange: arrange(at: now)
-      case .listTags:
-        collection.library.send(.listTags)
+      case .call(let request, let handler):
+        collection.send(request, then: handler.map { handler in { [unowned self] in replies.append(($0, handler)) } })
         fetchWhatIsNeeded()
-      case .read(let photos): collection.library.send(.fetch(.description, photos, .caption))
+        if request.changesAlbums { publishTable(at: now) }
       case .change(let changes):
         collection.change(changes)
         publishTable(at: now)
-      case .album(let request):
-        collection.send(request)
-        fetchWhatIsNeeded()
-        publishTable(at: now)
-      case .operation(let request): if let event = operation.take(request, shown: state) { apply(event, at: now) }
-      case .rememberQuery(let query): collection.library.send(.rememberQuery(query))
       case .bringIn:
         collection.bringInUnlisted()
         publishTable(at: now)
-      case .search(let effect): collection.library.send(.search(SearchRequest(effect)))
-      case .command(let request): take(commands.take(request, in: state), at: now)
+      case .command(let request):
+        commands.handle(request)
+        passCommandNews(at: now)
       case .terminal(let effect): terminalEffects.append(effect)
       }
     }
@@ -152,9 +152,15 @@ package final class PickerController {
       collection.setAbsent(Set(presence.absent))
       publishTable(at: now)
     }
-    if case .marks(let photos, _) = state.typeahead.wait, photos.count == 1 {
-      loader.focus(on: photos[0], in: collection.table)
+  }
+
+  private func pass(_ reply: LibraryReply, to handler: @escaping ReplyHandler, at now: Double) {
+    if case .operated(let report) = reply, report.id != nil {
+      // Stacks and copies must be worked out again without the photos that have gone, or with those that are back.
+      reload(report.isUndoing ? state.settings.rule.presence.departed : [], at: now)
     }
+    apply(.reply(reply, handler), at: now)
+    if case .operated = reply { news.isAwaited = true }
   }
 
   /// Suggestions, of terms and of tags, come from every photo's description.
@@ -170,7 +176,7 @@ package final class PickerController {
   private func publishTable(at now: Double) {
     apply(.photosChanged(collection.table), at: now)
     let status = SavingStatus(unsavedCount: collection.photos.unsavedCount, trouble: collection.trouble)
-    if status != state.saving { apply(.savingChanged(status), at: now) }
+    if status != state.status.saving { apply(.savingChanged(status), at: now) }
   }
 
   private var isTableComplete: Bool {
@@ -182,7 +188,7 @@ package final class PickerController {
     guard collection.table.revision > submitted.tableRevision else { return false }
     if isPlain || (!submitted.wasComplete && isTableComplete) { return true }
     guard let nextArranging else { return false }
-    let isAwaited = state.typeahead.wait != nil && !state.arrangement.completeness.isWaiting
+    let isAwaited = state.input.wait != nil && !state.arrangement.completeness.isWaiting
     let isEndOfList = collection.table.isListComplete && !state.arrangement.isListComplete
     let hasNewCopies = collection.table.copySets !== submittedCopies
     let hasAllVectors: Bool = submittedOrders > 0 && collection.searching.orders.count == 0
@@ -224,10 +230,10 @@ package final class PickerController {
     func say(_ text: String) { apply(.notice(Notice(text)), at: now) }
     func warn(_ text: String) { apply(.notice(Notice(text, isWarning: true)), at: now) }
     switch event {
-    case .listed(_, let preselected, let start):
+    case .listed(_, let preselected, let ranks, let start):
       if start != nil { hasStartArrived = true }
       if start != nil || !preselected.isEmpty {
-        apply(.expectedArrived(preselected: preselected, start: start), at: now)
+        apply(.expectedArrived(preselected: Array(zip(preselected, ranks)), start: start), at: now)
       }
     case .listEnded:
       let unknown = collection.unknownIDs
@@ -240,9 +246,14 @@ package final class PickerController {
       say(collection.broughtIn.summary.map { "Brought in \($0)\(place)" } ?? "Nothing was left out")
     case .listWarning(let text): warn(text)
     case .search(let news): apply(.search(news), at: now)
-    case .albumRefused(let reason): apply(.albumRefused(reason), at: now)
+
     case .leftBehind(let notices): if let first = notices.first { warn(first) }
     case .rows(let rows, _):
+      let (gone, back) = commands.watch.goneAndBack(among: rows.map(\.photo), in: state)
+      if !gone.isEmpty || !back.isEmpty {
+        apply(.filesChecked(gone: gone, back: back), at: now)
+        news.isAwaited = true
+      }
       // A photo that cannot be read at all says so on its tile.
       for row in rows where reportedProblems.count < 20 {
         guard let failure = row.marks.rest.failure, failure.kind == .unreadable, row.header.known != nil else {
@@ -250,9 +261,9 @@ package final class PickerController {
         }
         if reportedProblems.insert(failure.reason).inserted { warn("Ratings may be missing: \(failure.reason)") }
       }
-    case .decoded(let want, let reply):
+    case .decoded(let want, let decoded):
       let wasWaiting = !loader.hasAllVisible
-      loader.take(reply, for: want)
+      loader.apply(decoded, for: want)
       if wasWaiting && loader.hasAllVisible { news.isAwaited = true }
     case .saved(_, let problem):
       for (photo, marks) in exchange(&collection.overwritten, with: []) {
@@ -261,37 +272,13 @@ package final class PickerController {
           "\(collection.table.list.name(of: photo)) had just got \(marks.summary) elsewhere: \(undo) brings that back")
       }
       if let problem { warn("In the catalog only: \(problem)") }
-    case .albums(let albums): apply(.albumsListed(albums), at: now)
-    case .albumOpened(let name, let members): apply(.albumOpened(name: name, members), at: now)
-    case .albumSaved(let name): say("Saved the album \(name)")
-    case .tags(let lists): apply(.tagsListed(lists), at: now)
-    case .pastQueries(let queries): apply(.pastQueries(queries), at: now)
-    case .reread: if let event = operation.goOnAfterRereading() { apply(event, at: now) }
-    case .companions(let report): apply(.operationCounted(report), at: now)
     case .operating(let progress): apply(.operating(progress), at: now)
-    case .operated(let report):
-      // Stacks and copies must be worked out again without the photos that have gone, or with those that are back.
-      let moved: Set<PhotoID> = report.isUndoing ? state.settings.rule.presence.departed : []
-      if report.id != nil { reload(moved, at: now) }
-      apply(.operated(report), at: now)
-      news.isAwaited = true
     case .photosFoundHere: apply(.photosFoundHere, at: now)
     case .unfinishedSelection(let count):
-      if state.notice == nil { say("\(count) selected last time: --resume brings \(count == 1 ? "it" : "them") back") }
-    case .listFailed, .refreshed, .verifying, .trouble, .albumMembers, .exported, .cacheFilled, .progress, .finished,
-      .history, .unlisted, .decodedAgain, .comparing, .copies, .relisted, .relistRefused, .albumsFound, .parted:
-      break
-    }
-  }
-}
-
-extension SearchRequest {
-  fileprivate init(_ effect: SearchEffect) {
-    switch effect {
-    case .prepare: self = .prepare
-    case .interpret(let search): self = .interpret(search)
-    case .download: self = .download
-    case .stopDownloading: self = .stopDownloading
+      if state.status.notice == nil {
+        say("\(count) selected last time: --resume brings \(count == 1 ? "it" : "them") back")
+      }
+    case .reply, .lost, .listFailed, .verifying, .trouble, .progress, .unlisted, .comparing, .parted: break
     }
   }
 }

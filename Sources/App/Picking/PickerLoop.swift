@@ -2,7 +2,7 @@ import Geometry
 import Graphics
 import Host
 import Input
-import PhotoCollection
+import LibraryAPI
 import Photos
 import Picker
 import Terminal
@@ -10,6 +10,9 @@ import Views
 
 /// The picker on a terminal: one loop that sleeps when idle and never touches a photo's file.
 final class PickerLoop {
+  /// The chosen photos in the order picked, with the `--expect` key that has accepted them.
+  typealias Ending = Result<(photos: [PhotoID], key: String?), Failure>
+
   private let controller: PickerController
   private let terminal: Terminal
   private let signals: Signals
@@ -19,7 +22,7 @@ final class PickerLoop {
   private var tip: Tip
   private var scene: Scene?
   private var lastDrawn: Double = -.infinity
-  private var ending: Result<[PhotoID], Failure>?
+  private var ending: Ending?
 
   private static let frameInterval: Double = 1.0 / 60
 
@@ -36,8 +39,8 @@ final class PickerLoop {
     controller.news.isAwaited = true
   }
 
-  /// Returns the chosen photos in the order picked, with the terminal restored.
-  func run() -> Result<[PhotoID], Failure> {
+  /// Returns with the terminal restored.
+  func run() -> Ending {
     while true {
       turn()
       guard let ending else { continue }
@@ -64,10 +67,13 @@ final class PickerLoop {
       reading: terminal.readers + [signals.descriptor] + controller.descriptors, writing: terminal.writers,
       timeout: deadlines.compactMap { $0 }.min().map { $0 - Clock.now })
     now = Clock.now
-    tip.follow(controller.state.notice, at: now)
+    tip.follow(controller.state.status.notice, at: now)
     // Keys go first, so that they act on what the screen shows.
     for event in terminal.events(readiness, at: now) where ending == nil { handle(event, at: now) }
-    if ending == nil { controller.collect(at: Clock.now) }
+    if ending == nil {
+      controller.collect(at: Clock.now)
+      runTerminalCommand()
+    }
     runEffects()
     if readiness.readable.contains(signals.descriptor) { handleSignals() }
     if terminal.isHungUp { end(.signal(Signals.hangUp)) }
@@ -117,7 +123,7 @@ final class PickerLoop {
   }
 
   private func offerTip(at now: Double) {
-    guard !terminal.isProbing, let text = terminal.choice.advice?.tip, controller.state.notice == nil,
+    guard !terminal.isProbing, let text = terminal.choice.advice?.tip, controller.state.status.notice == nil,
       let notice = tip.offer(text, at: now)
     else { return }
     controller.send(.notice(notice), at: now)
@@ -137,7 +143,7 @@ final class PickerLoop {
   private func runEffects() {
     while ending == nil && !controller.terminalEffects.isEmpty {
       switch controller.terminalEffects.removeFirst() {
-      case .finish(.accepted(let photos)): ending = .success(photos)
+      case .finish(.accepted(let photos, let key)): ending = .success((photos, key))
       case .finish(.left): end(.left)
       case .finish(.cancelled): end(.cancelled)
       case .finish(.failed(let reason)): end(Failure(reason))
@@ -147,7 +153,7 @@ final class PickerLoop {
         controller.reload(controller.loader.failed, at: Clock.now)
         controller.send(.lookingAgain, at: Clock.now)
       case .copy(let photos): copy(photos)
-      case .run(let command, let photos): run(command, on: photos)
+
       }
       // Keys that were typed ahead have waited for the effect.
       controller.send(.tick, at: Clock.now)
@@ -155,7 +161,7 @@ final class PickerLoop {
   }
 
   private func handleSignals(ignoring ignored: [Int32] = []) {
-    for signal in signals.take() {
+    for signal in signals.dequeue() {
       switch signal {
       case .resized: terminal.resize()
       case .continued: terminal.enter()
@@ -178,27 +184,24 @@ final class PickerLoop {
     guard takesClipboard != false else {
       return say("Not copied: this terminal does not allow it", isWarning: true)
     }
-    let text = Bytes(controller.state.files(of: photos).joined(separator: [.newline]))
+    let choice: Choice = controller.state.choice(of: photos)
+    let files: [Bytes] = photos.flatMap { choice.files(of: $0, in: controller.state.photos.list) }
+    let text = Bytes(files.joined(separator: [.newline]))
     guard text.count <= 750_000 else { return say("Too many to copy: terminals take under 1 MB", isWarning: true) }
     terminal.send(control: "\u{1B}]52;c;".utf8 + base64(text) + [7])
     let ids: String = counted(photos.count, "ID")
     say(takesClipboard == true ? "Copied \(ids)" : "Copied \(ids), if the terminal allows it")
   }
 
-  private func run(_ command: Bytes, on photos: [PhotoID]) {
-    controller.commands.watch.startCommand(on: photos)
-    terminal.leave()
-    var failure: String?
-    do {
-      let status: Int32 = try ScreenCommands.command(command, on: photos, in: controller.state).runOnTerminal()
-      if status != 0 { failure = ScreenCommands.failure(status: status) }
-    } catch {
-      failure = ScreenCommands.failure(toStart: error)
+  private func runTerminalCommand() {
+    controller.commands.runOnTerminal { run in
+      terminal.leave()
+      run()
+      terminal.enter()
+      // A Ctrl-C that was meant for the command has reached us too.
+      handleSignals(ignoring: Signals.keyboard)
     }
-    terminal.enter()
-    // A Ctrl-C that was meant for the command has reached us too.
-    handleSignals(ignoring: Signals.keyboard)
-    controller.take(controller.commands.check(photos, in: controller.state, after: failure), at: Clock.now)
+    controller.passCommandNews(at: Clock.now)
   }
 
   private func say(_ text: String, isWarning: Bool = false) {

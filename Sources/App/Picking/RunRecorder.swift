@@ -1,14 +1,14 @@
 import Host
-import Library
-import PhotoCollection
+import LibraryAPI
 import Photos
 import Picker
 
 /// Decides when this run is stored for `--resume`.
 struct RunRecorder {
-  private let library: any Library
+  private let library: LibraryClient
   private let isResumed: Bool
   private let table: TableOrigin?
+  private let isOnDisk: Bool
   private var recorded: (count: Int, focus: PhotoID, selectionRevision: Int)?
   /// Starting from now keeps the first write from competing with the first screen.
   private var lastTime: Double = Clock.now
@@ -17,9 +17,10 @@ struct RunRecorder {
   private static let mostPhotosStoredIdly: Int = 100_000
   private static let pause: Double = 0.25
 
-  init(library: any Library, isResumed: Bool, table: TableOrigin?) {
-    self.table = table
-    self.library = library
+  init(_ opening: Opening, isResumed: Bool) {
+    table = opening.table
+    isOnDisk = opening.list.isOnDisk
+    library = opening.collection.library
     self.isResumed = isResumed
   }
 
@@ -27,7 +28,7 @@ struct RunRecorder {
   func due(for state: PickerState) -> Double? {
     let photos = state.photos
     let isWorthStoring =
-      recorded != nil || !state.selection.isEmpty || (state.hasClasses && state.hasJustSaved)
+      recorded != nil || !state.selection.isEmpty || (state.hasClasses && state.status.hasJustSaved)
       || (photos.isListComplete && photos.count <= Self.mostPhotosStoredIdly)
     guard isWorthStoring, photos.count > 0, photos.isListComplete || !isResumed else { return nil }
     let last = recorded ?? (count: 0, focus: 0, selectionRevision: 0)
@@ -42,8 +43,10 @@ struct RunRecorder {
     let classes: [ClassSource] = state.classes.keyed.map(ClassSource.name) + state.settings.classes
     library.send(
       .recordRun(
-        count: state.photos.count, focus: focus, selection: state.selection, isAccepted: isAccepted,
-        extras: state.selectedExtras, options: RunOptions.arguments(table: table, classes: classes)))
+        RunSnapshot(
+          count: state.photos.count, focus: focus, selection: state.selection, isAccepted: isAccepted,
+          extras: state.picks.extras, options: RunOptions.arguments(table: table, isOnDisk: isOnDisk, classes: classes))
+      ))
     recorded = (state.photos.count, focus, state.selection.revision)
     lastTime = now
   }

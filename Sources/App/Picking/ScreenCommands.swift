@@ -1,10 +1,10 @@
 import Host
-import Library
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
 import Picker
 
-/// Runs the user's commands that keep the screen, and tells what any command has done to the list and its files.
+/// Runs the user's commands once their photos have passed the check, and tells what they have done to the list.
 final class ScreenCommands {
   /// What the controller must do next.
   enum News {
@@ -13,148 +13,175 @@ final class ScreenCommands {
     case changed([PhotoID])
   }
 
+  /// How far the command that keys are waiting for has got.
   private enum Stage {
-    case confirming(FinalCheck)
+    case checking(number: Int)
     case running(SilentRun, [PhotoID])
-    case relisting
-    case checking(failure: String?)
+    /// It has the terminal, or its files or its output are being looked at.
+    case finishing
+    case ended(failure: String?)
   }
 
   var watch: FileWatch
   private let collection: OpenCollection
+  private let settings: Settings
   private var endings: Mailbox<(isFollower: Bool, ending: SilentRun.Ending)>?
-  /// Of the command that keys are waiting for.
   private var stage: Stage?
-  /// Looks at files that Esc has given up on. Their answers come first, and say nothing of a later command's files.
-  private var abandonedChecks: Int = 0
+  private var checkCount: Int = 0
+  private var news: [News] = []
+  private var terminalCommand: (command: ShellCommand, photos: [PhotoID])?
   /// The command for the `focus` event that is running, and those that are next.
   private var follower: SilentRun?
   private var followers: ArraySlice<ShellCommand> = []
+  private var followCount: Int = 0
 
-  init(collection: OpenCollection) {
+  init(collection: OpenCollection, settings: Settings) {
     self.collection = collection
+    self.settings = settings
     watch = FileWatch(collection: collection)
   }
 
   var descriptor: Descriptor? { endings?.descriptor }
 
-  /// A name that begins like an option gets `./`.
-  static func command(_ text: Bytes, on photos: [PhotoID], in state: PickerState) -> ShellCommand {
-    ShellCommand(
-      text, arguments: state.files(of: photos).map { $0.first == 0x2D || $0.first == 0x2B ? Bytes("./") + $0 : $0 })
-  }
-
-  func take(_ request: CommandRequest, in state: PickerState) -> [News] {
-    switch request {
-    case .confirm(let photos):
-      let check = FinalCheck(picked: photos.filter(state.rule.presence.holds), shown: state, collection: collection)
-      if case .confirming = stage { abandonedChecks += 1 }
-      stage = .confirming(check)
-      collection.library.send(.reread(Set(check.concerned + check.picked).sorted()))
-    case .run(let text, let photos), .reload(let text, let photos):
-      let keepsOutput: Bool = if case .reload = request { true } else { false }
-      if !keepsOutput { watch.startCommand(on: photos) }
-      do {
-        stage = .running(
-          try start(Self.command(text, on: photos, in: state), keepsOutput: keepsOutput, isFollower: false), photos)
-      } catch {
-        return end(Self.failure(toStart: error))
-      }
-    case .follow(let texts, let photo):
-      followers = texts.map { Self.command($0, on: [photo], in: state) }[...]
-      return follow()
-    case .stop: if case .running(let run, _) = stage { run.stop() }
+  /// The watch must have seen the rows that came with the command's end before this is called.
+  func dequeueNews() -> [News] {
+    if case .ended(let failure) = stage {
+      stage = nil
+      news += [.event(.filesReplaced(watch.endCommand())), .event(.commandEnded(failure: failure))]
     }
-    return []
+    return exchange(&news, with: [])
   }
 
-  /// Takes in the commands that have ended. A table that one has printed must have `fields`.
-  func collect(in state: PickerState, needing fields: @autoclosure () -> [String]) -> [News] {
-    (endings?.take() ?? []).flatMap { isFollower, ending -> [News] in
+  func handle(_ request: CommandRequest) {
+    switch request {
+    case .run(let text, let kind, let choice): check(choice, thenRun: text, as: kind)
+    case .follow(let texts, let choice):
+      followCount += 1
+      followers = []
+      collection.library.check(choice, for: .runCommand) { [unowned self, number = followCount] cleared, _ in
+        guard number == followCount, !cleared.photos.isEmpty else { return }
+        followers = texts.map { cleared.command($0, in: collection.table.list) }[...]
+        follow()
+      }
+    case .stop:
+      if case .running(let run, _) = stage { run.stop() }
+      if case .checking = stage { end("Stopped the command before it began") }
+    }
+  }
+
+  /// Runs the command that is waiting for the terminal, if there is one. `lend` gives the terminal up for that long.
+  func runOnTerminal(lend: (() -> Void) -> Void) {
+    guard let (command, photos) = terminalCommand.take() else { return }
+    var failure: String?
+    lend {
+      do throws(SystemError) {
+        if case let status = try command.runOnTerminal(), status != 0 { failure = Self.failure(status: status) }
+      } catch {
+        failure = Self.failure(toStart: error)
+      }
+    }
+    lookAgain(at: photos, after: failure)
+  }
+
+  /// Deals with the commands that have ended.
+  func collectEndings() {
+    for (isFollower, ending) in endings?.dequeue() ?? [] {
       if isFollower {
         follower = nil
-        guard ending.status != 0 else { return follow() }
-        return [.event(.notice(Notice("On focus: " + Self.failure(of: ending), isWarning: true)))] + follow()
+        if ending.status != 0 { warn("On focus: " + Self.failure(of: ending)) }
+        follow()
+      } else if case .running(let run, let photos) = stage {
+        let failure: String? =
+          run.wasStopped ? "Stopped the command" : ending.status == 0 ? nil : Self.failure(of: ending)
+        if let output = ending.output {
+          relist(from: output, unless: failure)
+        } else {
+          lookAgain(at: photos, after: failure)
+        }
       }
-      guard case .running(let run, let photos) = stage else { return [] }
-      let failure: String? =
-        run.wasStopped ? "Stopped the command" : ending.status == 0 ? nil : Self.failure(of: ending)
-      guard let output = ending.output else { return check(photos, in: state, after: failure) }
-      guard let failure else {
-        stage = .relisting
-        collection.library.send(.relist(output, fields: fields()))
-        return []
-      }
-      output.close()
-      return end(failure + "; the list is as it was")
     }
-  }
-
-  /// The command has ended. Keys wait until the files that it was given have been looked at.
-  func check(_ photos: [PhotoID], in state: PickerState, after failure: String?) -> [News] {
-    stage = .checking(failure: failure)
-    // Where a pair stands for one of its files, the other must not take its place.
-    collection.library.send(state.settings.printedPairs == .both ? .partAndReread(photos) : .reread(photos))
-    return [.changed(photos)]
-  }
-
-  func take(_ event: LibraryEvent, in state: PickerState) -> [News] {
-    switch (event, stage) {
-    case (.reread, .confirming) where abandonedChecks > 0: abandonedChecks -= 1
-    case (.reread, .confirming(let check)):
-      stage = nil
-      let gone: [PhotoID] = watch.gone(among: check.picked, since: check.shown.photos)
-      if let first = gone.first {
-        let objection: String = "\(state.photos.list.name(of: first)) has gone"
-        return [.event(.filesChecked(gone: gone, back: [])), .event(.filesConfirmed(objection: objection))]
-      }
-      do { _ = try check.judge() } catch { return [.event(.filesConfirmed(objection: error.message ?? ""))] }
-      return [.event(.filesConfirmed(objection: nil))]
-    case (.reread, .checking(let failure)): return end(failure)
-    case (.relisted(let relisting, _), .relisting): return [.event(.relisted(relisting)), .changed([])] + end(nil)
-    case (.relistRefused(let reason), .relisting): return end("Not reloaded: " + reason)
-    case (.rows(let rows, _), _):
-      let (gone, back) = watch.goneAndBack(among: rows.map(\.photo), in: state)
-      return gone.isEmpty && back.isEmpty ? [] : [.event(.filesChecked(gone: gone, back: back))]
-    default: break
-    }
-    return []
   }
 
   /// A command for the focus gets a moment to end, or it might undo what the user's script does next.
   func finish() {
     if case .running(let run, _) = stage { run.stop() }
+    stage = nil
+    followCount += 1
     guard let follower, let endings else { return }
     let deadline: Double = Clock.now + 2
-    while !endings.take().contains(where: \.isFollower) {
+    while !endings.dequeue().contains(where: \.isFollower) {
       guard Clock.now < deadline else { return follower.stop() }
       _ = Poll.wait(reading: [endings.descriptor], timeout: deadline - Clock.now)
     }
   }
 
-  static func failure(toStart error: SystemError) -> String { "The command could not start: \(error)" }
-
-  static func failure(status: Int32) -> String { "The command ended with status \(status)" }
-
-  private static func failure(of ending: SilentRun.Ending) -> String {
-    failure(status: ending.status) + (ending.complaint.text.trimmed.nonEmpty.map { ": " + $0 } ?? "")
-  }
-
-  private func end(_ failure: String?) -> [News] {
-    stage = nil
-    return [.event(.filesReplaced(watch.endCommand())), .event(.commandEnded(failure: failure))]
-  }
-
-  private func follow() -> [News] {
-    guard follower == nil, let command = followers.popFirst() else { return [] }
-    do { follower = try start(command, keepsOutput: false, isFollower: true) } catch {
-      return [.event(.notice(Notice(Self.failure(toStart: error), isWarning: true)))]
+  /// A reload is how the user asks for what has changed, so it runs even if some photos fail the check, without those.
+  private func check(_ choice: Choice, thenRun text: Bytes, as kind: CommandRequest.Kind) {
+    checkCount += 1
+    stage = .checking(number: checkCount)
+    let shown: PhotoTable = collection.table
+    collection.library.check(choice, for: .runCommand) { [unowned self, number = checkCount] cleared, report in
+      guard case .checking(number) = stage else { return }
+      if kind != .reload {
+        news.append(.event(.filesChecked(gone: watch.gone(among: choice.photos, since: shown), back: [])))
+        if let first = report.objections.first { return end("Not run: " + first.reason) }
+        watch.startCommand(on: cleared.photos)
+      }
+      let command: ShellCommand = cleared.command(text, in: collection.table.list)
+      guard kind != .onTerminal else {
+        stage = .finishing
+        terminalCommand = (command, cleared.photos)
+        return
+      }
+      do throws(SystemError) {
+        stage = .running(try start(command, keepsOutput: kind == .reload, isFollower: false), cleared.photos)
+      } catch {
+        end(Self.failure(toStart: error))
+      }
     }
-    return []
+  }
+
+  /// Keys wait until the files that the command was given have been looked at.
+  private func lookAgain(at photos: [PhotoID], after failure: String?) {
+    stage = .finishing
+    // Where a pair stands for one of its files, the other must not take its place.
+    collection.library.send(.reread(photos, partingBrokenPairs: settings.printedPairs == .both)) { [unowned self] _ in
+      end(failure)
+    }
+    news.append(.changed(photos))
+  }
+
+  private func relist(from output: Bytes, unless failure: String?) {
+    if let failure { return end(failure + "; the list is as it was") }
+    stage = .finishing
+    let fields: [String] = settings.fieldNames + (collection.tableNeeds?.fields ?? [])
+    collection.library.send(.relist(output, fields: fields)) { [unowned self] reply in
+      guard case .relisted(let relisting, _, _) = reply else { return end("Not reloaded: \(reply.refusal ?? "")") }
+      news += [.event(.relisted(relisting)), .changed([])]
+      end(nil)
+    }
+  }
+
+  private func end(_ failure: String?) { stage = .ended(failure: failure) }
+
+  private func follow() {
+    guard follower == nil, let command = followers.popFirst() else { return }
+    do { follower = try start(command, keepsOutput: false, isFollower: true) } catch {
+      warn(Self.failure(toStart: error))
+    }
   }
 
   private func start(_ command: ShellCommand, keepsOutput: Bool, isFollower: Bool) throws(SystemError) -> SilentRun {
     if endings == nil { endings = try Mailbox() }
     return try SilentRun(command, keepsOutput: keepsOutput) { [endings] in endings?.send((isFollower, $0)) }
+  }
+
+  private func warn(_ text: String) { news.append(.event(.notice(Notice(text, isWarning: true)))) }
+
+  private static func failure(toStart error: SystemError) -> String { "The command could not start: \(error)" }
+  private static func failure(status: Int32) -> String { "The command ended with status \(status)" }
+
+  private static func failure(of ending: SilentRun.Ending) -> String {
+    failure(status: ending.status) + (ending.complaint.text.trimmed.nonEmpty.map { ": " + $0 } ?? "")
   }
 }

@@ -1,6 +1,6 @@
-import Decoding
-import Library
-import PhotoCollection
+import Arranging
+import LibraryAPI
+import Model
 import Photos
 import Pixels
 
@@ -18,14 +18,14 @@ struct ScreenLoader {
   private var urgentPhoto: PhotoID?
   /// When the screen last changed, or last had bitmaps to wait for.
   private var lastBusy: Double = 0
-  private let library: any Library
+  private let library: LibraryClient
 
   /// Rows cannot be cancelled, so a held key on slow storage must not pile them up.
   private static let mostRowsUnderWay: Int = 256
   /// How long the screen must be at rest before previews give way to the pictures' own pixels.
   private static let idleTime: Double = 0.5
 
-  init(library: any Library) { self.library = library }
+  init(library: LibraryClient) { self.library = library }
 
   /// Whether every bitmap on the screen is as sharp as it will be.
   var hasAllVisible: Bool { visible.allSatisfy { hasFailed($0) || bitmaps.isFinal($0.photo, $0.request) } }
@@ -71,7 +71,7 @@ struct ScreenLoader {
       var seen: Set<WantedBitmap> = []
       let orders = missing.filter { seen.insert($0).inserted }.map { want in
         let file: Bytes? = want.request.frame == nil ? nil : table.liveVideo(of: want.photo).known.flatMap { $0 }
-        return (want, file, shown.contains(want), !underWay.contains(want))
+        return BitmapWish(want: want, file: file, isVisible: shown.contains(want), isNew: !underWay.contains(want))
       }
       library.send(.decode(orders))
       ordered = missing
@@ -83,30 +83,26 @@ struct ScreenLoader {
     fetch(.sharpness, of: visible.flatMap { arrangement.stack(with: $0.photo) ?? [] }, in: table, urgency: .caption)
   }
 
-  mutating func take(_ reply: Reply, for want: WantedBitmap) {
+  mutating func apply(_ news: DecodingNews, for want: WantedBitmap) {
     var request = want.request
     request.skipsPreviews = false
-    switch reply {
+    switch news {
     case .bitmap(let bitmap, let part):
       // A true preview stays, or every tile would be sent to the terminal twice.
       let shown: Bitmap? = want.request.skipsPreviews ? bitmaps.best(for: want.photo, request)?.content.bitmap : nil
       if shown?.looksTheSame(as: bitmap) != true { bitmaps.add(bitmap, part: part, for: want.photo, request) }
       if want.request.skipsPreviews { bitmaps.markFinal(want.photo, request) }
-    case .ended(let outcome):
-      switch outcome {
-      case .failed(let failure):
-        if let frame = request.frame {
-          frameFailures[want.photo, default: [:]][frame] = failure.reason
-        } else {
-          failed.insert(want.photo)
-        }
-      case .finishedFromPreview: bitmaps.markFinal(want.photo, request, isFromPreview: true)
-      default: bitmaps.markFinal(want.photo, request)
+      return
+    case .finished(let isFromPreview): bitmaps.markFinal(want.photo, request, isFromPreview: isFromPreview)
+    case .failed(let failure):
+      if let frame = request.frame {
+        frameFailures[want.photo, default: [:]][frame] = failure.reason
+      } else {
+        failed.insert(want.photo)
       }
-      underWay.remove(want)
-      ordered.removeAll { $0 == want }
-    case .answered, .advanced, .needsHeavyWork: break
     }
+    underWay.remove(want)
+    ordered.removeAll { $0 == want }
   }
 
   /// Drops what was decoded of photos whose files may have changed.

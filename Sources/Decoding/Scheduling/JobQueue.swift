@@ -1,24 +1,11 @@
-/// How soon a job is wanted, most urgent first.
-package enum Urgency: Int, CaseIterable, Comparable, Sendable {
-  /// A key or a save is waiting for it.
-  case immediate
-  /// A bitmap on the screen.
-  case visible
-  /// What is written beside one.
-  case caption
-  /// A bitmap that may be on the screen next.
-  case ahead
-  case background
-
-  package static func < (left: Urgency, right: Urgency) -> Bool { left.rawValue < right.rawValue }
-}
+import Photos
 
 /// A job, and who is waiting for it.
 package struct QueuedJob: Sendable {
   package var job: Job
   /// Jobs are cancelled, and their results delivered, by group.
   package let group: Int
-  /// Its place in its group, or its photo.
+  /// The job's place in its group, or its photo.
   package let index: Int
   package var urgency: Urgency
   var isHuge: Bool = false
@@ -62,7 +49,7 @@ struct JobQueue {
 
   mutating func append(_ job: QueuedJob) { lines[Self.index(for: job)].append(job) }
 
-  /// For jobs that have had their turn and lost it.
+  /// Requeues jobs that have had their turn and lost it.
   mutating func putBack(_ jobs: [QueuedJob]) {
     for job in jobs.reversed() {
       let index = Self.index(for: job)
@@ -70,7 +57,7 @@ struct JobQueue {
     }
   }
 
-  mutating func takeFirst(in line: Line, where isWanted: (QueuedJob) -> Bool) -> QueuedJob? {
+  mutating func dequeueFirst(in line: Line, where isWanted: (QueuedJob) -> Bool) -> QueuedJob? {
     guard let job = first(in: line), isWanted(job) else { return nil }
     lines[line.index].removeFirst()
     // A slice keeps what was taken alive.

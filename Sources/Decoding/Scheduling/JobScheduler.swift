@@ -1,4 +1,3 @@
-import PhotoCollection
 import Photos
 
 /// Decides which worker does which job, and when a worker is given up on. It has no processes and no clock: it is told
@@ -177,9 +176,9 @@ package struct JobScheduler {
 
   private mutating func startNext(in line: JobQueue.Line, at now: Double) {
     func mayShare(_ job: QueuedJob) -> Bool { job.job.isBrief && !job.runsAlone }
-    guard let first = queue.takeFirst(in: line, where: { _ in true }) else { return }
+    guard let first = queue.dequeueFirst(in: line, where: { _ in true }) else { return }
     var jobs = [first]
-    while mayShare(first), jobs.count < batchSize, let next = queue.takeFirst(in: line, where: mayShare) {
+    while mayShare(first), jobs.count < batchSize, let next = queue.dequeueFirst(in: line, where: mayShare) {
       jobs.append(next)
     }
     let worker = idle.popLast() ?? nextWorker

@@ -1,5 +1,6 @@
 import Host
 import Photos
+import Wire
 
 /// Carries out the scheduler's commands on real processes, and tells it what they say.
 final class WorkerThread {
@@ -48,7 +49,7 @@ final class WorkerThread {
       for (worker, connection) in connections where readable.contains(connection.process.socket) {
         if !read(from: connection, of: worker, at: now) { scheduler.lose(worker) }
       }
-      guard messages.take().allSatisfy(handle) else { return }
+      guard messages.dequeue().allSatisfy(handle) else { return }
       carryOut(scheduler.advance(to: now))
       dying.removeAll { $0.reap() }
     }
@@ -115,7 +116,7 @@ final class WorkerThread {
     return connection
   }
 
-  /// False if the worker has died or is talking nonsense.
+  /// Returns false if the worker has died or is talking nonsense.
   private func read(from connection: Connection, of worker: JobScheduler.WorkerID, at now: Double) -> Bool {
     do {
       // A large bitmap is taken in several turns, so that the other workers are heard between them.

@@ -107,7 +107,7 @@ struct BitmapFinder {
     }
   }
 
-  /// False if the preview is damaged, or is the black one that some programs put in a RAW.
+  /// Returns false if the preview is damaged, or is the black one that some programs put in a RAW.
   private func showPreview(_ source: BitmapSource, of header: Header, isSharpest: Bool) -> Bool {
     let isRaw: Bool = header.format == .raw
     let before: Bytes = photo.entry.thumbnail

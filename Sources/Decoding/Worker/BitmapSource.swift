@@ -105,7 +105,7 @@ struct BitmapSource {
     case .webp: reader = try RowReader(vips: path, with: .webp)
     case .gif: reader = try RowReader(vips: path, with: .gif)
     case .jpegXL: reader = try RowReader(vips: path, with: .jpegXL)
-    case .bmp: reader = try RowReader(vips: "bmp:" + path, with: .magick)
+    case .bmp: reader = try RowReader(bmp: ByteView(file).view(0, Limits.jpegBytes).all)
     case .psd:
       if let problem = header.problem { throw CodecError(problem) }
       reader = try RowReader(vips: "psd:\(path)[0]", with: .magick, alpha: header.alphaBand)

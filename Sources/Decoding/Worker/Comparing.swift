@@ -2,19 +2,18 @@ import Codecs
 import Geometry
 import Host
 import Metadata
-import PhotoCollection
 import Photos
 import Pixels
 
 /// Compares two files, by their bytes or by their looks.
 final class Comparing {
-  /// By stamp. A picture is often compared with several in a row.
+  /// Decoded pictures by their stamps. A picture is often compared with several in a row.
   private var recent: [UInt64: Bitmap] = [:]
 
   private static let blockLength: Int = 256 << 10
   /// The longer side at which two of one size are looked at closely.
   private static let fineSide: Int = 3072
-  /// The same for two of different sizes, unless the smaller has less.
+  /// The longest side at which two pictures of different sizes are compared, unless the smaller has less.
   private static let detailSide: Int = 2048
 
   func compare(_ first: Bytes, _ second: Bytes, by kind: CopyKind, send: (Reply) -> Void) throws(ReadFailure)
@@ -32,7 +31,7 @@ final class Comparing {
     var (first, second) = (one.essentialData, two.essentialData)
     var count: UInt64 = 0
     while true {
-      let (left, right) = (try one.take(blockLength, from: &first), try two.take(blockLength, from: &second))
+      let (left, right) = (try one.read(blockLength, from: &first), try two.read(blockLength, from: &second))
       guard left.count == right.count, Memory.areEqual(left, right, count: left.count) else {
         return Int(truncatingIfNeeded: right.stableHash(seed: count) | 1)
       }
@@ -51,7 +50,7 @@ final class Comparing {
       guard abs(Extent(first.size).aspect / Extent(turned.size).aspect - 1) < 0.05,
         var difference = first.difference(from: turned), difference <= 1
       else { continue }
-      _ = JPEG.takeDamage()
+      _ = JPEG.hasMetDamage()
       if one.header.size == two.header.size.map(turn.turning) {
         let sizes: [Int] = [one, two].map { $0.essentialData.reduce(0) { $0 + $1.count } }.sorted()
         let sharesGrain: Bool = one.header.format == two.header.format && 100 * sizes[0] > 85 * sizes[1]
@@ -63,7 +62,7 @@ final class Comparing {
         let detail: Double = try one.pixels(side: box).detailDifference(from: two.pixels(side: box).turned(turn))
         if detail > 1 { return Resemblance.unrelated }
       }
-      guard !JPEG.takeDamage(), one.isWhole, two.isWhole else { break }
+      guard !JPEG.hasMetDamage(), one.isWhole, two.isWhole else { break }
       return Int(difference * Double(Resemblance.farthestCopy))
     }
     return Resemblance.unrelated
@@ -110,7 +109,7 @@ private struct Side {
   }
 
   /// The next so many bytes of these parts, or fewer at their end.
-  func take(_ length: Int, from parts: inout ArraySlice<Range<Int>>) throws(ReadFailure) -> Bytes {
+  func read(_ length: Int, from parts: inout ArraySlice<Range<Int>>) throws(ReadFailure) -> Bytes {
     var block: Bytes = []
     while block.count < length, let part = parts.popFirst() {
       let taken: Range<Int> = part.prefix(length - block.count)
@@ -124,7 +123,7 @@ private struct Side {
     return block
   }
 
-  /// Its own, and never a preview's.
+  /// Returns the photo's own pixels, and never a preview's.
   func pixels(side: Int) throws(ReadFailure) -> Bitmap {
     var request = BitmapRequest(box: Size(width: side, height: side), fit: .contain)
     request.skipsPreviews = true

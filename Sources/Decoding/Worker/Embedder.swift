@@ -2,7 +2,6 @@ import Codecs
 import Geometry
 import Host
 import Meaning
-import PhotoCollection
 import Photos
 import Pixels
 
@@ -16,7 +15,8 @@ final class Embedder {
       let tokens: [Int] = model.tokenizer.tokens(of: text)
       var answer = ModelAnswer(
         tokens.isEmpty ? Array(repeating: 0, count: model.vectorLength) : try model.vector(ofTokens: tokens))
-      (answer.isBlank, answer.isCut) = (tokens.isEmpty, tokens.count > model.mostTokens)
+      answer.isBlank = tokens.isEmpty
+      answer.isCut = tokens.count > model.mostTokens
       return answer
     }
   }

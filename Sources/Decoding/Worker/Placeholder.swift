@@ -1,6 +1,5 @@
 import Geometry
 import Metadata
-import PhotoCollection
 import Photos
 import Pixels
 

@@ -2,9 +2,9 @@ import Codecs
 import Geometry
 import Host
 import Metadata
-import PhotoCollection
 import Photos
 import Pixels
+import Wire
 
 /// Does jobs, in a process of its own, so that a decoder that crashes, hangs or prints costs one photo.
 package struct Worker {

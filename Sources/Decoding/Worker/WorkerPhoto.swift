@@ -1,7 +1,6 @@
 import Codecs
 import Host
 import Metadata
-import PhotoCollection
 import Photos
 
 /// One photo as a worker sees it. The file is opened only for what the cache cannot tell.
@@ -9,7 +8,7 @@ final class WorkerPhoto {
   var entry: CacheEntry = CacheEntry()
   let status: FileStatus
   private let path: Bytes
-  /// Once it is open, where its video lies in the file.
+  /// Where the photo's video lies in the file, once that is open.
   private(set) var clip: Range<Int> = 0..<0
   private let frame: Int?
   private let isSettled: Bool
@@ -39,7 +38,7 @@ final class WorkerPhoto {
   var cacheKey: Bytes { ThumbnailCache.key(for: status, hasRawName: FileKind(of: path) == .raw, frame: frame) }
   var isHuge: Bool { entry.size.map { $0.area > Limits.hugePixels } == true }
 
-  /// False if the cache has nothing.
+  /// Returns false if the cache has nothing.
   func load(from cache: ThumbnailCache?) -> Bool {
     guard let cached = cache?.entry(for: cacheKey) else { return false }
     entry = cached
@@ -52,7 +51,7 @@ final class WorkerPhoto {
     cache?.store(entry, for: cacheKey)
   }
 
-  /// Its errors are for `failure(for:)` to explain.
+  /// `failure(for:)` explains the errors that this throws.
   @discardableResult
   func open() throws(CodecError) -> (file: PhotoFile, header: Header) {
     if let opened { return opened }

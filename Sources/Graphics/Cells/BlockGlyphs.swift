@@ -5,7 +5,7 @@ package enum BlockGlyphs {
   package static let quadrants: [UInt64] = codes(" ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█")
   package static let sextants: [UInt64] = series(from: 0x1FB00, count: 64, older: [0: " ", 21: "▌", 42: "▐", 63: "█"])
   package static let octants: [UInt64] = series(from: 0x1CD00, count: 256, older: olderOctants)
-  /// By how many eighths are inked.
+  /// The glyphs by how many eighths are inked.
   package static let lowerEighths: [UInt64] = codes(" ▁▂▃▄▅▆▇█")
   package static let leftEighths: [UInt64] = codes(" ▏▎▍▌▋▊▉█")
 

@@ -6,7 +6,7 @@ struct CellMarks {
   let picture: Picture
   let profile: DisplayProfile
 
-  /// False if lines cannot show this border, so that it must be painted with the picture.
+  /// Returns false if lines cannot show this border, so that it must be painted with the picture.
   func drawBorder(into grid: inout CellGrid) -> Bool {
     guard let border = picture.style.border else { return false }
     let cannotPaint: Bool = profile.colors == .none || profile.graphics == .ascii

@@ -13,7 +13,7 @@ final class DirectWriter: RowWriter {
   /// A move, two colours, every attribute and three scalars fit in this.
   private static let mostBytesPerCell: Int = 96
 
-  /// For a screen that has just been cleared.
+  /// Makes a writer for a screen that has just been cleared.
   init(size: Size, profile: DisplayProfile) {
     shown = CellGrid(size: size)
     reducer = CellReducer(profile: profile)

@@ -38,7 +38,7 @@ struct FineFitter {
 
   /// Pixels are taken in pairs, one above the other, which makes 64 samples.
   static let density: Size = Size(width: 8, height: 16)
-  /// Less than this is not worth a character.
+  /// A gain below this is not worth a character.
   private static let leastGain: Float = 48
   private let mosaics: [Mosaic]
   private let backdrop: Sum

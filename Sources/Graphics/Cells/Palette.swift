@@ -2,7 +2,7 @@ import Pixels
 
 /// The nearest of a terminal's numbered colours.
 enum Palette {
-  /// From the 6×6×6 cube and the grey ramp, which themes leave alone.
+  /// Returns the nearest colour of the 6×6×6 cube and the grey ramp, which themes leave alone.
   static func indexed(_ pixel: Pixel) -> Int {
     let color = Color(pixel: pixel)
     func step(_ value: Int) -> Int { value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40 }

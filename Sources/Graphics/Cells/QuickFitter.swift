@@ -161,7 +161,7 @@ struct QuickFitter {
 
   private static func brightness(_ color: SIMD4<Float>) -> Float { 0.21 * color.x + 0.72 * color.y + 0.07 * color.z }
 
-  /// For masks of up to six bits, where the processor may lack an instruction for it.
+  /// Counts the bits of a mask of up to six, since the processor may lack an instruction for it.
   @inline(__always) private static func bitCount(_ mask: Int) -> Int {
     0xE994 &>> (2 &* (mask & 7)) & 3 &+ 0xE994 &>> (2 &* (mask &>> 3)) & 3
   }

@@ -22,7 +22,7 @@ final class InlinePictures: PixelBackEnd {
     sprites = SpriteMaker(density: profile.cell, cell: profile.cellExtent)
   }
 
-  func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
+  func claimPictures(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
     let largest = Size(
       width: max(1, profile.largestSixel.width / profile.cell.width),
       height: max(1, profile.largestSixel.height / profile.cell.height))

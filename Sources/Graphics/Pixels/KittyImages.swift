@@ -60,7 +60,7 @@ final class KittyImages<Source: Hashable> {
     while entries.values.reduce(0, { $0 + ($1.bytes ?? 0) }) > Self.mostBytes, evictOne() {}
     var straight: Bitmap = bitmap
     straight.unpremultiply()
-    let bytes: [UInt8] = takeDeletions()
+    let bytes: [UInt8] = flushDeletions()
     let ending: [UInt8] = sequel.map { command("\($0),i=\(number)") } ?? []
     if profile.hasSharedMemory, let name = straight.pixels.withUnsafeBytes(sharedMemory.share) {
       let keys: String = "a=t,i=\(number),t=s,f=32,s=\(bitmap.width),v=\(bitmap.height),S=\(bitmap.byteCount)"
@@ -86,10 +86,10 @@ final class KittyImages<Source: Hashable> {
     if isTransferring { deletions = command("m=0") + deletions }
     transfer = []
     for source in entries.keys { remove(source) }
-    return takeDeletions()
+    return flushDeletions()
   }
 
-  private func takeDeletions() -> [UInt8] {
+  private func flushDeletions() -> [UInt8] {
     defer { deletions = [] }
     return deletions
   }

@@ -23,7 +23,7 @@ final class KittyPlaceholders: PixelBackEnd {
   /// The old picture stays until the new one can take its place.
   var precedesText: Bool { true }
 
-  func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
+  func claimPictures(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
     images.beginFrame()
     wanted = []
     let largest = Size(width: Self.marks.count, height: Self.marks.count)

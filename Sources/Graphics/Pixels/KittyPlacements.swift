@@ -36,7 +36,7 @@ final class KittyPlacements: PixelBackEnd {
     images = KittyImages(profile: profile, numbers: 1..<1025)
   }
 
-  func take(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
+  func claimPictures(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
     images.beginFrame()
     wanted = []
     upcoming = frame.upcoming.map { .sprite(sprites.key(for: $0)) }.filter { images.number(for: $0) != nil }

@@ -1,5 +1,5 @@
-import CSQLite
 import Photos
+import Tables
 
 /// The JSON file that Google Takeout puts beside a photo.
 package struct Takeout {
@@ -11,28 +11,12 @@ package struct Takeout {
   /// Takeout's are under a kilobyte, so a file past this is something else.
   package static let mostBytes: Int = 1 << 20
 
-  /// Nil if it does not parse. SQLite is the JSON reader that we have.
+  /// Nil if the file does not parse.
   package init?(_ file: Bytes) {
-    let text: Bytes = TextEncoding.text(ofFile: file)
-    var database: OpaquePointer?
-    var statement: OpaquePointer?
-    defer {
-      sqlite3_finalize(statement)
-      sqlite3_close(database)
-    }
-    let sql: String = "SELECT json_extract(?1, '$.title'), json_extract(?1, '$.photoTakenTime.timestamp')"
-    guard sqlite3_open(":memory:", &database) == SQLITE_OK,
-      sqlite3_prepare_v2(database, sql, -1, &statement, nil) == SQLITE_OK
-    else { return nil }
-    let values: [String?]? = text.text.withCString { json in
-      guard sqlite3_bind_text(statement, 1, json, -1, nil) == SQLITE_OK, sqlite3_step(statement) == SQLITE_ROW else {
-        return nil
-      }
-      return [0, 1].map { sqlite3_column_text(statement, $0).map { String(cString: $0) } }
-    }
-    guard let values else { return nil }
-    title = values[0]
-    guard let stamp = values[1] else {
+    guard let document = TextEncoding.text(ofFile: file).withUnsafeBytes(JSONValue.init(document:)) else { return nil }
+    title = document["title"]?.string
+    let written: JSONValue? = document["photoTakenTime"]?["timestamp"]
+    guard let stamp = written?.string ?? written?.integer.map(String.init) else {
       taken = nil
       return
     }

@@ -12,7 +12,7 @@ struct XMLName {
   let local: String
   let prefix: String?
 
-  /// From expat's form: namespace, name and prefix, joined by newlines.
+  /// Reads expat's form: namespace, name and prefix, joined by newlines.
   init(_ joined: String) {
     let parts: [String] = joined.unicodeScalars.split(separator: "\n").map { String($0) }
     namespace = parts.count > 1 ? parts[0] : ""

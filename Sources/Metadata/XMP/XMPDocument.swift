@@ -3,7 +3,7 @@ import Photos
 
 /// An XMP packet or sidecar.
 package struct XMPDocument {
-  /// As UTF-8, or in the 8-bit encoding that the file declares.
+  /// The document in UTF-8, or in the 8-bit encoding that the file declares.
   let bytes: Bytes
   let encoding: TextEncoding
   let rdf: XMLElement
@@ -23,7 +23,7 @@ package struct XMPDocument {
   package static let mostBytes: Int = 16 << 20
 
   package init(_ file: Bytes) throws(XMPError) {
-    encoding = TextEncoding(of: file)
+    encoding = TextEncoding(ofFile: file)
     bytes = encoding.decode(file)
     let root: XMLElement = try XMLTreeBuilder.parse(bytes, encoding: encoding == .utf8 ? nil : "UTF-8")
     guard let rdf = ([root] + root.children).first(where: { $0.name.matches(Namespace.rdf, "RDF") }) else {
@@ -33,7 +33,7 @@ package struct XMPDocument {
     self.root = root
   }
 
-  /// One that says nothing yet.
+  /// Returns a document that says nothing yet.
   package static func empty() throws(XMPError) -> XMPDocument {
     var document = try XMPDocument(emptyFile)
     document.isEmptyFile = true
@@ -57,7 +57,7 @@ package struct XMPDocument {
     value(Namespace.tiff, "Orientation").flatMap { Int($0.trimmed) }.flatMap(Orientation.init(rawValue:))
   }
 
-  /// Nil if it does not speak of them, which an empty list does.
+  /// Nil if the document does not speak of keywords. An empty list does speak of them.
   var keywords: [String]? {
     guard let only = value(of: .subject) else { return nil }
     let listed: [String] = entries(of: .subject)
@@ -85,7 +85,7 @@ package struct XMPDocument {
     return SIMD2(north, east)
   }
 
-  /// Of a motion photo, how many of the file's last bytes are its video, or 0 if that is not said.
+  /// How many of a motion photo's last bytes are its video, or 0 if that is not said.
   var motionLength: Int? {
     guard ["MotionPhoto", "MicroVideo"].contains(where: { value(Namespace.camera, $0)?.trimmed == "1" }) else {
       return nil
@@ -126,7 +126,7 @@ package struct XMPDocument {
     property.children.first?.children.first { $0.attributes.contains { $0.value.lowercased() == "x-default" } }
   }
 
-  /// Of a list, the entry that is meant for everyone, or else the first.
+  /// Returns the property's value. From a list it takes the entry that is meant for everyone, or else the first.
   func value(of property: XMPProperty) -> String? { value(property.namespace, property.name) }
 
   func entries(of property: XMPProperty) -> [String] {

@@ -1,6 +1,5 @@
 import Geometry
 import Input
-import PhotoCollection
 import Photos
 
 /// Finds a class by a part of its name. It gives none that is not among the classes.

@@ -1,6 +1,6 @@
 import Input
-import PhotoCollection
 import Photos
+import Querying
 
 /// The filter being typed. While the text has a mistake, the last good results stay.
 package struct FilterPrompt: SheetState {
@@ -22,8 +22,8 @@ package struct FilterPrompt: SheetState {
     original = (text, focus)
   }
 
-  package var isSound: Bool { mistake == nil && complaint == nil }
-  package var takenSearch: String? { taken.flatMap { $0.among.offers[$0.index].search } }
+  var isSound: Bool { mistake == nil && complaint == nil }
+  var takenSearch: String? { taken.flatMap { $0.among.offers[$0.index].search } }
 
   var draft: String { taken?.among.typed ?? field.text }
 
@@ -34,9 +34,9 @@ package struct FilterPrompt: SheetState {
       return isSound ? .keepFilter(field.text.trimmed) : .stay
     case .key(.escape): return .restoreFilter(original.text, focus: original.focus)
     case .key(.tab) where taken == nil && context.suggestions?.typed != draft: return .waitForSuggestions
-    case .key(.tab): return take(taken.map { $0.index + 1 } ?? 0, in: context)
-    case .key(.backTab): return take((taken?.index ?? 0) - 1, in: context)
-    case .click(.suggestion(let index)): return take(index, in: context)
+    case .key(.tab): return acceptSuggestion(taken.map { $0.index + 1 } ?? 0, in: context)
+    case .key(.backTab): return acceptSuggestion((taken?.index ?? 0) - 1, in: context)
+    case .click(.suggestion(let index)): return acceptSuggestion(index, in: context)
     case .key(.arrow(.up)) where !movesFocus && !pastQueries(in: context).isEmpty: return recall(1, in: context)
     case .key(.arrow(.down)) where recalled != nil: return recall(-1, in: context)
     case .key(.arrow(let direction)) where direction == .up || direction == .down:
@@ -49,15 +49,17 @@ package struct FilterPrompt: SheetState {
     }
   }
 
-  /// With a space after it, ready for the next word.
-  private mutating func take(_ index: Int, in context: SheetContext) -> SheetIntent {
+  /// Types the suggestion with a space after it, ready for the next word.
+  private mutating func acceptSuggestion(_ index: Int, in context: SheetContext) -> SheetIntent {
     guard let among = taken?.among ?? context.suggestions, among.typed == draft, !among.offers.isEmpty else {
       return .stay
     }
     let place: Int = (index + among.offers.count) % among.offers.count
     defer { taken = (among, place) }
     if among.offers[place].search != nil {
-      (field, mistake, complaint) = (TextField(among.typed), nil, nil)
+      field = TextField(among.typed)
+      mistake = nil
+      complaint = nil
       return .filter(among.offers[place].text)
     }
     return edit(to: TextField(among.offers[place].text + " "), in: context)
@@ -76,10 +78,15 @@ package struct FilterPrompt: SheetState {
   }
 
   private mutating func edit(to edited: TextField, in context: SheetContext) -> SheetIntent {
-    if edited.text != field.text { (taken, recalled, movesFocus) = (nil, nil, false) }
+    if edited.text != field.text {
+      taken = nil
+      recalled = nil
+      movesFocus = false
+    }
     field = edited
     guard takenSearch == nil else { return .stay }
-    (mistake, complaint) = (nil, nil)
+    mistake = nil
+    complaint = nil
     do {
       let query = try Query(parsing: field.text)
       complaint =

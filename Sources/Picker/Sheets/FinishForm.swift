@@ -1,6 +1,7 @@
 import Geometry
 import Input
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
 
 /// What to do with the chosen photos' files.
@@ -14,6 +15,7 @@ package struct FinishForm: SheetState {
   package private(set) var keepsLocation: Bool = false
   /// Why Enter did nothing.
   package private(set) var mistake: String?
+  package private(set) var choice: Choice?
   private var fields: [Part: TextField] = [:]
 
   package var parts: [Part] {
@@ -22,9 +24,10 @@ package struct FinishForm: SheetState {
 
   package func field(_ part: Part) -> TextField { fields[part] ?? TextField() }
 
-  /// With what was typed last time.
-  var reopened: FinishForm {
+  /// Returns the form with what was typed last time.
+  func reopened(for choice: Choice?) -> FinishForm {
     var form: FinishForm = self
+    form.choice = choice
     form.part = .kind
     form.mistake = nil
     return form
@@ -73,22 +76,22 @@ package struct FinishForm: SheetState {
     operation.keepsLocation = keepsLocation
     for checked in parts {
       let text: String = field(checked).text.trimmed
-      guard let problem = Self.take(text, as: checked, into: &operation) else { continue }
+      guard let problem = Self.read(text, as: checked, into: &operation) else { continue }
       // Going on to the folder is no mistake.
       mistake = part == .kind && checked == .folder ? nil : problem
       part = checked
       return .stay
     }
-    return .prepareOperation(operation)
+    return choice.map { .prepareOperation(operation, $0) } ?? .close
   }
 
-  /// Returns what is wrong with it.
-  private static func take(_ text: String, as part: Part, into operation: inout FileOperation) -> String? {
+  /// Returns an error message if the text does not suit the part.
+  private static func read(_ text: String, as part: Part, into operation: inout FileOperation) -> String? {
     switch part {
     case .kind, .location: break
     case .folder:
       operation.folder = Bytes(text)
-      if text.isEmpty { return "Name a folder" }
+      return text.isEmpty ? "Name a folder" : FileOperation.mistake(inFolder: operation.folder)
     case _ where text.isEmpty: break
     case .layout:
       do { operation.layout = try NameTemplate(text) } catch { return "Expected " + error.expected }

@@ -1,24 +1,38 @@
 import Input
-import PhotoCollection
+import LibraryAPI
+import Model
 
-/// An operation from its question to its end. While it works, keys wait in the typeahead.
+/// An operation from its question to its end. While it works, keys wait in the input queue.
 package struct OperationSheet: SheetState {
   package enum Stage: Sendable {
     case counting
     case asking(CompanionReport, cautions: [String])
     case running(OperationProgress?)
-    /// Only if there is more to say than the status line holds.
+    /// This shows only if there is more to say than the status line holds.
     case ended(OperationReport)
   }
 
   package let stage: Stage
+  /// An undoing has neither of these.
+  package let operation: FileOperation?
+  package let choice: Choice?
 
-  init(_ stage: Stage) { self.stage = stage }
+  init(_ stage: Stage, of operation: FileOperation?, on choice: Choice?) {
+    self.stage = stage
+    self.operation = operation
+    self.choice = choice
+  }
+
+  func at(_ next: Stage) -> OperationSheet { OperationSheet(next, of: operation, on: choice) }
 
   func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
     guard case .key(let key) = input else { return .stay }
-    guard case .asking = stage else { return [.enter, .escape, .space, "q"].contains(key) ? .close : .stay }
-    if key == "y" || key == "Y" { return .startOperation }
-    return ["n", "N", "q", .escape].contains(key) ? .close : .stay
+    guard case .asking = stage, let operation, var choice else {
+      return [.enter, .escape, .space, "q"].contains(key) ? .close : .stay
+    }
+    guard key == "y" || key == "Y" else { return ["n", "N", "q", .escape].contains(key) ? .close : .stay }
+    // The question has said how many sets would lose every copy.
+    choice.mayTakeEveryCopy = true
+    return .startOperation(operation, choice)
   }
 }

@@ -1,7 +1,9 @@
 import Geometry
 import Input
-import PhotoCollection
+import LibraryAPI
+import Model
 import Photos
+import Querying
 
 /// What lies over the view and takes the keys. Each owns its state, and tells the picker what it wants done.
 package enum Sheet: Sendable {
@@ -89,8 +91,8 @@ enum SheetIntent {
   case mark([PhotoID], Marks, tags: TagChange = TagChange())
   case clearMarks([PhotoID])
   case giveClass(String, [PhotoID])
-  case prepareOperation(FileOperation)
-  case startOperation
+  case prepareOperation(FileOperation, Choice)
+  case startOperation(FileOperation, Choice)
   case saveAlbum(String)
   /// Enter is pressed again once the names in use are known.
   case waitForAlbums
@@ -98,76 +100,4 @@ enum SheetIntent {
   /// Then the list of albums shows again. A nil request changes nothing.
   case returnToAlbums(after: AlbumRequest?)
   case deleteAlbum(String)
-}
-
-extension PickerState {
-  var sheetContext: SheetContext {
-    SheetContext(
-      keymap: settings.keymap, screen: display.size, isReadOnly: settings.isReadOnly, suggestions: suggestions,
-      pastQueries: pastQueries, table: settings.hasTable ? photos : nil)
-  }
-
-  mutating func passToSheet(_ input: SheetInput) {
-    offerTags()
-    let context = sheetContext
-    guard let intent = sheet?.handle(input, in: context) else { return }
-    switch intent {
-    case .stay: break
-    case .close: sheet = nil
-    case .cancelRun: finish(.cancelled)
-    case .refuseEdit: _ = allowsEdits()
-    case .open(let next): sheet = next
-    case .moveFocus(let direction): moveFocus(direction)
-    case .scroll(let notches): scroll(by: notches)
-    case .jump(let text):
-      sheet = nil
-      jump(to: text)
-    case .filter(let text): settings.queryText = text
-    case .keepFilter(let text):
-      sheet = nil
-      guard !text.isEmpty else { return }
-      pastQueries = pastQueries.filter { $0 != text } + [text]
-      effects.append(.rememberQuery(text))
-    case .waitForSuggestions: typeahead.wait = .suggestions
-    case .search(let search, let photo):
-      sheet = nil
-      if let search { begin(search, from: photo) } else { leaveSearch() }
-    case .download: effects.append(.search(.download))
-    case .stopDownloading:
-      sheet = nil
-      effects.append(.search(.stopDownloading))
-      say("Stopped: the next download goes on from there")
-    case .jumpToPeriod(let period):
-      sheet = nil
-      jump(to: period)
-    case .restoreFilter(let text, let photo):
-      sheet = nil
-      settings.queryText = text
-      if let photo { aim = .onceArranged(photo) }
-    case .mark(let chosen, let marks, let tags):
-      sheet = nil
-      mark(chosen, marks, tags: tags)
-      if notice == nil && (chosen.count > 1 || !tags.isEmpty) { announce(marks, tags: tags, for: chosen) }
-    case .clearMarks(let chosen):
-      sheet = nil
-      mark(chosen, Marks.blank.keeping(EditForm.fields))
-      say("Cleared\(chosen.count > 1 ? " " + name(of: chosen) : ""): \(settings.keymap.name(of: .undo)) brings it back")
-    case .giveClass(let name, let chosen):
-      sheet = nil
-      give(name, to: chosen)
-    case .prepareOperation(let operation): prepare(operation)
-    case .startOperation: startOperation()
-    case .saveAlbum(let name):
-      sheet = nil
-      effects.append(.album(.save(name: name, selection.photos)))
-    case .waitForAlbums: typeahead.wait = .albums
-    case .openAlbum(let name):
-      sheet = nil
-      effects.append(.album(.open(name: name, limit: settings.limit)))
-    case .returnToAlbums(let request):
-      if let request { effects.append(.album(request)) }
-      browseAlbums()
-    case .deleteAlbum(let name): effects += [.album(.delete(name: name)), .album(.list)]
-    }
-  }
 }

@@ -1,6 +1,6 @@
 import Geometry
 import Input
-import PhotoCollection
+import Model
 import Photos
 
 /// The tags that some photos all have, as a line of text. Those that only some have stay, unless they are named.
@@ -9,7 +9,7 @@ package struct TagForm: SheetState {
 
   package let photos: [PhotoID]
   package private(set) var field: TextField
-  /// Those that only some of the photos have.
+  /// The tags that only some of the photos have.
   package let partial: [Counted]
   /// The completion that Tab takes.
   package private(set) var row: Int = 0

@@ -16,7 +16,7 @@ package struct TextField: Equatable, Sendable {
 
   package var text: String { String(characters) }
 
-  package func inserting(_ text: String) -> TextField {
+  func inserting(_ text: String) -> TextField {
     let clean: String = text.prefix(max(0, Self.longest - characters.count)).map { character in
       character.isNewline
         ? (isMultiline ? "\n" : " ")
@@ -31,7 +31,7 @@ package struct TextField: Equatable, Sendable {
     return field
   }
 
-  package func handling(_ key: Key) -> TextField {
+  func handling(_ key: Key) -> TextField {
     switch key {
     case .character(let scalar): inserting(String(scalar))
     case .enter where isMultiline: inserting("\n")
@@ -73,5 +73,16 @@ package struct TextField: Equatable, Sendable {
     var field: TextField = moved(to: min(cursor, other))
     field.characters.removeSubrange(min(cursor, other)..<max(cursor, other))
     return field
+  }
+}
+
+extension TextField {
+  /// Applies input for a prompt that has no other use for it.
+  mutating func edit(with input: SheetInput) {
+    switch input {
+    case .key(let key): self = handling(key)
+    case .paste(let text): self = inserting(text)
+    case .click, .wheel, .albums: break
+    }
   }
 }

@@ -40,7 +40,7 @@ struct Alignment {
 /// What views draw on.
 struct Canvas {
   var frame: Frame
-  /// From back to front.
+  /// The hotspots from back to front.
   var hotspots: [(rect: Rect, hotspot: Hotspot)] = []
   var clip: Rect
 

@@ -28,14 +28,18 @@ import Testing
   @Test func itIsUprightAndCarriesTheMarksButNoPlace() throws {
     let marks = ["rating=4", "title=Café <1>", "tag+=sea, a&b", "note=private"].flatMap { ["--mark", $0] }
     let ending = try sandbox.run([Sandbox.binary, "--list", "d", "--export", "out", "--size", "300"] + marks)
-    #expect(try ending.lines == ["out/a.jpg"] && sandbox.names(in: "out") == ["a.jpg"])
+    #expect(ending.lines == ["out/a.jpg"])
+    #expect(try sandbox.names(in: "out") == ["a.jpg"])
     let bitmap = try pixels("out/a.jpg")
-    #expect(bitmap.size == Size(width: 200, height: 300) && bitmap.showsCorners)
+    #expect(bitmap.size == Size(width: 200, height: 300))
+    #expect(bitmap.showsCorners)
     #expect(
       try read("-DateTimeOriginal -OffsetTimeOriginal -Rating -Title -Subject -ColorSpace -Validate")
         == ["2024:06:01 10:00:07", "+02:00", "4", "Café <1>", "sea|a&b", "1", "0 0 0"])
     let all = try sandbox.shell("exiftool -a -s out/a.jpg").output
-    #expect(!all.contains("GPS") && !all.contains("private") && !all.contains("Serial"))
+    #expect(!all.contains("GPS"))
+    #expect(!all.contains("private"))
+    #expect(!all.contains("Serial"))
   }
 
   @Test func thePlaceIsKeptOnRequestAndNothingIsEnlarged() throws {
@@ -47,8 +51,10 @@ import Testing
     let source = try sandbox.read("d/a.jpg")
     #expect(try sandbox.finish("d/a.jpg", "--export", "d", "--quality", "40").lines == ["d/a-2.jpg"])
     #expect(try sandbox.finish("d/a.jpg", "--export", "d", "--quality", "40").lines == ["d/a-2.jpg"])
-    #expect(try sandbox.read("d/a.jpg") == source && sandbox.shell("identify -format %Q d/a-2.jpg").output == "40")
-    #expect(try sandbox.picksel("--undo").status == 1 && sandbox.picksel("--undo").status == 0)
+    #expect(try sandbox.read("d/a.jpg") == source)
+    #expect(try sandbox.shell("identify -format %Q d/a-2.jpg").output == "40")
+    #expect(try sandbox.picksel("--undo").status == 1)
+    #expect(try sandbox.picksel("--undo").status == 0)
     #expect(try sandbox.names(in: "d") == ["a.jpg"])
   }
 
@@ -66,7 +72,9 @@ import Testing
     let whole = CameraJPEG(Bitmaps.texture(seed: 1)).bytes
     try sandbox.write("d/0.jpg", Bytes(whole.prefix(whole.count / 2)))
     let ending = try sandbox.finish("d", "--export", "out")
-    #expect(ending.status == 2 && ending.lines == ["out/a.jpg"] && ending.errors.contains("d/0.jpg"))
+    #expect(ending.status == 2)
+    #expect(ending.lines == ["out/a.jpg"])
+    #expect(ending.errors.contains("d/0.jpg"))
     #expect(try sandbox.names(in: "out") == ["a.jpg"])
   }
 }

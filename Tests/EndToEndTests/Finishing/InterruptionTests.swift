@@ -58,7 +58,9 @@ import Testing
       #expect([0, 2, 130, 137].contains(troubled.status), context)
       #expect(card.allSatisfy { left[$0] == $1 || arrived[$0] == $1 }, context)
       for (name, bytes) in Array(left) + arrived where !name.hasPrefix(".picksel-") && name != "c.jpg.xmp" {
-        #expect(bytes == card[name] || (work == .export && bytes.suffix(2) == [0xFF, 0xD9]), context)
+        // A file may be caught while it is set aside. It must be whole, and the next run must give it its name back.
+        let wholes = name.hasPrefix("picksel-aside-") ? Array(card.values) : [card[name]].compactMap { $0 }
+        #expect(wholes.contains(bytes) || (work == .export && bytes.suffix(2) == [0xFF, 0xD9]), context)
       }
       #expect(troubled.lines.allSatisfy { sandbox.exists($0) == (work != .trash) }, context)
       if troubled.status != 0 { _ = try sandbox.run(command) }
@@ -82,7 +84,8 @@ import Testing
       #expect(try sandbox.names(in: sandbox.trash + "/info") == card.keys.sorted().map { $0 + ".trashinfo" }, outcome)
       return
     case .copy, .move, .moveToOtherDisk:
-      #expect(arrived.filter { $0.key != "c.jpg.xmp" } == card && arrived["c.jpg.xmp"] != nil, outcome)
+      #expect(arrived.filter { $0.key != "c.jpg.xmp" } == card, outcome)
+      #expect(arrived["c.jpg.xmp"] != nil, outcome)
     }
     let folder = work == .undoMoveToOtherDisk ? "card" : out
     #expect(try sandbox.ratings("--no-cache", folder).sorted { $0.key < $1.key }.map(\.value) == [3, 0, 5], outcome)

@@ -21,13 +21,15 @@ import Testing
     let ending = try sandbox.finish(
       "d", "--filter", "!b.jpg", "--mark", "rating=4", "--mark", "label=green", "--mark", "title=A <b> & 'c'", "--mark",
       "note=x=y", "--mark", "tag+=sea, \"Paris, France\"")
-    #expect(ending.status == 0 && ending.lines == ["d/a.jpg", "d/c.jpg"])
+    #expect(ending.status == 0)
+    #expect(ending.lines == ["d/a.jpg", "d/c.jpg"])
     #expect(try sandbox.ratings("d") == ["d/a.jpg": 4, "d/b.jpg": 0, "d/c.jpg": 4])
     let facts = try sandbox.facts("d/c.jpg")
     #expect(["label", "title", "note"].map { facts[$0] as? String } == ["Green", "A <b> & 'c'", "x=y"])
     #expect(try tags() == ["sea", "Paris, France"])
     try sandbox.finish("d/a.jpg", "--mark", "tag-=SEA", "--mark", "title=")
-    #expect(try tags() == ["Paris, France"] && sandbox.facts("d/a.jpg")["title"] == nil)
+    #expect(try tags() == ["Paris, France"])
+    #expect(try sandbox.facts("d/a.jpg")["title"] == nil)
     #expect(try sandbox.list("tag:sea", "d").lines == ["d/c.jpg"])
   }
 
@@ -43,14 +45,18 @@ import Testing
   ])
   func aBadMarkChangesNothing(arguments: [String]) throws {
     let ending = try sandbox.run([Sandbox.binary, "--list", "d"] + arguments)
-    #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains("mark"), "\(ending.errors)")
+    #expect(ending.status == 2, "\(ending.errors)")
+    #expect(ending.bytes.isEmpty, "\(ending.errors)")
+    #expect(ending.errors.contains("mark"), "\(ending.errors)")
     #expect(!sandbox.exists(sandbox.catalog))
   }
 
   @Test func aDryRunAndAMissingFileMarkNothing() throws {
     #expect(try sandbox.finish("d", "--mark", "rating=1", "--dry-run").errors.contains("would mark 3 photos"))
     let ending = try sandbox.picksel("--list", "--mark", "rating=1", input: Bytes("d/a.jpg\nd/gone.jpg\n"))
-    #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains("d/gone.jpg"))
+    #expect(ending.status == 2)
+    #expect(ending.bytes.isEmpty)
+    #expect(ending.errors.contains("d/gone.jpg"))
     #expect(try Set(sandbox.ratings("d").values) == [0])
   }
 
@@ -91,7 +97,9 @@ import Testing
     #expect(try sandbox.open("d").finish(" Q") == Ending(status: 0, bytes: [], errors: ""))
     #expect(try sandbox.open("d", "--sidecars", "always").finish("1Q").errors.isEmpty)
     let first = try sandbox.open("d").finish("l3 Q")
-    #expect(first.status == 0 && first.bytes.isEmpty && first.errors.contains("--write-sidecars"))
+    #expect(first.status == 0)
+    #expect(first.bytes.isEmpty)
+    #expect(first.errors.contains("--write-sidecars"))
     #expect(try sandbox.open("d").finish("G5Q") == Ending(status: 0, bytes: [], errors: ""))
     #expect(try sandbox.ratings("d") == ["d/a.jpg": 1, "d/b.jpg": 3, "d/c.jpg": 5])
   }

@@ -26,7 +26,8 @@ import Testing
     #expect(try sandbox.finish("card", "--filter", "a.dng", "--pairs", "raw", "--companions").lines == ["card/a.dng"])
     try sandbox.finish("card", "--filter", "a.dng", "--pairs", "raw", "--move-to", "out")
     #expect(try sandbox.names(in: "out") == ["a.dng", "a.wav", "a.xmp"])
-    #expect(["a.jpg", "a.wav", "a.xmp"].allSatisfy { sandbox.exists("card/" + $0) } && !sandbox.exists("card/a.dng"))
+    #expect(["a.jpg", "a.wav", "a.xmp"].allSatisfy { sandbox.exists("card/" + $0) })
+    #expect(!sandbox.exists("card/a.dng"))
   }
 
   @Test func aVideoThatOnlySharesTheNameStays() throws {
@@ -53,8 +54,10 @@ import Testing
       "XDG_DATA_HOME=/nowhere picksel --list --read-only --filter 'rating=5 tag:sea' out/new")
     #expect(elsewhere.lines == ["out/new/c.jpg"])
     #expect(try sandbox.picksel("--undo").status == 0)
-    #expect(try sandbox.files(in: "card") == card && !sandbox.exists("out"))
+    #expect(try sandbox.files(in: "card") == card)
+    #expect(!sandbox.exists("out"))
     #expect(try sandbox.ratings("card") == ["card/a.jpg": 3, "card/b.jpg": 0, "card/c.jpg": 5])
+    #expect(try sandbox.picksel("--undo").errors.contains("removed the album Best"))
     #expect(try sandbox.picksel("--undo").status == 1)
   }
 
@@ -62,11 +65,13 @@ import Testing
     let disk = try OtherDisk()
     try sandbox.finish("card/c.jpg", "--mark", "rating=rejected", "--save-album", "Odd")
     try sandbox.finish("card", "--move-to", disk.folder, "--sidecars", "never")
-    #expect(try sandbox.files(in: disk.folder) == card && sandbox.files(in: "card").isEmpty)
+    #expect(try sandbox.files(in: disk.folder) == card)
+    #expect(try sandbox.files(in: "card").isEmpty)
     #expect(try sandbox.list("is:rejected album:Odd", disk.folder).lines == [disk.folder + "/c.jpg"])
     try sandbox.finish(disk.folder + "/b.jpg", "--mark", "rating=2")
     try sandbox.picksel("--undo")
-    #expect(try sandbox.files(in: "card") == card && sandbox.files(in: disk.folder).isEmpty)
+    #expect(try sandbox.files(in: "card") == card)
+    #expect(try sandbox.files(in: disk.folder).isEmpty)
     #expect(try sandbox.ratings("card") == ["card/a.jpg": 3, "card/b.jpg": 2, "card/c.jpg": -1])
   }
 
@@ -83,7 +88,8 @@ import Testing
     let renamed = card.filter { $0.key != "c.jpg" }.map { ($0.key.replacing(".", with: "-2."), $0.value) }
     #expect(try sandbox.files(in: "out") == before.merging(renamed) { $1 })
     try sandbox.picksel("--undo")
-    #expect(try sandbox.files(in: "out") == before && sandbox.files(in: "card") == card)
+    #expect(try sandbox.files(in: "out") == before)
+    #expect(try sandbox.files(in: "card") == card)
   }
 
   @Test func copyingAgainAddsNothing() throws {
@@ -91,7 +97,8 @@ import Testing
     try sandbox.finish("card", "--mark", "rating=1")
     let first = try sandbox.finish("card", "--copy-to", "out")
     let files = try sandbox.files(in: "out")
-    #expect(try sandbox.finish("card", "--copy-to", "out").lines == first.lines && sandbox.files(in: "out") == files)
+    #expect(try sandbox.finish("card", "--copy-to", "out").lines == first.lines)
+    #expect(try sandbox.files(in: "out") == files)
   }
 
   @Test func copyingAgainBringsAnUntouchedCopysMarksUpToDate() throws {
@@ -99,12 +106,15 @@ import Testing
       try sandbox.run([Sandbox.binary, "--list", "card/c.jpg", "--copy-to", "out"] + marks.flatMap { ["--mark", $0] })
         .lines
     }
-    #expect(try copy() == ["out/c.jpg"] && copy(marking: "rating=4", "tag+=old", "title=Sea") == ["out/c.jpg"])
+    #expect(try copy() == ["out/c.jpg"])
+    #expect(try copy(marking: "rating=4", "tag+=old", "title=Sea") == ["out/c.jpg"])
     #expect(try copy(marking: "rating=5") == ["out/c.jpg"])
     #expect(try copy(marking: "tag-=old", "tag+=new", "title=") == ["out/c.jpg"])
     for catalog in ["", "XDG_DATA_HOME=/nowhere"] {
       let facts = try sandbox.shell("\(catalog) picksel --list --read-only --json out").objects()[0]
-      #expect(facts["rating"] as? Int == 5 && facts["tags"] as? [String] == ["new"] && facts["title"] == nil)
+      #expect(facts["rating"] as? Int == 5)
+      #expect(facts["tags"] as? [String] == ["new"])
+      #expect(facts["title"] == nil)
     }
     try sandbox.finish("out", "--mark", "rating=2")
     #expect(try copy(marking: "rating=3") == ["out/c-2.jpg"])
@@ -122,7 +132,8 @@ import Testing
     try sandbox.write("card/b edited.jpg", Clips.still(id: "BBBB-1"))
     #expect(try sandbox.finish("card/b.jpg", "--companions").lines == ["card/b.jpg", "card/b.aae"])
     try sandbox.finish("card/b.jpg", "--move-to", "out")
-    #expect(sandbox.exists("card/b.mov") && sandbox.exists("out/b.mov"))
+    #expect(sandbox.exists("card/b.mov"))
+    #expect(sandbox.exists("out/b.mov"))
   }
 
   @Test func aDryRunSupposesTheMarks() throws {
@@ -171,7 +182,9 @@ import Testing
   @Test(arguments: ["../{name}", "/{name}", "a/../../{name}", "{taken:../%Y}", "{nope}", "{name", "{taken:%Q}", ""])
   func aBadLayoutIsRefused(layout: String) throws {
     let ending = try sandbox.finish("card", "--move-to", "out", "--name", layout)
-    #expect(ending.status == 2 && ending.errors.contains("--name") && !sandbox.exists("out"))
+    #expect(ending.status == 2)
+    #expect(ending.errors.contains("--name"))
+    #expect(!sandbox.exists("out"))
   }
 
   @Test(arguments: [["--copy-to", "out"], ["--move-to", "out"], ["--export", "out"], ["--trash"]])
@@ -180,8 +193,11 @@ import Testing
     let command = [Sandbox.binary, "--list", "--companions", "card", "more"] + option
     let before = try sandbox.files(in: ".")
     let dry = try sandbox.run(command + ["--dry-run"])
-    #expect(try sandbox.files(in: ".") == before && !sandbox.exists("out") && !sandbox.exists(sandbox.trash))
-    #expect(try dry.lines.count >= 4 && dry.lines == sandbox.run(command).lines)
+    #expect(try sandbox.files(in: ".") == before)
+    #expect(!sandbox.exists("out"))
+    #expect(!sandbox.exists(sandbox.trash))
+    #expect(dry.lines.count >= 4)
+    #expect(try dry.lines == sandbox.run(command).lines)
   }
 
   @Test(arguments: [
@@ -192,28 +208,33 @@ import Testing
   func theConfigFileCannotAskForThem(line: String) throws {
     try sandbox.write(sandbox.home + "/.config/picksel/config", line + "\n")
     let ending = try sandbox.finish("card")
-    #expect(
-      ending.status == 2 && ending.errors.contains("config") && !ending.errors.contains("unknown"), "\(ending.errors)")
+    #expect(ending.status == 2, "\(ending.errors)")
+    #expect(ending.errors.contains("config"), "\(ending.errors)")
+    #expect(!ending.errors.contains("unknown"), "\(ending.errors)")
     #expect(try sandbox.files(in: "card") == card)
   }
 
   @Test func undoingKeepsACopyWhoseOriginalHasGoneAndAFileThatHasTakenAPlace() throws {
     try sandbox.finish("card/c.jpg", "--copy-to", "out")
     try sandbox.shell("rm card/c.jpg")
-    #expect(try sandbox.picksel("--undo").status == 2 && sandbox.read("out/c.jpg") == card["c.jpg"])
+    #expect(try sandbox.picksel("--undo").status == 2)
+    #expect(try sandbox.read("out/c.jpg") == card["c.jpg"])
     try sandbox.finish("card/b.jpg", "--move-to", "out")
     try sandbox.write("card/b.jpg", "newer")
     #expect(try sandbox.picksel("--undo").errors.contains("another file has taken the place"))
-    #expect(
-      try sandbox.text("card/b.jpg") == "newer" && sandbox.names(in: "out") == ["b.aae", "b.jpg", "b.mov", "c.jpg"])
+    #expect(try sandbox.text("card/b.jpg") == "newer")
+    #expect(try sandbox.names(in: "out") == ["b.aae", "b.jpg", "b.mov", "c.jpg"])
   }
 
   @Test(.enabled(if: installed("clang") && OtherDisk.isAvailable)) func aCopyThatReadsBackWrongKeepsItsSource() throws {
     let disk = try OtherDisk()
     try sandbox.interpose(on: disk.folder, ["TROUBLE_CORRUPT": "1"])
     let ending = try sandbox.finish("card", "--move-to", disk.folder)
-    #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains("does not read back"))
-    #expect(try sandbox.files(in: "card") == card && sandbox.files(in: disk.folder).isEmpty)
+    #expect(ending.status == 2)
+    #expect(ending.bytes.isEmpty)
+    #expect(ending.errors.contains("does not read back"))
+    #expect(try sandbox.files(in: "card") == card)
+    #expect(try sandbox.files(in: disk.folder).isEmpty)
   }
 
   @Test(.enabled(if: installed("clang")), arguments: ["links", "no links"]) func aShareWithOnlyPlainRenamesWillDo(
@@ -232,11 +253,13 @@ import Testing
     #expect(!sandbox.exists("out"))
     terminal.type("y")
     try terminal.expect("Moved 2 photos", "1/1")
-    #expect(try sandbox.names(in: "card") == ["c.jpg"] && sandbox.ratings("out")["out/a.jpg"] == 5)
+    #expect(try sandbox.names(in: "card") == ["c.jpg"])
+    #expect(try sandbox.ratings("out")["out/a.jpg"] == 5)
     terminal.type("u")
     try terminal.expect("Undid the moving", "/3", "2 selected")
     #expect(try terminal.finish("<Enter>").lines == ["card/a.jpg", "card/a.dng", "card/b.jpg"])
-    #expect(try sandbox.names(in: "card") == card.keys.sorted() && sandbox.ratings("card")["card/a.jpg"] == 5)
+    #expect(try sandbox.names(in: "card") == card.keys.sorted())
+    #expect(try sandbox.ratings("card")["card/a.jpg"] == 5)
   }
 
   @Test func enterMovesWhatWasPicked() throws {

@@ -1,4 +1,5 @@
 import Foundation
+import Operations
 import Photos
 import TestSupport
 import Testing
@@ -13,7 +14,8 @@ import Testing
   @Test(.enabled(if: installed("trash-list", "trash-restore"))) func anotherProgramListsAndRestoresIt() throws {
     try sandbox.photos("card/100% é?.jpg", "more/c.jpg")
     let before = try sandbox.files(in: ".")
-    #expect(try sandbox.finish("card", "more", "--trash").lines.count == 6 && sandbox.files(in: ".").isEmpty)
+    #expect(try sandbox.finish("card", "more", "--trash").lines.count == 6)
+    #expect(try sandbox.files(in: ".").isEmpty)
     let listed = try sandbox.shell("trash-list").lines.filter { $0.contains(sandbox.folder) }
     #expect(listed.map { String($0.dropFirst(21 + sandbox.folder.count)) }.sorted() == before.keys.sorted())
     for _ in before { try sandbox.shell("echo 0 | trash-restore") }
@@ -27,9 +29,11 @@ import Testing
       try sandbox.finish("card", "--filter", "label:red", "--trash").lines == [
         "card/a.jpg", "card/a.dng", "card/b.jpg",
       ])
-    #expect(try sandbox.names(in: "card") == ["c.jpg"] && sandbox.names(in: sandbox.trash).count == 12)
+    #expect(try sandbox.names(in: "card") == ["c.jpg"])
+    #expect(try sandbox.names(in: sandbox.trash).count == 12)
     #expect(try sandbox.picksel("--undo").lines.count == 3)
-    #expect(try sandbox.files(in: "card") == before && sandbox.files(in: sandbox.trash).isEmpty)
+    #expect(try sandbox.files(in: "card") == before)
+    #expect(try sandbox.files(in: sandbox.trash).isEmpty)
     #expect(try sandbox.list("label:red", "card").lines.count == 3)
   }
 
@@ -47,7 +51,9 @@ import Testing
   @Test func withNoTrashNothingIsDeleted() throws {
     try sandbox.write(sandbox.trash, "a file")
     let ending = try sandbox.finish("card", "--trash")
-    #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains("there is no trash"))
+    #expect(ending.status == 2)
+    #expect(ending.bytes.isEmpty)
+    #expect(ending.errors.contains("there is no trash"))
     #expect(try sandbox.names(in: "card").count == 7)
   }
 

@@ -24,7 +24,9 @@ import Testing
     sandbox.environment = plain
     let dry = try sandbox.picksel("--undo", "--dry-run")
     let real = try sandbox.picksel("--undo")
-    #expect(real.status == 0 && real.lines == dry.lines && real.errors.contains("moving of 3 photos to /"))
+    #expect(real.status == 0)
+    #expect(real.lines == dry.lines)
+    #expect(real.errors.contains("moving of 3 photos to /"))
     #expect(try ["card", "backup", "out"].map(sandbox.files(in:)) == [card, card, [:]])
   }
 
@@ -32,8 +34,11 @@ import Testing
   func anOperationThatChangedNothingTakesATurn(option: [String]) throws {
     _ = try sandbox.run([Sandbox.binary, "--list", "card"] + option)
     let ending = try sandbox.picksel("--undo")
-    #expect(try ending.status == 1 && ending.errors.contains("changed no file") && sandbox.files(in: "backup") == card)
-    #expect(try sandbox.picksel("--undo").status == 0 && !sandbox.exists("backup"))
+    #expect(ending.status == 1)
+    #expect(ending.errors.contains("changed no file"))
+    #expect(try sandbox.files(in: "backup") == card)
+    #expect(try sandbox.picksel("--undo").status == 0)
+    #expect(!sandbox.exists("backup"))
   }
 
   @Test func oneThatCannotBeUndoneCanBeSkipped() throws {
@@ -41,21 +46,26 @@ import Testing
     try sandbox.finish("new", "--move-to", "out")
     try sandbox.write("new/d.jpg", "the next card")
     #expect(try sandbox.picksel("--undo").errors.contains("--skip-undo"))
-    #expect(try sandbox.picksel("--skip-undo").status == 0 && sandbox.files(in: "backup") == card)
-    #expect(try sandbox.picksel("--undo").status == 0 && !sandbox.exists("backup") && sandbox.exists("out/d.jpg"))
+    #expect(try sandbox.picksel("--skip-undo").status == 0)
+    #expect(try sandbox.files(in: "backup") == card)
+    #expect(try sandbox.picksel("--undo").status == 0)
+    #expect(!sandbox.exists("backup"))
+    #expect(sandbox.exists("out/d.jpg"))
   }
 
   @Test func aNameTooLongForItsSidecarBlocksNothing() throws {
     try sandbox.photos("long/" + String(repeating: "L", count: 250) + ".jpg")
     #expect(try sandbox.finish("long", "--mark", "rating=2", "--copy-to", "out").errors.contains("too long"))
     #expect(try sandbox.picksel("--undo").status == 1)
-    #expect(try sandbox.picksel("--undo").status == 0 && !sandbox.exists("backup"))
+    #expect(try sandbox.picksel("--undo").status == 0)
+    #expect(!sandbox.exists("backup"))
   }
 
   @Test func anEditMadeSinceGoesBackWithAMoveAndKeepsACopy() throws {
     try sandbox.finish("card/c.jpg", "--move-to", "out", "--name", "new")
     for name in ["out/new.jpg.pp3", "backup/b.jpg.pp3"] { try sandbox.write(name, "edit") }
-    #expect(try sandbox.picksel("--undo").status == 0 && sandbox.text("card/c.jpg.pp3") == "edit")
+    #expect(try sandbox.picksel("--undo").status == 0)
+    #expect(try sandbox.text("card/c.jpg.pp3") == "edit")
     #expect(try sandbox.picksel("--undo").errors.contains("b.jpg has been marked or edited since"))
     #expect(try sandbox.names(in: "backup") == ["b.aae", "b.jpg", "b.jpg.pp3", "b.mov"])
   }

@@ -29,12 +29,14 @@ import Testing
     return try sandbox.picksel("--get-model")
   }
 
-  func search() throws -> Ending { try sandbox.finish("p", "--search", "dog") }
+  func search() throws -> Ending { try sandbox.finish("p", "--search", "dog", "--limit", "9") }
 
   @Test func onlyGettingTheModelUsesTheNetwork() throws {
     let refusal = try search()
-    #expect(refusal.status == 2 && refusal.output.isEmpty)
-    #expect(refusal.errors.contains("--get-model") && refusal.errors.contains(" KB)"))
+    #expect(refusal.status == 2)
+    #expect(refusal.output.isEmpty)
+    #expect(refusal.errors.contains("--get-model"))
+    #expect(refusal.errors.contains(" KB)"))
     #expect(try requests == [])
     #expect(try download().status == 0)
     #expect(try requests.count == 3)
@@ -45,7 +47,9 @@ import Testing
 
   @Test func aCutDownloadGoesOnFromWhereItWas() throws {
     let failure = try download("dies")
-    #expect(failure.status == 2 && failure.errors.contains("cannot download") && failure.errors.contains("503"))
+    #expect(failure.status == 2)
+    #expect(failure.errors.contains("cannot download"))
+    #expect(failure.errors.contains("503"))
     #expect(try search().status == 2)
     _ = try requests
     #expect(try download("cut").status == 0)
@@ -73,7 +77,9 @@ import Testing
 
   @Test func aFullDiskAndADeadHubAreNamed() throws {
     let full = try sandbox.run(["bash", "-c", "ulimit -f 100; picksel --get-model"])
-    #expect(full.status == 2 && full.errors.contains("cannot write") && full.errors.contains("file too large"))
+    #expect(full.status == 2)
+    #expect(full.errors.contains("cannot write"))
+    #expect(full.errors.contains("file too large"))
     hub.signal(SIGKILL)
     try waitUntil("the hub has gone") { !hub.isRunning }
     #expect(try download().errors.contains("cannot download http://127.0.0.1"))

@@ -58,14 +58,16 @@ import Testing
     var jpeg = CameraJPEG(Bitmaps.plain(0x2020E0, 300, 200))
     jpeg.thumbnail = JPEG.encode(Bitmaps.plain(0xE02020, 150, 100), quality: 90)
     try sandbox.write("example.jpg", jpeg.bytes)
-    #expect(try list("p", "--like", "example.jpg").lines.first == "p/blue.png")
+    #expect(try list("p", "--like", "example.jpg", "--limit", "9").lines.first == "p/blue.png")
     let lines = try list("p", "--like", "p/red.png", "--format", "{name} {score:.2}").lines
-    #expect(lines.first == "red.png 1.00" && lines.dropFirst().first?.hasPrefix("rose.png") == true)
+    #expect(lines.first == "red.png 1.00")
+    #expect(lines.dropFirst().first?.hasPrefix("rose.png") == true)
     try sandbox.write("turned.jpg", CameraJPEG(Bitmaps.corners(48, 32).turned(Orientation(exif: 3))).bytes)
     let before = try scores(list("turned.jpg", "--like", "p/corners.png", "--json"))["turned.jpg"] ?? .nan
     try sandbox.write("turned.jpg.xmp", xmp("xmlns:tiff='http://ns.adobe.com/tiff/1.0/' tiff:Orientation='3'"))
     let after = try scores(list("turned.jpg", "--like", "p/corners.png", "--json"))["turned.jpg"] ?? .nan
-    #expect(before < after && after > 0.999)
+    #expect(before < after)
+    #expect(after > 0.999)
   }
 
   @Test func onlyWhatHasChangedIsIndexedAgain() throws {
@@ -120,14 +122,15 @@ import Testing
     child.signal(SIGKILL)
     try waitUntil("it has ended") { !child.isRunning }
     #expect(try storedCount < 45)
-    #expect(try list("p", "--search", "car").lines.count == 45)
+    #expect(try list("p", "--search", "car", "--json").lines.count == 45)
     #expect(try storedCount == 45)
   }
 
   @Test func withNoRoomASearchStillAnswersButIndexingFails() throws {
     try sandbox.write(sandbox.home + "/.cache/picksel/meaning", "in the way")
-    let found = try list("p", "--search", "car")
-    #expect(try found.lines == expected("car").map(\.name) && found.errors.contains("cannot keep the index"))
+    let found = try list("p", "--search", "car", "--limit", "9")
+    #expect(try found.lines == expected("car").map(\.name))
+    #expect(found.errors.contains("cannot keep the index"))
     #expect(try sandbox.picksel("--index", "--meaning", "--model", "model", "p").status == 2)
   }
 
@@ -135,8 +138,11 @@ import Testing
     try sandbox.write("p/a.jpg", "no picture")
     let found = try list("p", "--search", "car", "--json")
     let last = try #require(found.objects().last)
-    #expect(last["id"] as? String == "p/a.jpg" && last["score"] == nil && last["error"] != nil)
-    #expect(found.status == 0 && found.errors.contains("1 cannot be searched by meaning, such as p/a.jpg"))
+    #expect(last["id"] as? String == "p/a.jpg")
+    #expect(last["score"] == nil)
+    #expect(last["error"] != nil)
+    #expect(found.status == 0)
+    #expect(found.errors.contains("1 cannot be searched by meaning, such as p/a.jpg"))
     #expect(try list("p", "--search", "car", "--limit", "6").lines == expected("car").map(\.name))
     #expect(try sandbox.picksel("--index", "--meaning", "--model", "model", "p").errors.contains("such as p/a.jpg"))
   }
@@ -145,24 +151,30 @@ import Testing
     try sandbox.photos("nas/a.jpg")
     try sandbox.interpose(on: sandbox.path("nas"), ["TROUBLE_UNREADABLE": "1"])
     let found = try list("p", sandbox.path("nas/a.jpg"), "--search", "car", "--limit", "2")
-    #expect(found.status == 2 && found.output.isEmpty && found.errors.contains("in doubt"))
+    #expect(found.status == 2)
+    #expect(found.output.isEmpty)
+    #expect(found.errors.contains("in doubt"))
   }
 
   @Test(arguments: [
-    (["--search", " "], "--search takes some words"), (["--search", "?!"], "punctuation does not count"),
+    (["--search", " "], "--search takes some words"), (["--search", "?!", "--json"], "punctuation does not count"),
     (["--search", "a", "--trash"], "need --limit"), (["--search", "a", "--sort", "name"], "sets the order"),
-    (["--like", "none.jpg"], "none.jpg: no such file"), (["--like", "p/red.png", "--search", "a"], "only one"),
+    (["--like", "none.jpg", "--json"], "none.jpg: no such file"),
+    (["--like", "p/red.png", "--search", "a"], "only one"),
     (["--meaning"], "goes with --index"), (["--search", "a", "--save-album", "b"], "need --limit"),
   ])
   func aSenselessSearchIsRefused(arguments: [String], complaint: String) throws {
     let ending = try sandbox.finish(["p", "--model", "model"] + arguments)
-    #expect(ending.status == 2 && ending.output.isEmpty && ending.errors.contains(complaint), "\(ending.errors)")
+    #expect(ending.status == 2, "\(ending.errors)")
+    #expect(ending.output.isEmpty, "\(ending.errors)")
+    #expect(ending.errors.contains(complaint), "\(ending.errors)")
   }
 
   @Test func anyTextGivesARanking() throws {
-    for text in ["犬 🐕‍🦺 كلب", "\u{1B}[2J"] { #expect(try list("p", "--search", text).lines.count == 5) }
-    let long = try list("p", "--search", String(repeating: "dog ", count: 30_000))
-    #expect(long.lines.count == 5 && long.errors.contains("only its first"))
+    for text in ["犬 🐕‍🦺 كلب", "\u{1B}[2J"] { #expect(try list("p", "--search", text, "--limit", "9").lines.count == 5) }
+    let long = try list("p", "--search", String(repeating: "dog ", count: 30_000), "--limit", "9")
+    #expect(long.lines.count == 5)
+    #expect(long.errors.contains("only its first"))
   }
 
   @Test func aBadModelIsNamed() throws {
@@ -186,12 +198,14 @@ import Testing
     for (name, bytes, complaint) in cases {
       try TinyModel().write(in: sandbox)
       try sandbox.write("model/" + name, bytes)
-      let ending = try list("p", "--search", "car")
-      #expect(ending.status == 2 && ending.output.isEmpty && ending.errors.contains(complaint), "\(ending.errors)")
+      let ending = try list("p", "--search", "car", "--limit", "9")
+      #expect(ending.status == 2, "\(ending.errors)")
+      #expect(ending.output.isEmpty, "\(ending.errors)")
+      #expect(ending.errors.contains(complaint), "\(ending.errors)")
     }
     try TinyModel().write(in: sandbox)
     sandbox.environment["PICKSEL_WITHOUT"] = "avx2 libopenblas"
-    #expect(try list("p", "--search", "car").errors.contains("install libopenblas0"))
+    #expect(try list("p", "--search", "car", "--limit", "9").errors.contains("install libopenblas0"))
   }
 
   @Test func onTheScreenKeysSearchAndEscGoesBack() throws {

@@ -11,7 +11,8 @@ final class TruePhoto {
 
     func copy() -> Content {
       let copy = Content(picture: picture)
-      (copy.turns, copy.edits) = (turns, edits)
+      copy.turns = turns
+      copy.edits = edits
       return copy
     }
   }
@@ -33,7 +34,10 @@ final class TruePhoto {
   init(_ content: Content) { self.content = content }
 
   func decide(_ rating: Int, at time: Double) {
-    (mayBeRejected, ratings, lastGiven, isExposed) = (rating == -1, [rating], rating, false)
+    mayBeRejected = rating == -1
+    ratings = [rating]
+    lastGiven = rating
+    isExposed = false
     moments.append((time, rating))
   }
 
@@ -50,5 +54,8 @@ final class TrueSidecar {
   /// Whether picksel has yet to run, with leave to store, since another program wrote or copied it.
   var isUnseen: Bool
 
-  init(owner: TruePhoto?, isUnseen: Bool) { (self.owner, self.isUnseen) = (owner, isUnseen) }
+  init(owner: TruePhoto?, isUnseen: Bool) {
+    self.owner = owner
+    self.isUnseen = isUnseen
+  }
 }

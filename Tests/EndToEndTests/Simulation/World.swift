@@ -266,7 +266,8 @@ final class World {
       photo.isExposed = true
     }
     sidecars[path] = TrueSidecar(owner: photo, isUnseen: true)
-    (photo.mayBeRejected, photo.ratings) = (photo.mayBeRejected || rating == -1, photo.ratings.map { _ in [rating] })
+    photo.mayBeRejected = photo.mayBeRejected || rating == -1
+    photo.ratings = photo.ratings.map { _ in [rating] }
     // It goes with its sidecar until picksel has seen it.
     if rating != -1 && !photo.isExposed && photo.lastGiven != nil { photo.mayBeRejected = false }
     if photo.isExposed { photo.ratings = nil }

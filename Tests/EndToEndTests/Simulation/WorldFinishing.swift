@@ -55,7 +55,8 @@ extension World {
     let arrived = photos[new] ?? (stays ? TruePhoto(photo.content.copy()) : photo)
     if arrived !== photo {
       arrived.ratings = photo.ratings == nil && arrived.ratings == nil ? nil : [rating]
-      (arrived.lastGiven, arrived.moments) = (arrived.ratings.map { _ in 0 }, [])
+      arrived.lastGiven = arrived.ratings.map { _ in 0 }
+      arrived.moments = []
       arrived.mayBeRejected = arrived.mayBeRejected || photo.mayBeRejected
     }
     if sandbox.exists(new + ".xmp") && sidecars[new] == nil {

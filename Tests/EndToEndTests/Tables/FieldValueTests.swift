@@ -31,26 +31,33 @@ import Testing
     let table = "path,l,p\na.jpg,3,3.0\nb.jpg,\(one),\(other)\nc.jpg,\(other),4\n"
     for filter in ["@l!=@p", "@l=@p", "@l:\(one)", "!@l:\(other)"] {
       let ending = try list(table, "--filter", filter)
-      #expect(ending.status == 2 && ending.bytes.isEmpty, "\(filter)")
-      #expect(ending.errors.contains("--field-type l=text") && ending.errors.contains("'\(other)'"), "\(ending.errors)")
+      #expect(ending.status == 2, "\(filter)")
+      #expect(ending.bytes.isEmpty, "\(filter)")
+      #expect(ending.errors.contains("--field-type l=text"), "\(ending.errors)")
+      #expect(ending.errors.contains("'\(other)'"), "\(ending.errors)")
     }
     #expect(try stems(table, "@l!=@p", "--field-type", "l=text") == "abc")
     #expect(try stems(table, "@l!=@p", "--field-type", "@P=number") == "c")
     #expect(try stems(table, "@l:\(one)", "--field-type", "l=text") == "b")
     #expect(try stems(table, "@l:\(one)", "--field-type", "l=number") == "bc")
-    #expect(try stems(table, "@l:\"\(one)\"") == "b" && stems(table, "@l:3") == "a")
+    #expect(try stems(table, "@l:\"\(one)\"") == "b")
+    #expect(try stems(table, "@l:3") == "a")
   }
 
   @Test func otherWaysToWriteANumberLeaveNoDoubt() throws {
     let table = "path,x,y,price\na.jpg,0.5,0.50,2.50\nb.jpg,0.50,5e-1,3.25\nc.jpg,7,7.00,4\n"
-    #expect(try stems(table, "@x=@y") == "abc" && stems(table, "@x:0.5") == "ab" && stems(table, "@price:2.5") == "a")
+    #expect(try stems(table, "@x=@y") == "abc")
+    #expect(try stems(table, "@x:0.5") == "ab")
+    #expect(try stems(table, "@price:2.5") == "a")
     #expect(try stems("{\"path\":\"a.jpg\",\"x\":1.1,\"y\":1.10}", "@x=@y") == "a")
   }
 
   @Test func aClassIsALabelWhicheverSideHasTheZero() throws {
     let table = "path,l\na.jpg,7\nb.jpg,07\nc.jpg,7.0\n"
-    #expect(try list(table, "--mark", "class=07").status == 0 && stems(table, "class=@l") == "b")
-    #expect(try list(table, "--mark", "class=7").status == 0 && stems(table, "class=@l") == "ac")
+    #expect(try list(table, "--mark", "class=07").status == 0)
+    #expect(try stems(table, "class=@l") == "b")
+    #expect(try list(table, "--mark", "class=7").status == 0)
+    #expect(try stems(table, "class=@l") == "ac")
   }
 
   @Test func jsonKeepsApartWhatAParserWouldMerge() throws {
@@ -100,18 +107,22 @@ import Testing
   @Test func aDateThatCannotBeReadPassesNoNegation() throws {
     let table = "path,d\na.jpg,6/1/2024\nb.jpg,1717200000000\nc.jpg,2024-06-01_run3\n"
     let ending = try list(table, "--filter", "!@d:2024-06")
-    #expect(ending.lines == ["c.jpg"] && ending.errors.contains("left out 2"))
+    #expect(ending.lines == ["c.jpg"])
+    #expect(ending.errors.contains("left out 2"))
     #expect(try stems(table, "!@d:2024") == "bc")
   }
 
   @Test func datesWithAMonthsNameAndWideDigitsAreRead() throws {
     let table = "path,d,n\na.jpg,\"June 1, 2024\",１２.５\nb.jpg,31-Dec-2023,9\nc.jpg,2024-02-30,３\n"
-    #expect(try stems(table, "@d:2024") == "a" && stems(table, "@d<2024") == "b" && stems(table, "@n>5") == "ab")
+    #expect(try stems(table, "@d:2024") == "a")
+    #expect(try stems(table, "@d<2024") == "b")
+    #expect(try stems(table, "@n>5") == "ab")
   }
 
   @Test func aTemplateMakesUpNoDateOrNumber() throws {
     let ending = try list("path,d,n\na.jpg,6/1/2024,9007199254740993\n", "--format", "{@d:%Y} {@n:.0}")
-    #expect(ending.lines == ["? 9007199254740993"] && ending.errors.contains("no date"))
+    #expect(ending.lines == ["? 9007199254740993"])
+    #expect(ending.errors.contains("no date"))
   }
 
   @Test func aClassIsNoListAndKeepsItsLetters() throws {
@@ -126,8 +137,9 @@ import Testing
   @Test(arguments: [#""['cat', 'hot dog']""#, "['cat' 'hot dog']", #""[""cat"",""hot dog""]""#, #""[cat, hot dog]""#])
   func aListInACellHasItsElements(cell: String) throws {
     let table = "path,l\na.jpg,\(cell)\nb.jpg,['bobcat']\nc.jpg,[]\n"
-    #expect(
-      try stems(table, "!@l:cat") == "bc" && stems(table, "@l:\"hot dog\"") == "a" && stems(table, "@l:\"[]\"") == "c")
+    #expect(try stems(table, "!@l:cat") == "bc")
+    #expect(try stems(table, "@l:\"hot dog\"") == "a")
+    #expect(try stems(table, "@l:\"[]\"") == "c")
   }
 
   @Test func anObjectsMembersAreFields() throws {
@@ -136,8 +148,10 @@ import Testing
       {"score":2,"top":{"by":null,"score":0.2},"image":{"path":"b.jpg"}}
       {"image":{"path":"c.jpg"},"top":7,"top.score":0.5}
       """
-    #expect(try stems(table, "@top.score<0.6") == "b" && stems(table, "@top.by.name:x") == "a")
-    #expect(try stems(table, "@score>0", "--sort", "@top.score") == "ba" && stems(table, "@top.score_:0.5") == "c")
+    #expect(try stems(table, "@top.score<0.6") == "b")
+    #expect(try stems(table, "@top.by.name:x") == "a")
+    #expect(try stems(table, "@score>0", "--sort", "@top.score") == "ba")
+    #expect(try stems(table, "@top.score_:0.5") == "c")
     let printed = try list(table, "--json").objects().map { $0["fields"] as? NSDictionary }
     #expect(
       try printed
@@ -152,7 +166,10 @@ import Testing
       #expect(try stems(table, filter).contains("did you mean Dog?"), "\(filter)")
     }
     #expect(try stems(table, "@l!=path").contains("did you mean @path?"))
-    #expect(try stems(table, "@l!=\"dgo\"") == "abc" && stems(table, "@l!=emu") == "abc")
-    #expect(try stems(table, "@l!=car") == "ab" && stems(table, "@l:dgo") == "" && stems(table, "!@l:do*") == "bc")
+    #expect(try stems(table, "@l!=\"dgo\"") == "abc")
+    #expect(try stems(table, "@l!=emu") == "abc")
+    #expect(try stems(table, "@l!=car") == "ab")
+    #expect(try stems(table, "@l:dgo") == "")
+    #expect(try stems(table, "!@l:do*") == "bc")
   }
 }

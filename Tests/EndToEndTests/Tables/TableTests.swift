@@ -57,12 +57,15 @@ import Testing
     ("a,b\n1,2\n", "no field seems to hold paths"),
   ]) func aBadTableIsRefusedWithItsCause(table: String, cause: String) throws {
     let ending = try list(table)
-    #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains(cause), "\(ending.errors)")
+    #expect(ending.status == 2, "\(ending.errors)")
+    #expect(ending.bytes.isEmpty, "\(ending.errors)")
+    #expect(ending.errors.contains(cause), "\(ending.errors)")
   }
 
   @Test func rowsWithNoPathAreLeftOutWithAWarning() throws {
     let ending = try list("path,n\na.jpg,1\n,2\nTotal,3\n")
-    #expect(ending.lines == ["a.jpg"] && ending.errors.contains("2 rows with no path, the first on line 3"))
+    #expect(ending.lines == ["a.jpg"])
+    #expect(ending.errors.contains("2 rows with no path, the first on line 3"))
   }
 
   @Test func aRowHasALimit() throws {
@@ -73,7 +76,8 @@ import Testing
 
   @Test func aListThatIsATableSaysSo() throws {
     let ending = try sandbox.picksel("--list", input: sandbox.read("t.csv"))
-    #expect(ending.status == 2 && ending.errors.contains("--table"))
+    #expect(ending.status == 2)
+    #expect(ending.errors.contains("--table"))
     #expect(try sandbox.picksel("--list", input: Bytes("x,1.jpg\ny,2.jpg\n")).lines == ["x,1.jpg", "y,2.jpg"])
   }
 
@@ -81,7 +85,8 @@ import Testing
     try sandbox.photos("root/a.jpg", "set/a.jpg", "set/b.jpg", "set/d.jpg")
     try sandbox.write("set/t.csv", "left,right\na.jpg,1.jpg\nb.jpg,2.jpg\nd.jpg,3.jpg\n")
     let ending = try sandbox.finish("--table", "set/t.csv", "--root", "root", "--path-field", "left")
-    #expect(ending.lines == ["root/a.jpg", "b.jpg", "set/d.jpg"] && ending.errors.contains("different folders"))
+    #expect(ending.lines == ["root/a.jpg", "b.jpg", "set/d.jpg"])
+    #expect(ending.errors.contains("different folders"))
   }
 
   @Test(arguments: [
@@ -105,14 +110,18 @@ import Testing
   ])
   func anUnknownFieldGetsTheNearestName(options: [String]) throws {
     let ending = try sandbox.finish(["--table", "t.csv"] + options)
-    #expect(ending.status == 2 && ending.bytes.isEmpty && ending.errors.contains("did you mean @score?"))
+    #expect(ending.status == 2)
+    #expect(ending.bytes.isEmpty)
+    #expect(ending.errors.contains("did you mean @score?"))
     #expect(try sandbox.finish(["."] + options).errors.contains("no --table"))
   }
 
   @Test func aNumberThatMayHoldThousandsIsInDoubt() throws {
     let table = "path;n\na.jpg;1,234\nb.jpg;5\n"
     let ending = try list(table, "--filter", "@n<2")
-    #expect(ending.status == 2 && ending.errors.contains("line 2") && ending.errors.contains("--decimal"))
+    #expect(ending.status == 2)
+    #expect(ending.errors.contains("line 2"))
+    #expect(ending.errors.contains("--decimal"))
     #expect(try list(table, "--filter", "@n<2", "--decimal", "comma").lines == ["a.jpg"])
     #expect(try list(table, "--filter", "@n>6", "--decimal", "point").lines == ["a.jpg"])
   }
@@ -152,12 +161,13 @@ import Testing
 
   @Test func marksThatAreNotKnownNeverPrintAsNone() throws {
     let missing = try list("path\ngone.jpg\na.jpg\n", "--rows")
-    #expect(
-      missing.lines == ["path,class,rating,tags", "gone.jpg,,,", "a.jpg,,0,"] && missing.errors.contains("gone.jpg"))
+    #expect(missing.lines == ["path,class,rating,tags", "gone.jpg,,,", "a.jpg,,0,"])
+    #expect(missing.errors.contains("gone.jpg"))
     #expect(try list("path\ngone.jpg\n", "--format", "{rating}").lines == ["?"])
     try sandbox.write("a.jpg.xmp", "<broken")
     for ending in [try query("--rows"), try query("--format", "{class}")] {
-      #expect(ending.status == 2 && ending.bytes.isEmpty)
+      #expect(ending.status == 2)
+      #expect(ending.bytes.isEmpty)
     }
   }
 
@@ -167,12 +177,15 @@ import Testing
         == "a.jpg\tx\\nb.jpg\\t\\\\\t120\n")
     try sandbox.photos("x\ny.jpg")
     let ending = try sandbox.finish(".", "--format", "{id}", "--mark", "rating=3")
-    #expect(try ending.status == 2 && ending.bytes.isEmpty && sandbox.list("rating=3", ".").status == 1)
+    #expect(ending.status == 2)
+    #expect(ending.bytes.isEmpty)
+    #expect(try sandbox.list("rating=3", ".").status == 1)
   }
 
   @Test func aRowsPathCannotForgeALine() throws {
     let table = "note,path\nb.jpg,a.jpg\nx,\"c\nb.jpg\"\n"
-    #expect(try list(table).status == 2 && list(table, "--print0").output == "a.jpg\0c\nb.jpg\0")
+    #expect(try list(table).status == 2)
+    #expect(try list(table, "--print0").output == "a.jpg\0c\nb.jpg\0")
   }
 
   @Test func jsonHasFieldsClassAndAlbums() throws {

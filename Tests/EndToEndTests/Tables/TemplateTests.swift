@@ -16,7 +16,9 @@ import Testing
     let object = try #require(JSONSerialization.jsonObject(with: Data(line.utf8)) as? [String: Any])
     let names = Set(object.keys).subtracting(["files", "fields"])
     let ending = try sandbox.finish(options + ["--format", names.map { "{\($0)}" }.joined()])
-    #expect(names.count > 25 && ending.status == 0 && !ending.output.contains("?"), "\(ending.errors)")
+    #expect(names.count > 25, "\(ending.errors)")
+    #expect(ending.status == 0, "\(ending.errors)")
+    #expect(!ending.output.contains("?"), "\(ending.errors)")
   }
 
   @Test func aCopyNamesItsOriginal() throws {
@@ -28,7 +30,9 @@ import Testing
       ])
     for (name, option) in [("extra", "--duplicates"), ("stack", "--stack")] {
       let unasked = try sandbox.finish("s", "--format", "{\(name)}")
-      #expect(unasked.status == 2 && unasked.bytes.isEmpty && unasked.errors.contains("needs \(option)"))
+      #expect(unasked.status == 2)
+      #expect(unasked.bytes.isEmpty)
+      #expect(unasked.errors.contains("needs \(option)"))
     }
   }
 
@@ -38,7 +42,8 @@ import Testing
     let saving = try sandbox.finish("s", "--limit", "2", "--save-album", "New", "--format", "{stem}:{albums}:{error}")
     #expect(saving.lines == ["a:New, Old:", "b:New:"])
     let empty = try sandbox.finish("s/c.jpg", "--json").objects()[0]["error"] as? String
-    #expect(try empty != nil && sandbox.finish("s/c.jpg", "--format", "{error}").lines.first == empty)
+    #expect(empty != nil)
+    #expect(try sandbox.finish("s/c.jpg", "--format", "{error}").lines.first == empty)
   }
 
   @Test func aCaptionFollowsTheAlbums() throws {

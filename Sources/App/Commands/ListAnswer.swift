@@ -1,0 +1,61 @@
+import Arranging
+import Host
+import Model
+import Photos
+
+/// The complete answer to the options' filter, made with no picker. There is at least one photo in it.
+struct ListAnswer {
+  let collection: OpenCollection
+  let photos: [PhotoID]
+  let arrangement: Arrangement
+  /// What the arrangement was made from.
+  let input: ArrangementInput
+  /// When the first photo may have been read, by `Clock.now`.
+  let started: Double = Clock.now
+
+  init(_ opening: Opening, _ options: Options) throws(Failure) {
+    let collection: OpenCollection = opening.collection
+    var rule = opening.settings.rule
+    rule.takesFirstFew = options.settings.limit != nil
+    // With no headings to show, a filter alone does not change the order, and nothing overrides a sort.
+    if rule.grouping == nil && (rule.copyKind == nil || rule.chosenSort != nil) { rule.grouping = .flat }
+    let search: Search? = options.settings.search
+    rule.preparesSearch = search != nil || options.indexesMeaning
+    if rule.preparesSearch { collection.startSearching(for: search) }
+    collection.fetch(for: rule)
+    var selection = opening.emptySelection
+    try collection.wait {
+      collection.table.isListComplete
+    } handle: { event in
+      if case .listed(_, let photos, let ranks, _) = event { selection.preselect(Array(zip(photos, ranks))) }
+    }
+    if let error = selection.preselectionError(limit: options.settings.limit) { throw Failure(error) }
+    if rule.preparesSearch {
+      rule.search = try collection.waitForModel(toUnderstand: search)
+      rule = rule.inSearchOrder
+      collection.fetch(for: rule)
+    }
+    let arrangement = try collection.finalArrangement(rule, selection: selection)
+    var passing = arrangement.allPassing
+    if let mistake = arrangement.mistake { throw Failure("--filter: " + mistake) }
+    // The output may go to `xargs rm`, so what could not be read must not pass for unrated or undated.
+    if case .inDoubt(_, let reason) = arrangement.completeness {
+      collection.finish(showingOn: .standardError)
+      collection.reportLeftBehind()
+      throw Failure("the answer is in doubt: \(reason)")
+    }
+    collection.reportWarnings(about: arrangement)
+    if search != nil && rule.takesFirstFew { passing.removeAll { collection.table.searchFailure(of: $0) != nil } }
+    let chosen = Array(passing.prefix(options.settings.limit ?? .max))
+    collection.reportOmissions(
+      from: options.command == .list && options.printsPhotosAlone ? chosen : [], under: rule, isWhole: true)
+    guard !passing.isEmpty else {
+      collection.finish(showingOn: .standardError)
+      throw .nothing(nil)
+    }
+    self.collection = collection
+    photos = chosen
+    self.arrangement = arrangement
+    input = ArrangementInput(table: collection.table, rule: rule, selection: selection)
+  }
+}

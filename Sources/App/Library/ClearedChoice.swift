@@ -1,0 +1,42 @@
+import Host
+import LibraryAPI
+import Model
+import Photos
+
+/// Photos that have just passed the library's check. Only the check's reply can make one, and nothing is printed or
+/// given to a command without one.
+struct ClearedChoice {
+  let photos: [PhotoID]
+  private let choice: Choice
+
+  fileprivate init(_ choice: Choice, without objections: [Objection]) {
+    let refused = Set(objections.map(\.photo))
+    self.choice = choice
+    photos = refused.isEmpty ? choice.photos : choice.photos.filter { !refused.contains($0) }
+  }
+
+  func files(of photo: PhotoID, in list: PhotoList) -> [Bytes] { choice.files(of: photo, in: list) }
+
+  /// A name that begins like an option gets `./`.
+  func command(_ text: Bytes, in list: PhotoList) -> ShellCommand {
+    let files: [Bytes] = photos.flatMap { choice.files(of: $0, in: list) }
+    return ShellCommand(text, arguments: files.map { $0.first == 0x2D || $0.first == 0x2B ? Bytes("./") + $0 : $0 })
+  }
+}
+
+extension LibraryClient {
+  /// Has the library check a choice for an act that the app carries out itself.
+  func check(_ choice: Choice, for act: Act, then handler: @escaping (ClearedChoice, CheckReport) -> Void) {
+    send(.act(act, on: choice)) { reply in
+      var report = CheckReport()
+      if case .checked(let given) = reply {
+        report = given
+      } else {
+        report.objections = choice.photos.map {
+          Objection(photo: $0, kind: .noLongerPasses, reason: reply.refusal ?? "")
+        }
+      }
+      handler(ClearedChoice(choice, without: report.objections), report)
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import Arranging
+import Photos
+
+// What a run says on stderr about its answer.
+extension OpenCollection {
+  /// Says on stderr what the answer lacks.
+  func reportWarnings(about arrangement: Arrangement) {
+    for warning in warnings { report(warning) }
+    reportLeftBehind()
+    reportUnsearched(in: arrangement)
+    let unknown = unknownIDs
+    for id in unknown.prefix(5) {
+      report("preselected, but not among the items\(table.isListComplete ? "" : " so far"): \(id.escaped)")
+    }
+    if unknown.count > 5 { report("and \(unknown.count - 5) more like that") }
+    guard let (count, first) = arrangement.leftOut else { return }
+    let date: String? = table.taken(of: first).known??.iso
+    let reason: String? =
+      table.reason(forUnknownAmong: tableNeeds?.query.fieldNames ?? [], of: first)?.reason ?? table.problem(of: first)
+      ?? date.map { "dated only \($0)" }
+    let example = table.list.id(of: first).escaped + (reason.map { " (\($0))" } ?? "")
+    report(
+      "the filter left out \(count) that \(count == 1 ? "is" : "are") no photo or cannot be judged, such as \(example)"
+    )
+  }
+
+  /// Says which files of the folders will stay behind if these photos are copied, and which `--clock` has done nothing.
+  func reportOmissions(from printed: [PhotoID], under rule: ArrangementRule, isWhole: Bool) {
+    if isWhole, let unlistedNotice { report(unlistedNotice) }
+    let live: Int =
+      printed.count == table.count && table.unlisted.liveVideos > 0
+      ? table.unlisted.liveVideos : printed.count { table.kind(of: $0).known == .live }
+    if live > 0 {
+      report("not printed: the video\(live == 1 ? "" : "s") of \(counted(live, "Live Photo")), which --companions adds")
+    }
+    guard table.settledCount(of: .header) == table.count else { return }
+    for shift in rule.clockShifts where !shift.appliesToAny(in: table) {
+      report("--clock: no photo is from a camera called \(Bytes(shift.camera).escaped)")
+    }
+  }
+
+  /// The first time that marks are left in the catalog alone, says how other programs can get to see them.
+  func mentionSidecars(_ options: Options) {
+    guard hasMarksInCatalogAlone, options.operation == nil, (try? ask(.claimHint("sidecars"))) != nil else { return }
+    report(
+      "these marks are in picksel's catalog alone; for other programs, run picksel --write-sidecars PATH, or use --sidecars always"
+    )
+  }
+
+  /// Says once of each file that its marks were not carried over.
+  func reportLeftBehind() {
+    var told: Set<String> = []
+    report(some: dequeueLeftBehind().filter { told.insert($0).inserted }, rest: ", which --history shows")
+  }
+
+  private func reportUnsearched(in arrangement: Arrangement) {
+    guard let failed = arrangement.coverage?.failed, let first = failed.first else { return }
+    report(
+      "\(failed.count) cannot be searched by meaning, such as "
+        + "\(table.list.id(of: first).escaped) (\(table.searchFailure(of: first)?.reason ?? ""))")
+  }
+}

@@ -1,0 +1,84 @@
+import Host
+import LibraryAPI
+import Model
+import Photos
+import Picker
+import Querying
+
+/// Opens the list that the options name.
+struct Opening {
+  let collection: OpenCollection
+  let list: OpenedList
+  let title: String
+  /// The options' own, unless the run that is resumed needs others.
+  let settings: Settings
+  let table: TableOrigin?
+
+  init(_ options: Options, in library: LibraryClient) throws(Failure) {
+    var settings: Settings = options.settings
+    var table: TableOrigin? = options.table
+    var run: ResumableRun?
+    if options.resumes {
+      guard case .run(let found) = try library.ask(.findRun(paths: options.paths, table: table?.path)) else {
+        throw .unexpectedReply
+      }
+      let earlier = try RunOptions(of: found, overriddenBy: options)
+      table = earlier.table
+      settings.classes = earlier.classes
+      // What was a spare copy then may be the last one now.
+      if let kind = found.extras, options.command == .pick || settings.rule.query.mentions(.selected) {
+        settings.seekExtras(kind)
+      }
+      run = found
+    }
+    let fields: [String] =
+      settings.fieldNames + (options.format?.fieldNames ?? []) + options.tableDetails.fieldTypes.keys.sorted()
+      + [options.classField].compactMap { $0 }
+    if table == nil, let field = fields.first { throw Failure(Query.complaint(withNoTableFor: field)) }
+    settings.hasTable = table != nil
+    if !settings.classes.isEmpty { settings.keymap.bindClasses() }
+
+    var request: ListOptions = try options.listOptions(table: table)
+    request.resumedRun = run?.id
+    guard case .opened(let list) = try library.ask(.open(request)) else { throw .unexpectedReply }
+    if !list.traits.hasFiles {
+      if let kind = options.operation?.kind {
+        throw Failure("placeholders have no files to \(kind.rawValue): name a PATH")
+      }
+      if case .like = settings.search { throw Failure("--like needs photos to search among: name a PATH") }
+    }
+    collection = OpenCollection(list, in: library)
+    if table != nil { collection.tableNeeds = (fields, settings.rule.query) }
+    collection.allowsEmptyList =
+      options.command == .pick ? settings.keymap.reloadsAtStart : !options.command.needsPhotos
+    // It lasts as long as the process, since taking a large one apart would only delay the exit.
+    _ = Unmanaged.passRetained(collection)
+    title =
+      options.album
+      ?? (list.traits.hasFiles ? Self.title(of: request.source, list, resuming: run) : "placeholder photos")
+    self.list = list
+    self.settings = settings
+    self.table = table
+  }
+
+  /// A selection with room at the front for the preselected photos.
+  var emptySelection: Selection { Selection(reserving: list.preselected.count) }
+
+  private static func title(of source: ListOptions.Source, _ list: OpenedList, resuming run: ResumableRun?) -> String {
+    if let run { return run.sources.map(\.text).joined(separator: " ").nonEmpty ?? "resumed list" }
+    switch source {
+    case .table(let table): return (list.isOnDisk ? table.path?.text : nil) ?? "table"
+    case .paths(let paths) where paths.count > 1: return "\(paths.count) paths"
+    case .paths([Bytes("-")]): return "standard input"
+    case .paths(let paths): return paths.first?.text ?? "list"
+    case .album, .placeholders, .storedRun: return ""
+    }
+  }
+}
+
+extension Settings {
+  fileprivate mutating func seekExtras(_ kind: CopyKind) {
+    rule.copyKind = rule.copyKind ?? kind
+    if !rule.query.seeksExtras { queryText = Query.conjunction(queryText, "is:extra") ?? "is:extra" }
+  }
+}

@@ -1,0 +1,72 @@
+import Model
+import Photos
+
+/// The stacks, and for each photo whether it is the best of its own.
+struct StackCovers {
+  private(set) var stacks: Stacks = Stacks()
+  /// The answers to `is:best`.
+  private(set) var verdicts: [Verdict] = []
+  /// Rises whenever the stacks are made anew.
+  private(set) var revision: Int = 0
+  private var seen: PhotoTable?
+  /// The one that the covers were chosen by.
+  private(set) var selection: Selection = Selection()
+
+  /// Returns the photos whose verdict, or whose stack's cover, may have changed.
+  mutating func update(from table: PhotoTable, selection: Selection, shifts: [ClockShift]) -> [Range<PhotoID>] {
+    let reselected = selection.photos(changedSince: self.selection)
+    self.selection = selection
+    defer { seen = table }
+    let regroups = seen == nil || !table.photos(changedSince: seen, in: .likeness).isEmpty || hasRedated(table)
+    if regroups {
+      stacks = Stacks(of: table, shifts: shifts)
+      revision += 1
+    }
+    guard !regroups, seen.map(Self.isGrouped) == Self.isGrouped(table) else {
+      verdicts = (0..<table.count).map { loneVerdict(of: $0, in: table) }
+      for members in stacks.groups { judge(members, in: table) }
+      return [0..<table.count]
+    }
+    var changed = (table.photos(changedSince: seen, in: [.header, .marks, .sharpness]) + reselected).merged(
+      below: table.count)
+    var touched: Set<Int> = []
+    for photo in changed.joined() {
+      verdicts[photo] = loneVerdict(of: photo, in: table)
+      if let index = stacks.index(of: photo) { touched.insert(index) }
+    }
+    for members in touched.map({ stacks.groups[$0] }) {
+      judge(members, in: table)
+      changed += members.map { $0..<$0 + 1 }
+    }
+    return changed.merged(below: table.count)
+  }
+
+  /// Until every photo has been seen, any of them may yet join any stack.
+  static func isGrouped(_ table: PhotoTable) -> Bool {
+    table.isListComplete && table.settledCount(of: [.header, .likeness]) == table.count
+  }
+
+  /// Whether a header has changed under a likeness. Most often it has only been read again.
+  private func hasRedated(_ table: PhotoTable) -> Bool {
+    table.photos(changedSince: seen, in: .header).joined().contains { photo in
+      table.likenesses[photo].known != nil && table.headers[photo] != seen?.headers[photo]
+    }
+  }
+
+  /// A photo that does not decode is in no stack. One that could not be read may be in any.
+  private func loneVerdict(of photo: PhotoID, in table: PhotoTable) -> Verdict {
+    let isPhoto = Verdict(table.headers[photo]) { _ in true }
+    guard Self.isGrouped(table) else { return isPhoto.and(.pending) }
+    return table.likenesses[photo].failure?.kind == .unreadable ? isPhoto.and(.unreadable) : isPhoto
+  }
+
+  private mutating func judge(_ members: [PhotoID], in table: PhotoTable) {
+    var certainty: Verdict = Self.isGrouped(table) ? .yes : .pending
+    for photo in members {
+      certainty = certainty.and(Verdict(table.marks(of: photo).rating) { _ in true })
+      certainty = certainty.and(Verdict(table.sharpness(of: photo)) { _ in true })
+    }
+    guard let cover = Stacks.cover(of: members, in: table, selection: selection) else { return }
+    for photo in members { verdicts[photo] = certainty == .yes ? Verdict(table.isSameFile(photo, cover)) : certainty }
+  }
+}

@@ -1,0 +1,62 @@
+import Model
+import Photos
+
+/// What `--json` says of a photo that is no column, since it depends on albums or on the other photos.
+enum ResultFact: String, CaseIterable {
+  case albums, error, stack, original, extra
+  case liveVideo = "live_video"
+  case duplicateGroup = "duplicate_group"
+  case originalReason = "original_reason"
+
+  func piece(of photo: PhotoID, in table: PhotoTable, by arrangement: Arrangement, under rule: ArrangementRule)
+    -> Template.Piece
+  {
+    func text(_ value: String?) -> Template.Piece { .value(.known(value ?? "")) }
+    func doubt(_ reason: String) -> Template.Piece { .value(.failed(ReadFailure(.unreadable, reason))) }
+    switch self {
+    case .albums: return .value(table.albums(holding: photo).map { TagList($0).text })
+    case .error: return table.headers[photo].isPending ? .value(.pending) : text(table.error(of: photo))
+    case .liveVideo:
+      let video: TableCell<Bytes?> = table.liveVideo(of: photo)
+      return video.known.map { .path($0 ?? []) } ?? .value(video.map { _ in "" })
+    case .stack:
+      guard rule.isStacking else { return doubt("{stack} needs --stack") }
+      let number: Int? = arrangement.stacks.index(of: photo)
+      return number == nil && arrangement.completeness.isWaiting
+        ? .value(.pending) : text(number.map { String($0 + 1) })
+    case .duplicateGroup, .original, .originalReason, .extra:
+      guard rule.soughtCopies != nil else { return doubt("{\(rawValue)} needs --duplicates") }
+      guard let copies = arrangement.copies, let isExtra = copies.isExtra(photo) else {
+        let unknown = ReadFailure(.notAPhoto, "it could not be compared")
+        return .value(arrangement.completeness.isWaiting ? .pending : .failed(unknown))
+      }
+      let original: Original? = copies.original(of: photo)
+      return switch self {
+      case .original: .path(original.map { table.list.id(of: $0.photo) } ?? [])
+      case .originalReason: text(original?.reason.rawValue)
+      case .extra: text(String(isExtra))
+      default: text(copies.index(of: photo).map { String($0 + 1) })
+      }
+    }
+  }
+}
+
+extension PhotoTable {
+  /// Returns the names of the photo's albums, among the albums that were last looked for.
+  package func albums(holding photo: PhotoID) -> TableCell<[String]> {
+    foundAlbums.flatMap { albums in
+      let verdicts: [String: Verdict] = albums.mapValues { $0.verdict(on: photo, in: self) }
+      if verdicts.values.contains(.pending) { return .pending }
+      if verdicts.values.contains(.unreadable) {
+        return .failed(ReadFailure(.unreadable, "it is in doubt which albums hold it"))
+      }
+      return .known(verdicts.filter { $1 == .yes }.keys.sorted())
+    }
+  }
+
+  /// Why something is not known of it.
+  package func error(of photo: PhotoID) -> String? {
+    problem(of: photo) ?? marks(of: photo).rest.failure?.reason ?? dateDoubt(of: photo)
+      ?? cell(.score, of: photo).failure?.reason ?? albums(holding: photo).failure?.reason
+  }
+}

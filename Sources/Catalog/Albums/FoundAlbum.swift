@@ -1,0 +1,125 @@
+import Host
+import MarkRules
+import Model
+import Photos
+import Scanning
+import Storage
+
+/// An album's members, wherever they are by now.
+struct FoundAlbum {
+  private enum Whereabouts {
+    case found(InspectedFile)
+    /// Nothing is at its path, or what is there cannot be read.
+    case missing(InspectedFile)
+    /// Another photo has its path.
+    case displaced
+  }
+
+  /// The members as `--album` lists them.
+  private(set) var batch: PathBatch = PathBatch()
+  private(set) var members: AlbumMembers = AlbumMembers()
+  private(set) var warnings: [String] = []
+  package let list: StoredList
+  private let name: String
+  private let store: MarksStore
+  private let started: Double = Clock.now
+
+  init(named name: String, in store: MarksStore) throws(StoreError) {
+    self.name = name
+    self.store = store
+    let lineages: [[Int]]
+    (list, lineages) = try store.catalog.use { catalog throws(StoreError) in
+      (try catalog.album(named: name), try catalog.lineages(ofAlbum: name))
+    }
+    guard list.placeholders == 0 else {
+      batch = list.batch
+      members.paths = Set(batch.paths)
+      return
+    }
+    let stored = list.fromHere
+    let photos = stored.paths.map { id in [id, stored.partners[id]].compactMap { $0 } }
+    var unused: ArraySlice<[Int]> = lineages[...]
+    for some in photos.batches(of: 1024) {
+      var files = store.source.inspectAll(paths: some.flatMap { $0 }, .file, urgency: .caption)[...]
+      for paths in some {
+        let own = paths.compactMap { _ in files.popFirst() }
+        add(try locate(own, by: unused.popFirst()), storedAs: paths)
+      }
+    }
+  }
+
+  private mutating func add(_ places: [Whereabouts], storedAs stored: [Bytes]) {
+    var paths: [Bytes] = []
+    for (place, storedPath) in zip(places, stored) {
+      switch place {
+      case .found(let file):
+        members.paths.insert(file.catalogPath)
+        paths.append(file.path == storedPath ? storedPath : Self.spell(file.catalogPath, like: storedPath))
+      case .missing(let file):
+        members.paths.formUnion([file.catalogPath, storedPath])
+        paths.append(storedPath)
+      case .displaced: warnings.append("the album's \(storedPath.escaped) is gone, and another photo has its name")
+      }
+    }
+    guard paths.count == 2, paths[0].pairStem == paths[1].pairStem else {
+      batch.bytes += PathBatch(paths).bytes
+      return
+    }
+    batch.append(paths[0])
+    batch.partners[paths[0]] = paths[1]
+  }
+
+  private mutating func locate(_ files: [InspectedFile], by lineages: [Int]?) throws(StoreError) -> [Whereabouts] {
+    guard let lineages else {
+      if let gone = files.first(where: { $0.facts.failure?.kind == .notAPhoto })?.path {
+        members.problem = "the album's \(gone.escaped) is gone, and its saving was cut short; save it again"
+      }
+      return files.map(Whereabouts.missing)
+    }
+    var places: [Whereabouts] = []
+    for (file, lineage) in zip(files, lineages) { places.append(try locate(file, lineage: lineage)) }
+    return places
+  }
+
+  private mutating func locate(_ file: InspectedFile, lineage: Int) throws(StoreError) -> Whereabouts {
+    members.lineages.insert(lineage)
+    guard file.facts.failure?.kind != .unreadable else { return .missing(file) }
+    let records =
+      try store.catalog.read { database throws(StoreError) in try database.records(withLineage: lineage) } ?? []
+    if records.contains(where: { $0.file != nil && $0.file == file.identity && $0.path == file.catalogPath }) {
+      return .found(file)
+    }
+    if file.identity != nil, let found = try member(at: file.path ?? [], of: lineage) { return .found(found) }
+    for record in records {
+      if record.path != file.catalogPath, let found = try member(at: record.path, of: lineage) { return .found(found) }
+      let paths: [Bytes]? = record.file.map { store.search.paths(of: $0, lastAt: record.path, notBefore: started) }
+      for path in paths ?? Version1Records.candidates(for: record, from: store.source) {
+        if let found = try member(at: path, of: lineage) { return .found(found) }
+      }
+    }
+    for record in records where record.fingerprint != 0 {
+      members.doubtfulPictures[UInt64(truncatingIfNeeded: record.fingerprint)] = doubt(about: file)
+    }
+    guard file.identity != nil else { return .missing(file) }
+    let successor = store.source.inspectAll(paths: [file.catalogPath], .header, urgency: .caption)[0]
+    if let fingerprint = successor.header.known?.fingerprint, records.contains(where: successor.mayBeUndatedEdit) {
+      members.doubtfulPictures[fingerprint] = doubt(about: file)
+    }
+    return .displaced
+  }
+
+  private func member(at path: Bytes, of lineage: Int) throws(StoreError) -> InspectedFile? {
+    let marks = try store.load([PhotoRequest(photo: 0, id: path, sources: .description)], urgency: .caption)[0].files[0]
+    return marks.file.identity != nil && marks.record.lineage == lineage ? marks.file : nil
+  }
+
+  private func doubt(about member: InspectedFile) -> String {
+    "it may stand for \((member.path ?? []).escaped) of the album \(Bytes(name).escaped), which is gone; save the album again"
+  }
+
+  /// Relative if the stored path was, and it is still under the working folder.
+  private static func spell(_ path: Bytes, like stored: Bytes) -> Bytes {
+    let here = Files.workingFolder.joined(with: [])
+    return stored.first != .slash && path.starts(with: here) ? Bytes(path.dropFirst(here.count)) : path
+  }
+}

@@ -1,0 +1,164 @@
+import MarkRules
+import Photos
+import Storage
+
+extension Database {
+  private static let identityColumns: String = "inode, born, size, modified, links, handle"
+  private static let photoColumns: String = """
+    path, fingerprint, rating, label, title, note, tags, class, edited, changed, handed_on, lineage, set_unseen, \
+    \(identityColumns), shot, is_wide, file_hash, picture_hash, embedded_rating, embedded_label, embedded_title, \
+    embedded_note, embedded_tags, embedded_class, disowned_reject
+    """
+  private static let sidecarColumns: String =
+    "keeps_extension, base, rating, label, title, note, tags, class, flag_rating, flag_label, \(identityColumns)"
+  private static let selectPhotos: String = "SELECT \(photoColumns), id FROM photos WHERE "
+  private static let selectByPath: String = selectPhotos + "path = ? ORDER BY noted DESC, id DESC"
+  private static let selectByInode: String = selectPhotos + "inode = ? ORDER BY noted DESC, id DESC"
+  private static let selectSidecars: String = "SELECT \(sidecarColumns) FROM sidecars WHERE photo = ? ORDER BY rowid"
+  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(31)))"
+  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(31))) WHERE id = ?"
+  private static let insertSidecar: String = "INSERT INTO sidecars (\(sidecarColumns), photo) VALUES (\(holes(17)))"
+
+  /// The one that was there last comes first.
+  func records(at path: Bytes) throws(StoreError) -> [PhotoRecord] { try records(Self.selectByPath, [path]) }
+
+  /// The one that was seen last comes first.
+  func records(withInode inode: Int) throws(StoreError) -> [PhotoRecord] { try records(Self.selectByInode, [inode]) }
+
+  func records(withLineage lineage: Int) throws(StoreError) -> [PhotoRecord] {
+    try records(Self.selectPhotos + "lineage = ? ORDER BY noted DESC, id DESC", [lineage])
+  }
+
+  /// Thousands of scans may share one. Those with something to hand on come first.
+  func records(withFingerprint fingerprint: Int) throws(StoreError) -> [PhotoRecord] {
+    try records(
+      Self.selectPhotos
+        + "fingerprint = ? ORDER BY coalesce(rating, label, title, note, tags, class, lineage) IS NULL, changed DESC LIMIT 2000",
+      [fingerprint])
+  }
+
+  /// Returns the records beside which a sidecar of this name or inode has been seen.
+  func records(withSidecarAt base: Bytes, inode: Int?) throws(StoreError) -> [PhotoRecord] {
+    try records(
+      Self.selectPhotos + "id IN (SELECT photo FROM sidecars WHERE base = ? OR inode = ?) ORDER BY noted DESC",
+      [base, inode])
+  }
+
+  func record(withID id: Int?) throws(StoreError) -> PhotoRecord? {
+    guard let id else { return nil }
+    return try records(Self.selectPhotos + "id = ?", [id]).first
+  }
+
+  /// Returns every list of tags, with how many records have it.
+  func tagLists() throws(StoreError) -> [TagList: Int] {
+    let lists = try rows("SELECT tags, count(*) FROM photos WHERE tags != '' GROUP BY tags") {
+      (TagList(text: $0.text(0) ?? ""), $0.integer(1))
+    }
+    return Dictionary(lists, uniquingKeysWith: +)
+  }
+
+  func hasRecord(at path: Bytes, newerThan id: Int) throws(StoreError) -> Bool {
+    try !rows("SELECT 1 FROM photos INDEXED BY photos_by_path WHERE path = ? AND id > ?", [path, id]) { _ in }.isEmpty
+  }
+
+  func noteHandingOn(of record: PhotoRecord, at time: Double) throws(StoreError) {
+    try run("UPDATE photos SET handed_on = coalesce(handed_on, ?) WHERE id = ?", [time, record.id])
+  }
+
+  /// Once all of a file's names have been seen, the records of those that it had before are over. They get no links.
+  func retireOtherNames(of file: FileIdentity) throws(StoreError) {
+    try run(
+      """
+      UPDATE photos SET links = 0 WHERE inode = ?1 AND born = ?2 AND links > ?3
+        AND (SELECT count(DISTINCT path) FROM photos WHERE inode = ?1 AND born = ?2 AND links = ?3) >= ?3
+      """, [file.inode, file.born, Int(file.links)])
+  }
+
+  /// Once picksel has removed the file, a later one at its path must not pass for an edit of a reject.
+  package func liftReject(ofRemoved record: PhotoRecord) throws(StoreError) {
+    try run("UPDATE photos SET rating = NULL WHERE id = ? AND rating = -1", [record.id])
+  }
+
+  /// It is dropped if the file has changed since.
+  func setDigest(_ digest: Digest, of record: PhotoRecord) throws(StoreError) {
+    try run(
+      "UPDATE photos SET file_hash = ?, picture_hash = ? WHERE id = ? AND size = ? AND modified = ?",
+      [digest.file, digest.picture, record.id, record.file?.size, record.file?.modified])
+  }
+
+  /// Deletes the record, and gives its journal to the other.
+  func delete(_ record: PhotoRecord, absorbedBy id: Int) throws(StoreError) {
+    try run("UPDATE journal SET photo = ? WHERE photo = ?", [id, record.id])
+    try run("DELETE FROM photos WHERE id = ?", [record.id])
+  }
+
+  /// Returns its ID.
+  @discardableResult
+  func save(_ record: PhotoRecord, at time: Double) throws(StoreError) -> Int {
+    let unseen = Marks.Field.allCases.enumerated().reduce(0) { $0 | (record.setUnseen.contains($1.1) ? 1 << $1.0 : 0) }
+    var values: [(any SQLValue)?] = [record.path, record.fingerprint]
+    values += Self.columns(record.values)
+    values += [record.edited, record.changed, record.handedOn, record.lineage, unseen]
+    values += Self.columns(record.file)
+    values += [record.shot?.moment, record.shot.map { $0.isStoredWide ? 1 : 0 }]
+    values += [record.digest?.file, record.digest?.picture]
+    values += Self.columns(record.embedded) + [record.hasDisownedReject ? 1 : 0, time]
+    if let id = record.id {
+      try run(Self.updatePhoto, values + [id])
+      try run("DELETE FROM sidecars WHERE photo = ?", [id])
+    } else {
+      try run(Self.insertPhoto, values)
+    }
+    let id = record.id ?? lastInsertedID
+    for seen in record.seen {
+      var values: [(any SQLValue)?] = [seen.naming.rawValue, seen.base]
+      values += Self.columns(seen.content.standard) + Self.columns(seen.content.flags).prefix(2)
+      try run(Self.insertSidecar, values + Self.columns(seen.file) + [id])
+    }
+    return id
+  }
+
+  private func records(_ sql: String, _ values: [(any SQLValue)?]) throws(StoreError) -> [PhotoRecord] {
+    var records: [PhotoRecord] = try rows(sql, values) { row in
+      PhotoRecord(
+        id: row.integer(30), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 13),
+        shot: row.optionalInteger(19).map { Shot(moment: $0, isStoredWide: row.integer(20) != 0) },
+        digest: row.optionalInteger(22).map { Digest(file: row.optionalInteger(21), picture: $0) },
+        values: Self.marks(row, in: 2..<8), embedded: Self.marks(row, in: 23..<29), edited: row.real(8),
+        changed: row.real(9) ?? 0, handedOn: row.real(10), lineage: row.optionalInteger(11),
+        setUnseen: Marks.Field.allCases.enumerated().filter { row.integer(12) >> $0.0 & 1 == 1 }.map(\.1),
+        hasDisownedReject: row.integer(29) != 0)
+    }
+    for index in records.indices {
+      records[index].seen = try rows(Self.selectSidecars, [records[index].id]) { row in
+        var seen = SeenSidecar(
+          naming: row.integer(0) == 0 ? .replacingExtension : .keepingExtension, base: row.bytes(1),
+          file: Self.identity(row, from: 10))
+        seen.content.standard = Self.marks(row, in: 2..<8)
+        seen.content.flags = Self.marks(row, in: 8..<10)
+        return seen
+      }
+    }
+    return records
+  }
+
+  private static func columns(_ values: Marks) -> [(any SQLValue)?] {
+    [values.rating, values.label, values.title, values.note, values.tags?.text, values.className]
+  }
+
+  private static func columns(_ file: FileIdentity?) -> [(any SQLValue)?] {
+    [file?.inode, file?.born, file?.size, file?.modified, file.map { Int($0.links) }, file.map { Int($0.handle) }]
+  }
+
+  private static func marks(_ row: Row, in columns: Range<Int32>) -> Marks {
+    zip(Marks.Field.allCases, columns).reduce(into: Marks()) { $0[$1.0] = row.text($1.1) }
+  }
+
+  private static func identity(_ row: Row, from first: Int32) -> FileIdentity? {
+    row.optionalInteger(first).map {
+      FileIdentity(
+        inode: $0, born: row.integer(first + 1), size: row.integer(first + 2), modified: row.integer(first + 3),
+        links: Int32(clamping: row.integer(first + 4)), handle: Int32(clamping: row.integer(first + 5)))
+    }
+  }
+}

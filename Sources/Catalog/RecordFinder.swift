@@ -1,0 +1,122 @@
+import Host
+import MarkRules
+import Photos
+import Storage
+
+/// Looks files up in the catalog. Most have no record, and for many files it rules those out without a query each.
+struct RecordFinder {
+  struct Found {
+    /// The related records of each file that has any, by the file's place.
+    var related: [Int: RelatedRecords] = [:]
+    /// A record with a higher ID has been made since.
+    var lastID: Int = 0
+  }
+
+  package let catalog: Catalog
+  private var summary: CatalogSummary?
+  /// SQLite's count of others' commits when the summary was last known to hold.
+  private var dataVersion: Int?
+  private var summarized: Database?
+  private var queriesSinceChange: Int = 0
+  private var failure: (error: StoreError, retry: Double)?
+
+  init(catalog: Catalog) { self.catalog = catalog }
+
+  mutating func forgetFailure() { failure = nil }
+
+  mutating func find(_ files: [InspectedFile]) throws(StoreError) -> Found {
+    try reading { finder, database throws(StoreError) in try finder.find(files, in: database) } ?? Found()
+  }
+
+  /// Returns nil if a summary is not worth making for so few files, or the catalog cannot be read.
+  package mutating func summary(forLookingUp count: Int) -> CatalogSummary? {
+    do {
+      let isMade: Void? = try reading { finder, database throws(StoreError) in
+        _ = try finder.updateSummary(from: database, forLookingUp: count)
+      }
+      return isMade == nil ? CatalogSummary() : summary
+    } catch {
+      return nil
+    }
+  }
+
+  /// Nil if there is no catalog yet.
+  mutating func reading<Value>(_ body: (inout RecordFinder, Database) throws(StoreError) -> Value)
+    throws(StoreError) -> Value?
+  {
+    if let failure, Clock.now < failure.retry { throw failure.error }
+    do {
+      guard let database = try catalog.existing() else { return nil }
+      return try database.transaction(onlyReads: true) { () throws(StoreError) in try body(&self, database) }
+    } catch {
+      failure = (error, Clock.now + SharedCatalog.pause)
+      throw error
+    }
+  }
+
+  private mutating func find(_ files: [InspectedFile], in database: Database) throws(StoreError) -> Found {
+    var found = Found(lastID: try updateSummary(from: database, forLookingUp: files.count))
+    var byFingerprint: [Int: [PhotoRecord]] = [:]
+    for (index, file) in files.enumerated() where summary?.mayHold(file) != false {
+      var related = RelatedRecords(atPath: try database.records(at: file.catalogPath))
+      let current = related.atPath.prefix(1).first { $0.isCurrent(for: file) }
+      if let current {
+        related.ofInode = [current]
+      } else if let identity = file.identity {
+        related.ofInode = try database.records(withInode: identity.inode)
+        if let fingerprint = file.fingerprint {
+          if byFingerprint[fingerprint] == nil {
+            byFingerprint[fingerprint] = try database.records(withFingerprint: fingerprint)
+          }
+          related.ofFingerprint = byFingerprint[fingerprint] ?? []
+        }
+      }
+      let seen = current?.seen ?? []
+      for sidecar in file.sidecars where !seen.contains(where: { $0.file == sidecar.identity }) {
+        related.ofSidecars += try database.records(withSidecarAt: sidecar.base, inode: sidecar.identity?.inode)
+      }
+      if ![related.atPath, related.ofInode, related.ofFingerprint, related.ofSidecars].allSatisfy(\.isEmpty) {
+        found.related[index] = related
+      }
+    }
+    return found
+  }
+
+  /// A summary is made once the queries since the last change have cost about as much as making it would.
+  /// Returns the highest ID.
+  private mutating func updateSummary(from database: Database, forLookingUp count: Int) throws(StoreError) -> Int {
+    let sql = "SELECT (SELECT max(id) FROM photos), data_version FROM pragma_data_version"
+    guard let state = try database.rows(sql, read: { (rows: $0.integer(0), version: $0.integer(1)) }).first else {
+      return 0
+    }
+    if state.version != dataVersion || database !== summarized {
+      summary = nil
+      dataVersion = state.version
+      summarized = database
+      queriesSinceChange = 0
+    }
+    queriesSinceChange += count
+    guard summary == nil, queriesSinceChange > state.rows / 20 else { return state.rows }
+    func numbers(_ sql: String) throws(StoreError) -> [UInt64] {
+      try database.rows(sql) { UInt64(truncatingIfNeeded: $0.integer(0)) }
+    }
+    func names(where condition: String) throws(StoreError) -> [UInt64] {
+      try database.rows("SELECT path FROM photos WHERE " + condition) { $0.bytes(0).fileName.stableHash() }
+    }
+    summary = CatalogSummary(
+      fingerprints: try numbers("SELECT fingerprint FROM photos"),
+      shots: try numbers("SELECT shot FROM photos WHERE shot NOT NULL"),
+      sidecarInodes: try numbers("SELECT inode FROM sidecars WHERE inode NOT NULL"),
+      others: try
+        (names(where: "fingerprint = 0") + numbers("SELECT inode FROM photos WHERE fingerprint = 0 AND inode NOT NULL")),
+      names: try names(where: "inode NOT NULL AND coalesce(rating, label, title, note, tags, class) NOT NULL"))
+    return state.rows
+  }
+}
+
+extension PhotoRecord {
+  /// Whether nothing about the file has changed since this was noted.
+  fileprivate func isCurrent(for inspected: InspectedFile) -> Bool {
+    file != nil && file == inspected.identity && fingerprint == inspected.fingerprint
+  }
+}

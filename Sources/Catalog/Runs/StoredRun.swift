@@ -1,0 +1,149 @@
+import Host
+import Photos
+import Scanning
+import Storage
+
+/// Where a stored run had got to. Photos are counted in the order given.
+package struct RunProgress: Equatable, Sendable {
+  package var focus: PhotoID
+  /// In the order picked.
+  package var selection: [PhotoID]
+  package var isAccepted: Bool
+  /// Set if some of the selection was chosen for being spare copies of this kind.
+  package var extras: CopyKind?
+
+  package init(focus: PhotoID, selection: [PhotoID], isAccepted: Bool, extras: CopyKind? = nil) {
+    self.extras = extras
+    self.focus = focus
+    self.selection = selection
+    self.isAccepted = isAccepted
+  }
+
+  var isUnfinished: Bool { !isAccepted && !selection.isEmpty }
+}
+
+package struct StoredRun: Sendable {
+  package let id: Int
+  package let sources: Bytes
+  /// The working folder that it had.
+  package let folder: Bytes
+  package let progress: RunProgress
+  /// The arguments that say how its table is read, and what its classes are.
+  package let options: [Bytes]
+  /// When it was last stored, in seconds since 1970.
+  package let stored: Double
+
+  /// Whether the file may have taken this path since. A rename moves the change time and no other, but so does `chmod`.
+  package func mayHaveLost(_ path: Bytes) -> Bool {
+    guard let stamp = try? FileStatus(of: path).stamp else { return false }
+    return seconds(stamp.changed) > stored && seconds(stamp.modified) <= stored
+  }
+}
+
+extension Catalog {
+  /// The last run on these sources, or the last of all.
+  package func lastRun(on sources: Bytes?) throws(StoreError) -> StoredRun? {
+    try run(where: "?1 IS NULL OR sources = ?1", sources)
+  }
+
+  package func run(withID id: Int) throws(StoreError) -> StoredRun? { try run(where: "id = ?", id) }
+
+  private func run(where condition: String, _ value: (any SQLValue)?) throws(StoreError) -> StoredRun? {
+    let sql: String = """
+      SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options, folder FROM runs
+      WHERE \(condition) ORDER BY touched DESC LIMIT 1
+      """
+    return try existing()?.rows(sql, [value]) { row -> StoredRun in
+      let selection: [PhotoID] = row.bytes(3).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
+      let progress = RunProgress(
+        focus: row.integer(2), selection: selection, isAccepted: row.integer(4) != 0,
+        extras: row.text(6).flatMap(CopyKind.init(rawValue:)))
+      let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
+      return StoredRun(
+        id: row.integer(0), sources: row.bytes(1), folder: row.bytes(8), progress: progress, options: options,
+        stored: row.real(5) ?? 0)
+    }.first
+  }
+
+  package func photos(ofRun id: Int) throws(StoreError) -> StoredList {
+    guard let database = try existing() else { throw StoreError("there is no run to resume") }
+    let parts: [(Bytes, Bytes)] = try database.rows(
+      "SELECT ids, partners FROM run_items WHERE run = ? ORDER BY rowid", [id]
+    ) {
+      ($0.bytes(0), $0.bytes(1))
+    }
+    let lists: [StoredList] = try database.rows("SELECT folder, placeholders FROM runs WHERE id = ?", [id]) {
+      StoredList(
+        folder: $0.bytes(0), placeholders: $0.integer(1), ids: parts.flatMap(\.0), partners: parts.flatMap(\.1))
+    }
+    guard var list = lists.first else { throw StoreError("there is no run to resume") }
+    // A run of placeholders that has no items had all of them.
+    if list.batch.bytes.isEmpty { list.batch = PathBatch((0..<list.placeholders).map { Bytes(String($0 + 1)) }) }
+    return list
+  }
+
+  /// What the run's scans left out.
+  package func unlisted(ofRun id: Int) throws(StoreError) -> [Bytes] {
+    let lists: [StoredList]? = try existing()?.rows("SELECT folder, unlisted FROM runs WHERE id = ?", [id]) {
+      StoredList(folder: $0.bytes(0), placeholders: 0, ids: $0.bytes(1), partners: [])
+    }
+    return lists?.first?.fromHere.paths ?? []
+  }
+}
+
+extension Database {
+  private static let runsKept: Int = 30
+  private static let runBytesKept: Int = 200 << 20
+
+  /// Stores a run's progress and the photos that have arrived since last time. Returns its ID, or nil if it is gone.
+  func saveRun(id known: Int?, sources: Bytes, arrived: StoredList, progress: RunProgress) throws(StoreError) -> Int? {
+    if known == nil {
+      try run(
+        "INSERT INTO runs (sources, folder, placeholders, touched, is_accepted, focus, selection) VALUES (?, ?, ?, 0, 0, 0, '')",
+        [sources, arrived.folder, arrived.placeholders])
+    }
+    let id = known ?? lastInsertedID
+    let selection = progress.selection.map { String($0) }.joined(separator: " ")
+    try run(
+      "UPDATE runs SET stored = NULL, touched = ?, is_accepted = ?, focus = ?, selection = ?, extras = ? WHERE id = ?",
+      [Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus, selection, progress.extras?.rawValue, id])
+    guard changedRows > 0 else { return nil }
+    if !arrived.batch.bytes.isEmpty {
+      try run(
+        "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, arrived.batch.bytes, arrived.partnerBytes])
+    }
+    if known == nil { try dropOldRuns(keeping: id) }
+    return id
+  }
+
+  func dropItems(ofRun id: Int) throws(StoreError) { try run("DELETE FROM run_items WHERE run = ?", [id]) }
+
+  func setUnlisted(_ paths: [Bytes], ofRun id: Int) throws(StoreError) {
+    try run("UPDATE runs SET unlisted = ? WHERE id = ?", [PathBatch(paths).bytes, id])
+  }
+
+  func setOptions(_ arguments: [Bytes], ofRun id: Int) throws(StoreError) {
+    try run("UPDATE runs SET options = ? WHERE id = ?", [PathBatch(arguments).bytes, id])
+  }
+
+  /// Makes a run the most recent.
+  func touchRun(_ id: Int) throws(StoreError) {
+    try run("UPDATE runs SET stored = coalesce(stored, touched), touched = ? WHERE id = ?", [Clock.calendarTime, id])
+  }
+
+  /// Unfinished selections are counted apart, so that a script's many runs cannot push them out.
+  private func dropOldRuns(keeping newest: Int) throws(StoreError) {
+    let sql: String = """
+      SELECT id, NOT is_accepted AND selection != '', (SELECT total(length(ids)) FROM run_items WHERE run = id)
+      FROM runs WHERE id != ? ORDER BY touched DESC
+      """
+    var totals: [Int: (count: Int, bytes: Int)] = [:]
+    for (id, kind, bytes) in try rows(sql, [newest], read: { ($0.integer(0), $0.integer(1), $0.integer(2)) }) {
+      let before: (count: Int, bytes: Int) = totals[kind] ?? (1, 0)
+      totals[kind] = (before.count + 1, before.bytes + bytes)
+      if before.count >= Self.runsKept || before.bytes > Self.runBytesKept {
+        try run("DELETE FROM runs WHERE id = ?", [id])
+      }
+    }
+  }
+}

@@ -1,0 +1,188 @@
+import Arranging
+import LibraryAPI
+import Model
+import Photos
+import Querying
+
+/// Decides whether a chosen photo may still be acted on, given what is on disk now. It does no input or output.
+package struct ChoiceRules {
+  /// What has just been read.
+  package var now: PhotoTable
+  /// The copies whose files are no longer the versions that were compared, with the path of one such file.
+  var changedCopies: [PhotoID: Bytes] = [:]
+  private(set) var seen: PhotoTable
+  private let choice: Choice
+  private let act: Act
+  /// When the list was opened, in nanoseconds since 1970.
+  private let opened: Int
+  private var burstOfPhoto: [PhotoID: Int] = [:]
+  private var copyOfPhoto: [PhotoID: (set: Int, member: CopySets.Member)] = [:]
+  private var seenIndex: SearchIndex = SearchIndex()
+  private var currentIndex: SearchIndex = SearchIndex()
+
+  package init(_ choice: Choice, seen: PhotoTable, for act: Act, opened: Int) {
+    self.choice = choice
+    self.seen = seen
+    self.act = act
+    self.opened = opened
+    now = seen
+    for (index, frames) in choice.bursts.enumerated() {
+      for frame in frames { burstOfPhoto[frame] = index }
+    }
+    for (index, set) in choice.copySets.enumerated() {
+      for member in set.chosen { copyOfPhoto[member.photo] = (index, member) }
+    }
+  }
+
+  /// Fills in what had not been seen of a photo, and leaves what had.
+  mutating func completeSeen(from row: PhotoRow) {
+    var missing: PhotoRow = row
+    if seen.identity(of: row.photo) != nil || seen.isMissing(row.photo) {
+      missing.file = .pending
+      missing.header = .pending
+    }
+    let known: Marks = seen.marks(of: row.photo).knownFields
+    missing.marks = row.marks.setting(known.fields, to: known)
+    seen.replace(missing)
+  }
+
+  /// The other frames and copies on which the decisions about these photos depend.
+  package func relatives(of photos: [PhotoID]) -> [PhotoID] {
+    Set(photos.compactMap { burstOfPhoto[$0] }).flatMap { choice.bursts[$0] } + comparedCopies(of: photos).map(\.photo)
+  }
+
+  /// The copies whose versions must be looked at for `changedCopies`.
+  func comparedCopies(of photos: [PhotoID]) -> [CopySets.Member] {
+    let own = photos.compactMap { copyOfPhoto[$0] }
+    return own.map(\.member) + Set(own.map(\.set)).flatMap { choice.copySets[$0].keepers }
+  }
+
+  /// The copy that stays if this photo goes. Nil if it was not chosen as a copy, or if none is left.
+  func keeper(of photo: PhotoID) -> CopySets.Member? {
+    copySet(of: photo)?.keepers.first { changedCopies[$0.photo] == nil }
+  }
+
+  package mutating func objection(to photo: PhotoID) -> Objection? {
+    let fate: (kind: Objection.Kind, reason: String)? = fateOfFiles(of: photo)
+    if let fate, !act.tolerated.contains(fate.kind) {
+      return Objection(photo: photo, kind: fate.kind, reason: fate.reason)
+    }
+    let isAnotherFile: Bool = fate?.kind == .gone || fate?.kind == .replaced
+    let reason: String? =
+      lossOfCopies(of: photo)
+      ?? (isAnotherFile ? nil : lossOfOtherHalf(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo))
+    return reason.map { Objection(photo: photo, kind: .noLongerPasses, reason: $0) }
+  }
+
+  /// Says which of the photo's marks another program or another run has changed, if any.
+  func changeOfMarks(of photo: PhotoID) -> String? {
+    let before: Marks = seen.marks(of: photo).knownFields
+    let changes: Marks = now.marks(of: photo).knownFields.keeping(before.fields).differing(from: before)
+    return changes.saysNothing
+      ? nil : "\(name(of: photo)) was changed elsewhere, to \(changes.summary), since it was shown"
+  }
+
+  private func fateOfFiles(of photo: PhotoID) -> (kind: Objection.Kind, reason: String)? {
+    let meant: [Bytes] = choice.files(of: photo, in: seen.list)
+    var isEdited: Bytes?
+    for (index, path) in seen.list.files(of: photo).enumerated() where meant.contains(path) {
+      if index == 0 ? seen.version(of: photo) != nil && now.isMissing(photo) : hasLostRaw(photo) {
+        return (.gone, "\(path.escaped) has gone")
+      }
+      if index == 0 && seen.isMissing(photo) && now.version(of: photo) != nil {
+        return (.replaced, "\(path.escaped) was not there when it was chosen")
+      }
+      guard let before = seen.identities(of: photo)[index], let after = now.identities(of: photo)[index] else {
+        continue
+      }
+      let isSameFile: Bool = before.file.isSameFile(as: after.file) || after.file.mayBeRenumbered(from: before.file)
+      // An editor writes a new file. An older one has been moved here, however alike the two are.
+      guard before.isStill(after), isSameFile || max(after.file.born, after.file.modified) >= opened else {
+        return (.replaced, "\(path.escaped) is no longer the file that was chosen")
+      }
+      if !after.file.isUnchanged(since: before.file) { isEdited = path }
+    }
+    return isEdited.map { (.edited, "\($0.escaped) has changed since it was chosen") }
+  }
+
+  /// Whoever takes one file of a pair counts on the other to stay.
+  private func lossOfOtherHalf(of photo: PhotoID) -> String? {
+    guard let meant = choice.halves[photo], act.touchesFiles || choice.query.choosesFileTypes else { return nil }
+    let files: [Bytes] = seen.list.files(of: photo)
+    let isLost: Bool = meant == files[0] ? hasLostRaw(photo) : seen.version(of: photo) != nil && now.isMissing(photo)
+    return isLost
+      ? files.first { $0 != meant }.map { "\($0.escaped) has gone, so \(meant.escaped) is no longer one of a pair" }
+      : nil
+  }
+
+  /// Any new mark but a reject says that someone still wants the photo, whatever the filter is.
+  private func rescue(of photo: PhotoID) -> String? {
+    guard case .operate(let operation) = act, operation.kind == .trash, !now.marks(of: photo).knownFields.isRejected
+    else { return nil }
+    return changeOfMarks(of: photo)
+  }
+
+  private func hasLostRaw(_ photo: PhotoID) -> Bool { seen.identities(of: photo)[1] != nil && now.isRawMissing(photo) }
+
+  private func lossOfCopies(of photo: PhotoID) -> String? {
+    guard let set = copySet(of: photo) else { return nil }
+    if set.keepers.isEmpty && choice.query.seeksExtras {
+      return "every copy of \(name(of: photo)) is selected, under a filter for extras"
+    }
+    let own: Bytes? = set.extras.contains(photo) ? changedCopies[photo] : nil
+    let lost: Bytes? = own ?? (keeper(of: photo) == nil ? set.keepers.first.flatMap { changedCopies[$0.photo] } : nil)
+    return lost.map { "\($0.escaped) has changed or gone since it was compared" }
+  }
+
+  /// A photo that is selected but hidden did not pass when it was seen. It is let through unless its marks have changed.
+  private mutating func failureOfQuery(on photo: PhotoID) -> String? {
+    guard !choice.query.sources.isEmpty else { return nil }
+    currentIndex.catchUp(with: now, for: choice.query)
+    let current: Verdict = verdict(on: photo, in: now, index: currentIndex)
+    guard current != .yes else { return nil }
+    let concerned: [PhotoID] = [photo] + relatives(of: [photo])
+    if current == .unreadable,
+      let failure = concerned.lazy.compactMap({ [now] in now.marks(of: $0).rest.failure }).first
+    {
+      return "the answer is in doubt: \(failure.reason)"
+    }
+    seenIndex.catchUp(with: seen, for: choice.query)
+    let isRemarked: Bool = choice.query.judgesMarks && changeOfMarks(of: photo) != nil
+    guard isRemarked || verdict(on: photo, in: seen, index: seenIndex) == .yes else { return nil }
+    let gone: PhotoID? = concerned.first { now.isMissing($0) && !seen.isMissing($0) }
+    let cause: String =
+      gone.map { "\(name(of: $0)) has gone since it was shown" } ?? concerned.compactMap(changeOfMarks(of:)).first
+      ?? "\(name(of: photo)) or an album has changed since it was shown"
+    return cause + ", so the filter no longer holds"
+  }
+
+  private func verdict(on photo: PhotoID, in table: PhotoTable, index: SearchIndex) -> Verdict {
+    let judge = TermJudge(table: table, selection: choice.selection, index: index) { quality, _ in
+      [verdict(on: photo, being: quality, in: table)]
+    }
+    var scores: [Int32]?
+    return judge.verdicts(on: choice.query, for: photo..<photo + 1, scores: &scores)[0]
+  }
+
+  /// Answers the terms that depend on other photos, from the frames and copies that the choice names.
+  private func verdict(on photo: PhotoID, being quality: Query.Quality, in table: PhotoTable) -> Verdict {
+    guard quality == .best else {
+      guard let (_, member) = copyOfPhoto[photo] else { return .no }
+      guard quality == .extra else { return .yes }
+      let isExtra: Bool = copySet(of: photo)?.extras.contains(photo) == true
+      return keeper(of: photo).map { Verdict(isExtra).and(member.isExtra(beside: $0, in: table)) } ?? Verdict(isExtra)
+    }
+    let frames: [PhotoID] = (burstOfPhoto[photo].map { choice.bursts[$0] } ?? [photo]).filter {
+      !table.isMissing($0) && table.replacements(of: $0, since: seen.identities(of: $0)).isEmpty
+    }
+    let known: Verdict = frames.reduce(.yes) { $0.and(Verdict(table.marks(of: $1).rating) { _ in true }) }
+    guard known == .yes, let cover = Stacks.cover(of: frames, in: table, selection: choice.favourites) else {
+      return known
+    }
+    return Verdict(table.isSameFile(photo, cover))
+  }
+
+  private func copySet(of photo: PhotoID) -> ChosenCopies? { copyOfPhoto[photo].map { choice.copySets[$0.set] } }
+
+  private func name(of photo: PhotoID) -> String { seen.list.id(of: photo).escaped }
+}

@@ -1,0 +1,132 @@
+import Model
+import Photos
+
+/// Everything that the library can be asked. Each comment names the reply, and a request with none has no reply.
+/// Any request that has one may get `refused` in its place.
+package enum LibraryRequest: Codable, Sendable {
+  // These need no open list.
+
+  /// Replies `run` with the last run on these paths, or the last of all if there are none.
+  case findRun(paths: [Bytes], table: Bytes?)
+  /// Starts listing the photos, and replies `opened`. It is made once, before any request of the next group.
+  case open(ListOptions)
+  /// Records that a command which might have changed files or albums has not, and replies `done`.
+  case noteIdleCommand
+  /// Replies `done` the first time that it is made with this name, for a hint that is given only once.
+  case claimHint(String)
+  /// Replies `texts` with a label and a value for each line of `--doctor`.
+  case diagnose
+  /// Makes the cache's folder, and replies `texts` with its path.
+  case prepareCache
+  /// Replies `count` with the bytes freed.
+  case clearCache
+  /// Downloads what is missing of the model, and replies `texts` with its folder.
+  case downloadModel
+
+  // Reading.
+
+  /// Replaces what is fetched of every photo in the background, including those still to be listed.
+  case fetchForAll(Sources)
+  /// With the urgency `background`, it replaces the last such request.
+  case fetch(Sources, [PhotoID], Urgency)
+  /// Checks the files of the rows that have come straight from the index, and of any that come from now on.
+  case verify
+  /// Looks again at everything that has been fetched, and replies `done`. A later one takes over an unfinished one.
+  case refresh
+  /// Looks at these photos again at once, and replies `done`. It can first part the pairs that have lost a file.
+  case reread([PhotoID], partingBrokenPairs: Bool)
+  /// Replaces the bitmaps that are wanted, most needed first.
+  case decode([BitmapWish])
+  /// Remembers that the photo has failed to decode.
+  case noteFailure(PhotoID, ReadFailure)
+  /// Tries again those of these photos that have failed to decode before, and replies `decodeFailures`.
+  case decodeAgainIfFailed([PhotoID])
+  /// Adds what the scans have left out to the list.
+  case bringIn
+  /// Takes a command's output for the list, and replies `relisted`. A table must have these fields.
+  case relist(Bytes, fields: [String])
+  /// Replaces any search for copies that is under way, and replies `copies`.
+  case findCopies(CopyKind, among: SeenPhotos)
+  case stopFindingCopies
+  case search(SearchRequest)
+  /// Fills the index and the thumbnails, and replies `cacheFilled`.
+  case fillCache([PhotoID])
+
+  // Acting on photos.
+
+  /// The only way to act on chosen photos. `Act` names the replies.
+  case act(Act, on: Choice)
+  /// Undoes the operation with this ID, or else the last, and replies `operated`.
+  case undo(Int?, skips: Bool)
+  case stopOperating
+
+  // The catalog.
+
+  /// Replies `albums`, `albumOpened`, `albumMembers` or `done`.
+  case album(AlbumRequest)
+  /// Replies `albumsFound` with the albums that may hold photos with these traces, or with all albums.
+  case findAlbums(AlbumTraces?)
+  /// Replies `tags`.
+  case listTags
+  /// Replies `texts` with the queries of earlier runs, the latest last.
+  case listQueries
+  case rememberQuery(String)
+  case recordRun(RunSnapshot)
+  /// Writes what the catalog holds of these photos to their sidecars, and replies `sidecarsWritten`.
+  case writeSidecars([PhotoID])
+  /// Replies `history`. Given a time in milliseconds since 1970, it first takes back every change from then on.
+  case history([PhotoID], restoringTo: Int?)
+  /// Stops the background work, tries once more to save what could not be saved, and replies `done`.
+  case finish
+}
+
+package enum SearchRequest: Codable, Sendable {
+  /// Opens the model, and says whether that worked.
+  case prepare
+  /// Opens the model, and has it understand this search. Nil only gives up the last.
+  case interpret(Search?)
+  /// Replaces the photos whose vectors are wanted. The model must be ready, and their headers must have been seen.
+  case findVectors([PhotoID], SeenPhotos)
+  case download
+  case stopDownloading
+}
+
+/// A bitmap that the screen shows, or may show next.
+package struct BitmapWish: Codable, Sendable {
+  package let want: WantedBitmap
+  /// Set where the bitmap is not from the photo's own file, as a Live Photo's frames are not.
+  package let file: Bytes?
+  package let isVisible: Bool
+  /// False if it was among the last wishes too.
+  package let isNew: Bool
+
+  package init(want: WantedBitmap, file: Bytes?, isVisible: Bool, isNew: Bool) {
+    self.want = want
+    self.file = file
+    self.isVisible = isVisible
+    self.isNew = isNew
+  }
+}
+
+/// Where a run has got to, for `--resume`.
+package struct RunSnapshot: Codable, Sendable {
+  /// How many photos had been listed.
+  package let count: Int
+  package let focus: PhotoID
+  package let selection: Selection
+  package let isAccepted: Bool
+  /// Set if some of the selection was chosen for being spare copies of this kind.
+  package let extras: CopyKind?
+  /// The arguments that say how its table is read, and what its classes are.
+  package let options: [Bytes]
+
+  package init(count: Int, focus: PhotoID, selection: Selection, isAccepted: Bool, extras: CopyKind?, options: [Bytes])
+  {
+    self.count = count
+    self.focus = focus
+    self.selection = selection
+    self.isAccepted = isAccepted
+    self.extras = extras
+    self.options = options
+  }
+}

@@ -1,0 +1,89 @@
+import Model
+import Photos
+import Tables
+
+/// What to list.
+package struct ListOptions: Codable, Sendable {
+  package enum Source: Codable, Sendable {
+    /// Files and folders. `-` is a list on stdin.
+    case paths([Bytes])
+    case table(TableOrigin)
+    case placeholders(Int)
+    case album(String)
+    /// The photos that `resumedRun` had.
+    case storedRun
+  }
+
+  package var source: Source = .paths([])
+  package var isRecursive: Bool = false
+  package var pairsRaws: Bool = true
+  package var including: Inclusion?
+  package var isNULSeparated: Bool = false
+  /// Whether a path that does not exist is an item like any other, and no error.
+  package var allowsMissingPaths: Bool = false
+  /// Set when placeholders stand in for a path that was not given.
+  package var looksForPhotosHere: Bool = false
+  /// The albums that the filter names. It is an error if one does not exist.
+  package var namedAlbums: [String] = []
+  /// The ID of the first focus.
+  package var start: Bytes?
+  /// A file of the IDs to start with selected.
+  package var preselectionFile: Bytes?
+  /// The run that this one continues. It gives the focus and the selection, unless the two fields above do.
+  package var resumedRun: Int?
+  /// Whether this run is stored for `--resume`.
+  package var storesRun: Bool = false
+  /// Whether photos whose copy or move was cut short are put back before the list is made, so that it finds them whole.
+  package var mendsOperations: Bool = false
+
+  package init() {}
+}
+
+/// What the library has found out before the first photo is listed.
+package struct OpenedList: Codable, Sendable {
+  package var traits: ListTraits = ListTraits()
+  /// The IDs that will be selected as they arrive, in the order picked.
+  package var preselected: [Bytes] = []
+  /// The ID that will get the focus.
+  package var start: Bytes?
+  /// Whether the first photos depend on storage alone, and not on another program's output.
+  package var isOnDisk: Bool = false
+
+  package init() {}
+}
+
+/// What the options of a stored run are made from.
+package struct ResumableRun: Codable, Sendable {
+  package let id: Int
+  /// The canonical paths that it was opened on.
+  package let sources: [Bytes]
+  /// The folder that it was run in, if that is not the working folder.
+  package let otherFolder: Bytes?
+  /// The stored arguments, as `RunSnapshot` has them.
+  package let options: [Bytes]
+  package let extras: CopyKind?
+
+  package init(id: Int, sources: [Bytes], otherFolder: Bytes?, options: [Bytes], extras: CopyKind?) {
+    self.id = id
+    self.sources = sources
+    self.otherFolder = otherFolder
+    self.options = options
+    self.extras = extras
+  }
+}
+
+/// A table of photos, and how to read it.
+package struct TableOrigin: Equatable, Codable, Sendable {
+  /// Nil is stdin.
+  package var path: Bytes?
+  package var root: Bytes?
+  package var pathField: String?
+  package var decimalSign: DecimalSign?
+  package var fieldTypes: [String: FieldType] = [:]
+  /// What stands for the working folder, in a run that is resumed from another.
+  package var workingFolder: Bytes = []
+
+  package init() {}
+
+  package var name: String { path?.escaped ?? "standard input" }
+}

@@ -1,0 +1,103 @@
+import Catalog
+import Checking
+import Host
+import LibraryAPI
+import Model
+import Operations
+import Photos
+import Scanning
+
+/// Carries out every `Act`, each behind a `ChoiceCheck`.
+final class ActRunner: CurrentPhotos {
+  // Files are stamped by a clock that ticks only a few hundred times a second.
+  let opened: Int = Int((Clock.calendarTime - 0.01) * 1e9)
+  private let source: any PhotoSource
+  private let registry: PhotoRegistry
+  private let fetcher: RowFetcher
+  private let saver: MarksSaver
+  private let albums: AlbumStore
+  private let operations: FileOperations
+  private let unsaved: UnsavedWork
+  /// A check that the user has given up may still be waiting for a stalled file.
+  private let threads: ThreadPool = ThreadPool(limit: 8)
+
+  init(
+    source: any PhotoSource, registry: PhotoRegistry, fetcher: RowFetcher, saver: MarksSaver, albums: AlbumStore,
+    operations: FileOperations, unsaved: UnsavedWork
+  ) {
+    self.source = source
+    self.registry = registry
+    self.fetcher = fetcher
+    self.saver = saver
+    self.albums = albums
+    self.operations = operations
+    self.unsaved = unsaved
+  }
+
+  func perform(_ act: Act, on choice: Choice, respond: @escaping OpenList.Respond) {
+    let makeCheck: @Sendable () -> ChoiceCheck = { ChoiceCheck(choice, for: act, on: self) }
+    switch act {
+    case .print: threads.run { respond(.checked(makeCheck().check(choice.photos).report)) }
+    case .runCommand:
+      threads.run { [saver] in
+        // The command may read the marks, or move their sidecars.
+        _ = saver.waitUntilSaved()
+        respond(.checked(makeCheck().check(choice.photos).report))
+      }
+    case .mark(let changes):
+      // A key's marks need no look at the disk, and must be queued in the order of the keys.
+      guard makeCheck().needsDisk else { return respond(mark(changes, checkedBy: makeCheck())) }
+      threads.run { respond(self.mark(changes, checkedBy: makeCheck())) }
+    case .saveAlbum(let name): albums.save(as: name, checkedBy: makeCheck, respond: respond)
+    case .findCompanions:
+      threads.run { [source] in
+        guard source.traits.hasFiles else { return respond(.companions(CompanionReport())) }
+        let check: ChoiceCheck = makeCheck()
+        let report: CheckReport = check.check(choice.photos).report
+        guard report.objections.isEmpty else { return respond(.checked(report)) }
+        respond(.companions(Gathering(choice, in: check.describeAll(), source: source).report))
+      }
+    case .operate(let operation): changeFiles(respond: respond) { self.operate(operation, checkedBy: makeCheck()) }
+    }
+  }
+
+  static let stoppedWaiting: LibraryReply = .refused("stopped while waiting for another run")
+
+  /// The program does not end in the middle of this work.
+  func changeFiles(respond: @escaping OpenList.Respond, _ work: @escaping @Sendable () -> LibraryReply) {
+    operations.setStopped(false)
+    unsaved.begin()
+    threads.run { [unsaved] in
+      respond(work())
+      unsaved.end()
+    }
+  }
+
+  var emptyTable: PhotoTable { registry.emptyTable }
+
+  func reread(_ photos: [PhotoID]) -> [PhotoRow] {
+    let unsaved = Set(photos.filter(saver.hasUnsavedChanges))
+    var rows: [PhotoRow] = fetcher.reread(photos)
+    for index in rows.indices where unsaved.contains(rows[index].photo) { rows[index].marks = .pending }
+    return rows
+  }
+
+  func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>? {
+    albums.members(of: name, unlessStill: known)
+  }
+
+  /// If any photo fails the check, none is marked.
+  private func mark(_ changes: [MarksChange], checkedBy check: ChoiceCheck) -> LibraryReply {
+    let (checked, report) = check.check(check.choice.photos)
+    if report.objections.isEmpty { saver.save(changes, of: checked) }
+    return .checked(report)
+  }
+
+  private func operate(_ operation: FileOperation, checkedBy check: ChoiceCheck) -> LibraryReply {
+    guard source.traits.hasFiles else { return .refused("these photos have no files to \(operation.kind.rawValue)") }
+    guard saver.waitUntilSaved() else { return .refused("marks are not being saved: \(saver.failure ?? "")") }
+    if let refusal = check.choice.refusal(of: operation) { return .refused(refusal) }
+    check.describeAll()
+    return operations.perform(operation, checkedBy: check).map(LibraryReply.operated) ?? Self.stoppedWaiting
+  }
+}

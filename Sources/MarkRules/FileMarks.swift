@@ -1,0 +1,174 @@
+import Model
+import Photos
+
+/// One file's record, brought up to date with the file and its sidecars but not yet saved.
+package struct FileMarks {
+  package let file: InspectedFile
+  package let match: RecordMatch
+  package var record: PhotoRecord
+  /// What has yet to be added to the journal.
+  package var journal: [JournalEntry] = []
+  /// What the user should know was not carried over to this file, or was on slight evidence.
+  package var notices: [String] = []
+  /// What other programs have changed since the last reading, and what the record held before.
+  var news: (values: Marks, former: Marks) = (Marks(), Marks())
+  /// What the sidecars that could be read say now.
+  var sidecarsSay: Marks = Marks()
+  /// Why its marks may be other than they seem.
+  package var problem: String?
+  /// A photo gets no record until it is marked here, or there is something else to remember of it.
+  package var needsRecord: Bool
+  package var joinsAlbum: Bool = false
+  /// Whether the user has set a field.
+  package private(set) var isSet: Bool = false
+  let now: Double
+
+  package init(
+    _ file: InspectedFile, match: RecordMatch, related: RelatedRecords, evidence: any FileEvidence, at now: Double
+  ) {
+    self.file = file
+    self.match = match
+    self.now = now
+    problem = file.listingProblem ?? match.problem
+    needsRecord = match.isBesideLookalike
+    record = match.own ?? match.origin?.record ?? PhotoRecord(path: file.catalogPath, changed: now)
+    record.seen = match.seenSidecars ?? record.seen
+    let earlier = record
+    if let origin = match.origin { inherit(from: origin) }
+    bindToFile()
+    for provisional in match.provisional.reversed() { absorb(provisional, wasHere: match.own?.path == record.path) }
+    if let embedded = file.header.known?.marks { merge(embedded: embedded, isFirstReading: earlier.file == nil) }
+    let hasOwnRejectingSidecar = mergeSidecars(lastPath: earlier.path, related: related, evidence: evidence)
+    if let origin = match.origin, earlier.values.isRejected, record.values.isRejected, !origin.keepsReject,
+      !hasOwnRejectingSidecar, !match.provisional.contains(where: { $0.file != nil && $0.values.isRejected })
+    {
+      dropReject(of: origin)
+    }
+    if let (gone, reason, lacksOnlyProof) = match.leftBehind {
+      leave(gone, because: reason, isRestorable: lacksOnlyProof)
+    }
+    if problem == nil { record.setUnseen = [] }
+  }
+
+  package var isInCatalog: Bool { !basis.isEmpty }
+  /// The records that it was made from, as the catalog had them.
+  package var basis: [PhotoRecord] { [match.own, match.origin?.record].compactMap { $0 } + match.provisional }
+
+  package var isOutOfDate: Bool {
+    guard file.identity != nil, match.problem == nil else { return false }
+    return isInCatalog ? record != match.own || !match.provisional.isEmpty : needsRecord
+  }
+
+  package var needsSaving: Bool { isOutOfDate || isSet || joinsAlbum }
+
+  /// A nil value makes the record say nothing of that field.
+  package mutating func set(_ fields: [Marks.Field], to values: Marks, by source: JournalEntry.Source, at time: Double)
+  {
+    change(fields, to: values, by: source)
+    if problem != nil { record.setUnseen = record.values.fields.filter((record.setUnseen + fields).contains) }
+    isSet = true
+    record.edited = time
+    record.changed = time
+  }
+
+  mutating func change(_ fields: [Marks.Field], to values: Marks, by source: JournalEntry.Source) {
+    let former = record.shown
+    for field in fields { record.values[field] = values[field] }
+    let changed = record.shown.differing(from: former).fields
+    journal += changed.map { JournalEntry(source, $0, from: former, to: record.shown) }
+    if !changed.isEmpty { record.changed = now }
+  }
+
+  /// Takes what another program has decided. What a photo has when the catalog first meets it is no change.
+  mutating func adopt(_ values: Marks, from source: JournalEntry.Source) {
+    guard isInCatalog else {
+      record.values = values.over(record.values)
+      return
+    }
+    news = (values.over(news.values), news.former.over(record.shown.keeping(values.fields)))
+    change(values.fields, to: values, by: source)
+  }
+
+  mutating func noteLeftBehind(_ what: String, of path: Bytes, because reason: String) {
+    journal.append(JournalEntry(.leftBehind, from: path, to: record.path))
+    notices.append("\((file.path ?? []).escaped): left behind \(what) of \(path.escaped), since \(reason)")
+    needsRecord = true
+  }
+
+  /// Nothing is said of marks that this file has anyway, as from a sidecar that came with it.
+  private mutating func leave(_ gone: PhotoRecord, because reason: String, isRestorable: Bool) {
+    var missed = gone.values.differing(from: record.shown).differing(from: .blank)
+    guard !missed.saysNothing else { return }
+    noteLeftBehind(missed.isRejected ? "the reject" : "the marks", of: gone.path, because: reason)
+    if missed.isRejected { missed.rating = nil }
+    journal += (isRestorable ? missed.fields : []).map { JournalEntry(.leftBehind, $0, from: missed, to: record.shown) }
+  }
+
+  private mutating func inherit(from origin: RecordMatch.Origin) {
+    record.id = nil
+    record.handedOn = nil
+    if origin.isKnown { record.seen = [] }
+    if origin.isKnownCopy { record.lineage = nil }
+    journal.append(JournalEntry(origin.way, from: record.path, to: file.catalogPath))
+    if record.lineage != nil && origin.way == .copy && record.path != file.catalogPath {
+      notices.append(
+        "\((file.path ?? []).escaped) is a copy of \(record.path.escaped), which is gone, and takes its place in albums"
+      )
+    }
+    record.path = file.catalogPath
+  }
+
+  private mutating func dropReject(of origin: RecordMatch.Origin) {
+    change([.rating], to: Marks(), by: .leftBehind)
+    notices.append(
+      "\((file.path ?? []).escaped): left behind the reject of \(origin.record.path.escaped), since this may be another file"
+    )
+  }
+
+  private mutating func bindToFile() {
+    guard let identity = file.identity, !file.isOutOfReach || record.id == nil else { return }
+    if record.path != file.catalogPath && !match.keepsPath {
+      journal.append(JournalEntry(.rename, from: record.path, to: file.catalogPath))
+      record.path = file.catalogPath
+    }
+    // What could not be read may have been overwritten, and the next reading must notice that.
+    guard record.fingerprint == 0 || (!file.isUnreadable && match.problem == nil) else { return }
+    if record.file.map(identity.isUnchanged(since:)) != true { record.digest?.file = nil }
+    if record.fingerprint != file.fingerprint ?? 0 { record.digest = nil }
+    record.digest = match.digest ?? record.digest
+    record.file = identity
+    record.fingerprint = file.fingerprint ?? 0
+    record.shot = file.header.known?.shot
+  }
+
+  private mutating func absorb(_ provisional: PhotoRecord, wasHere: Bool) {
+    var values = provisional.values
+    let isSameFile = provisional.file != nil || wasHere || seconds(file.changed) < provisional.changed
+    if values.isRejected && !isSameFile {
+      values.rating = nil
+      noteLeftBehind("the reject", of: provisional.path, because: "this may be another file")
+    }
+    // Tags that were set then were set without sight of the others.
+    if let tags = values.tags {
+      values.tags = (record.values.tags ?? file.header.known?.marks.tags ?? .empty).union(tags)
+    }
+    record.values = values.over(record.values)
+    record.edited = provisional.edited ?? record.edited
+    record.lineage = provisional.lineage ?? record.lineage
+    record.setUnseen = provisional.setUnseen
+    record.seen = provisional.seen + record.seen.filter { seen in !provisional.seen.contains { $0.base == seen.base } }
+  }
+
+  /// Three ways, like a sidecar. A mark that goes missing from the file was stripped, and a first blank is a default.
+  private mutating func merge(embedded: Marks, isFirstReading: Bool) {
+    let earlier = isFirstReading ? embedded : record.embedded
+    var written = embedded.differing(from: earlier.over(.blank))
+    if let tags = written.tags, let own = record.values.tags {
+      written.tags = own.merging(tags, since: earlier.tags ?? .empty)
+    }
+    let stripped = earlier.fields.filter { embedded[$0] == nil && record.values[$0] == nil }
+    if !written.saysNothing { adopt(written, from: .embedded) }
+    change(stripped, to: earlier.isRejected ? Marks(rating: 0).over(earlier) : earlier, by: .embedded)
+    record.embedded = embedded
+  }
+}

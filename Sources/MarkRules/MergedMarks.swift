@@ -1,0 +1,94 @@
+import Model
+import Photos
+
+/// A photo's marks, from the catalog, its sidecars and the file itself.
+package struct MergedMarks {
+  package let request: PhotoRequest
+  /// The photo's, then its paired RAW's.
+  package var files: [FileMarks]
+  /// The highest ID in the catalog when they were read.
+  package let lastID: Int
+
+  package init(_ request: PhotoRequest, files: [FileMarks], lastID: Int) {
+    self.request = request
+    self.files = files
+    self.lastID = lastID
+    guard files.count == 2 else { return }
+    // What another program has changed for one of a pair holds for both, if they had agreed.
+    for (index, other) in zip([0, 1], files.reversed()) where files[index].isInCatalog {
+      let shown = files[index].record.shown
+      var fields = other.news.values.fields.filter { other.news.former[$0] == shown[$0] }
+      if other.news.values.isRejected && !Self.isRejectedUnderSharedName(other) { fields.removeAll { $0 == .rating } }
+      self.files[index].change(fields, to: other.news.values, by: .pair)
+    }
+  }
+
+  package var isInCatalog: Bool { files.contains { $0.isInCatalog && !$0.record.values.saysNothing } }
+
+  /// The marks in the catalog. In a pair, the file that was edited last wins, and otherwise the RAW.
+  package var stored: Marks {
+    let byAge = files.sorted { ($0.record.edited ?? -.infinity) < ($1.record.edited ?? -.infinity) }
+    var marks = byAge.reduce(Marks()) { $1.record.values.over($0) }
+    guard files.count == 2 else { return marks }
+    marks.rating = pairRating
+    marks.tags = Self.union(files.map(\.record.values.tags))
+    return marks
+  }
+
+  /// The stored marks, over those that are written in the files.
+  package var shown: Marks {
+    guard files.count == 2 else { return stored.over(files[0].record.embedded) }
+    return files.reduce(stored.over(Marks(tags: Self.union(files.map(\.record.embedded.tags))))) {
+      $0.over($1.record.embedded)
+    }
+  }
+
+  /// What one file's sidecars should say. Each file keeps a rating of its own, since the pair's is only the higher.
+  package func sidecarValues(of file: FileMarks) -> Marks {
+    var values: Marks = stored
+    values.rating = file.record.values.rating ?? (values.isRejected ? nil : values.rating)
+    return values
+  }
+
+  package var cell: MarksCell {
+    if let problem = files.lazy.compactMap(\.problem).first {
+      return MarksCell(failure: ReadFailure(.unreadable, problem))
+    }
+    // Without its fingerprint, there is no telling which picture a file is.
+    for file in files.map(\.file) {
+      guard let failure = file.header.failure, failure.kind != .notAPhoto else { continue }
+      return MarksCell(failure: ReadFailure(.unreadable, "\((file.path ?? []).escaped): \(failure.reason)"))
+    }
+    if let failure = files[0].file.header.failure, !isMarkedByUser { return MarksCell(failure: failure) }
+    let lineages = files.contains { $0.record.lineage != nil } ? files.map(\.record.lineage) : []
+    return MarksCell(
+      shown, edited: files.compactMap(\.record.edited).max(),
+      lineages: lineages)
+  }
+
+  /// The higher, so that deleting the rejects cannot take a good file with its partner. For the same reason one file's
+  /// reject does not reach a partner that is unrated, unless it was given to both.
+  private var pairRating: Int? {
+    let ratings = files.map { $0.record.values.rating ?? $0.record.embedded.rating.flatMap { $0 == 0 ? nil : $0 } }
+    guard ratings.contains(nil), ratings.contains(Marks.rejected) else { return ratings.compactMap { $0 }.max() }
+    let isForBoth = Self.isRejectedUnderSharedName(files[1]) && files[0].record.edited == files[1].record.edited
+    return isForBoth ? Marks.rejected : 0
+  }
+
+  private static func union(_ lists: [TagList?]) -> TagList? {
+    lists.reduce(nil) { all, tags in tags.map { (all ?? .empty).union($0) } ?? all }
+  }
+
+  /// Programs that write `IMG.xmp` treat a pair as one photo.
+  private static func isRejectedUnderSharedName(_ marks: FileMarks) -> Bool {
+    marks.record.values.isRejected
+      && marks.sidecars.contains { $0.sidecar.naming == .replacingExtension && $0.says.known?.marks.isRejected == true }
+  }
+
+  /// An importer writes sidecars full of blanks, which are nobody's decision.
+  private var isMarkedByUser: Bool { isInCatalog || stored.over(.blank) != .blank }
+}
+
+extension MarksCell {
+  package init(failure: ReadFailure) { self.init(Marks(), rest: .failed(failure)) }
+}

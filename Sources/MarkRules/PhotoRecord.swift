@@ -1,0 +1,77 @@
+import Photos
+
+/// What the catalog holds for one picture in one file, under one of that file's names.
+package struct PhotoRecord: Equatable, Sendable {
+  package var id: Int?
+  /// Canonical, as last seen.
+  package var path: Bytes
+  /// 0 for what is no photo, or could not be read.
+  package var fingerprint: Int = 0
+  /// Nil for a record of a path alone, where there was no file to look at.
+  package var file: FileIdentity?
+  package var shot: Shot?
+  package var digest: Digest?
+  package var values: Marks = Marks()
+  /// What was written in the file itself when it was last read.
+  package var embedded: Marks = Marks()
+  /// When the user last changed the values here.
+  package var edited: Double?
+  /// When anything last changed them, or else when the record was made.
+  package var changed: Double = 0
+  /// When another file first inherited them.
+  package var handedOn: Double?
+  /// What albums know it by. An heir has the same.
+  package var lineage: Int?
+  package var seen: [SeenSidecar] = []
+  /// What the user set while a sidecar could not be read. It is newer than what that one first says.
+  package var setUnseen: [Marks.Field] = []
+  /// Whether a sidecar beside it has ever held a reject that was not its own. Copies of the two may be about.
+  package var hasDisownedReject: Bool = false
+
+  package init(
+    id: Int? = nil, path: Bytes, fingerprint: Int = 0, file: FileIdentity? = nil, shot: Shot? = nil,
+    digest: Digest? = nil, values: Marks = Marks(), embedded: Marks = Marks(), edited: Double? = nil,
+    changed: Double = 0, handedOn: Double? = nil, lineage: Int? = nil, seen: [SeenSidecar] = [],
+    setUnseen: [Marks.Field] = [], hasDisownedReject: Bool = false
+  ) {
+    self.id = id
+    self.path = path
+    self.fingerprint = fingerprint
+    self.file = file
+    self.shot = shot
+    self.digest = digest
+    self.values = values
+    self.embedded = embedded
+    self.edited = edited
+    self.changed = changed
+    self.handedOn = handedOn
+    self.lineage = lineage
+    self.seen = seen
+    self.setUnseen = setUnseen
+    self.hasDisownedReject = hasDisownedReject
+  }
+
+  /// Every field as it shows.
+  package var shown: Marks { values.over(embedded).over(.blank) }
+}
+
+/// What a sidecar said when it was last read or written.
+package struct SeenSidecar: Equatable, Sendable {
+  package let naming: Sidecar.Naming
+  /// The sidecar's canonical path, less `.xmp`. It is empty once another file has taken that, since a reject may live
+  /// on under another name.
+  package var base: Bytes
+  /// Nil if the sidecar is about to be made.
+  package var file: FileIdentity?
+  /// What the sidecar said. Only its marks are kept.
+  package var content: SidecarContent = SidecarContent()
+
+  package init(
+    naming: Sidecar.Naming, base: Bytes, file: FileIdentity? = nil, content: SidecarContent = SidecarContent()
+  ) {
+    self.naming = naming
+    self.base = base
+    self.file = file
+    self.content = content
+  }
+}

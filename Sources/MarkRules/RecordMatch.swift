@@ -1,0 +1,70 @@
+import Model
+import Photos
+
+/// The records that may have to do with one file.
+package struct RelatedRecords {
+  /// The one that was there last comes first.
+  package var atPath: [PhotoRecord] = []
+  /// The record that was seen last comes first.
+  package var ofInode: [PhotoRecord] = []
+  /// Not looked up for a file that is just as its record has it.
+  package var ofFingerprint: [PhotoRecord] = []
+  package var ofSidecars: [PhotoRecord] = []
+
+  package init(atPath: [PhotoRecord] = []) {
+    self.atPath = atPath
+  }
+}
+
+/// Which records are a file's, and on what evidence.
+package struct RecordMatch {
+  package struct Origin {
+    package let record: PhotoRecord
+    let way: JournalEntry.Source
+    let keepsReject: Bool
+    /// Whether picksel made the one file from the other itself.
+    var isKnown: Bool = false
+
+    /// Whether a copy that is made later may still inherit from it too.
+    package var staysOpen: Bool = false
+
+    package init(
+      record: PhotoRecord, way: JournalEntry.Source, keepsReject: Bool, isKnown: Bool = false, staysOpen: Bool = false
+    ) {
+      self.record = record
+      self.way = way
+      self.keepsReject = keepsReject
+      self.isKnown = isKnown
+      self.staysOpen = staysOpen
+    }
+
+    /// Whether both files go on, each as a photo of its own.
+    var isKnownCopy: Bool { isKnown && way == .copy }
+  }
+
+  /// This very file's.
+  package var own: PhotoRecord?
+  /// Another file's, whose marks this one inherits in a record of its own. The other keeps them, should it turn up.
+  package var origin: Origin?
+  /// Marks that were set while it was not known which picture the file is, or which file the path.
+  package var provisional: [PhotoRecord] = []
+  /// A file that is gone, and whose marks this one might have been expected to get. If nothing but proof is
+  /// lacking, the journal gets them, for the user to restore.
+  package var leftBehind: (record: PhotoRecord, reason: String, lacksOnlyProof: Bool)?
+  /// Whether it has been seen beside a lookalike, which a record must remember.
+  var isBesideLookalike: Bool = false
+  /// Whether the record's path is another way to the same file, and stays.
+  var keepsPath: Bool = false
+  /// The sidecars as they were last seen, where that differs from what the record holds.
+  package var seenSidecars: [SeenSidecar]?
+  package var digest: Digest?
+  package var problem: String?
+}
+
+extension RecordMatch {
+  /// A file that was only renamed keeps its record.
+  package init(of file: InspectedFile, knownToComeFrom origin: Origin) {
+    let isSameFile: Bool = origin.record.file.map { file.identity?.isSameFile(as: $0) } == true
+    self.init(own: isSameFile ? origin.record : nil, origin: isSameFile ? nil : origin)
+  }
+}

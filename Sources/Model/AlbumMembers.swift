@@ -1,0 +1,84 @@
+import Photos
+
+/// How to tell whether a photo is in an album.
+package struct AlbumMembers: Codable, Sendable {
+  /// Canonical paths as they are now, or IDs where there is no file.
+  package var paths: Set<Bytes> = []
+  /// A lineage also identifies a member that has gone too far to be found.
+  package var lineages: Set<Int> = []
+  /// When the albums had last been changed as these members were found. It tells whether they are still current.
+  package var albumsVersion: Double = 0
+  /// By fingerprint, why a photo may or may not be a member. It may be the last copy of one that is gone.
+  package var doubtfulPictures: [UInt64: String] = [:]
+  /// Why any photo may be a member.
+  package var problem: String?
+
+  package init() {}
+
+  package mutating func formUnion(_ other: AlbumMembers) {
+    paths.formUnion(other.paths)
+    lineages.formUnion(other.lineages)
+    doubtfulPictures.merge(other.doubtfulPictures) { first, _ in first }
+    problem = problem ?? other.problem
+  }
+
+  /// Returns the photo's files that are members.
+  package func files(of photo: PhotoID, in table: PhotoTable) -> [Bytes] {
+    let place = table.files[photo].known?.place
+    let own = table.marks(of: photo).lineages
+    return table.list.files(of: photo).enumerated().filter { index, id in
+      paths.contains(place?.canonicalPath(for: id) ?? id)
+        || (index < own.count && own[index].map(lineages.contains) == true)
+    }.map(\.element)
+  }
+
+  package func doubt(about photo: PhotoID, in table: PhotoTable) -> String? {
+    table.headers[photo].known?.fingerprint.flatMap { doubtfulPictures[$0] }
+  }
+
+  package func verdict(on photo: PhotoID, in table: PhotoTable) -> Verdict {
+    let header = table.headers[photo]
+    guard !header.isPending else { return .pending }
+    if !files(of: photo, in: table).isEmpty { return .yes }
+    if doubt(about: photo, in: table) != nil { return .unreadable }
+    // What is not a photo is known to be outside an album only if the user has marked it.
+    return Verdict(table.marks(of: photo).rest) { false }
+  }
+}
+
+package typealias FoundAlbums = TableCell<[String: AlbumMembers]>
+
+/// All by which an album may know any of some photos.
+package struct AlbumTraces: Codable {
+  package var lineages: Set<Int>
+  package let fingerprints: Set<UInt64>
+  package let names: Set<Bytes>
+
+  package init(of photos: [PhotoID], in table: PhotoTable) {
+    lineages = Set(photos.flatMap { table.marks(of: $0).lineages.compactMap { $0 } })
+    fingerprints = Set(photos.compactMap { table.headers[$0].known?.fingerprint })
+    names = Set(
+      photos.flatMap { table.list.files(of: $0) + [table.identity(of: $0)?.canonicalPath ?? []] }.map(\.fileName))
+  }
+}
+
+/// What can be asked about albums.
+package enum AlbumRequest: Equatable, Codable, Sendable {
+  case list
+  /// The album's photos join the list. It is refused if there are more than `limit`.
+  case open(name: String, limit: Int?)
+  case members(name: String)
+  case rename(String, to: String)
+  case delete(name: String)
+}
+
+/// A named, ordered selection.
+package struct AlbumSummary: Equatable, Codable, Sendable {
+  package var name: String
+  package var count: Int
+
+  package init(name: String, count: Int) {
+    self.name = name
+    self.count = count
+  }
+}

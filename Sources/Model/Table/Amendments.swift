@@ -1,0 +1,102 @@
+import Geometry
+import Photos
+
+/// What the files beside a photo add to what its own says: a date, a turn, a place, a Live Photo's video.
+package struct Amendments {
+  private let own: FactRecord
+  private var taken: CaptureTime?
+  private var orientation: Orientation?
+  private var dateDoubt: String?
+  private var sidecarDoubt: String?
+  private var location: FactValue = .absent
+  /// The name of the Live Photo's video, in the photo's folder.
+  package var liveVideo: Bytes?
+
+  package init(to own: FactRecord) {
+    self.own = own
+    taken = own.taken
+  }
+
+  /// Whether a Takeout file's date would be better than any so far.
+  package var wantsTakeout: Bool { taken.map { $0.source > .takeout } ?? true }
+
+  /// If two times are trusted alike, the one that is offered later wins.
+  package mutating func offer(_ time: CaptureTime?) {
+    guard let time, time.source <= taken?.source ?? time.source else { return }
+    // Editors copy the camera's time to a sidecar, less its fraction, or with their own computer's zone.
+    if let camera = own.taken, camera.source <= .video, time.source == .sidecar, time.span.contains(camera.clock.digits)
+    {
+      taken = camera
+    } else {
+      taken = time
+    }
+  }
+
+  /// The RAW of a pair lends its sidecar's date, but not its turn, which is for other pixels.
+  package mutating func apply(sidecar: FactRecord, isOwn: Bool = true) {
+    offer(sidecar.taken)
+    if !sidecar[.location].isAbsent { location = sidecar[.location] }
+    if isOwn { orientation = sidecar[field: .orientation].integer.flatMap(Orientation.init(rawValue:)) ?? orientation }
+  }
+
+  /// What the RAW of a pair says itself.
+  package mutating func apply(partner: FactRecord) {
+    if let time = partner.taken, time.source < own.taken?.source ?? .createDate { offer(time) }
+  }
+
+  /// A sidecar that cannot be read may hold a correction. The date at hand still shows, but no filter relies on it.
+  package mutating func doubtSidecar(because reason: String) {
+    sidecarDoubt = sidecarDoubt ?? reason
+    dateDoubt = dateDoubt ?? reason
+  }
+
+  /// Forgets the date when a Takeout file cannot be read, since a lesser source must not stand in for it.
+  package mutating func dropDate(because reason: String) {
+    taken = nil
+    dateDoubt = dateDoubt ?? reason
+  }
+
+  /// The record for the table.
+  package var record: FactRecord {
+    var values: [(tag: UInt16, value: FactValue)] = []
+    if taken != own.taken { values.append((HeaderFact.taken.tag, FactValue(taken))) }
+    if let dateDoubt { values.append((FactRecord.Field.dateDoubt.rawValue, .text(dateDoubt))) }
+    if let sidecarDoubt { values.append((FactRecord.Field.sidecarDoubt.rawValue, .text(sidecarDoubt))) }
+    if !location.isAbsent { values.append((HeaderFact.location.tag, location)) }
+    if let liveVideo {
+      values.append((HeaderFact.kind.tag, .text(ItemKind.live.rawValue)))
+      values.append(
+        (
+          FactRecord.Field.liveVideo.rawValue,
+          .text(String(String.UnicodeScalarView(liveVideo.map(Unicode.Scalar.init))))
+        ))
+    }
+    guard let turn, turn != .upright else { return own.replacing(values) }
+    values.append((FactRecord.Field.turn.rawValue, .integer(turn.rawValue)))
+    if turn.swapsAxes, let width = own[.width].integer, let height = own[.height].integer {
+      values += [(HeaderFact.width.tag, .integer(height)), (HeaderFact.height.tag, .integer(width))]
+      let isWide: Bool = own.kind != .video && height / 2 >= width
+      values.append((HeaderFact.panorama.tag, .integer(isWide || !own[.sphere].isAbsent ? 1 : 0)))
+    }
+    return own.replacing(values)
+  }
+
+  /// A sidecar that only repeats the EXIF tag changes nothing, even where a HEIF's own turn differs from that.
+  private var turn: Orientation? {
+    guard let orientation, orientation.rawValue != own[field: .taggedOrientation].integer else { return nil }
+    // Programs that copy a video's facts to a sidecar write 1 whichever way it is turned.
+    guard own.kind != .video || orientation != .upright else { return nil }
+    return Orientation(exif: own[field: .orientation].integer ?? 1).inverse.followed(by: orientation)
+  }
+}
+
+extension FactRecord {
+  /// What a sidecar turns the picture by, once it is upright as its own file says.
+  package var turn: Orientation { Orientation(exif: self[field: .turn].integer ?? 1) }
+  /// Why the date may be wrong, or is not known.
+  package var dateDoubt: String? { self[field: .dateDoubt].text }
+  /// The name of a Live Photo's video. It is held as Latin-1, which keeps every byte.
+  package var liveVideo: Bytes? {
+    self[field: .liveVideo].text?.unicodeScalars.map { UInt8(truncatingIfNeeded: $0.value) }
+  }
+}

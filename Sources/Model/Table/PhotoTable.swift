@@ -1,0 +1,307 @@
+import Geometry
+import Photos
+import Tables
+
+/// All that is known of the photos, and all that is not. A copy is a cheap snapshot that another thread can read.
+package struct PhotoTable: Sendable {
+  package private(set) var list: PhotoList
+  package private(set) var isListComplete: Bool = false
+  package var unlisted: Unlisted = Unlisted()
+  /// Whether the files are being looked at again, so that any cell may be out of date.
+  package private(set) var isRefreshing: Bool = false
+  /// Whether some rows are only as the index remembers them.
+  package private(set) var isVerifying: Bool = false
+  /// Rises with every change.
+  package private(set) var revision: Int = 0
+  /// Rises when a photo is added, or a file may be another version.
+  package private(set) var filesRevision: Int = 0
+  /// The sets that the last search found, which may have been of an earlier `filesRevision`.
+  package private(set) var copySets: CopySets?
+  private var copiesRevision: Int?
+  package private(set) var copyProgress: Progress?
+  /// The search that gives the scores.
+  package var searchTarget: SearchTarget?
+  /// The seconds that pass for each photo that the model looks at.
+  package private(set) var searchPace: Double?
+  /// What `--table` has read.
+  package private(set) var rows: TableRows?
+  /// How many of the photos that are present and have been read have each class, by its folded name.
+  package private(set) var classCounts: [Bytes: Int] = [:]
+  /// The photos that have left the list.
+  package private(set) var absent: Set<PhotoID> = []
+  package private(set) var files: PagedArray<TableCell<FileFacts>> = PagedArray(unwritten: .pending)
+  package private(set) var headers: PagedArray<TableCell<FactRecord>> = PagedArray(unwritten: .pending)
+  package private(set) var likenesses: PagedArray<TableCell<Likeness>> = PagedArray(unwritten: .pending)
+  private(set) var sharpnesses: PagedArray<TableCell<Double>> = PagedArray(unwritten: .pending)
+  package private(set) var vectors: PagedArray<TableCell<PictureVector>> = PagedArray(unwritten: .pending)
+  private(set) var raws: PagedArray<TableCell<PhotoIdentity>> = PagedArray(unwritten: .pending)
+  private var marksCells: PagedArray<MarksCell> = PagedArray(unwritten: .pending)
+  private var decodeFailures: PagedArray<String?> = PagedArray(unwritten: nil)
+  private(set) var albums: [String: TableCell<AlbumMembers>] = [:]
+  /// The albums that may hold the photos that are shown or printed.
+  package private(set) var foundAlbums: FoundAlbums = .pending
+  package private(set) var albumRevision: Int = 0
+  /// For each source, by its bit, how many photos have it known or failed.
+  private var settledCounts: SIMD8<Int> = .zero
+
+  private static let unreadHeader: ReadFailure = ReadFailure(.damaged, "its header makes no sense")
+
+  package init(list: PhotoList = PhotoList(), rows: TableRows? = nil) {
+    self.list = list
+    self.rows = rows
+  }
+
+  package var count: Int { list.count }
+
+  package func cell(_ column: PhotoColumn, of photo: PhotoID) -> TableCell<FactValue> {
+    switch column.origin {
+    case .position: .known(.integer(photo))
+    case .fileName: .known(.text(list.id(of: photo).fileName.text))
+    case .path: .known(.text(list.id(of: photo).text))
+    case .derived(_, let read): read(self, photo)
+    case .file(let read): files[photo].map(read)
+    case .header(let fact): headers[photo].flatMap { Self.cell(fact, in: $0) }
+    case .part(let whole, let read): cell(whole, of: photo).map(read)
+    case .marks(let read): read(marksCells[photo])
+    case .sharpness: sharpnesses[photo].map(FactValue.real)
+    case .field(let name): cell(ofField: name, of: photo)
+    }
+  }
+
+  package func marks(of photo: PhotoID) -> MarksCell { marksCells[photo] }
+
+  /// The tags of the photos that have been read, with how many have each list.
+  package var tagLists: [TagList: Int] {
+    (0..<count).reduce(into: [:]) { counts, photo in
+      if let tags = marksCells[photo].saidFields.tags { counts[tags, default: 0] += 1 }
+    }
+  }
+
+  package func sharpness(of photo: PhotoID) -> TableCell<Double> { sharpnesses[photo] }
+  package func searchFailure(of photo: PhotoID) -> ReadFailure? { vectors[photo].failure }
+  package func members(ofAlbum name: String) -> TableCell<AlbumMembers> { albums[name] ?? .pending }
+  package func taken(of photo: PhotoID) -> TableCell<CaptureTime?> { cell(.taken, of: photo).map(\.time) }
+  package func kind(of photo: PhotoID) -> TableCell<ItemKind> { headers[photo].map(\.kind) }
+  package func turn(of photo: PhotoID) -> TableCell<Orientation> { headers[photo].map(\.turn) }
+  /// Why its date may be wrong, or is not known.
+  package func dateDoubt(of photo: PhotoID) -> String? { headers[photo].known?.dateDoubt }
+  /// Returns the date as a filter may rely on it.
+  package func trustedDate(of photo: PhotoID) -> TableCell<FactValue> {
+    dateDoubt(of: photo).map { .failed(ReadFailure(.unreadable, $0)) } ?? cell(.taken, of: photo)
+  }
+  package func isPanorama(_ photo: PhotoID) -> TableCell<Bool> { cell(.panorama, of: photo).map { $0.integer == 1 } }
+  package func sphere(of photo: PhotoID) -> TableCell<Box?> { cell(.sphere, of: photo).map(\.partOfSphere) }
+
+  /// Upright, in pixels.
+  package func size(of photo: PhotoID) -> TableCell<Size> {
+    headers[photo].flatMap { record in
+      guard let width = record[.width].integer, let height = record[.height].integer,
+        min(width, height) > 0, max(width, height) <= 1 << 30
+      else { return .failed(Self.cell(.width, in: record).failure ?? Self.unreadHeader) }
+      return .known(Size(width: width, height: height))
+    }
+  }
+
+  /// The path of a Live Photo's video, spelled as the photo's is.
+  package func liveVideo(of photo: PhotoID) -> TableCell<Bytes?> {
+    headers[photo].map { $0.liveVideo.map { list.id(of: photo).folderPrefix + $0 } }
+  }
+
+  package func hasCurrentCopies(_ kind: CopyKind) -> Bool {
+    copySets?.kind == kind && copiesRevision == filesRevision
+  }
+
+  /// Why the photo cannot be shown, as far as is known.
+  package func problem(of photo: PhotoID) -> String? {
+    decodeFailures[photo] ?? headers[photo].failure?.reason ?? headers[photo].known?.problem
+  }
+
+  /// Returns the sources that are still to come for the photo. A photo that has not been verified has all to come.
+  package func pending(_ sources: Sources, of photo: PhotoID) -> Sources {
+    if files[photo].known?.isVerified == false { return sources }
+    return sources.subtracting(row(of: photo).sources)
+  }
+
+  package func row(of photo: PhotoID) -> PhotoRow {
+    var row = PhotoRow(blank: photo)
+    row.raw = raws[photo]
+    row.file = files[photo]
+    row.header = headers[photo]
+    row.marks = marksCells[photo]
+    row.likeness = likenesses[photo]
+    row.sharpness = sharpnesses[photo]
+    return row
+  }
+
+  /// For how many photos the furthest behind of these sources is known or has failed.
+  package func settledCount(of sources: Sources) -> Int {
+    (0..<8).reduce(count) { sources.rawValue >> $1 & 1 == 1 ? min($0, settledCounts[$1]) : $0 }
+  }
+
+  /// The photos that are new, or whose cells from these sources may have changed, since an earlier snapshot.
+  package func photos(changedSince earlier: PhotoTable?, in sources: Sources) -> [Range<PhotoID>] {
+    guard earlier?.rows?.revision == rows?.revision else { return [0..<count] }
+    return ([(earlier?.count ?? 0)..<count] + photos(writtenSince: earlier, in: sources)).merged(below: count)
+  }
+
+  /// Returns the changed photos, less the new ones of which all is still pending.
+  package func photos(writtenSince earlier: PhotoTable?, in sources: Sources) -> [Range<PhotoID>] {
+    var changed: [Range<PhotoID>] = []
+    if sources.contains(.file) { changed += files.photos(changedSince: earlier?.files) }
+    if sources.contains(.header) { changed += headers.photos(changedSince: earlier?.headers) }
+    if sources.contains(.marks) { changed += marksCells.photos(changedSince: earlier?.marksCells) }
+    if sources.contains(.likeness) { changed += likenesses.photos(changedSince: earlier?.likenesses) }
+    if sources.contains(.sharpness) { changed += sharpnesses.photos(changedSince: earlier?.sharpnesses) }
+    return changed.merged(below: count)
+  }
+
+  /// A header that did not even give a size was not read to its end, so what it lacks is not known to be absent.
+  private static func cell(_ fact: HeaderFact, in record: FactRecord) -> TableCell<FactValue> {
+    if fact == .location, let doubt = record[field: .sidecarDoubt].text {
+      return .failed(ReadFailure(.unreadable, doubt))
+    }
+    let value = record[fact]
+    guard value.isAbsent else { return .known(value) }
+    if fact == .taken, let doubt = record.dateDoubt { return .failed(ReadFailure(.unreadable, doubt)) }
+    // A clip has a length, even if that could not be read.
+    let isUnread = record[.width].isAbsent || (fact == .duration && record.kind == .video)
+    return isUnread
+      ? .failed(record.lacksLibrary ? ReadFailure(.unreadable, record.problem ?? "") : unreadHeader) : .known(value)
+  }
+}
+
+// Changes. Marks change only through `PhotoCollection`, which keeps the user's own on top.
+extension PhotoTable {
+  package mutating func append(_ block: PhotoBlock) {
+    list.append(block)
+    if let piece = block.rows { TableRows.append(piece, at: block.first, to: &rows) }
+    filesRevision += 1
+    revision += 1
+  }
+
+  /// Replaces all rows with those of a table that was loaded later, which are these photos' in turn.
+  package mutating func replaceRows(with later: TableRows, of photos: [Int32]) {
+    var later: TableRows = later
+    later.assign(to: photos, replacing: rows)
+    rows = later
+    revision += 1
+  }
+
+  package mutating func part(_ pairs: [PhotoID]) {
+    list.part(pairs)
+    filesRevision += 1
+    revision += 1
+  }
+
+  package mutating func completeList(_ isComplete: Bool = true) {
+    isListComplete = isComplete
+    revision += 1
+  }
+
+  package mutating func setRefreshing(_ isOn: Bool) {
+    isRefreshing = isOn
+    filesRevision += 1
+    revision += 1
+  }
+
+  package mutating func setVerifying(_ isOn: Bool) {
+    isVerifying = isOn
+    revision += 1
+  }
+
+  /// `filesRevision` is that of the table which was searched.
+  package mutating func setCopies(_ sets: CopySets, filesRevision: Int) {
+    copySets = sets
+    copiesRevision = filesRevision
+    setCopyProgress(nil)
+  }
+
+  package mutating func setCopyProgress(_ progress: Progress?) {
+    copyProgress = progress
+    revision += 1
+  }
+
+  /// The vector of a photo that has changed since is dropped.
+  package mutating func setVectors(_ found: [FoundVector], pace: Double?) {
+    for one in found where isCurrent(one.subject) { vectors[one.subject.photo] = one.vector }
+    searchPace = pace ?? searchPace
+    revision += 1
+  }
+
+  package mutating func setDecodeFailure(_ reason: String?, of photo: PhotoID) { decodeFailures[photo] = reason }
+
+  package mutating func setMembers(_ members: TableCell<AlbumMembers>, ofAlbum name: String) {
+    albums[name] = members
+    albumRevision += 1
+    revision += 1
+  }
+
+  package mutating func setFoundAlbums(_ found: FoundAlbums) {
+    foundAlbums = found
+    revision += 1
+  }
+
+  /// After an album has been saved, renamed or deleted.
+  package mutating func forgetAlbums() {
+    albums = [:]
+    albumRevision += 1
+    revision += 1
+  }
+
+  /// Takes the row as it is, whatever marks the user has given since it was read.
+  package mutating func replace(_ row: PhotoRow) {
+    setFacts(from: row)
+    if !row.marks.rest.isPending { setMarks(row.marks, of: row.photo) }
+  }
+
+  mutating func setFacts(from row: PhotoRow) {
+    let searched: SearchSubject? = vectors[row.photo].isPending ? nil : searchSubject(row.photo)
+    defer { if let searched, !isCurrent(searched) { vectors[row.photo] = .pending } }
+    // What the index remembers never replaces what the file has been seen to be.
+    if row.file.known?.isVerified != false || files[row.photo].isPending {
+      if !row.file.isPending, files[row.photo].known?.version(at: []) != row.file.known?.version(at: []) {
+        filesRevision += 1
+      }
+      Self.store(row.file, from: .file, in: &files, at: row.photo, counts: &settledCounts)
+      Self.store(row.header, from: .header, in: &headers, at: row.photo, counts: &settledCounts)
+    }
+    if !row.raw.isPending { raws[row.photo] = row.raw }
+    Self.store(row.likeness, from: .likeness, in: &likenesses, at: row.photo, counts: &settledCounts)
+    Self.store(row.sharpness, from: .sharpness, in: &sharpnesses, at: row.photo, counts: &settledCounts)
+    revision += 1
+  }
+
+  mutating func setMarks(_ marks: MarksCell, of photo: PhotoID) {
+    let bit = Sources.marks.rawValue.trailingZeroBitCount
+    if !marksCells[photo].rest.isPending { settledCounts[bit] -= 1 }
+    if !marks.rest.isPending { settledCounts[bit] += 1 }
+    countClass(of: photo, by: -1)
+    marksCells[photo] = marks
+    countClass(of: photo, by: 1)
+    revision += 1
+  }
+
+  package var present: [PhotoID] { (0..<count).filter { !absent.contains($0) } }
+
+  package mutating func setAbsent(_ photos: Set<PhotoID>) {
+    let changed: Set<PhotoID> = absent.symmetricDifference(photos)
+    for photo in changed { countClass(of: photo, by: -1) }
+    absent = photos
+    // Copies are sought among the others.
+    if !changed.isEmpty { filesRevision += 1 }
+    for photo in changed { countClass(of: photo, by: 1) }
+  }
+
+  private mutating func countClass(of photo: PhotoID, by step: Int) {
+    if let key = marksCells[photo].classKey, !absent.contains(photo) { classCounts[key, default: 0] += step }
+  }
+
+  private static func store<Value>(
+    _ cell: TableCell<Value>, from source: Sources, in cells: inout PagedArray<TableCell<Value>>, at photo: PhotoID,
+    counts: inout SIMD8<Int>
+  ) {
+    guard !cell.isPending else { return }
+    if cells[photo].isPending { counts[source.rawValue.trailingZeroBitCount] += 1 }
+    cells[photo] = cell
+  }
+}

@@ -1,0 +1,49 @@
+import Photos
+import Tables
+import Wire
+
+/// What the table said of some photos at one moment.
+///
+/// Within one process it shares the table's pages, and so costs nothing to make. Over a pipe, only the rows of these
+/// photos travel.
+package struct SeenPhotos: Codable, Sendable {
+  private struct Excerpt: Codable {
+    let rows: [PhotoRow]
+    let albums: [String: TableCell<AlbumMembers>]
+    let absent: Set<PhotoID>
+  }
+
+  private enum Content {
+    case snapshot(PhotoTable, photos: [PhotoID]?)
+    case excerpt(Excerpt)
+  }
+
+  private let content: Content
+
+  /// Nil stands for all the photos.
+  package init(_ photos: [PhotoID]?, in table: PhotoTable) { content = .snapshot(table, photos: photos) }
+
+  package init(from decoder: any Decoder) throws { content = .excerpt(try Excerpt(from: decoder)) }
+
+  package func encode(to encoder: any Encoder) throws {
+    switch content {
+    case .excerpt(let excerpt): try excerpt.encode(to: encoder)
+    case .snapshot(let table, let photos):
+      let rows: [PhotoRow] = (photos ?? table.present).lazy.map(table.row(of:)).filter { !$0.sources.isEmpty }
+      try Excerpt(rows: rows, albums: table.albums, absent: table.absent).encode(to: encoder)
+    }
+  }
+
+  /// Returns a table that has at least these photos' rows. `empty` is the library's own list, with nothing read.
+  package func table(over empty: @autoclosure () -> PhotoTable) -> PhotoTable {
+    switch content {
+    case .snapshot(let table, _): return table
+    case .excerpt(let excerpt):
+      var table: PhotoTable = empty()
+      for row in excerpt.rows { table.replace(row) }
+      for (name, members) in excerpt.albums { table.setMembers(members, ofAlbum: name) }
+      table.setAbsent(excerpt.absent)
+      return table
+    }
+  }
+}

@@ -1,0 +1,106 @@
+import Decoding
+import Host
+import LibraryAPI
+import MarkRules
+import Metadata
+import Photos
+
+/// An item that is ready to go: the files that will arrive, and the marks that go with them.
+struct Cargo {
+  let item: SourceItem
+  /// The photo's own come first. Each target is only a name so far.
+  var transfers: [Transfer]
+  /// The item's place in the destination, less any extension.
+  var place: Bytes
+  /// Nil for an export, which holds its marks itself.
+  private(set) var marks: MergedMarks?
+
+  /// What the names of its files begin with.
+  var stem: Bytes { item.files[0].path.fileName.pairStem }
+
+  init(_ item: SourceItem, place: Bytes?) {
+    self.item = item
+    self.place = place ?? item.files[0].path.fileName.pairStem
+    transfers = item.files.map {
+      Transfer($0.isPhoto ? .photo : .companion, from: $0.path, $0.status, to: $0.path.fileName)
+    }
+  }
+
+  /// The marks of the file that a photo's transfer carries, and the values that it should arrive with.
+  func marks(of transfer: Transfer) -> (file: FileMarks, values: Marks)? {
+    guard let marks, transfer.role == .photo,
+      let file = marks.files.first(where: { $0.file.path?.fileName == transfer.source.fileName })
+    else { return nil }
+    // One that leaves its partner behind takes what the pair showed.
+    let isParted: Bool = item.files.count(where: \.isPhoto) < marks.files.count
+    return (
+      file, isParted ? marks.shown.differing(from: file.record.shown).over(file.record.values) : file.record.values
+    )
+  }
+
+  /// Has the sidecars that arrive say what only the catalog says now, unless `names` is nil. The sources stay as they are.
+  mutating func bringAlong(_ merged: MergedMarks, writingSidecarsAs names: SidecarNames?) throws(TransferError) {
+    marks = merged
+    for photo in transfers {
+      guard let names, let (file, values) = marks(of: photo), file.problem == nil else { continue }
+      var sidecars: [(index: Int, sidecar: Sidecar)] = []
+      var said = Marks()
+      for inspected in file.sidecars {
+        let path: Bytes = photo.source.folderPrefix + inspected.sidecar.path.fileName
+        guard inspected.base.folderPrefix == path.folderPrefix, let content = inspected.says.known,
+          let index = transfers.firstIndex(where: { $0.source == path })
+        else { continue }
+        sidecars.append((index, Sidecar(path: path, naming: inspected.sidecar.naming)))
+        said = content.decisions(over: said).over(said)
+      }
+      let embedded: Marks = file.record.embedded.over(.blank)
+      let unsaid: Marks = values.over(embedded).differing(from: said.over(embedded))
+      guard !unsaid.saysNothing else { continue }
+      if sidecars.isEmpty { sidecars = addSidecars(of: photo, names: names) }
+      for (index, sidecar) in sidecars { try write(unsaid, to: sidecar, at: index, for: photo.source) }
+    }
+  }
+
+  private mutating func addSidecars(of photo: Transfer, names: SidecarNames) -> [(index: Int, sidecar: Sidecar)] {
+    names.namings(for: photo.source).map { naming in
+      let path: Bytes = naming.base(for: photo.source) + Bytes(".xmp")
+      transfers.append(
+        Transfer(role: .newSidecar, source: path, target: path.fileName, file: photo.file, device: photo.device))
+      return (transfers.count - 1, Sidecar(path: path, naming: naming))
+    }
+  }
+
+  private mutating func write(_ values: Marks, to sidecar: Sidecar, at index: Int, for photo: Bytes)
+    throws(TransferError)
+  {
+    let document: XMPDocument? =
+      transfers[index].role == .newSidecar ? try? .empty() : try? XMPDocument(sidecarAt: sidecar.path)
+    guard let document else { throw TransferError("\(sidecar.path.escaped) cannot be read") }
+    do { transfers[index].content = try sidecar.editing(document, to: values, for: photo)?.bytes } catch {
+      throw TransferError(error.reason)
+    }
+  }
+
+  /// Returns the names that the item's files have when the photo is called `newStem`.
+  func names(withStem newStem: Bytes) -> [Bytes] {
+    guard newStem != stem else { return transfers.map(\.target) }
+    var names: [Bytes] = []
+    for transfer in transfers {
+      let old: Bytes = transfer.target
+      let ending: Bytes =
+        old.starts(with: stem) ? Bytes(old.dropFirst(stem.count)) : Bytes(old.dropFirst(old.withoutExtension.count))
+      var name: Bytes = newStem + ending
+      // Takeout cuts long names short, and numbers them in its own way. The plain form is found whatever the length.
+      if transfer.role == .companion && old.fileExtension == "json" {
+        let user: Bytes? = item.files.first { $0.path == transfer.source }?.users.first { user in
+          transfers.contains { $0.source == user }
+        }
+        let index: Int = transfers.prefix(names.count).firstIndex { $0.source == user } ?? 0
+        let isWhole: Bool = old == transfers[index].target + Bytes(".supplemental-metadata.json")
+        if !isWhole { name = names[index] + Bytes(".json") }
+      }
+      names.append(names.contains(name) ? newStem + [.dot] + old : name)
+    }
+    return names
+  }
+}

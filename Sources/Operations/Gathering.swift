@@ -1,0 +1,175 @@
+import Host
+import LibraryAPI
+import Model
+import Photos
+import Scanning
+
+/// A chosen photo, and those of its files that are meant.
+struct ChosenItem {
+  let photo: PhotoID
+  let files: [Bytes]
+}
+
+/// One file that is to go, as it was found.
+struct SourceFile {
+  /// The file's path, with a canonical folder. A link is not followed.
+  let path: Bytes
+  /// The path as the user would spell it.
+  let given: Bytes
+  let isPhoto: Bool
+  let isLink: Bool
+  /// Of what a link leads to.
+  let status: FileStatus
+  /// The paths of the files that rely on it.
+  var users: [Bytes] = []
+
+  init(_ name: Bytes, in folder: Bytes, given: Bytes, isPhoto: Bool) throws(SystemError) {
+    path = folder + name
+    self.given = given
+    self.isPhoto = isPhoto
+    let entry = try FileStatus(ofEntry: path)
+    isLink = entry.kind == .link
+    status = isLink ? (try? FileStatus(of: path)) ?? entry : entry
+  }
+}
+
+/// A chosen photo with all of its files, its own first.
+struct SourceItem {
+  let photo: PhotoID
+  var files: [SourceFile]
+
+  var byteCount: Int { files.reduce(0) { $0 + $1.status.size } }
+}
+
+/// Finds what goes along with the chosen photos, and which of them must go in one step.
+package struct Gathering {
+  /// Items that share a stem or a companion are in one group.
+  private(set) var groups: [[SourceItem]] = []
+  /// Items whose file is another item's too, such as a Live Photo's video that a list names.
+  private(set) var repeats: [SourceItem] = []
+  private(set) var failures: [(item: ChosenItem, reason: String, isMissing: Bool)] = []
+  private let source: any PhotoSource
+  private let table: PhotoTable
+  private var folders: [Bytes: Result<CompanionNames, SystemError>] = [:]
+  private var stillsByVideo: [Bytes: [Bytes: [Bytes]]] = [:]
+
+  /// The table must have their descriptions.
+  package init(_ choice: Choice, in table: PhotoTable, source: any PhotoSource, withCompanions: Bool = true) {
+    self.source = source
+    self.table = table
+    var items: [SourceItem] = []
+    for item in choice.photos.map({ ChosenItem(photo: $0, files: choice.files(of: $0, in: table.list)) }) {
+      do { items.append(try gather(item, withCompanions: withCompanions)) } catch {
+        failures.append((item, "\(item.files[0].escaped): \(error.reason)", error.kind == .notAPhoto))
+      }
+    }
+    var taken = Set(items.lazy.flatMap { $0.files.dropFirst() }.map(\.path))
+    var distinct: [SourceItem] = []
+    for item in items {
+      if taken.insert(item.files[0].path).inserted { distinct.append(item) } else { repeats.append(item) }
+    }
+    group(distinct)
+  }
+
+  /// Whether nothing relies on the file but these items' own.
+  static func isFree(_ file: SourceFile, toGoWith items: [SourceItem]) -> Bool {
+    file.users.allSatisfy { user in items.contains { $0.files.contains { $0.path == user } } }
+  }
+
+  package var report: CompanionReport {
+    var report = CompanionReport()
+    let named = Set(repeats.map(\.files[0].path))
+    var counted: Set<Bytes> = []
+    for group in groups {
+      for item in group {
+        for file in item.files where Self.isFree(file, toGoWith: group) && counted.insert(file.path).inserted {
+          report.fileCount += 1
+          report.byteCount += file.status.size
+          if !file.isPhoto && !named.contains(file.path) {
+            report.companions[item.photo, default: []].append(file.given)
+          }
+        }
+      }
+    }
+    report.doubt = failures.first { !$0.isMissing }?.reason
+    return report
+  }
+
+  private mutating func gather(_ item: ChosenItem, withCompanions: Bool) throws(ReadFailure) -> SourceItem {
+    let prefix: Bytes = item.files[0].folderPrefix
+    let names: CompanionNames
+    var files: [SourceFile] = []
+    do throws(SystemError) {
+      names = try self.names(in: prefix)
+      for path in item.files {
+        files.append(try SourceFile(path.fileName, in: names.folder, given: path, isPhoto: true))
+      }
+    } catch { throw ReadFailure(error) }
+    guard files.allSatisfy({ $0.status.kind == .file || $0.isLink }) else {
+      throw ReadFailure(.notAPhoto, "not a regular file")
+    }
+    guard withCompanions else { return SourceItem(photo: item.photo, files: files) }
+    var media: [Bytes] = item.files.map(\.fileName)
+    var found: [(name: Bytes, users: [Bytes])] = []
+    if let video = try liveVideo(of: item, among: names) {
+      found.append((video, users(ofVideo: video, among: names)))
+      media.append(video)
+    }
+    found += media.flatMap(names.companions(of:)).map { ($0, names.users(of: $0)) }
+    for (name, users) in found where !files.contains(where: { $0.path == names.folder + name }) {
+      do {
+        var file = try SourceFile(name, in: names.folder, given: prefix + name, isPhoto: false)
+        file.users = users.map { names.folder + $0 }
+        if file.status.kind == .file { files.append(file) }
+      } catch {
+        if !error.isMissingFile { throw ReadFailure(.unreadable, "\(name.escaped): \(error)") }
+      }
+    }
+    return SourceItem(photo: item.photo, files: files)
+  }
+
+  private func liveVideo(of item: ChosenItem, among names: CompanionNames) throws(ReadFailure) -> Bytes? {
+    let id: Bytes = table.list.id(of: item.photo)
+    guard item.files.contains(id) else { return nil }
+    let video: TableCell<Bytes?> = table.liveVideo(of: item.photo)
+    if let failure = video.failure, failure.kind == .unreadable, !names.listing.clips.clips(namedLike: id).isEmpty {
+      throw ReadFailure(.unreadable, "it may be a Live Photo, and cannot be read: \(failure.reason)")
+    }
+    return video.known??.fileName
+  }
+
+  private mutating func users(ofVideo video: Bytes, among names: CompanionNames) -> [Bytes] {
+    let all: [Bytes: [Bytes]] =
+      stillsByVideo[names.folder] ?? source.stillsByVideo(among: names.listing.clips.stills.map { names.folder + $0 })
+    stillsByVideo[names.folder] = all
+    return all[video] ?? []
+  }
+
+  private mutating func names(in prefix: Bytes) throws(SystemError) -> CompanionNames {
+    let result: Result<CompanionNames, SystemError> =
+      folders[prefix]
+      ?? Result { () throws(SystemError) in
+        guard let folder = Files.canonicalPath(of: prefix + [.dot]) else { throw SystemError() }
+        return try CompanionNames(folder: folder.joined(with: []))
+      }
+    folders[prefix] = result
+    return try result.get()
+  }
+
+  private mutating func group(_ items: [SourceItem]) {
+    var sets = DisjointSets(count: items.count)
+    var firsts: [Bytes: Int] = [:]
+    for (index, item) in items.enumerated() {
+      for key in [item.files[0].path.pairStem] + item.files.flatMap({ [$0.path] + $0.users }) {
+        if let first = firsts[key] { sets.join(first, index) } else { firsts[key] = index }
+      }
+    }
+    var places: [Int: Int] = [:]
+    for (index, item) in items.enumerated() {
+      let place: Int = places[sets.root(of: index)] ?? groups.count
+      if place == groups.count { groups.append([]) }
+      places[sets.root(of: index)] = place
+      groups[place].append(item)
+    }
+  }
+}

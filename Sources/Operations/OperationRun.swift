@@ -1,0 +1,326 @@
+import Checking
+import Host
+import LibraryAPI
+import MarkRules
+import Model
+import Photos
+
+/// One copy, move, export or trashing. It plans groups of items, and has them carried out a batch at a time.
+final class OperationRun {
+  private struct Planned {
+    let cargoes: [Cargo]
+    /// Each target once.
+    let transfers: [Transfer]
+    let isRenamed: Bool
+    let work: Int
+
+    var changesFiles: Bool { transfers.contains { $0.makesTarget || $0.removesSource } }
+  }
+
+  private var report: OperationReport
+  private let operation: FileOperation
+  private let check: ChoiceCheck
+  private let gathering: Gathering
+  private let parts: FileOperations
+  private let pace: Pace
+  private let trash: Trash
+  private let exporter: Exporter
+  private let log: OperationLog
+  private var destination: Destination?
+  private var batch: [Planned] = []
+  private var trashNotes: [Bytes: Bytes] = [:]
+  /// Where each file has gone.
+  private var targets: [Bytes: Bytes] = [:]
+  private var mustStop: Bool = false
+
+  /// Each file of a batch is held open, and what a kill cuts short of one is done again.
+  private static let mostFilesInBatch: Int = 256
+  private static let mostBytesInBatch: Int = 512 << 20
+  private static let mostExportsInBatch: Int = 16
+
+  init(_ operation: FileOperation, check: ChoiceCheck, parts: FileOperations) {
+    let table: PhotoTable = check.describeAll()
+    self.operation = operation
+    self.check = check
+    self.parts = parts
+    report = OperationReport(operation.kind)
+    gathering = Gathering(
+      check.choice, in: table, source: parts.store.source, withCompanions: operation.kind != .export)
+    let items: [SourceItem] = gathering.groups.flatMap { $0 }
+    pace = parts.pace(
+      operation.kind.task, photos: items.count, work: items.reduce(0) { $0 + Self.work(on: $1, by: operation.kind) })
+    trash = parts.newTrash(isDryRun: operation.isDryRun)
+    exporter = Exporter(items, for: operation, in: table, workers: parts.workers)
+    log = OperationLog(operation, catalog: parts.store.catalog)
+  }
+
+  func run() -> OperationReport {
+    do {
+      if operation.kind != .trash {
+        destination = try Destination(for: operation, store: parts.store, advance: pace.advance)
+      }
+    } catch {
+      report.problems = [error.reason]
+      return report
+    }
+    accountForMissing()
+    for groups in gathering.groups.batches(of: Self.mostFilesInBatch) where !mustStop {
+      let photos: [PhotoID] = groups.flatMap { $0.map(\.photo) }
+      let marks: [PhotoID: MergedMarks] = loadMarks(of: photos)
+      var upcoming: ArraySlice<PhotoID> = photos[...]
+      for group in groups where !mustStop {
+        upcoming = upcoming.dropFirst(group.count)
+        report.wasStopped = !pace.advance(0)
+        mustStop = report.wasStopped
+        if !mustStop { add(group, marks: marks, upcoming: upcoming) }
+      }
+    }
+    if !mustStop || operation.kind == .export { carryOutBatch(isLast: true) }
+    for item in gathering.repeats {
+      guard let target = targets[item.files[0].path] else { continue }
+      var done = OperationReport.Item(photo: item.photo)
+      done.files = [FileMove(from: item.files[0].given, to: destination?.given(target) ?? target)]
+      done.hasLeft = (try? Files.exists(item.files[0].path)) == false
+      report.items.append(done)
+    }
+    report.id = log.changedAnything ? log.stored?.id : nil
+    return report
+  }
+
+  /// A moved file is read twice, unless it is only renamed, which takes no time to speak of.
+  private static func work(on item: SourceItem, by kind: FileOperation.Kind) -> Int {
+    item.files.count * Pace.workPerFile + (kind == .move ? 2 : kind == .trash ? 0 : 1) * item.byteCount
+  }
+
+  /// When a command is run again, the files that it names may have gone where they should.
+  private func accountForMissing() {
+    let taken: [Bytes: Transfer] = gathering.failures.isEmpty || !operation.kind.removesSources ? [:] : log.photosTaken
+    for (item, reason, isMissing) in gathering.failures {
+      let earlier: [Transfer] = item.files.compactMap { taken[$0.folderPrefix.resolved.joined(with: $0.fileName)] }
+      guard isMissing, earlier.count == item.files.count,
+        earlier.allSatisfy({ (try? FileStatus(of: $0.target)).map($0.isTarget) == true })
+      else {
+        report.problems.append(reason)
+        continue
+      }
+      var done = OperationReport.Item(photo: item.photo)
+      done.files = zip(item.files, earlier).map { FileMove(from: $0, to: destination?.given($1.target) ?? $1.target) }
+      report.items.append(done)
+      report.foundCount += 1
+    }
+  }
+
+  private func loadMarks(of photos: [PhotoID]) -> [PhotoID: MergedMarks] {
+    guard operation.kind == .copy || operation.kind == .move else { return [:] }
+    do {
+      let marks = try parts.store.load(parts.registry.requests(for: photos, .description), urgency: .immediate)
+      return Dictionary(uniqueKeysWithValues: marks.map { ($0.request.photo, supposing($0)) })
+    } catch {
+      note(TransferError(error.reason, isLasting: true))
+      return [:]
+    }
+  }
+
+  /// A dry run names the photos as it would if `--mark` had been given to them.
+  private func supposing(_ table: PhotoTable, of photo: PhotoID) -> PhotoTable {
+    guard !operation.supposedMarks.saysNothing else { return table }
+    var supposed = PhotoCollection(table: table)
+    supposed.apply(MarksChange(id: 0, photo: photo, edit: .set(operation.supposedMarks)))
+    return supposed.table
+  }
+
+  private func supposing(_ stored: MergedMarks) -> MergedMarks {
+    var values: Marks = operation.supposedMarks
+    if !operation.supposedTags.isEmpty { values.tags = operation.supposedTags.applied(to: stored.shown.tags ?? .empty) }
+    var marks: MergedMarks = stored
+    for index in marks.files.indices where !values.saysNothing {
+      marks.files[index].set(values.fields, to: values, by: .picksel, at: Clock.calendarTime)
+    }
+    return marks
+  }
+
+  private func add(_ group: [SourceItem], marks: [PhotoID: MergedMarks], upcoming: ArraySlice<PhotoID>) {
+    let (checked, verdict) = check.check(group.map(\.photo), upcoming: Array(upcoming))
+    for objection in verdict.objections {
+      exporter.skip(objection.photo)
+      note(TransferError(objection))
+    }
+    var cargoes: [Cargo] = []
+    for item in group where checked.photos.contains(item.photo) {
+      do { cargoes.append(try cargo(of: item, checked: checked, marks: marks[item.photo])) } catch { note(error) }
+    }
+    guard !cargoes.isEmpty else { return }
+    do throws(TransferError) {
+      var placement: Destination.Placement? = try place(cargoes)
+      if placement == nil {
+        carryOutBatch()
+        placement = mustStop ? nil : try place(cargoes)
+      }
+      guard let placement else { return }
+      let work: Int = cargoes.reduce(0) { $0 + Self.work(on: $1.item, by: operation.kind) }
+      batch.append(
+        Planned(
+          cargoes: placement.cargoes, transfers: transfers(of: placement.cargoes), isRenamed: placement.isRenamed,
+          work: work))
+    } catch {
+      note(error)
+    }
+    let isFull: Bool =
+      batch.reduce(0) { $0 + $1.transfers.count }
+      >= (operation.kind == .export ? Self.mostExportsInBatch : Self.mostFilesInBatch)
+      || batch.reduce(0) { $0 + $1.work } >= Self.mostBytesInBatch
+    if isFull { carryOutBatch() }
+  }
+
+  private func cargo(of item: SourceItem, checked: CheckedPhotos, marks: MergedMarks?) throws(TransferError) -> Cargo {
+    let photo: SourceFile = item.files[0]
+    let jpeg = operation.kind == .export ? try exporter.jpeg(of: item, checked: checked) : nil
+    if operation.kind == .move, let link = item.files.first(where: { $0.isPhoto && $0.isLink }) {
+      throw TransferError("\(link.given.escaped) is a symbolic link: copy it, or move the file that it leads to")
+    }
+    if operation.kind.removesSources {
+      try attempt(on: photo.given) { () throws(SystemError) in try Folder.checkWritable(photo.path.folderPrefix) }
+    }
+    let place: TableCell<Bytes>? = operation.layout?.path(of: item.photo, in: supposing(checked.table, of: item.photo))
+    guard place == nil || place?.known != nil else {
+      throw TransferError("\(photo.given.escaped) cannot be named: \(place?.failure?.reason ?? "it was not read")")
+    }
+    var cargo = Cargo(item, place: place?.known)
+    if let jpeg {
+      cargo.transfers = [cargo.transfers[0]]
+      cargo.transfers[0].target = cargo.stem + Bytes(".jpg")
+      cargo.transfers[0].content = jpeg.bytes
+      if let shortfall = jpeg.shortfall { report.notices.append(shortfall) }
+      pace.advance(Self.work(on: item, by: .export))
+    } else if operation.kind == .trash {
+      for index in cargo.transfers.indices where cargo.transfers[index].role == .photo {
+        cargo.transfers[index].keptFiles = checked.keptFiles(for: item.photo)
+      }
+    } else if let marks {
+      try cargo.bringAlong(marks, writingSidecarsAs: parts.sidecarNames)
+    }
+    return cargo
+  }
+
+  private func place(_ cargoes: [Cargo]) throws(TransferError) -> Destination.Placement? {
+    if let destination { return try destination.place(cargoes) }
+    var placed: [Cargo] = cargoes
+    var seen: Set<Bytes> = []
+    for index in placed.indices {
+      placed[index].transfers.removeAll { !isFree($0, toGoWith: cargoes) || !seen.insert($0.source).inserted }
+      for (place, transfer) in placed[index].transfers.enumerated() {
+        let (target, note) = try trash.place(transfer.source)
+        placed[index].transfers[place].target = target
+        trashNotes[target] = note
+      }
+    }
+    return Destination.Placement(cargoes: placed)
+  }
+
+  private func isFree(_ transfer: Transfer, toGoWith cargoes: [Cargo]) -> Bool {
+    let items: [SourceItem] = cargoes.map(\.item)
+    return items.lazy.flatMap(\.files).first { $0.path == transfer.source }.map {
+      Gathering.isFree($0, toGoWith: items)
+    } == true
+  }
+
+  /// A companion that several have is copied for each, and leaves with the last, unless a photo that stays has it too.
+  private func transfers(of cargoes: [Cargo]) -> [Transfer] {
+    var seen: Set<Bytes> = []
+    var transfers: [Transfer] = cargoes.flatMap(\.transfers).filter { seen.insert($0.target).inserted }
+    var settled = Set(transfers.filter(\.isInPlace).map(\.source))
+    for index in transfers.indices.reversed()
+    where operation.kind.removesSources && transfers[index].role != .newSidecar {
+      let staysInUse: Bool = cargoes.contains {
+        $0.transfers[0].isInPlace && $0.item.files.contains { $0.path == transfers[index].source }
+      }
+      transfers[index].removesSource =
+        !staysInUse && isFree(transfers[index], toGoWith: cargoes) && settled.insert(transfers[index].source).inserted
+    }
+    return transfers
+  }
+
+  private func carryOutBatch(isLast: Bool = false) {
+    let planned: [Planned] = exchange(&batch, with: [])
+    defer {
+      destination?.forgetClaims()
+      trashNotes = [:]
+      pace.finish(photos: planned.reduce(0) { $0 + $1.cargoes.count }, work: planned.reduce(0) { $0 + $1.work })
+    }
+    guard !operation.isDryRun else { return planned.forEach(noteSuccess) }
+    let groups: [StoredGroup?]
+    do { groups = try log.begin(planned.map { $0.changesFiles ? $0.transfers : nil }) } catch {
+      return note(TransferError(error.reason, isLasting: true))
+    }
+    // With nothing on record, no file is to be changed either.
+    guard let stored = log.stored else { return planned.forEach(noteSuccess) }
+    let photos: [[PhotoID]] = planned.map { $0.cargoes.map(\.item.photo) }
+    let aside = SetAside(operation: stored, advance: pace.advance)
+    let carrier = Carrier(planned.map(\.transfers), aside: aside, trash: trash, notes: trashNotes) {
+      [check] index throws(TransferError) in
+      let verdict: CheckReport = check.check(photos[index], upcoming: Array(photos[index...].joined())).report
+      if let objection = verdict.objections.first { throw TransferError(objection) }
+    }
+    do {
+      carrier.makeTargets()
+      report.notices += try parts.store.handOver(carrier.succeeded.flatMap { arrivals(of: planned[$0]) })
+    } catch {
+      carrier.fail(with: TransferError(error.reason, isLasting: true))
+    }
+    carrier.removeSources()
+    for index in planned.indices {
+      if let failure = carrier.failures[index] { note(failure) } else { noteSuccess(of: planned[index]) }
+    }
+    let failed: [StoredGroup] = carrier.failures.keys.sorted().compactMap { groups[$0] }
+    let settled: [StoredGroup] = parts.putBack(failed, of: stored).settled
+    do {
+      try log.end(
+        done: carrier.succeeded.compactMap { groups[$0] }, forgetting: settled,
+        isComplete: isLast && !mustStop && report.problems.isEmpty)
+    } catch {
+      note(TransferError(error.reason, isLasting: true))
+    }
+  }
+
+  private func arrivals(of planned: Planned) -> [Arrival] {
+    planned.cargoes.flatMap { cargo in
+      cargo.transfers.filter { !$0.isInPlace }.compactMap { transfer in
+        cargo.marks(of: transfer).map {
+          Arrival(
+            path: transfer.target, record: $0.file.record, values: $0.values, isMove: operation.kind == .move,
+            wasThere: !transfer.makesTarget, replacesMarks: transfer.replacesMarks)
+        }
+      }
+    }
+  }
+
+  private func noteSuccess(of planned: Planned) {
+    for cargo in planned.cargoes {
+      var item = OperationReport.Item(photo: cargo.item.photo)
+      let prefix: Bytes = cargo.item.files[0].given.folderPrefix
+      for transfer in cargo.transfers {
+        let paths = FileMove(
+          from: prefix + transfer.source.fileName, to: destination?.given(transfer.target) ?? transfer.target
+        )
+        if transfer.role == .photo { item.files.append(paths) } else { item.companions.append(paths) }
+        targets[transfer.source] = transfer.target
+      }
+      item.hasLeft =
+        operation.kind.removesSources && !cargo.transfers[0].isInPlace
+        && item.files[0].from == parts.registry.list.id(of: cargo.item.photo)
+      report.items.append(item)
+      if !cargo.transfers.contains(where: { $0.role == .photo && $0.makesTarget }) { report.foundCount += 1 }
+      if planned.isRenamed && cargo.transfers[0].makesTarget { report.renamedCount += 1 }
+    }
+  }
+
+  private func note(_ error: TransferError) {
+    if let photo = error.refusedPhoto { report.refused.append(photo) }
+    if error.isCancellation {
+      report.wasStopped = true
+    } else if report.problems.last != error.reason {
+      report.problems.append(error.reason)
+    }
+    if error.isCancellation || error.isLasting { mustStop = true }
+  }
+}

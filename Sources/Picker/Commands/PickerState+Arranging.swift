@@ -1,0 +1,126 @@
+import Arranging
+import Model
+import Photos
+import Querying
+import Tables
+
+extension PickerState {
+  /// What the sort key goes through. `--sort` has more.
+  private static let sortCycle: [PhotoColumn] = [
+    .given, .fileName, .taken, .modified, .edited, .rating, .size, .sharpness,
+  ]
+
+  package var rule: ArrangementRule {
+    var rule = settings.rule.inSearchOrder
+    rule.preparesSearch = preparesSearch
+    rule.query.terms += untypedTerms.terms
+    rule.countsFolders = folderPanel != nil
+    return rule
+  }
+
+  /// The text that suggestions are wanted for.
+  package var draft: String? { if case .filter(let prompt) = sheet { prompt.draft } else { nil } }
+
+  package var offersSuggestions: Bool { if case .tags = sheet { true } else { draft != nil } }
+
+  package var arrangementInput: ArrangementInput {
+    var input = ArrangementInput(table: photos, rule: rule, selection: selection, revision: requests.revision)
+    var besides: Query = settings.fixedQuery
+    besides.terms += untypedTerms.terms
+    input.draft = draft.map { ($0, besides) }
+    return input
+  }
+
+  private var untypedTerms: Query {
+    var query = Query()
+    if appearance.showsPanoramasOnly { query.terms = [Query.Term(.quality(.panorama))] }
+    return query
+  }
+
+  /// Whether the arrangement is from before the user's last change to what it depends on.
+  var isArrangementBehind: Bool { arrangement.revision < requests.revision }
+
+  mutating func requestArrangementIfNeeded() {
+    picks.settle(among: settings.rule.presence, soughtCopies: settings.rule.soughtCopies)
+    // A photo that was held still during a search takes its true place once that is over and the focus has left it.
+    let releasesHeld: Bool =
+      search.heldPhoto != nil && search.heldPhoto != focusedPhoto && !arrangement.completeness.isWaiting
+    if releasesHeld { search.hold(nil) }
+    if requests.catchUp(with: self) || releasesHeld { effects.append(.arrange) }
+  }
+
+  mutating func adopt(_ made: Arrangement) {
+    let next: Arrangement = holdingFocus(in: made)
+    let oldFocus: Int = focus
+    viewport.follow(from: arrangement, to: next, startsAtTop: arrangement.revision < requests.topRevision)
+    arrangement = next
+    if let copies = next.copies { follow(copies) }
+    listFolders()
+    relayout(from: oldFocus)
+  }
+
+  mutating func seekFocus() {
+    switch viewport.aim {
+    case .top, .user: break
+    case .start(let photo):
+      if let position = arrangement.position(standingFor: photo) { setFocus(position) }
+    case .onceArranged(let photo):
+      guard !isArrangementBehind else { return }
+      if let position = arrangement.position(standingFor: photo) { setFocus(position) }
+      viewport.setAim(.user)
+      returnToPlaceBeforeSearch()
+    }
+  }
+
+  mutating func sortByNextColumn() {
+    let schema = photos.rows?.schema
+    let fields: [PhotoColumn] =
+      schema?.tellingFields.prefix(8).compactMap { schema?.names[$0] }.map(PhotoColumn.field) ?? []
+    let cycle: [PhotoColumn] = [.given] + fields + Self.sortCycle.dropFirst()
+    let next = cycle.firstIndex(of: settings.rule.sort).map { $0 + 1 } ?? 0
+    settings.rule.sort = cycle[next % cycle.count]
+    sayOrder()
+  }
+
+  mutating func reverseOrder() {
+    settings.rule.isReversed.toggle()
+    sayOrder()
+  }
+
+  mutating func togglePanoramas() { show(appearance.togglePanoramas()) }
+
+  mutating func toggleStacking() {
+    settings.rule.wantsStacks.toggle()
+    guard settings.rule.isStacking else { return say("Stacks are off") }
+    let keymap = settings.keymap
+    say("Bursts are stacked: \(keymap.name(of: .openStack)) opens one, \(keymap.name(of: .compare)) compares it")
+  }
+
+  mutating func toggleFocusedStack() {
+    guard settings.rule.isStacking else {
+      return warn("Press \(settings.keymap.name(of: .stack)) to stack bursts first")
+    }
+    guard let members = focusedPhoto.flatMap(arrangement.stack(with:)) else { return warn("This photo is in no stack") }
+    if arrangement.isOpen(members) {
+      settings.rule.openedPhotos.subtract(members)
+    } else {
+      settings.rule.openedPhotos.insert(members[0])
+    }
+  }
+
+  /// A mark can make another copy the original. If that one was selected as an extra, it has been saved.
+  private mutating func follow(_ copies: Copies) {
+    let saved: [PhotoID] = picks.follow(copies)
+    guard rule.query.seeksExtras, let first = saved.first else { return }
+    picks.change(removing: saved)
+    let news: String = "Deselected \(photos.list.name(of: first)), now a copy to keep"
+    // Keys that were typed ahead can count on the user's own mark, but not on what is found in the files.
+    let followsFiles: Bool = input.wait?.subject == .command || recheck.isDue
+    if followsFiles && !input.held.isEmpty { abandonKeys(saying: news) } else { say(news) }
+  }
+
+  mutating func sayOrder() {
+    let rule = settings.rule
+    say("Sorted by: \(rule.sort == .given ? "given order" : rule.sort.name)\(rule.isReversed ? ", reversed" : "")")
+  }
+}

@@ -1,0 +1,58 @@
+import Model
+import Photos
+
+extension PickerState {
+  /// The photo's stack as the filter leaves it. Under `is:best` a cover stands for all of its own.
+  func shownStack(with photo: PhotoID) -> [PhotoID]? {
+    arrangement.stack(with: photo)
+      ?? (settings.rule.query.mentions(.best) ? arrangement.stacks.members(with: photo) : nil)
+  }
+
+  /// Settles a burst in this frame's favour, and goes to what follows it.
+  mutating func keep(_ photo: PhotoID) {
+    guard rule.isStacking else { return warn("Press \(settings.keymap.name(of: .stack)) to stack bursts first") }
+    // Until every photo has been seen, more frames may join the stack.
+    guard canKeep(photo) else { return input.begin(.forAllPhotos(until: { $0.canKeep(photo) }) { $0.keep(photo) }) }
+    let members: [PhotoID] = arrangement.stacks.members(with: photo) ?? [photo]
+    if let failure = photos.problem(of: photo) ?? photos.marks(of: photo).rest.failure?.reason, members.count > 1 {
+      return giveUp(warning: "Nothing was rejected for a frame that cannot be read: \(failure)")
+    }
+    let kept: Marks = photos.marks(of: photo).knownFields
+    let others: [PhotoID] = members.filter {
+      !photos.isSameFile($0, photo) && !photos.marks(of: $0).knownFields.isRejected
+    }
+    let unmarked: [PhotoID] = others.filter {
+      !selection.contains($0) && photos.marks(of: $0).all.known?.isMarked(beyond: kept) == false
+    }
+    var edits: [(photo: PhotoID, edit: MarksChange.Edit)] = unmarked.map { ($0, .rejectUnlessMarked(beyond: kept)) }
+    if kept.isRejected { edits.insert((photo, .set(Marks(rating: 0))), at: 0) }
+    let released: Selection.Ranks = kept.isRejected ? releaseRescued(among: [photo], by: 0) : []
+    if !edits.isEmpty { history.record(.marks(send(edits), fields: [.rating], released: released)) }
+    let spared: Int = others.count - unmarked.count
+    let outcome: String =
+      members.count == 1
+      ? ", which is in no stack"
+      : ", rejected \(unmarked.count)" + (spared > 0 ? ", left \(spared) marked or selected" : "")
+    moveOn(past: members)
+    say("Kept \(photos.list.name(of: photo))\(outcome)")
+  }
+
+  private func canKeep(_ photo: PhotoID) -> Bool {
+    guard !isArrangementBehind, arrangement.isListComplete, !photos.isRefreshing else { return false }
+    // Other stacks need not have been ranked.
+    guard arrangement.completeness.progress == nil || !arrangement.unranked.isEmpty else { return false }
+    return (arrangement.stacks.members(with: photo) ?? [photo]).allSatisfy { !photos.marks(of: $0).rest.isPending }
+  }
+
+  /// A comparison goes on to the next burst, if that is what follows.
+  private mutating func moveOn(past members: [PhotoID]) {
+    let former: Comparison? = comparison
+    if former != nil {
+      inspector.endComparison()
+      if folderPanel != nil { relayout() }
+    }
+    let last: Int = members.compactMap(arrangement.position(standingFor:)).max() ?? focus
+    setFocus(last + 1)
+    if former != nil, focus > last, focusedPhoto.flatMap(shownStack(with:)) != nil { openComparison() }
+  }
+}

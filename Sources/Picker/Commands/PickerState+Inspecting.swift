@@ -1,0 +1,79 @@
+import Geometry
+import Input
+import Photos
+
+// The loupe, and the zoom that it shares with a comparison.
+extension PickerState {
+  package func framing(of photo: PhotoID, in pane: Rect) -> Framing? {
+    guard let size = photos.size(of: photo).known, !pane.isEmpty else { return nil }
+    let room = Box(pane).scaled(by: display.pixelsPerCell).extent
+    let fit = min(4, room.width / Double(size.width), room.height / Double(size.height))
+    let isAlone = comparison == nil
+    let fillsHeight = isAlone && photos.isPanorama(photo).known == true
+    let scale = inspector.magnifier.zoom ?? (fillsHeight ? max(fit, min(4, room.height / Double(size.height))) : fit)
+    let sphere = isAlone && !inspector.magnifier.isFlat ? sphere(of: photo) : nil
+    let window: Extent =
+      sphere.map {
+        Extent(
+          width: inspector.magnifier.fieldOfView / (2 * .pi * $0.width),
+          height: inspector.magnifier.fieldOfView / room.aspect / (.pi * $0.height))
+      } ?? Extent(width: room.width / scale / Double(size.width), height: room.height / scale / Double(size.height))
+    return Framing(pane: pane, size: size, scale: scale, fitScale: fit, sphere: sphere, window: window)
+  }
+
+  package var focusedFraming: Framing? {
+    focusedPhoto.flatMap { framing(of: $0, in: comparison.map { comparisonPanes[$0.active] } ?? stage) }
+  }
+
+  /// Nil while the photo itself, or a video's poster, is shown.
+  package func shownFrame(of photo: PhotoID) -> Int? {
+    photos.kind(of: photo).known?.hasClip == true ? inspector.frame(of: photo) : nil
+  }
+
+  mutating func toggleLoupe() {
+    guard comparison != nil || !inspector.isLoupeOpen else { return show(appearance.browsing) }
+    closeComparison()
+    inspector.openLoupe()
+    relayout()
+  }
+
+  /// Opens the loupe if need be, and then changes the magnifier.
+  mutating func inspect(_ change: (inout Magnifier) -> Void = { _ in }) {
+    if !isInspecting { toggleLoupe() }
+    change(&inspector.magnifier)
+  }
+
+  mutating func toggleActualSize() {
+    inspect()
+    let isLookingAround: Bool = focusedFraming?.sphere != nil
+    inspector.magnifier.toggleActualSize(isLookingAround: isLookingAround)
+  }
+
+  mutating func toggleFlatPanorama() {
+    guard focusedPhoto.flatMap(sphere(of:)) != nil else { return warn("This photo is not a look-around panorama") }
+    inspect { $0.toggleFlat() }
+  }
+
+  mutating func zoom(by step: Int) {
+    guard let photo = focusedPhoto, let framing = focusedFraming else { return }
+    inspector.magnifier.zoom(
+      by: step, in: framing, fillsHeight: photos.isPanorama(photo).known == true && comparison == nil)
+  }
+
+  /// Returns false if there is nowhere to pan, and the key should move the focus instead.
+  mutating func pan(_ direction: Direction) -> Bool {
+    inspector.magnifier.pan(direction, in: focusedFraming, glidingAt: isAnimated ? now : nil)
+  }
+
+  /// A step on a photo that has yet to be read counts if it turns out to have a clip.
+  mutating func stepThroughClip(by step: Int) {
+    guard let kind = focusedPhoto.map(photos.kind(of:)) else { return }
+    guard kind.isPending || kind.known?.hasClip == true else {
+      return warn("This is no video, Live Photo or motion photo")
+    }
+    inspect()
+    inspector.stepThroughClip(by: step)
+  }
+
+  private func sphere(of photo: PhotoID) -> Box? { photos.sphere(of: photo).known.flatMap { $0 } }
+}

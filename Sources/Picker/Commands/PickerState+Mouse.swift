@@ -1,0 +1,81 @@
+import Geometry
+import Input
+import Photos
+import Scrolling
+
+extension PickerState {
+  mutating func handle(_ mouse: MouseEvent, over hotspot: Hotspot?) {
+    pointer.noteUse()
+    viewport.setAim(.user)
+    let isOnPhoto: Bool = comparison != nil || (inspector.isLoupeOpen && stage.contains(mouse.point))
+    switch mouse.kind {
+    case .wheel(let direction) where sheet == nil && mouse.point.x < foldersWidth:
+      let height: Int = folderRowCount
+      folderPanel?.scroll(by: direction == .up ? -3 : direction == .down ? 3 : 0, height: height)
+    case .wheel(let direction): turnWheel(direction, isOnPhoto: isOnPhoto)
+    case .press:
+      status.show(nil)
+      secondPress.forget()
+      picks.markTogether(nil)
+      let scrubs: Bool = if case .landmark = hotspot { sheet == nil } else { sheet == nil && hotspot == .scrollBar }
+      pointer.press(on: scrubs ? .scrollBar : isOnPhoto ? .photo : .view, at: mouse.point, time: now)
+      viewport.beginDrag(at: now)
+      if scrubs { scrub(to: mouse.point, over: hotspot) }
+    case .drag where pointer.grip == .scrollBar: scrub(to: mouse.point, over: hotspot)
+    case .drag: if sheet == nil { continueDrag(to: mouse.point) }
+    case .release:
+      let released: Pointer = pointer
+      pointer.release()
+      guard let grip = released.grip, grip != .scrollBar else { return }
+      guard released.isDragging else { return click(mouse, over: hotspot, isOnPhoto: isOnPhoto) }
+      if grip == .view { viewport.endDrag(velocity: released.velocity(at: now, along: along), at: now) }
+    }
+  }
+
+  private mutating func turnWheel(_ direction: Direction, isOnPhoto: Bool) {
+    let distance: Int = direction == .up || direction == .left ? -1 : 1
+    if sheet != nil { return passToSheet(.wheel(distance)) }
+    guard isOnPhoto else { return viewport.scroll(by: distance, at: now) }
+    if !pan(direction) { step(distance) }
+  }
+
+  private mutating func continueDrag(to point: Point) {
+    guard let last = pointer.move(to: point, time: now) else { return }
+    guard pointer.grip == .photo else { return viewport.drag(by: along(pointer.origin) - along(point), at: now) }
+    guard let framing = focusedFraming else { return }
+    inspector.magnifier.drag(by: SIMD2(Double(last.x - point.x), Double(last.y - point.y)), in: framing)
+  }
+
+  private mutating func click(_ mouse: MouseEvent, over hotspot: Hotspot?, isOnPhoto: Bool) {
+    if sheet != nil {
+      if case .key(let key) = hotspot { press(key) } else { passToSheet(.click(hotspot)) }
+      return
+    }
+    switch hotspot {
+    case .inert, .key, .form, .finishForm, .albumRow, .suggestion, .scrollBar, .landmark: break
+    case .folder(let row):
+      folderPanel?.setHasKeys(true)
+      chooseFolder(row: row)
+    case .folderMark(let row): toggleFolder(row: row)
+    case .action(let action): carryOut(clicked: action)
+    case .giveClass(let name): give(name, to: actedOn)
+    case .star(let photo, let stars):
+      mark([photo], Marks(rating: photos.marks(of: photo).rating.known == stars ? 0 : stars))
+    case .pane(let index):
+      inspector.activate(pane: index)
+      toggleFocused()
+    case nil where isOnPhoto: if comparison == nil { toggleFocused() }
+    case nil: break
+    case .photo(let photo):
+      guard let position = arrangement.position(standingFor: photo) else { return }
+      let anchor = focus
+      folderPanel?.setHasKeys(false)
+      setFocus(position)
+      if mouse.isShifted { select(from: anchor, to: position) } else if !inspector.isLoupeOpen { toggleFocused() }
+    }
+  }
+
+  private func along(_ point: Point) -> Double {
+    Double(viewport.scroller.layout.axis == .vertical ? point.y : point.x)
+  }
+}

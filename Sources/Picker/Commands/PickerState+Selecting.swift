@@ -1,0 +1,95 @@
+import Arranging
+import Input
+import Model
+import Photos
+
+extension PickerState {
+  /// The selection, or else the focused photo.
+  var actedOn: [PhotoID] { selectionActedOn.isEmpty ? photoActedOn.map { [$0] } ?? [] : selectionActedOn }
+
+  /// Returns false if the limit forbids it.
+  @discardableResult
+  mutating func toggleFocused() -> Bool {
+    guard let photo = photoActedOn else { return false }
+    let wasSelected: Bool = selection.contains(photo)
+    let removed: [PhotoID] = wasSelected ? [photo] : settings.limit == 1 ? selection.photos : []
+    guard changeSelection(adding: wasSelected ? [] : [photo], removing: removed) else { return false }
+    picks.noteToggle(of: photo, poppingAt: wasSelected || !isAnimated ? nil : now)
+    return true
+  }
+
+  mutating func extend(_ direction: Direction) {
+    guard comparison == nil else { return }
+    let before: Viewport = viewport
+    moveFocus(direction)
+    if !select(from: before.focus, to: focus) { viewport = before }
+  }
+
+  mutating func selectRange() {
+    guard let start = picks.lastToggled.flatMap(arrangement.position(standingFor:)) else {
+      return warn("Toggle one photo first, then move to the other end of the range")
+    }
+    select(from: start, to: focus)
+  }
+
+  mutating func selectAll() {
+    if changeSelection(adding: arrangement.allShown) { mentionFoldedFrames() }
+  }
+
+  /// A closed stack counts as selected if any of its frames is, and then all of them are released.
+  mutating func invertSelection() {
+    let released: [PhotoID] = arrangement.allPassing.filter(selection.contains)
+    let stacks: Stacks = arrangement.stacks
+    let chosenStacks: Set<Int> = Set(released.compactMap(stacks.index(of:)))
+    let added: [PhotoID] = arrangement.allShown.filter { photo in
+      guard !selection.contains(photo) else { return false }
+      return stacks.index(of: photo).map(chosenStacks.contains) != true
+        || arrangement.stack(with: photo).map(arrangement.isOpen) == true
+    }
+    if changeSelection(adding: added, removing: released) { mentionFoldedFrames() }
+  }
+
+  private mutating func mentionFoldedFrames() {
+    guard rule.isStacking, status.notice == nil else { return }
+    let folded: Int =
+      arrangement.allPassing.count { !selection.contains($0) } - arrangement.allShown.count { !selection.contains($0) }
+    if folded > 0 { say("Covers only: left \(counted(folded, "folded frame")) unselected") }
+  }
+
+  @discardableResult
+  mutating func select(from start: Int, to end: Int) -> Bool {
+    changeSelection(
+      adding: stride(from: start, through: end, by: start <= end ? 1 : -1).compactMap(arrangement.photo(at:)))
+  }
+
+  /// Every change by the user goes through here. False, with nothing changed, if it would pass the limit.
+  @discardableResult
+  mutating func changeSelection(adding added: [PhotoID] = [], removing removed: [PhotoID] = []) -> Bool {
+    let fresh: [PhotoID] = added.filter { !selection.contains($0) }
+    if let limit = settings.limit, selection.count + fresh.count - removed.count > limit {
+      warn("At most \(limit) can be selected")
+      return false
+    }
+    let reversal: Selection.Ranks = picks.change(adding: fresh, removing: removed)
+    for photo in photos.list.hasPairs && settings.pairs == nil ? fresh : [] {
+      picks.noteHalf(arrangement.onlyFileThatPasses(ofPair: photo, in: photos.list), of: photo)
+    }
+    if !reversal.isEmpty { history.record(.selection(reversal)) }
+    if let name = unprintableName(among: fresh) { warn(name) }
+    return true
+  }
+
+  /// A complaint, if one of these names could not be told from two in the output.
+  func unprintableName(among chosen: [PhotoID]) -> String? {
+    guard !settings.allowsNewlines,
+      chosen.contains(where: { photos.list.withID(of: $0) { $0.holdsNewline } })
+    else { return nil }
+    return "A selected name holds a newline: it needs --print0"
+  }
+
+  mutating func welcome(_ preselected: Selection.Ranks, start: PhotoID?) {
+    if let start, viewport.aim == .top { viewport.setAim(.start(start)) }
+    picks.preselect(preselected)
+    if let error = selection.preselectionError(limit: settings.limit) { finish(.failed(error)) }
+  }
+}

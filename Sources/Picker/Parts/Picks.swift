@@ -1,0 +1,64 @@
+import Arranging
+import Model
+import Photos
+
+/// The selection, and what must be remembered of how it was made.
+package struct Picks: Sendable {
+  package private(set) var selection: Selection
+  /// The last photo that was selected by hand, and when, for the checkmark's animation.
+  package private(set) var pop: (photo: PhotoID, time: Double)?
+  /// Set between the key for many and the mark that follows it: the photos that will get that mark.
+  package private(set) var markedTogether: [PhotoID]?
+  /// Set while the selection holds any photo that was chosen as a spare copy of this kind.
+  package private(set) var extras: CopyKind?
+  /// The copies of the last arrangement that had any, since a selection outlasts the filter that it was made under.
+  private(set) var copies: Copies?
+  private(set) var lastToggled: PhotoID?
+  /// The one file of each pair that was selected under a filter on file types, which also outlasts that filter.
+  private(set) var halves: [PhotoID: Bytes] = [:]
+  /// What the selection was last checked against, and its revision then.
+  private var checked: (presence: Presence, revision: Int) = (Presence(), 0)
+
+  init(_ selection: Selection) { self.selection = selection }
+
+  /// Returns the way back.
+  @discardableResult
+  mutating func change(adding added: [PhotoID] = [], removing removed: [PhotoID] = []) -> Selection.Ranks {
+    selection.change(adding: added, removing: removed)
+  }
+
+  /// Returns the way back.
+  @discardableResult
+  mutating func restore(_ ranks: Selection.Ranks) -> Selection.Ranks { selection.restore(ranks) }
+
+  mutating func noteHalf(_ file: Bytes?, of pair: PhotoID) { halves[pair] = file }
+
+  mutating func preselect(_ ranks: Selection.Ranks) { selection.preselect(ranks) }
+
+  mutating func noteToggle(of photo: PhotoID, poppingAt time: Double?) {
+    lastToggled = photo
+    pop = time.map { (photo, $0) }
+  }
+
+  /// Returns the group that was waiting for a mark until now.
+  @discardableResult
+  mutating func markTogether(_ photos: [PhotoID]?) -> [PhotoID]? { exchange(&markedTogether, with: photos) }
+
+  /// Returns the selected photos that were extras, and are copies to keep by now.
+  mutating func follow(_ next: Copies) -> [PhotoID] {
+    exchange(&copies, with: next).map(next.photos(noLongerExtraSince:))?.filter(selection.contains) ?? []
+  }
+
+  /// Looks over a selection that has changed. A hidden photo stays selected, but one that has left the list must not be
+  /// printed, even after undo. `soughtCopies` is the kind of copies that the rule asks for.
+  mutating func settle(among presence: Presence, soughtCopies: CopyKind?) {
+    guard presence != checked.presence || selection.revision != checked.revision else { return }
+    if presence != Presence() { selection.change(removing: selection.photos.filter { !presence.holds($0) }) }
+    if selection.isEmpty {
+      extras = nil
+    } else if let soughtCopies, extras == nil, selection.photos.contains(where: { copies?.isExtra($0) == true }) {
+      extras = soughtCopies
+    }
+    checked = (presence, selection.revision)
+  }
+}

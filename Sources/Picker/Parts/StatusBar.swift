@@ -1,0 +1,52 @@
+import Photos
+
+/// A line for the status bar.
+package struct Notice: Equatable, Sendable {
+  package let text: String
+  package let isWarning: Bool
+
+  package init(_ text: String, isWarning: Bool = false) {
+    self.text = text
+    self.isWarning = isWarning
+  }
+}
+
+/// How the user's changes stand with the catalog.
+package struct SavingStatus: Equatable, Sendable {
+  /// How many photos have changes that are not on disk.
+  package let unsavedCount: Int
+  /// Why nothing is being saved.
+  package let trouble: String?
+
+  package init(unsavedCount: Int = 0, trouble: String? = nil) {
+    self.unsavedCount = unsavedCount
+    self.trouble = trouble
+  }
+
+  package var warning: String? {
+    trouble.map { "Not saving \(unsavedCount == 0 ? "ratings or selections" : counted(unsavedCount, "change")): \($0)" }
+  }
+}
+
+/// What the last line of the screen has to tell.
+package struct StatusBar: Sendable {
+  package private(set) var notice: Notice?
+  package private(set) var saving: SavingStatus = SavingStatus()
+  /// Whether a change has been saved since the last key.
+  package private(set) var hasJustSaved: Bool = false
+  /// Whether the working folder holds photos, which the user may have meant to open.
+  package private(set) var hasPhotosHere: Bool = false
+
+  mutating func show(_ next: Notice?) { notice = next }
+  mutating func notePhotosHere() { hasPhotosHere = true }
+
+  mutating func noteKey() {
+    notice = nil
+    hasJustSaved = false
+  }
+
+  mutating func setSaving(_ next: SavingStatus) {
+    if next.unsavedCount < saving.unsavedCount { hasJustSaved = true }
+    saving = next
+  }
+}

@@ -1,0 +1,54 @@
+import Model
+import Photos
+
+extension SearchIndex {
+  /// Returns an error message if the query negates something that no photo has, and that resembles what some have.
+  /// `!tag:kep` would otherwise match every photo. The table must have been read to its end.
+  package mutating func misspelling(in query: Query, of table: PhotoTable) -> String? {
+    for term in query.leaves where term.mayBeMisspelt {
+      guard let (typed, meant) = likelySpelling(of: term.test, in: table) else { continue }
+      let judge = TermJudge(table: table, selection: Selection(), index: self) { _, _ in nil }
+      var scores: [Int32]?
+      guard judge.verdicts(on: Query(term.test), for: 0..<table.count, scores: &scores).count(of: .yes) == 0 else {
+        continue
+      }
+      return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)? "
+        + "Put it in quotes if it is really spelled so"
+    }
+    return nil
+  }
+
+  private mutating func likelySpelling(of test: Query.Test, in table: PhotoTable) -> (typed: Bytes, meant: String)? {
+    switch test {
+    case .column(let column, .wholeText(let typed)):
+      return Self.slip(typed, among: texts(of: column, in: table)).map { (typed, Self.term(column, $0)) }
+    case .column(let column, .partOfText(let typed)):
+      let words: [Bytes] = texts(of: column, in: table).flatMap { $0.split(separator: 0x20).map(Bytes.init) }
+      return Self.slip(typed, among: words).map { (typed, Self.term(column, $0)) }
+    case .folder(.partOfText(let typed)):
+      return Self.slip(typed, among: folders.folders.map { folded($0.name) }).map { (typed, "in:" + $0.text) }
+    case .word(let typed):
+      // A plain word is looked for in names, titles and notes, and not in these.
+      let column: PhotoColumn? = [.tags, .className, .label].first { texts(of: $0, in: table).contains(typed) }
+      return column.map { (typed, Self.term($0, typed)) }
+    default: return nil
+    }
+  }
+
+  /// Names that differ in a digit, such as two years, are no slips for each other.
+  private static func slip(_ typed: Bytes, among known: [Bytes]) -> Bytes? {
+    let letters: String = bareLetters(of: typed.text)
+    return known.first { value in
+      let other: String = bareLetters(of: value.text)
+      let differsInEnding: Bool =
+        min(letters.count, other.count) >= 3 && abs(letters.count - other.count) <= 2
+        && (letters.hasPrefix(other) || other.hasPrefix(letters))
+      return value.filter(\.isDigit) == typed.filter(\.isDigit) && !other.isEmpty
+        && (letters == other || differsInEnding || isSlip(letters, for: other))
+    }
+  }
+
+  private static func term(_ column: PhotoColumn, _ value: Bytes) -> String {
+    (column == .tags ? "tag" : column.name) + ":" + (value.contains(0x20) ? "\"\(value.text)\"" : value.text)
+  }
+}

@@ -1,0 +1,158 @@
+import Host
+import Photos
+import Storage
+
+/// The index: an SQLite file in the cache folder, with a row for each folder of photos, each pair of files
+/// that has been compared, and each of a model's files. Nothing in it is believed without a checksum and a matching stamp,
+/// so every failure only means reading the files again, and is silent.
+package final class IndexFile: Sendable {
+  /// A folder is found by its path, or by its inode if it has been renamed.
+  package struct FolderKey: Sendable {
+    let path: Bytes
+    let status: FileStatus
+
+    func isSameFolder(as other: FileStatus) -> Bool { status.device == other.device && status.stamp == other.stamp }
+
+    fileprivate var columns: [(any SQLValue)?] {
+      [path, Int(truncatingIfNeeded: status.device), Int(truncatingIfNeeded: status.stamp.inode)]
+    }
+  }
+
+  private struct State {
+    var database: Database?
+    /// After a failure it is not read for a while, since each try may wait on a lock.
+    var nextRead: Double = 0
+  }
+
+  private let folder: Bytes
+  private let state: Guarded<State> = Guarded(State())
+
+  private static let version: Int = 2
+  private static let schema: String = """
+    CREATE TABLE IF NOT EXISTS folders (
+      path BLOB PRIMARY KEY, device INTEGER NOT NULL, inode INTEGER NOT NULL, entries BLOB NOT NULL,
+      UNIQUE (device, inode));
+    CREATE TABLE IF NOT EXISTS comparisons (key INTEGER PRIMARY KEY, answer INTEGER NOT NULL, seal INTEGER NOT NULL);
+    PRAGMA user_version = \(version)
+    """
+
+  package init(folder: Bytes) { self.folder = folder }
+
+  private var path: Bytes { folder.joined(with: Bytes("index.sqlite")) }
+
+  func entries(of key: FolderKey) -> Bytes? {
+    read { database throws(StoreError) in
+      try database.rows(
+        """
+        SELECT entries FROM folders WHERE rowid = coalesce(
+          (SELECT rowid FROM folders WHERE path = ?), (SELECT rowid FROM folders WHERE device = ? AND inode = ?))
+        """, key.columns
+      ) { $0.bytes(0) }.first
+    }
+  }
+
+  package func store(_ rows: [(key: FolderKey, entries: Bytes)]) {
+    guard !rows.isEmpty else { return }
+    write { database throws(StoreError) in
+      for (key, entries) in rows {
+        try database.run("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?)", key.columns + [entries])
+      }
+    }
+  }
+
+  /// For each question, the answer that was stored.
+  package func answers(to questions: [Bytes]) -> [Int?] {
+    let answers: [Int?]? = read { database throws(StoreError) in
+      try database.transaction(onlyReads: true) { () throws(StoreError) in
+        try questions.map { question throws(StoreError) in
+          try database.rows("SELECT answer, seal FROM comparisons WHERE key = ?", [Self.hash(question, seed: 0)]) {
+            $0.integer(1) == Self.seal($0.integer(0), to: question) ? $0.integer(0) : nil
+          }.first ?? nil
+        }
+      }
+    }
+    return answers ?? questions.map { _ in nil }
+  }
+
+  package func store(answers: [(question: Bytes, answer: Int)]) {
+    guard !answers.isEmpty else { return }
+    write { database throws(StoreError) in
+      for (question, answer) in answers {
+        try database.run(
+          "INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?)",
+          [Self.hash(question, seed: 0), answer, Self.seal(answer, to: question)])
+      }
+    }
+  }
+
+  /// Returns the bytes freed.
+  @discardableResult
+  package func remove() -> Int {
+    let size = (try? FileStatus(of: path).size) ?? 0
+    Files.remove(path + Bytes("-journal"))
+    return Files.remove(path) ? size : 0
+  }
+
+  private static func hash(_ question: Bytes, seed: Int) -> Int {
+    Int(truncatingIfNeeded: question.stableHash(seed: UInt64(truncatingIfNeeded: seed)))
+  }
+
+  /// It also tells two questions that have one key apart.
+  private static func seal(_ answer: Int, to question: Bytes) -> Int { hash(question, seed: ~answer) }
+
+  private func read<Value>(_ body: (Database) throws(StoreError) -> Value?) -> Value? {
+    state.withLock { state in
+      guard Clock.now >= state.nextRead else { return nil }
+      do throws(StoreError) {
+        guard let database = try open(&state, creates: false) else { return nil }
+        return try body(database)
+      } catch {
+        recover(from: error, &state)
+        return nil
+      }
+    }
+  }
+
+  private func write(_ body: (Database) throws(StoreError) -> Void) {
+    state.withLock { state in
+      // A second try follows the removal of a damaged file.
+      for _ in 0..<2 {
+        do throws(StoreError) {
+          guard let database = try open(&state, creates: true) else { return }
+          return try database.transaction { () throws(StoreError) in try body(database) }
+        } catch {
+          recover(from: error, &state)
+          guard error.isDamage else { return }
+        }
+      }
+    }
+  }
+
+  private func open(_ state: inout State, creates: Bool) throws(StoreError) -> Database? {
+    if let database = state.database { return database }
+    let status = try? FileStatus(of: path)
+    guard status == nil || status?.kind == .file else { throw StoreError(damage: "it is not a file") }
+    guard creates || status != nil else { return nil }
+    if creates { try? Folder.create(folder) }
+    let database = try Database(path: path, creates: creates, patience: 300)
+    // A power cut may then tear it, which the checksums catch.
+    try database.execute("PRAGMA synchronous = OFF")
+    let sql =
+      "SELECT user_version, (SELECT group_concat(name) FROM pragma_table_info('folders')) FROM pragma_user_version"
+    let found = try database.rows(sql) { (version: $0.integer(0), columns: $0.text(1)) }.first
+    if found?.version == 0 && found?.columns == nil {
+      guard creates else { return nil }
+      try database.transaction { () throws(StoreError) in try database.execute(Self.schema) }
+    } else if found?.version != Self.version || found?.columns != "path,device,inode,entries" {
+      throw StoreError(damage: "it is another version's")
+    }
+    state.database = database
+    return database
+  }
+
+  private func recover(from error: StoreError, _ state: inout State) {
+    state.database = nil
+    state.nextRead = Clock.now + 5
+    if error.isDamage { remove() }
+  }
+}

@@ -1,0 +1,31 @@
+import Geometry
+import Photos
+import Picker
+import Pixels
+
+// A click acts on the photo that the last frame drew under it.
+extension Painter {
+  /// Where the photo is drawn, which under an effect is not where it is laid out.
+  mutating func addHotspot(for photo: PhotoID, in box: Box, effect: VisualEffect) {
+    guard !effect.isUpright else {
+      return canvas.hotspots.append((effect.moving(box).rounded.intersection(canvas.clip), .photo(photo)))
+    }
+    let unit = Size(width: 1, height: 1)
+    let mapping = Homography(size: unit, box: box, effect: effect, pixel: state.display.cell)
+    let corners: [SIMD2<Double>] = [SIMD2(0, 0), SIMD2(1, 0), SIMD2(1, 1), SIMD2(0, 1)].map(mapping.apply)
+    for y in mapping.bounds(of: unit).intersection(canvas.clip).rows {
+      let middle = Double(y) + 0.5
+      let crossings: [Double] = zip(corners, corners.dropFirst() + [corners[0]]).compactMap { from, to in
+        (from.y <= middle) == (to.y <= middle) ? nil : from.x + (to.x - from.x) * (middle - from.y) / (to.y - from.y)
+      }
+      guard let left = crossings.min(), let right = crossings.max() else { continue }
+      let span: Rect = Box(x: left, y: Double(y), width: right - left, height: 1).rounded
+      canvas.hotspots.append((span.intersection(canvas.clip), .photo(photo)))
+    }
+  }
+
+  /// A caption or a row's details, which give way to any picture that reaches over them.
+  mutating func addHotspot(for photo: PhotoID, besidePicture rect: Rect) {
+    canvas.hotspots.insert((rect.intersection(canvas.clip), .photo(photo)), at: 0)
+  }
+}

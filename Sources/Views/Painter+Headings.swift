@@ -1,0 +1,88 @@
+import Arranging
+import Geometry
+import Graphics
+import Photos
+import Picker
+import Scrolling
+
+// The headings of groups. That of the first photo on the screen stays at the top, and the photos pass below it.
+extension Painter {
+  /// Where the first heading lies before any scrolling, unless a wide margin puts that lower.
+  private var pinnedRow: Int? {
+    let layout: ScrollLayout = state.viewport.scroller.layout
+    return state.viewport.headings.starts.isEmpty || layout.lines.margin == 0
+      ? nil : layout.viewport.y + min(2, layout.lines.margin) - 1
+  }
+
+  var areaBelowPinnedHeading: Rect {
+    let viewport: Rect = state.viewport.scroller.layout.viewport
+    return pinnedRow.map { viewport.intersection(viewport.offset(x: 0, y: $0 + 1 - viewport.y)) } ?? viewport
+  }
+
+  /// The frame around a photo in the first row lies in the heading's row.
+  mutating func reachingPinnedHeading<Result>(from box: Box, _ paint: (inout Painter) -> Result) -> Result {
+    let clip: Rect = canvas.clip
+    defer { canvas.clip = clip }
+    if let pinnedRow, box.y > Double(pinnedRow) + 0.5 {
+      canvas.clip = Rect(x: clip.x, y: pinnedRow, width: clip.width, height: clip.maxY - pinnedRow)
+    }
+    return paint(&self)
+  }
+
+  mutating func paintHeadings(among positions: Range<Int>, offset: Double) {
+    let layout: ScrollLayout = state.viewport.scroller.layout
+    let groups: Groups = state.viewport.headings
+    guard let first = groups.index(at: positions.lowerBound), let last = groups.index(at: positions.upperBound) else {
+      return
+    }
+    let top: Int = pinnedRow ?? layout.viewport.y
+    let rows: [Int] = (first...last).map { index in
+      let start: Int = groups.starts[index]
+      return start < positions.lowerBound ? top : max(top, layout.frame(of: start, at: offset).enclosing.y - 1)
+    }
+    for (place, y) in rows.enumerated() where place + 1 == rows.count || rows[place + 1] > y {
+      let (title, remark) = heading(of: groups.positions(of: first + place), in: groups)
+      let x: Int = layout.viewport.x + (state.viewport.isJustified ? min(2, layout.lanes.margin) : layout.lanes.margin)
+      let indent: Int = min(1, x - layout.viewport.x)
+      let room = Rect(x: x - indent, y: y, width: layout.viewport.maxX - x + indent - 1, height: 1)
+      // The focus frame passes through the same row, and gives way to the heading as to a legend.
+      let heading = Row {
+        Text(String(repeating: " ", count: indent), theme.plain).priority(2)
+        Text(title, theme.plain.bold, keepsEnd: true).priority(groups.subject == .copies ? 1 : 0)
+        Text("  \(remark) ", theme.muted).priority(1)
+      }
+      canvas.place(heading, in: room)
+    }
+  }
+
+  /// What the photos at these positions share, and how many they are.
+  func heading(of positions: Range<Int>, in groups: Groups) -> (title: String, remark: String) {
+    let count: String = counted(positions.count, "photo")
+    guard let subject = groups.subject, let photo = state.arrangement.photo(at: positions.lowerBound) else {
+      return ("", count)
+    }
+    switch subject {
+    case .folder: return (folderName(state.photos.list.id(of: photo).folderPrefix), count)
+    case .field(let name):
+      let isKnown: Bool = state.photos.cell(.field(name), of: photo).failure?.kind != .notAPhoto
+      return (
+        isKnown ? "\(name): \(state.photos.text(ofField: name, of: photo)?.prefix(200) ?? "")" : "No \(name)", count
+      )
+    case .copies:
+      let size: String = "\(state.arrangement.copies?.members(with: photo).count ?? 0) copies"
+      guard let original = state.arrangement.copies?.original(of: photo) else {
+        return (size, "the original is not known")
+      }
+      let id: Bytes = state.photos.list.id(of: original.photo)
+      return (
+        size,
+        "original, \(original.reason.rawValue): \(shortened(path: id, to: state.viewport.scroller.layout.viewport.width - 28 - original.reason.rawValue.count))"
+      )
+    case .days, .day, .month, .year:
+      let ends: [CalendarDay] = [positions.lowerBound, positions.upperBound - 1].map {
+        subject.period(of: state.arrangement.day(at: $0))
+      }.sorted()
+      return (ends[0].name(through: ends[1]) ?? (progress == nil ? "No date" : "No date yet"), count)
+    }
+  }
+}
