@@ -51,7 +51,8 @@ package struct PickerState: Sendable {
     picks = Picks(selection)
     classes.catchUp(with: settings.classes, in: photos)
     call(.listQueries) { state, reply in
-      if case .texts(let queries) = reply { state.filterHints.addEarlier(queries) }
+      guard case .texts(let queries) = reply else { return state.filterHints.addEarlier([]) }
+      state.filterHints.addEarlier(queries)
     }
     if let search = settings.search { begin(search, isFromOptions: true) }
   }

@@ -42,7 +42,10 @@ package final class CodedValue: WireValue {
   }
 
   package func decode<Value: Decodable>(_ type: Value.Type) throws -> Value {
-    try (type as? any CodedLeaf.Type)?.init(packed: bytes) as? Value ?? Value(from: self)
+    guard let leaf = type as? any CodedLeaf.Type, let value = try leaf.init(packed: bytes) as? Value else {
+      return try Value(from: self)
+    }
+    return value
   }
 
   fileprivate func addPart(named name: String) -> CodedValue {

@@ -75,7 +75,7 @@ import Testing
     terminal.type("l ")
     try terminal.expect("2/2", "✓")
     try terminal.wait("the good picture") { terminal.screen[40, 4].background >> 8 & 255 > 60 }
-    if isKilled { for worker in terminal.child.children { kill(worker, SIGKILL) } }
+    if isKilled { for worker in terminal.child.workers { kill(worker, SIGKILL) } }
     try terminal.expect(isKilled ? "the decoder crashed" : "gave up after 3")
   }
 

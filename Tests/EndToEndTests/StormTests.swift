@@ -35,7 +35,7 @@ import Testing
       case 1: terminal.child.signal([SIGWINCH, SIGCONT][number(0...1)])
       case 2: try sandbox.write("d/\(number(0...45)).jpg", Array(files[number(0...5)].prefix(number(0...60_000))))
       case 3: unlink(sandbox.path("d/\(number(0...45)).jpg"))
-      case 4: for worker in terminal.child.children.prefix(number(0...8) == 0 ? 1 : 0) { kill(worker, SIGKILL) }
+      case 4: for worker in terminal.child.workers.prefix(number(0...8) == 0 ? 1 : 0) { kill(worker, SIGKILL) }
       case 5, 6, 7: terminal.type("\u{1B}[<\([0, 32, 64, 65, 4][number(0...4)]);\(number(1...120));\(number(2...40))M")
       case 8, 9, 10: terminal.type("\u{1B}\u{1B}[0n")
       default: terminal.type(keys[number(0...keys.count - 1)])

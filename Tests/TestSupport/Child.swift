@@ -54,8 +54,17 @@ package final class Child {
 
   package func signal(_ number: Int32) { kill(identifier, number) }
 
-  /// The live processes that it has started.
-  package var children: [Int32] {
+  /// The live processes that it has started, and that those have.
+  package var children: [Int32] { Self.children(of: identifier).flatMap { [$0] + Self.children(of: $0) } }
+
+  /// Its decoders, which a library in a child process is not.
+  package var workers: [Int32] {
+    children.filter {
+      (try? String(contentsOfFile: "/proc/\($0)/cmdline", encoding: .utf8))?.contains("--internal-library") == false
+    }
+  }
+
+  private static func children(of identifier: Int32) -> [Int32] {
     ((try? FileManager.default.contentsOfDirectory(atPath: "/proc")) ?? []).compactMap { Int32($0) }.filter {
       let fields = Self.statusFields(of: $0)
       return fields.count > 1 && fields[1] == String(identifier) && fields[0] != "Z"

@@ -25,8 +25,14 @@ struct FileWatch {
   mutating func gone(among photos: [PhotoID], since shown: PhotoTable) -> [PhotoID] {
     let table: PhotoTable = collection.table
     let gone: [PhotoID] = photos.filter { shown.version(of: $0) != nil && table.isMissing($0) }
-    missingAtFirst = missingAtFirst ?? Set((0..<table.count).lazy.filter(table.isMissing)).subtracting(gone)
+    start(ignoring: gone)
     return gone
+  }
+
+  /// From now on, a file that is found missing has left the list.
+  mutating func start(ignoring gone: [PhotoID] = []) {
+    let table: PhotoTable = collection.table
+    missingAtFirst = missingAtFirst ?? Set((0..<table.count).lazy.filter(table.isMissing)).subtracting(gone)
   }
 
   /// Returns the command's photos that it has replaced. An editor writes into the file or writes a new one, so only an
@@ -58,7 +64,7 @@ struct FileWatch {
     return replaced
   }
 
-  /// Nothing counts as gone until a command has been asked for.
+  /// Nothing counts as gone until the watch has been started.
   func goneAndBack(among photos: [PhotoID], in state: PickerState) -> (gone: [PhotoID], back: [PhotoID]) {
     guard let missingAtFirst else { return ([], []) }
     let vanished: Set<PhotoID> = state.settings.rule.presence.vanished

@@ -132,6 +132,7 @@ package final class PickerController {
       switch effect {
       case .arrange: arrange(at: now)
       case .call(let request, let handler):
+        if case .reread(_, partingBrokenPairs: true) = request { commands.watch.start() }
         collection.send(request, then: handler.map { handler in { [unowned self] in replies.append(($0, handler)) } })
         fetchWhatIsNeeded()
         if request.changesAlbums { publishTable(at: now) }

@@ -4,7 +4,7 @@ import Photos
 // When typed input may act, and when it must wait its turn.
 extension PickerState {
   /// Whether a `resume` event would do something.
-  package var canResume: Bool { input.wait?.isOver(self) ?? (input.held.first.map(needsNextArrangement) == false) }
+  package var canResume: Bool { input.wait?.isOver(self) ?? (input.held.first.map(mustWait) == false) }
 
   /// Whether the arrangement has all that the rule needs, if only as the index remembers it.
   var hasReadAll: Bool {
@@ -30,7 +30,7 @@ extension PickerState {
       if key == .escape { return escape(from: wait) }
       if worksEverywhere(key) { return press(key) }
     }
-    if input.isIdle && !needsNextArrangement(typed) { apply(typed) } else { input.hold(typed) }
+    if input.isIdle && !mustWait(typed) { apply(typed) } else { input.hold(typed) }
   }
 
   mutating func resume() {
@@ -97,13 +97,16 @@ extension PickerState {
   }
 
   /// Among many photos a new order takes long enough to notice, and meanwhile keys act on the one that shows.
-  private func needsNextArrangement(_ typed: TypedInput) -> Bool {
+  private func mustWait(_ typed: TypedInput) -> Bool {
     let mayMoveFocus: Bool = arrangement.revision < requests.strictRevision
     let mayHideFocus: Bool = arrangement.revision < requests.queryRevision
     if case .step(let step) = typed {
       return mayMoveFocus || (mayHideFocus && step.binding.traits.contains(.waitsForOrder))
     }
-    if case .filter = sheet { return false }
+    if case .filter = sheet {
+      guard case .key(.arrow(.up)) = typed else { return false }
+      return !filterHints.hasEarlier
+    }
     if case .search = sheet { return false }
     guard !mayMoveFocus, case .key(let key) = typed else { return mayMoveFocus }
     if steersFolders && sheet == nil && arrangement.folders == nil && !worksEverywhere(key) { return true }
