@@ -109,10 +109,15 @@ package struct ChoiceRules {
   private func lossOfOtherHalf(of photo: PhotoID) -> String? {
     guard let meant = choice.halves[photo], act.touchesFiles || choice.query.choosesFileTypes else { return nil }
     let files: [Bytes] = seen.list.files(of: photo)
-    let isLost: Bool = meant == files[0] ? hasLostRaw(photo) : seen.version(of: photo) != nil && now.isMissing(photo)
-    return isLost
-      ? files.first { $0 != meant }.map { "\($0.escaped) has gone, so \(meant.escaped) is no longer one of a pair" }
-      : nil
+    let other: Int = meant == files[0] ? 1 : 0
+    guard other < files.count, let before = seen.identities(of: photo)[other] else { return nil }
+    let after: PhotoIdentity? = now.identities(of: photo)[other]
+    let hasGone: Bool = other == 0 ? now.isMissing(photo) : now.isRawMissing(photo)
+    let isSpoilt: Bool =
+      after.map { !before.isStill($0) || ($0.header.known == nil && before.header.known != nil) } == true
+    guard hasGone || isSpoilt else { return nil }
+    return
+      "\(files[other].escaped) has \(hasGone ? "gone" : "been replaced"), so \(meant.escaped) is no longer one of a pair"
   }
 
   /// Any new mark but a reject says that someone still wants the photo, whatever the filter is.

@@ -117,6 +117,8 @@ package struct RunSnapshot: Codable, Sendable {
   package let isAccepted: Bool
   /// Set if some of the selection was chosen for being spare copies of this kind.
   package let extras: CopyKind?
+  /// For each pair of which one file is selected, 0 for the JPEG or 1 for the RAW.
+  package var halves: [PhotoID: Int] = [:]
   /// The arguments that say how its table is read, and what its classes are.
   package let options: [Bytes]
 

@@ -44,6 +44,8 @@ package struct OpenedList: Codable, Sendable {
   package var traits: ListTraits = ListTraits()
   /// The IDs that will be selected as they arrive, in the order picked.
   package var preselected: [Bytes] = []
+  /// For each of those that is a pair of which one file is meant, 0 for the JPEG or 1 for the RAW.
+  package var halves: [PhotoID: Int] = [:]
   /// The ID that will get the focus.
   package var start: Bytes?
   /// Whether the first photos depend on storage alone, and not on another program's output.

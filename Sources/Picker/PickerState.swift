@@ -48,7 +48,7 @@ package struct PickerState: Sendable {
     viewport = Viewport(mode: settings.scroll)
     appearance = Appearance(settings)
     inspector = Inspector(isLoupeOpen: settings.view == .loupe)
-    picks = Picks(selection)
+    picks = Picks(selection, extras: settings.resumedExtras)
     classes.catchUp(with: settings.classes, in: photos)
     call(.listQueries) { state, reply in
       guard case .texts(let queries) = reply else { return state.filterHints.addEarlier([]) }

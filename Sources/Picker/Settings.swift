@@ -73,6 +73,10 @@ package struct Settings: Sendable {
   /// What holds whatever is typed.
   private(set) var fixedQuery: Query = Query()
   package private(set) var fixedText: String = ""
+  /// Set if the resumed selection holds spare copies of this kind.
+  private(set) var resumedExtras: CopyKind?
+  /// For each pair of the resumed selection of which one file is meant, 0 for the JPEG or 1 for the RAW.
+  package var resumedHalves: [PhotoID: Int] = [:]
   /// What the options say to search for.
   package var search: Search?
   package var hasTable: Bool = false
@@ -100,5 +104,15 @@ package struct Settings: Sendable {
     fixedQuery = rule.query
     fixedText = queryText
     queryText = text
+  }
+
+  /// What was a spare copy in the earlier run may be the last one now, so this filter cannot be taken away.
+  package mutating func resumeAmongExtras(_ kind: CopyKind) {
+    rule.copyKind = rule.copyKind ?? kind
+    resumedExtras = kind
+    let extras = Query(.quality(.extra))
+    fixedQuery.terms += extras.terms
+    fixedText = Query.conjunction(fixedText, "is:extra") ?? "is:extra"
+    rule.query.terms += extras.terms
   }
 }

@@ -30,7 +30,9 @@ extension SearchIndex {
     case .word(let typed):
       // A plain word is looked for in names, titles and notes, and not in these.
       let column: PhotoColumn? = [.tags, .className, .label].first { texts(of: $0, in: table).contains(typed) }
-      return column.map { (typed, Self.term($0, typed)) }
+      if let column { return (typed, Self.term(column, typed)) }
+      folders.catchUp(with: table.list)
+      return folders.folders.contains { folded($0.name) == typed } ? (typed, "in:" + typed.text) : nil
     default: return nil
     }
   }

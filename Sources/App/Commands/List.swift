@@ -7,6 +7,10 @@ func list(_ answer: ListAnswer, _ options: Options) throws(Failure) {
   var choice = Choice(
     answer.photos, from: answer.input, as: answer.arrangement, copies: answer.arrangement.copies,
     pairs: options.settings.pairs, prefersJPEG: options.settings.prefersJPEG)
+  for pair in options.settings.rule.query.mentions(.selected) ? answer.photos : [] {
+    let file: Bytes? = answer.halves[pair].flatMap { answer.input.table.list.file($0, of: pair) }
+    if let file { choice.narrow(pair, to: file) }
+  }
   choice.age = Clock.now - answer.started
   try Delivery(of: choice, from: answer.input, as: answer.arrangement, in: answer.collection, options: options).run()
 }

@@ -10,6 +10,8 @@ struct ListAnswer {
   let arrangement: Arrangement
   /// What the arrangement was made from.
   let input: ArrangementInput
+  /// The halves of pairs that a resumed selection holds.
+  let halves: [PhotoID: Int]
   /// When the first photo may have been read, by `Clock.now`.
   let started: Double = Clock.now
 
@@ -55,6 +57,7 @@ struct ListAnswer {
     }
     self.collection = collection
     photos = chosen
+    halves = opening.list.halves
     self.arrangement = arrangement
     input = ArrangementInput(table: collection.table, rule: rule, selection: selection)
   }

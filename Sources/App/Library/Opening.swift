@@ -27,7 +27,7 @@ struct Opening {
       settings.classes = earlier.classes
       // What was a spare copy then may be the last one now.
       if let kind = found.extras, options.command == .pick || settings.rule.query.mentions(.selected) {
-        settings.seekExtras(kind)
+        settings.resumeAmongExtras(kind)
       }
       run = found
     }
@@ -56,6 +56,7 @@ struct Opening {
     title =
       options.album
       ?? (list.traits.hasFiles ? Self.title(of: request.source, list, resuming: run) : "placeholder photos")
+    settings.resumedHalves = list.halves
     self.list = list
     self.settings = settings
     self.table = table
@@ -73,12 +74,5 @@ struct Opening {
     case .paths(let paths): return paths.first?.text ?? "list"
     case .album, .placeholders, .storedRun: return ""
     }
-  }
-}
-
-extension Settings {
-  fileprivate mutating func seekExtras(_ kind: CopyKind) {
-    rule.copyKind = rule.copyKind ?? kind
-    if !rule.query.seeksExtras { queryText = Query.conjunction(queryText, "is:extra") ?? "is:extra" }
   }
 }

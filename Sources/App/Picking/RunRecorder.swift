@@ -41,12 +41,13 @@ struct RunRecorder {
     let focus = state.focusedPhoto ?? recorded?.focus ?? 0
     // The keyed classes come first, so that they keep their digits if the table's values change.
     let classes: [ClassSource] = state.classes.keyed.map(ClassSource.name) + state.settings.classes
-    library.send(
-      .recordRun(
-        RunSnapshot(
-          count: state.photos.count, focus: focus, selection: state.selection, isAccepted: isAccepted,
-          extras: state.picks.extras, options: RunOptions.arguments(table: table, isOnDisk: isOnDisk, classes: classes))
-      ))
+    var snapshot = RunSnapshot(
+      count: state.photos.count, focus: focus, selection: state.selection, isAccepted: isAccepted,
+      extras: state.picks.extras, options: RunOptions.arguments(table: table, isOnDisk: isOnDisk, classes: classes))
+    for (pair, file) in state.picks.halves where state.selection.contains(pair) {
+      snapshot.halves[pair] = state.photos.list.files(of: pair).firstIndex(of: file)
+    }
+    library.send(.recordRun(snapshot))
     recorded = (state.photos.count, focus, state.selection.revision)
     lastTime = now
   }

@@ -75,6 +75,7 @@ enum Migrations {
     try database.execute(
       """
       ALTER TABLE albums DROP COLUMN fingerprints;
+      ALTER TABLE runs ADD COLUMN halves TEXT;
       CREATE TABLE former_albums (
         operation INTEGER PRIMARY KEY REFERENCES operations ON DELETE CASCADE, saved REAL NOT NULL,
         count INTEGER NOT NULL, folder BLOB NOT NULL, placeholders INTEGER NOT NULL, ids BLOB NOT NULL,

@@ -74,11 +74,12 @@ package final class RunStore: Sendable {
     let isOutdated: Bool = list.partedCount != known.partedCount
     let arrived = min(isOutdated ? 0 : known.storedCount, snapshot.count)..<snapshot.count
     let added = StoredList(arrived, placeholders: placeholders, files: list.files(of:))
-    let progress = RunProgress(
+    var progress = RunProgress(
       focus: snapshot.focus, selection: snapshot.selection.photos, isAccepted: snapshot.isAccepted,
       extras: snapshot.extras)
+    progress.halves = snapshot.halves
     let leftOut = unlisted.paths
-    let stored = try catalog.write { [sources] database throws(StoreError) in
+    let stored = try catalog.write { [sources, progress] database throws(StoreError) in
       if isOutdated, let id = known.id { try database.dropItems(ofRun: id) }
       let id = try database.saveRun(id: known.id, sources: sources, arrived: added, progress: progress)
       if let id, leftOut != known.storedUnlisted { try database.setUnlisted(leftOut, ofRun: id) }

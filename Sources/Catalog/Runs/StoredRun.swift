@@ -11,6 +11,8 @@ package struct RunProgress: Equatable, Sendable {
   package var isAccepted: Bool
   /// Set if some of the selection was chosen for being spare copies of this kind.
   package var extras: CopyKind?
+  /// For each pair of which one file is selected, 0 for the JPEG or 1 for the RAW.
+  package var halves: [PhotoID: Int] = [:]
 
   package init(focus: PhotoID, selection: [PhotoID], isAccepted: Bool, extras: CopyKind? = nil) {
     self.extras = extras
@@ -50,14 +52,16 @@ extension Catalog {
 
   private func run(where condition: String, _ value: (any SQLValue)?) throws(StoreError) -> StoredRun? {
     let sql: String = """
-      SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options, folder FROM runs
-      WHERE \(condition) ORDER BY touched DESC LIMIT 1
+      SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options, folder, halves
+      FROM runs WHERE \(condition) ORDER BY touched DESC LIMIT 1
       """
     return try existing()?.rows(sql, [value]) { row -> StoredRun in
       let selection: [PhotoID] = row.bytes(3).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
-      let progress = RunProgress(
+      var progress = RunProgress(
         focus: row.integer(2), selection: selection, isAccepted: row.integer(4) != 0,
         extras: row.text(6).flatMap(CopyKind.init(rawValue:)))
+      let numbers: [Int] = row.bytes(9).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
+      for index in stride(from: 1, to: numbers.count, by: 2) { progress.halves[numbers[index - 1]] = numbers[index] }
       let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
       return StoredRun(
         id: row.integer(0), sources: row.bytes(1), folder: row.bytes(8), progress: progress, options: options,
@@ -80,6 +84,15 @@ extension Catalog {
     // A run of placeholders that has no items had all of them.
     if list.batch.bytes.isEmpty { list.batch = PathBatch((0..<list.placeholders).map { Bytes(String($0 + 1)) }) }
     return list
+  }
+
+  /// The canonical paths of the photos whose rejects have been lifted since this time, in seconds since 1970.
+  package func photosRescued(since time: Double) throws(StoreError) -> Set<Bytes> {
+    let sql: String = """
+      SELECT path FROM photos WHERE rating IS NOT -1
+        AND id IN (SELECT photo FROM journal WHERE time > ? AND field = 'rating' AND former = '-1')
+      """
+    return Set(try existing()?.rows(sql, [time * 1000]) { $0.bytes(0) } ?? [])
   }
 
   /// What the run's scans left out.
@@ -108,6 +121,8 @@ extension Database {
       "UPDATE runs SET stored = NULL, touched = ?, is_accepted = ?, focus = ?, selection = ?, extras = ? WHERE id = ?",
       [Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus, selection, progress.extras?.rawValue, id])
     guard changedRows > 0 else { return nil }
+    let halves: String = progress.halves.map { "\($0) \($1)" }.joined(separator: " ")
+    try run("UPDATE runs SET halves = ? WHERE id = ?", [halves, id])
     if !arrived.batch.bytes.isEmpty {
       try run(
         "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, arrived.batch.bytes, arrived.partnerBytes])

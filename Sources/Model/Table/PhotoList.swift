@@ -131,6 +131,9 @@ package struct PhotoList: Sendable {
     return [id(of: photo), partner]
   }
 
+  /// The JPEG of a pair for 0, and its RAW for 1. Nil if the photo is no pair.
+  package func file(_ half: Int, of pair: PhotoID) -> Bytes? { partner(of: pair).map { half == 0 ? id(of: pair) : $0 } }
+
   package func withID<Result>(of photo: PhotoID, _ body: (UnsafeRawBufferPointer) -> Result) -> Result {
     blocks[blockIndex(of: photo)].withID(of: photo, body)
   }

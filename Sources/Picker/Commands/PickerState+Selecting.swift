@@ -88,6 +88,9 @@ extension PickerState {
   }
 
   mutating func welcome(_ preselected: Selection.Ranks, start: PhotoID?) {
+    for (pair, _) in preselected {
+      if let half = settings.resumedHalves[pair] { picks.noteHalf(photos.list.file(half, of: pair), of: pair) }
+    }
     if let start, viewport.aim == .top { viewport.setAim(.start(start)) }
     picks.preselect(preselected)
     if let error = selection.preselectionError(limit: settings.limit) { finish(.failed(error)) }

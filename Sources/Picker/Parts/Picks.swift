@@ -15,11 +15,14 @@ package struct Picks: Sendable {
   private(set) var copies: Copies?
   private(set) var lastToggled: PhotoID?
   /// The one file of each pair that was selected under a filter on file types, which also outlasts that filter.
-  private(set) var halves: [PhotoID: Bytes] = [:]
+  package private(set) var halves: [PhotoID: Bytes] = [:]
   /// What the selection was last checked against, and its revision then.
   private var checked: (presence: Presence, revision: Int) = (Presence(), 0)
 
-  init(_ selection: Selection) { self.selection = selection }
+  init(_ selection: Selection, extras: CopyKind?) {
+    self.selection = selection
+    self.extras = extras
+  }
 
   /// Returns the way back.
   @discardableResult

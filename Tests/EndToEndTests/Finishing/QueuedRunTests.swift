@@ -94,4 +94,14 @@ import Testing
   @Test func printingDoesNotWait() throws {
     #expect(try sandbox.list("rating=0", "d").lines == ["d/a.jpg", "d/b.jpg", "d/c.jpg"])
   }
+
+  @Test(arguments: [": > card/a.jpg", "cp card/c.jpg card/a.jpg"])
+  func aRawStaysIfItsJPEGIsSpoiltMeanwhile(change: String) throws {
+    try sandbox.card()
+    let run = try queue("card", "--filter", "*.dng", "--trash")
+    try sandbox.shell(change)
+    lock.release()
+    #expect(try run.waitForEnding().errors.contains("no longer one of a pair"))
+    #expect(sandbox.exists("card/a.dng"))
+  }
 }
