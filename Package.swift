@@ -52,7 +52,8 @@ let sources: [Target] = [
   module(
     "Scanning",
     imports: [
-      "Arranging", "CSystem", "Decoding", "Geometry", "Host", "LibraryAPI", "MarkRules", "Model", "Photos", "Storage",
+      "Arranging", "CSystem", "Decoding", "Geometry", "Host", "LibraryAPI", "MarkRules", "Metadata", "Model", "Photos",
+      "Storage",
       "Tables",
     ], isHot: true),
   module(

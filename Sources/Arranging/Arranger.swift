@@ -253,6 +253,7 @@ package struct Arranger {
     tally.pendingVerdicts = photos(judged: .pending)?.count ?? 0
     tally.doubtful = photos(judged: .unreadable)
     tally.coverage = coverage
+    tally.hasUncomparedFrames = input.rule.isStacking && !covers.stacks.uncompared.isEmpty
     if input.rule.search != nil, input.rule.takesFirstFew, tally.doubtful == nil {
       let unplaced: [PhotoID] = coverage?.failed.filter { table.searchFailure(of: $0)?.kind == .unreadable } ?? []
       tally.doubtful = unplaced.first.map { (unplaced.count, $0) }

@@ -6,6 +6,7 @@ struct Tally {
   var pendingVerdicts: Int = 0
   var stackMembers: Int = 0
   var unranked: [PhotoID] = []
+  var hasUncomparedFrames: Bool = false
   var coverage: Coverage?
   /// The photos that may or may not belong in the answer, or whose place in it is not known.
   var doubtful: (count: Int, first: PhotoID)?
@@ -24,6 +25,8 @@ package enum Completeness: Equatable, Sendable {
     let table = input.table
     if let progress = Self.progress(towards: input.rule, in: table) {
       self = .waiting(progress)
+    } else if tally.hasUncomparedFrames {
+      self = .waiting(table.copyProgress)
     } else if !tally.unranked.isEmpty {
       self = .waiting(
         Progress(task: "ranking", done: tally.stackMembers - tally.unranked.count, total: tally.stackMembers))

@@ -17,7 +17,9 @@ struct StackCovers {
     let reselected = selection.photos(changedSince: self.selection)
     self.selection = selection
     defer { seen = table }
-    let regroups = seen == nil || !table.photos(changedSince: seen, in: .likeness).isEmpty || hasRedated(table)
+    let regroups =
+      seen == nil || !table.photos(changedSince: seen, in: .likeness).isEmpty || hasRedated(table)
+      || seen?.comparedFrames.count != table.comparedFrames.count
     if regroups {
       stacks = Stacks(of: table, shifts: shifts)
       revision += 1
@@ -56,12 +58,12 @@ struct StackCovers {
   /// A photo that does not decode is in no stack. One that could not be read may be in any.
   private func loneVerdict(of photo: PhotoID, in table: PhotoTable) -> Verdict {
     let isPhoto = Verdict(table.headers[photo]) { _ in true }
-    guard Self.isGrouped(table) else { return isPhoto.and(.pending) }
+    guard Self.isGrouped(table), stacks.uncompared.isEmpty else { return isPhoto.and(.pending) }
     return table.likenesses[photo].failure?.kind == .unreadable ? isPhoto.and(.unreadable) : isPhoto
   }
 
   private mutating func judge(_ members: [PhotoID], in table: PhotoTable) {
-    var certainty: Verdict = Self.isGrouped(table) ? .yes : .pending
+    var certainty: Verdict = Self.isGrouped(table) && stacks.uncompared.isEmpty ? .yes : .pending
     for photo in members {
       certainty = certainty.and(Verdict(table.marks(of: photo).rating) { _ in true })
       certainty = certainty.and(Verdict(table.sharpness(of: photo)) { _ in true })

@@ -1,18 +1,22 @@
 import Model
 import Photos
 
-/// Bursts: groups of frames that are close in time and look alike, or near-duplicates without dates.
+/// Bursts: groups of frames that are close in time and look alike, or that are nearly identical without a camera's times.
 package struct Stacks: Sendable {
   /// Each has at least two members, in the given order.
   package private(set) var groups: [[PhotoID]] = []
   /// For each photo, its group or -1.
   private var groupOfPhoto: [Int32] = []
+  /// The frames without a camera's times that look alike from afar, and whose pixels have yet to be compared.
+  package private(set) var uncompared: [FilePair] = []
 
   private static let longestPause: Int = 3
   private static let burstDistance: Int = 16
   private static let duplicateDistance: Int = 10
   /// How many earlier frames each one is compared with, which keeps the work linear.
   private static let lookBack: Int = 6
+  /// How many earlier frames each one has its pixels compared with.
+  private static let mostCompared: Int = 3
 
   private struct Frame {
     let photo: PhotoID
@@ -35,7 +39,7 @@ package struct Stacks: Sendable {
       guard let likeness = table.likenesses[photo].known, let record = table.headers[photo].known, record.kind.isPhoto
       else { continue }
       // Other dates are a scanner's or an editor's, and say nothing of a burst.
-      guard let taken = clocks.time(of: record), taken.isOfShutter else {
+      guard let taken = clocks.time(of: record), taken.isOfShutter, !record.isScreenshotOrScan else {
         undated.append(Frame(photo: photo, likeness: likeness))
         continue
       }
@@ -45,16 +49,20 @@ package struct Stacks: Sendable {
       dated.append(Frame(photo: photo, likeness: likeness, seconds: taken.clock.seconds, camera: camera))
     }
     var sets = DisjointSets(count: table.count)
-    Self.link(dated.sorted { $0.seconds < $1.seconds }, in: &sets) { earlier, later in
-      later.seconds - earlier.seconds <= Self.longestPause && earlier.camera == later.camera
-        && earlier.likeness.distance(to: later.likeness) <= Self.burstDistance
+    Self.forNeighbours(in: dated.sorted { $0.seconds < $1.seconds }) { earlier, later in
+      guard later.seconds - earlier.seconds <= Self.longestPause, earlier.camera == later.camera,
+        earlier.likeness.distance(to: later.likeness) <= Self.burstDistance
+      else { return }
+      sets.join(earlier.photo, later.photo)
     }
-    Self.link(undated, in: &sets) { $0.likeness.distance(to: $1.likeness) <= Self.duplicateDistance }
-    // Duplicates far apart in the list become neighbours when sorted by some rotation of their hash.
-    for turn in stride(from: 0, to: 64, by: 8) {
-      func key(_ frame: Frame) -> UInt64 { frame.likeness.bits << turn | frame.likeness.bits >> (64 - turn) }
-      Self.link(undated.sorted { key($0) < key($1) }, in: &sets) {
-        $0.likeness.distance(to: $1.likeness) <= Self.duplicateDistance - 4
+    // Screenshots and pages of one layout have the same hash, so it only chooses what to compare.
+    for (earlier, later) in Self.lookalikes(among: undated) {
+      guard let first = table.version(of: earlier), let second = table.version(of: later) else { continue }
+      let pair = FilePair(first: first, second: second)
+      switch table.isSameFile(earlier, later) ? true : table.comparedFrames[pair.stamps] {
+      case true: sets.join(earlier, later)
+      case false: break
+      case nil: uncompared.append(pair)
       }
     }
     collect(&sets, in: table)
@@ -67,14 +75,15 @@ package struct Stacks: Sendable {
   package func members(with photo: PhotoID) -> [PhotoID]? { index(of: photo).map { groups[$0] } }
 
   /// The frame that the user selected, else rated highest, else the sharpest of those measured so far, else the first.
-  /// One known to be rejected gives way to any other, and a link to the file itself.
+  /// One that is rejected or cut short gives way to any other, and a link to the file itself.
   package static func cover(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> PhotoID? {
-    var best: (photo: PhotoID, merit: (Int, Int, Int, Double, Int))?
+    var best: (photo: PhotoID, merit: (Int, Int, Int, Int, Double, Int))?
     for photo in members {
       // While a rating is not known, `is:best` waits and the cover is only what shows meanwhile.
       let rating = table.marks(of: photo).rating.known ?? 0
       let merit = (
-        min(0, rating), selection.contains(photo) ? 1 : 0, rating, table.sharpness(of: photo).known ?? -.infinity,
+        table.isCutShort(photo) ? 0 : 1, min(0, rating), selection.contains(photo) ? 1 : 0, rating,
+        table.sharpness(of: photo).known ?? -.infinity,
         table.isLink(photo) ? 0 : 1
       )
       if let best, merit <= best.merit { continue }
@@ -83,12 +92,27 @@ package struct Stacks: Sendable {
     return best?.photo
   }
 
-  private static func link(_ frames: [Frame], in sets: inout DisjointSets, where belongTogether: (Frame, Frame) -> Bool)
-  {
+  private static func forNeighbours(in frames: [Frame], _ visit: (Frame, Frame) -> Void) {
     for later in frames.indices {
-      for earlier in max(0, later - lookBack)..<later where belongTogether(frames[earlier], frames[later]) {
-        sets.join(frames[earlier].photo, frames[later].photo)
-      }
+      for earlier in max(0, later - lookBack)..<later { visit(frames[earlier], frames[later]) }
+    }
+  }
+
+  /// Pairs each frame with the earlier ones whose hashes are nearest.
+  private static func lookalikes(among frames: [Frame]) -> [(earlier: PhotoID, later: PhotoID)] {
+    var near: [PhotoID: [PhotoID: Int]] = [:]
+    func note(_ one: Frame, _ other: Frame, within limit: Int) {
+      let distance: Int = one.likeness.distance(to: other.likeness)
+      if distance <= limit { near[max(one.photo, other.photo), default: [:]][min(one.photo, other.photo)] = distance }
+    }
+    forNeighbours(in: frames) { note($0, $1, within: duplicateDistance) }
+    // Duplicates far apart in the list become neighbours when sorted by some rotation of their hash.
+    for turn in stride(from: 0, to: 64, by: 8) {
+      func key(_ frame: Frame) -> UInt64 { frame.likeness.bits << turn | frame.likeness.bits >> (64 - turn) }
+      forNeighbours(in: frames.sorted { key($0) < key($1) }) { note($0, $1, within: duplicateDistance - 4) }
+    }
+    return near.sorted { $0.key < $1.key }.flatMap { later, distances in
+      distances.sorted { ($0.value, $1.key) < ($1.value, $0.key) }.prefix(mostCompared).map { ($0.key, later) }
     }
   }
 

@@ -35,6 +35,12 @@ static void copy_user_attributes(int from, int to) {
 
 static int is_unsupported(void) { return errno == EPERM || errno == ENOTSUP || errno == ENOSYS || errno == EACCES; }
 
+void picksel_keep_to_group(int descriptor, uint32_t mode, uint32_t group) {
+  struct stat own;
+  if ((mode & (S_IRGRP | S_IROTH)) != S_IRGRP || fstat(descriptor, &own) != 0 || own.st_gid == group) return;
+  if (fchown(descriptor, (uid_t)-1, group) != 0) fchmod(descriptor, own.st_mode & 0707);
+}
+
 int picksel_copy_attributes(int from, int to, int copies_owner) {
   struct stat status;
   if (fstat(from, &status) != 0) return -1;
@@ -42,5 +48,6 @@ int picksel_copy_attributes(int from, int to, int copies_owner) {
   // Only root may give a file away, but anyone may keep its group.
   if (copies_owner && fchown(to, status.st_uid, status.st_gid) != 0) (void)!fchown(to, (uid_t)-1, status.st_gid);
   if (fchmod(to, status.st_mode & 0777) != 0 && !is_unsupported()) return -1;
+  picksel_keep_to_group(to, status.st_mode, status.st_gid);
   return futimens(to, (struct timespec[]){status.st_atim, status.st_mtim}) == 0 || is_unsupported() ? 0 : -1;
 }

@@ -2,7 +2,7 @@
 #include "CSystem.h"
 
 #include <fcntl.h>
-#include <linux/magic.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <sys/vfs.h>
@@ -25,14 +25,17 @@ int picksel_read_status(int folder, const char *path, int flags, struct picksel_
       .born = found.stx_mask & STATX_BTIME ? nanoseconds(found.stx_btime) : 0,
       .mode = found.stx_mode,
       .links = found.stx_nlink,
+      .group = found.stx_gid,
   };
   return 0;
 }
 
-int picksel_has_lasting_handles(const char *path) {
+int picksel_read_file_system(const char *path, uint32_t *type, uint64_t *volume) {
   struct statfs system;
-  if (statfs(path, &system) != 0) return 0;
-  return system.f_type == NFS_SUPER_MAGIC || system.f_type == EXT4_SUPER_MAGIC || system.f_type == XFS_SUPER_MAGIC;
+  if (statfs(path, &system) != 0) return -1;
+  *type = (uint32_t)system.f_type;
+  memcpy(volume, &system.f_fsid, sizeof *volume);
+  return 0;
 }
 
 int32_t picksel_handle(const char *path) {

@@ -111,6 +111,11 @@ int picksel_lock_byte(int descriptor, int64_t offset) {
   return fcntl(descriptor, F_OFD_SETLKW, &lock);
 }
 
+int picksel_lock_range(int descriptor, int64_t offset, int64_t length, bool locks) {
+  struct flock lock = {.l_type = locks ? F_WRLCK : F_UNLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = length};
+  return fcntl(descriptor, F_OFD_SETLK, &lock);
+}
+
 void picksel_die_with_parent(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 void picksel_widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }

@@ -31,7 +31,10 @@ package final class Catalog {
     }
     let database: Database = try Database(path: path, creates: false)
     guard try Migrations.version(of: database) > 0 else { return nil }
-    if !isReadOnly { try? Migrations.apply(to: database, at: path) }
+    if !isReadOnly {
+      for store in [path, path.folderPrefix] { Files.makePrivate(store) }
+      try? Migrations.apply(to: database, at: path)
+    }
     guard try Migrations.version(of: database) == Migrations.latest else {
       let upgraded = try Database(path: Bytes(":memory:"), creates: true)
       try database.copy(to: upgraded)
@@ -57,6 +60,7 @@ package final class Catalog {
     if let connection { return connection }
     guard let folder, let path else { throw StoreError("there is no home folder for the catalog") }
     do { try Folder.create(folder) } catch { throw StoreError("the catalog's folder cannot be made: \(error)") }
+    Files.makePrivate(folder)
     let database: Database = try Database(path: path, creates: true)
     try Migrations.apply(to: database, at: path)
     connection = database

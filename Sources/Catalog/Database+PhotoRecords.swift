@@ -7,7 +7,8 @@ extension Database {
   private static let photoColumns: String = """
     path, fingerprint, rating, label, title, note, tags, class, edited, changed, handed_on, lineage, set_unseen, \
     \(identityColumns), shot, is_wide, file_hash, picture_hash, embedded_rating, embedded_label, embedded_title, \
-    embedded_note, embedded_tags, embedded_class, disowned_reject
+    embedded_note, embedded_tags, embedded_class, disowned_reject, volume, marked_in, is_trashed, inherited_albums, ancestors, \
+    other_rating, other_label, other_title, other_note, other_tags, other_class
     """
   private static let sidecarColumns: String =
     "keeps_extension, base, rating, label, title, note, tags, class, flag_rating, flag_label, \(identityColumns)"
@@ -15,8 +16,8 @@ extension Database {
   private static let selectByPath: String = selectPhotos + "path = ? ORDER BY noted DESC, id DESC"
   private static let selectByInode: String = selectPhotos + "inode = ? ORDER BY noted DESC, id DESC"
   private static let selectSidecars: String = "SELECT \(sidecarColumns) FROM sidecars WHERE photo = ? ORDER BY rowid"
-  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(31)))"
-  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(31))) WHERE id = ?"
+  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(42)))"
+  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(42))) WHERE id = ?"
   private static let insertSidecar: String = "INSERT INTO sidecars (\(sidecarColumns), photo) VALUES (\(holes(17)))"
 
   /// The one that was there last comes first.
@@ -35,6 +36,15 @@ extension Database {
       Self.selectPhotos
         + "fingerprint = ? ORDER BY coalesce(rating, label, title, note, tags, class, lineage) IS NULL, changed DESC LIMIT 2000",
       [fingerprint])
+  }
+
+  /// Whether another record of the same fingerprint may have marks that this one has not been offered.
+  func hasUnseenLookalike(of record: PhotoRecord) throws(StoreError) -> Bool {
+    let others: [Bool] = try rows(
+      "SELECT id, changed FROM photos WHERE fingerprint = ? AND id != ? AND handed_on IS NOT 0 LIMIT ?",
+      [record.fingerprint, record.id, record.ancestors.count + 1]
+    ) { record.hasInherited(from: $0.integer(0), asOf: $0.real(1) ?? 0) }
+    return others.contains(false)
   }
 
   /// Returns the records beside which a sidecar of this name or inode has been seen.
@@ -61,8 +71,16 @@ extension Database {
     try !rows("SELECT 1 FROM photos INDEXED BY photos_by_path WHERE path = ? AND id > ?", [path, id]) { _ in }.isEmpty
   }
 
+  /// A time of 0 says that the record has a successor, and leaves nothing to any other file.
   func noteHandingOn(of record: PhotoRecord, at time: Double) throws(StoreError) {
-    try run("UPDATE photos SET handed_on = coalesce(handed_on, ?) WHERE id = ?", [time, record.id])
+    try run("UPDATE photos SET handed_on = min(coalesce(handed_on, ?1), ?1) WHERE id = ?2", [time, record.id])
+  }
+
+  /// The path is canonical.
+  func noteTrashing(ofFileAt path: Bytes) throws(StoreError) {
+    try run(
+      "UPDATE photos SET is_trashed = 1 WHERE id = (SELECT id FROM photos WHERE path = ? ORDER BY noted DESC, id DESC)",
+      [path])
   }
 
   /// Once all of a file's names have been seen, the records of those that it had before are over. They get no links.
@@ -79,11 +97,15 @@ extension Database {
     try run("UPDATE photos SET rating = NULL WHERE id = ? AND rating = -1", [record.id])
   }
 
-  /// It is dropped if the file has changed since.
-  func setDigest(_ digest: Digest, of record: PhotoRecord) throws(StoreError) {
+  func hasDigest(ofRecord id: Int) throws(StoreError) -> Bool {
+    try !rows("SELECT 1 FROM photos WHERE id = ? AND file_hash NOT NULL", [id]) { _ in }.isEmpty
+  }
+
+  /// It is dropped if the record's file is no longer this version.
+  func setDigest(_ digest: Digest, ofRecord id: Int, for file: FileIdentity) throws(StoreError) {
     try run(
       "UPDATE photos SET file_hash = ?, picture_hash = ? WHERE id = ? AND size = ? AND modified = ?",
-      [digest.file, digest.picture, record.id, record.file?.size, record.file?.modified])
+      [digest.file, digest.picture, id, file.size, file.modified])
   }
 
   /// Deletes the record, and gives its journal to the other.
@@ -102,7 +124,10 @@ extension Database {
     values += Self.columns(record.file)
     values += [record.shot?.moment, record.shot.map { $0.isStoredWide ? 1 : 0 }]
     values += [record.digest?.file, record.digest?.picture]
-    values += Self.columns(record.embedded) + [record.hasDisownedReject ? 1 : 0, time]
+    values += Self.columns(record.embedded) + [record.hasDisownedReject ? 1 : 0, record.volume, record.markedIn]
+    values += [record.isTrashed ? 1 : 0, record.hasInheritedAlbums ? 1 : 0]
+    values += [record.ancestors.map { "\($0) \($1)" }.joined(separator: " ").nonEmpty]
+    values += Self.columns(record.otherwise) + [time]
     if let id = record.id {
       try run(Self.updatePhoto, values + [id])
       try run("DELETE FROM sidecars WHERE photo = ?", [id])
@@ -120,14 +145,24 @@ extension Database {
 
   private func records(_ sql: String, _ values: [(any SQLValue)?]) throws(StoreError) -> [PhotoRecord] {
     var records: [PhotoRecord] = try rows(sql, values) { row in
-      PhotoRecord(
-        id: row.integer(30), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 13),
+      var record = PhotoRecord(
+        id: row.integer(41), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 13),
         shot: row.optionalInteger(19).map { Shot(moment: $0, isStoredWide: row.integer(20) != 0) },
         digest: row.optionalInteger(22).map { Digest(file: row.optionalInteger(21), picture: $0) },
         values: Self.marks(row, in: 2..<8), embedded: Self.marks(row, in: 23..<29), edited: row.real(8),
         changed: row.real(9) ?? 0, handedOn: row.real(10), lineage: row.optionalInteger(11),
         setUnseen: Marks.Field.allCases.enumerated().filter { row.integer(12) >> $0.0 & 1 == 1 }.map(\.1),
         hasDisownedReject: row.integer(29) != 0)
+      record.volume = row.integer(30)
+      record.markedIn = row.optionalInteger(31)
+      record.isTrashed = row.integer(32) != 0
+      record.hasInheritedAlbums = row.integer(33) != 0
+      let numbers: [String] = row.bytes(34).split(separator: 0x20).map { Bytes($0).text }
+      for index in stride(from: 1, to: numbers.count, by: 2) {
+        if let id = Int(numbers[index - 1]) { record.ancestors[id] = Double(numbers[index]) }
+      }
+      record.otherwise = Self.marks(row, in: 35..<41)
+      return record
     }
     for index in records.indices {
       records[index].seen = try rows(Self.selectSidecars, [records[index].id]) { row in

@@ -10,6 +10,8 @@ struct RecordFinder {
     var related: [Int: RelatedRecords] = [:]
     /// A record with a higher ID has been made since.
     var lastID: Int = 0
+    /// The names of the albums that hold each lineage.
+    var albums: [Int: [String]] = [:]
   }
 
   package let catalog: Catalog
@@ -18,6 +20,9 @@ struct RecordFinder {
   private var dataVersion: Int?
   private var summarized: Database?
   private var queriesSinceChange: Int = 0
+  /// How many summaries have been made. While the catalog keeps changing, each next one waits longer.
+  private var summaryCount: Int = 0
+  private var albums: (version: String?, names: [Int: [String]]) = (nil, [:])
   private var failure: (error: StoreError, retry: Double)?
 
   init(catalog: Catalog) { self.catalog = catalog }
@@ -64,12 +69,13 @@ struct RecordFinder {
         related.ofInode = [current]
       } else if let identity = file.identity {
         related.ofInode = try database.records(withInode: identity.inode)
-        if let fingerprint = file.fingerprint {
-          if byFingerprint[fingerprint] == nil {
-            byFingerprint[fingerprint] = try database.records(withFingerprint: fingerprint)
-          }
-          related.ofFingerprint = byFingerprint[fingerprint] ?? []
+      }
+      if file.identity != nil, let fingerprint = file.fingerprint, try current.map(database.hasUnseenLookalike) != false
+      {
+        if byFingerprint[fingerprint] == nil {
+          byFingerprint[fingerprint] = try database.records(withFingerprint: fingerprint)
         }
+        related.ofFingerprint = byFingerprint[fingerprint] ?? []
       }
       let seen = current?.seen ?? []
       for sidecar in file.sidecars where !seen.contains(where: { $0.file == sidecar.identity }) {
@@ -79,7 +85,28 @@ struct RecordFinder {
         found.related[index] = related
       }
     }
+    let hasMembers: Bool = found.related.values.contains { related in
+      [related.atPath, related.ofInode, related.ofFingerprint].contains { $0.contains { $0.lineage != nil } }
+    }
+    if hasMembers { found.albums = try albumsByLineage(in: database) }
     return found
+  }
+
+  private mutating func albumsByLineage(in database: Database) throws(StoreError) -> [Int: [String]] {
+    let version: String? = try database.rows("SELECT group_concat(name || saved || (lineages = '')) FROM albums") {
+      $0.text(0) ?? ""
+    }.first
+    guard version != albums.version else { return albums.names }
+    var names: [Int: [String]] = [:]
+    for (name, lineages) in try database.rows(
+      "SELECT name, lineages FROM albums", read: { ($0.text(0) ?? "", $0.bytes(1)) })
+    {
+      for digits in lineages.split(whereSeparator: { !$0.isDigit }) {
+        if let lineage = Int(Bytes(digits).text) { names[lineage, default: []].append(name) }
+      }
+    }
+    albums = (version, names)
+    return names
   }
 
   /// A summary is made once the queries since the last change have cost about as much as making it would.
@@ -96,7 +123,8 @@ struct RecordFinder {
       queriesSinceChange = 0
     }
     queriesSinceChange += count
-    guard summary == nil, queriesSinceChange > state.rows / 20 else { return state.rows }
+    guard summary == nil, queriesSinceChange > (state.rows / 20) << min(summaryCount, 5) else { return state.rows }
+    summaryCount += 1
     func numbers(_ sql: String) throws(StoreError) -> [UInt64] {
       try database.rows(sql) { UInt64(truncatingIfNeeded: $0.integer(0)) }
     }

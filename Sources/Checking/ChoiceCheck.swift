@@ -11,6 +11,8 @@ package protocol CurrentPhotos: Sendable {
   var opened: Int { get }
   /// Reads these photos' files and marks now. A photo whose marks could not be saved comes without them.
   func reread(_ photos: [PhotoID]) -> [PhotoRow]
+  /// Returns what the companions of each of these photos' files hold now.
+  func companions(of photos: [[Bytes]]) -> [[Holding]]
   /// Returns nil if no album has changed since `known` was found.
   func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>?
 }
@@ -113,8 +115,10 @@ package final class ChoiceCheck {
       }
       rules.now.setMembers(members, ofAlbum: name)
     }
-    for copy in rules.comparedCopies(of: photos) {
+    let copies: [CopySets.Member] = rules.comparedCopies(of: photos)
+    for (copy, companions) in zip(copies, disk.companions(of: copies.map { $0.versions.map(\.path) })) {
       rules.changedCopies[copy.photo] = copy.versions.first { !Self.isCurrent($0) }?.path
+      rules.companions[copy.photo] = companions
     }
     reading = (Set(photos), Clock.now + max(Self.shortestLife, 10 * (Clock.now - start)))
   }

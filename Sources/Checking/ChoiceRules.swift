@@ -10,6 +10,8 @@ package struct ChoiceRules {
   package var now: PhotoTable
   /// The copies whose files are no longer the versions that were compared, with the path of one such file.
   var changedCopies: [PhotoID: Bytes] = [:]
+  /// What the companions of those copies hold now.
+  var companions: [PhotoID: [Holding]] = [:]
   private(set) var seen: PhotoTable
   private let choice: Choice
   private let act: Act
@@ -19,6 +21,7 @@ package struct ChoiceRules {
   private var copyOfPhoto: [PhotoID: (set: Int, member: CopySets.Member)] = [:]
   private var seenIndex: SearchIndex = SearchIndex()
   private var currentIndex: SearchIndex = SearchIndex()
+  private var otherIndex: SearchIndex = SearchIndex()
 
   package init(_ choice: Choice, seen: PhotoTable, for act: Act, opened: Int) {
     self.choice = choice
@@ -70,7 +73,10 @@ package struct ChoiceRules {
     let isAnotherFile: Bool = fate?.kind == .gone || fate?.kind == .replaced
     let reason: String? =
       lossOfCopies(of: photo)
-      ?? (isAnotherFile ? nil : lossOfOtherHalf(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo))
+      ?? (isAnotherFile
+        ? nil
+        : lossOfOtherHalf(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo)
+          ?? inheritedReason(toTrash: photo))
     return reason.map { Objection(photo: photo, kind: .noLongerPasses, reason: $0) }
   }
 
@@ -127,6 +133,31 @@ package struct ChoiceRules {
     return changeOfMarks(of: photo)
   }
 
+  /// Marks that have passed from a copy, or have not, can save a photo from the trash, but never send it there.
+  private mutating func inheritedReason(toTrash photo: PhotoID) -> String? {
+    let cell: MarksCell = now.marks(of: photo)
+    let details: MarksCell.Details = cell.details
+    guard case .operate(let operation) = act, operation.kind == .trash, choice.query.sources.contains(.marks),
+      !details.otherwise.saysNothing || details.hasInheritedAlbums,
+      verdict(on: photo, in: now, index: currentIndex) == .yes
+    else { return nil }
+    var other: PhotoTable = now
+    var row = PhotoRow(blank: photo)
+    row.marks = cell.setting(details.otherwise.fields, to: details.otherwise)
+    other.replace(row)
+    for album in details.hasInheritedAlbums ? choice.query.soughtAlbums : [] {
+      other.setMembers(.known(AlbumMembers()), ofAlbum: album)
+    }
+    otherIndex.catchUp(with: other, for: choice.query)
+    guard verdict(on: photo, in: other, index: otherIndex) != .yes else { return nil }
+    let lacking: Marks = details.otherwise.differing(from: .blank)
+    let cause: String =
+      lacking.isMarked(beyond: cell.knownFields)
+      ? "a copy of it that is gone had \(lacking.summary)"
+      : "it passes the filter only by what it has inherited from a copy"
+    return "\(name(of: photo)) stays, because \(cause); mark it again if it should go"
+  }
+
   private func hasLostRaw(_ photo: PhotoID) -> Bool { seen.identities(of: photo)[1] != nil && now.isRawMissing(photo) }
 
   private func lossOfCopies(of photo: PhotoID) -> String? {
@@ -136,7 +167,17 @@ package struct ChoiceRules {
     }
     let own: Bytes? = set.extras.contains(photo) ? changedCopies[photo] : nil
     let lost: Bytes? = own ?? (keeper(of: photo) == nil ? set.keepers.first.flatMap { changedCopies[$0.photo] } : nil)
-    return lost.map { "\($0.escaped) has changed or gone since it was compared" }
+    if let lost { return "\(lost.escaped) has changed or gone since it was compared" }
+    guard set.extras.contains(photo), var member = copyOfPhoto[photo]?.member, var kept = keeper(of: photo),
+      member.isExtra(beside: kept, in: seen) == .yes
+    else { return nil }
+    member.companions = companions[photo] ?? member.companions
+    kept.companions = companions[kept.photo] ?? kept.companions
+    return member.holdings(lackingIn: kept, in: now).first.flatMap {
+      now.isMissing(photo) || !now.pending(.description, of: kept.photo).isEmpty
+        ? nil
+        : "\(name(of: photo)) now holds \($0.words) that \(name(of: kept.photo)) lacks, so it is no longer an extra"
+    }
   }
 
   /// A photo that is selected but hidden did not pass when it was seen. It is let through unless its marks have changed.

@@ -36,7 +36,7 @@ package struct ThumbnailCache: Sendable {
   package let limit: Int
 
   /// Changing the entries' format or the way that thumbnails are made needs a new number.
-  private static let version: Int = 4
+  private static let version: Int = 5
   private static let shardCount: Int = 256
 
   package init(folder: Bytes, limit: Int = Limits.cacheBytes) {
@@ -44,29 +44,54 @@ package struct ThumbnailCache: Sendable {
     self.limit = limit
   }
 
-  static func key(for status: FileStatus, hasRawName: Bool, frame: Int?) -> Bytes {
-    let stamp = status.stamp
-    var key: Bytes = []
-    key.put(version, stamp.inode, stamp.size, stamp.modified, stamp.changed, hasRawName, frame)
-    // Inodes and times can coincide on two cards, but then the devices differ.
-    key.put(status.device)
-    return key
+  /// The name follows from what the index remembers of a photo, so that its entries can be removed once it is gone.
+  package struct Key {
+    let name: UInt64
+    /// What else must agree.
+    let check: UInt64
+
+    package init(name: UInt64, check: UInt64 = 0) {
+      self.name = name
+      self.check = check
+    }
+
+    /// `content` is a hash of the file's start, where its stamp may hide an edit.
+    package init(_ status: FileStatus, hasRawName: Bool = false, frame: Int? = nil, content: UInt64 = 0) {
+      name = ThumbnailCache.name(for: status.stamp, frame: frame)
+      var rest: Bytes = []
+      // Inodes and times can coincide on two cards, but then the devices differ.
+      rest.put(status.device, hasRawName, content)
+      check = rest.stableHash(seed: name)
+    }
   }
 
-  package func entry(for key: Bytes) -> CacheEntry? {
-    let path = path(ofEntry: key.stableHash())
+  private static func name(for stamp: FileStamp, frame: Int?) -> UInt64 {
+    var key: Bytes = []
+    key.put(version, stamp.inode, stamp.size, stamp.modified, stamp.changed, frame)
+    return key.stableHash()
+  }
+
+  /// Removes the thumbnail of this version of a file, and the frames of its clip.
+  package func remove(for stamp: FileStamp) {
+    for frame in [nil] + (0..<FrameStrip.count).map(Optional.some) {
+      Files.remove(path(ofEntry: Self.name(for: stamp, frame: frame)))
+    }
+  }
+
+  package func entry(for key: Key) -> CacheEntry? {
+    let path = path(ofEntry: key.name)
     guard let bytes = try? Files.read(path, limit: 16 << 20), bytes.count > 8 else { return nil }
     var reader = WireReader(bytes[...])
-    guard (try? UInt64(from: &reader)) == bytes[8...].stableHash(), (try? Bytes(from: &reader)) == key else {
+    guard (try? UInt64(from: &reader)) == bytes[8...].stableHash(), (try? UInt64(from: &reader)) == key.check else {
       return nil
     }
     Files.touch(path)
     return try? CacheEntry(from: &reader)
   }
 
-  package func store(_ entry: CacheEntry, for key: Bytes) {
+  package func store(_ entry: CacheEntry, for key: Key) {
     var body: Bytes = []
-    body.put(key, entry)
+    body.put(key.check, entry)
     var bytes: Bytes = []
     bytes.put(body.stableHash())
     bytes += body
@@ -74,14 +99,14 @@ package struct ThumbnailCache: Sendable {
     guard room <= limit else { return }
     // Trimming once for about every fiftieth of the limit written keeps it cheap, and needs no shared count.
     if Int.random(in: 0...limit / 50) < room { trim(to: limit - max(room, limit / 20)) }
-    let path = path(ofEntry: key.stableHash())
+    let path = path(ofEntry: key.name)
     if (try? Files.replace(path, with: bytes, isDurable: false)) == nil {
       try? Folder.create(Bytes(path.folderPrefix.dropLast()))
       try? Files.replace(path, with: bytes, isDurable: false)
     }
   }
 
-  /// Whether the entry whose key has this hash is there.
+  /// Whether the entry with this name is there.
   package func holds(_ name: UInt64) -> Bool { (try? FileStatus(of: path(ofEntry: name))) != nil }
 
   /// Drops the least recently used until the rest fit in so many bytes.

@@ -31,4 +31,6 @@ package enum Orientation: Int, CaseIterable, Sendable {
     if reversesRows { stored.y = 1 - stored.maxY }
     return stored
   }
+
+  package static let quarterTurns: [Orientation] = [.upright, .clockwise, .upsideDown, .anticlockwise]
 }

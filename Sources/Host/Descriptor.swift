@@ -66,6 +66,30 @@ package struct Descriptor: Hashable, Sendable {
 
   package func status() throws(SystemError) -> FileStatus { try FileStatus(of: self) }
 
+  /// The time is in nanoseconds since 1970. Some mounts cannot set it, which is no error.
+  func setModified(_ time: Int) {
+    let modified = timespec(tv_sec: time / 1_000_000_000, tv_nsec: max(0, time % 1_000_000_000))
+    futimens(number, [modified, modified])
+  }
+
+  /// Locks these bytes against every other descriptor. Returns false if another still holds them after `patience` seconds.
+  package func lock(_ range: Range<Int>, patience: Double) -> Bool {
+    let deadline: Double = Clock.now + patience
+    while picksel_lock_range(number, Int64(range.lowerBound), Int64(range.count), true) != 0 {
+      guard Clock.now < deadline else { return false }
+      Clock.sleep(for: 0.002)
+    }
+    return true
+  }
+
+  package func unlock(_ range: Range<Int>) {
+    picksel_lock_range(number, Int64(range.lowerBound), Int64(range.count), false)
+  }
+
+  package func write(_ bytes: [UInt8], at offset: Int) throws(SystemError) {
+    guard try checked({ pwrite(number, bytes, bytes.count, offset) }) == bytes.count else { throw .inputOutput }
+  }
+
   /// Has the kernel read further ahead.
   package func expectReadingInOrder() { posix_fadvise(number, 0, 0, POSIX_FADV_SEQUENTIAL) }
 

@@ -14,8 +14,7 @@ package struct FileStatus: Equatable, Sendable {
   package let born: Int
   /// How many names it has.
   package let links: Int32
-
-  private static let lastingHandles: Guarded<[UInt64: Bool]> = Guarded([:])
+  package let access: FileAccess
 
   private init(folder: Int32, path: UnsafeRawBufferPointer?, flags: Int32) throws(SystemError) {
     var status = picksel_status()
@@ -35,6 +34,7 @@ package struct FileStatus: Equatable, Sendable {
       inode: status.inode, size: Int(status.size), modified: Int(status.modified), changed: Int(status.changed))
     born = Int(status.born)
     links = Int32(clamping: status.links)
+    access = FileAccess(mode: status.mode & 0o666, group: status.group)
   }
 
   package var size: Int { stamp.size }
@@ -63,14 +63,20 @@ package struct FileStatus: Equatable, Sendable {
 
   /// A hash of the handle of this file at `path`, where that is needed for want of a birth time. Otherwise 0.
   package func handle(at path: [UInt8]) -> Int32 {
-    guard born == 0 else { return 0 }
-    let isLasting = Self.lastingHandles.withLock { $0[device] } ?? (path.withCString(picksel_has_lasting_handles) != 0)
-    Self.lastingHandles.withLock { $0[device] = isLasting }
-    return isLasting ? path.withCString(picksel_handle) : 0
+    born == 0 && FileSystem.holding(self, at: path).hasLastingHandles ? path.withCString(picksel_handle) : 0
   }
 }
 
-/// One version of one file. Nobody can set the change time, so a rewrite shows even if it keeps the size and the date.
+/// Who may read and write a file. What is made from a photo gets the photo's, so that it is no more open than that.
+package struct FileAccess: Equatable, Sendable {
+  let mode: UInt32
+  let group: UInt32
+
+  package static let ownerAlone: FileAccess = FileAccess(mode: 0o600, group: 0)
+}
+
+/// One version of one file. A rewrite shows even if it keeps the size and the date, wherever
+/// `FileSystem.showsEveryEdit` holds.
 package struct FileStamp: Equatable, BitwiseCopyable, Sendable {
   package let inode: UInt64
   package let size: Int

@@ -28,8 +28,11 @@ package enum Files {
   }
 
   /// Leaves the file wholly old or wholly new. A durable one survives a power cut, and keeps its mode, its
-  /// owner and symbolic links to it.
-  package static func replace(_ path: [UInt8], with bytes: [UInt8], isDurable: Bool) throws(SystemError) {
+  /// owner and symbolic links to it. `access` is for a file that is not there yet. `modified` is in nanoseconds.
+  package static func replace(
+    _ path: [UInt8], with bytes: [UInt8], isDurable: Bool, access newAccess: FileAccess = .ownerAlone,
+    modified: Int? = nil
+  ) throws(SystemError) {
     let target: [UInt8] = isDurable ? canonicalPath(of: path) ?? path : path
     let folder: [UInt8] = Array(target[..<(target.lastIndex(of: UInt8(ascii: "/")).map { $0 + 1 } ?? 0)])
     var old = stat()
@@ -39,7 +42,7 @@ package enum Files {
       if !exists && errno != ENOENT { throw SystemError() }
       if exists && (old.st_mode & 0o222 == 0 || access(target.cString, W_OK) != 0) { throw SystemError(EACCES) }
     }
-    let (draft, file) = try makeDraft(in: folder, isLocked: isDurable)
+    let (draft, file) = try makeDraft(in: folder, access: exists ? .ownerAlone : newAccess, isLocked: isDurable)
     defer { file.close() }
     do throws(SystemError) {
       if exists {
@@ -49,6 +52,7 @@ package enum Files {
         if fchmod(file.number, old.st_mode & 0o7777) != 0 && errno != EPERM && errno != ENOTSUP { throw SystemError() }
       }
       try file.write(bytes)
+      if let modified { file.setModified(modified) }
       if isDurable { try checked { fsync(file.number) } }
       try rename(draft, to: target)
     } catch {
@@ -72,10 +76,13 @@ package enum Files {
   private static let draftPrefix: [UInt8] = Array(".picksel-".utf8)
   private static let draftSuffix: [UInt8] = Array(".tmp".utf8)
 
-  static func makeDraft(in folder: [UInt8], isLocked: Bool) throws(SystemError) -> ([UInt8], Descriptor) {
+  static func makeDraft(in folder: [UInt8], access given: FileAccess, isLocked: Bool) throws(SystemError) -> (
+    [UInt8], Descriptor
+  ) {
     while true {
       let path: [UInt8] = folder + draftPrefix + String(UInt64.random(in: 0...UInt64.max)).utf8 + draftSuffix
-      let file = try Descriptor(opening: path, flags: O_WRONLY | O_CREAT | O_EXCL, mode: isLocked ? 0o666 : 0o600)
+      let file = try Descriptor(opening: path, flags: O_RDWR | O_CREAT | O_EXCL, mode: given.mode | 0o600)
+      picksel_keep_to_group(file.number, given.mode, given.group)
       guard isLocked, flock(file.number, LOCK_EX) == 0 else { return (path, file) }
       // Until it was locked, it could have been taken for abandoned.
       guard access(path.cString, F_OK) != 0 && errno == ENOENT else { return (path, file) }
@@ -119,6 +126,12 @@ package enum Files {
   package static func describe(_ path: [UInt8]?) -> String {
     guard let path else { return "nowhere: HOME is not set" }
     return String(decoding: path, as: UTF8.self) + ((try? FileStatus(of: path)) == nil ? " (none yet)" : "")
+  }
+
+  /// Shuts everybody but its owner out of a file or a folder, as far as its file system can.
+  package static func makePrivate(_ path: [UInt8]) {
+    var status = stat()
+    if stat(path.cString, &status) == 0, status.st_mode & 0o077 != 0 { chmod(path.cString, status.st_mode & 0o700) }
   }
 
   /// Sets the time of modification to now.

@@ -52,6 +52,13 @@ package enum Folder {
     try checked { access(path.cString, W_OK | X_OK) }
   }
 
+  /// Makes a hidden file in one folder for a moment, and returns whether it shows in the other. That is the only proof
+  /// that two mounts lead to one folder. Nil if the first cannot be written. Both paths end in a slash.
+  package static func isShown(_ folder: [UInt8], in other: [UInt8]) -> Bool? {
+    guard let probe = try? NewFile(in: folder) else { return nil }
+    return withExtendedLifetime(probe) { (try? Files.exists(other + probe.path.dropFirst(folder.count))) != false }
+  }
+
   /// Whether it is a real folder in which users cannot remove each other's files.
   package static func isSticky(_ path: [UInt8]) -> Bool {
     var status = stat()

@@ -10,8 +10,8 @@ package final class NewFile {
   private static let blockLength: Int = 4 << 20
 
   /// `folder` ends in a slash.
-  package init(in folder: [UInt8]) throws(SystemError) {
-    (path, file) = try Files.makeDraft(in: folder, isLocked: true)
+  package init(in folder: [UInt8], access: FileAccess = .ownerAlone) throws(SystemError) {
+    (path, file) = try Files.makeDraft(in: folder, access: access, isLocked: true)
   }
 
   deinit {
@@ -19,8 +19,10 @@ package final class NewFile {
     file.close()
   }
 
-  package func write(_ bytes: [UInt8]) throws(SystemError) {
+  /// `modified` is in nanoseconds since 1970.
+  package func write(_ bytes: [UInt8], modified: Int? = nil) throws(SystemError) {
     try file.write(bytes)
+    if let modified { file.setModified(modified) }
     picksel_start_writing(file.number)
   }
 
@@ -51,8 +53,20 @@ package final class NewFile {
   /// Returns once it is on the disk.
   package func sync() throws(SystemError) { try checked { fsync(file.number) } }
 
-  /// After `sync`, has the next reading come from the disk and not from memory.
-  package func forgetCachedBytes() { posix_fadvise(file.number, 0, 0, POSIX_FADV_DONTNEED) }
+  // After `sync`, these two read the file back from the disk. They use its own descriptor, because on an SMB share its
+  // lock keeps every other one out.
+
+  package func holds(_ bytes: [UInt8]) throws(SystemError) -> Bool {
+    forgetCachedBytes()
+    return try file.read(at: 0, count: bytes.count + 1) == bytes
+  }
+
+  package func isIdentical(to source: [UInt8], advance: (Int) -> Bool) throws(SystemError) -> Bool {
+    forgetCachedBytes()
+    return try Files.isIdentical(source, to: file, advance: advance)
+  }
+
+  private func forgetCachedBytes() { posix_fadvise(file.number, 0, 0, POSIX_FADV_DONTNEED) }
 
   /// Fails if anything has that name.
   package func publish(as name: [UInt8]) throws(SystemError) {
@@ -69,8 +83,39 @@ extension Files {
     // NFS has no such rename, but makes a second name only if that is free.
     if link(path.cString, newPath.cString) == 0 { return try delete(path) }
     guard [EPERM, ENOSYS, ENOTSUP, EMLINK].contains(errno) else { throw SystemError() }
-    guard try !exists(newPath) else { throw SystemError(EEXIST) }
-    try rename(path, to: newPath)
+    // With neither, an empty file claims the name, so that no other program's file can be replaced.
+    try create(newPath, holding: [])
+    do { try rename(path, to: newPath) } catch {
+      remove(newPath)
+      throw error
+    }
+  }
+
+  /// Renames a file or a link. Where that is refused, as between two subvolumes, it copies, compares and then deletes.
+  package static func move(_ path: [UInt8], to newPath: [UInt8]) throws(SystemError) {
+    do { return try renameWithoutReplacing(path, to: newPath) } catch { if !error.isOtherFileSystem { throw error } }
+    let folder: [UInt8] = Array(newPath.dropLast(newPath.reversed().prefix { $0 != UInt8(ascii: "/") }.count))
+    if isLink(path) {
+      var target = [CChar](repeating: 0, count: Int(PATH_MAX) + 1)
+      try checked { readlink(path.cString, &target, Int(PATH_MAX)) }
+      try checked { symlink(target, newPath.cString) }
+    } else {
+      let draft = try NewFile(in: folder)
+      try draft.copy(path, withOwner: true) { _ in true }
+      try draft.sync()
+      guard try draft.isIdentical(to: path, advance: { _ in true }) else { throw .inputOutput }
+      try draft.publish(as: newPath)
+    }
+    try Folder.sync(folder)
+    try delete(path)
+  }
+
+  /// Removes the empty file with which a rename that was killed had claimed this name. `source` is what was to get it.
+  package static func removeClaim(on path: [UInt8], for source: [UInt8]) {
+    guard let claim = try? FileStatus(ofEntry: path), claim.kind == .file, claim.size == 0,
+      (try? FileStatus(ofEntry: source).size) ?? 0 > 0
+    else { return }
+    remove(path)
   }
 
   /// A link that leads nowhere exists too.
@@ -114,10 +159,16 @@ extension Files {
   package static func areIdentical(_ path: [UInt8], _ other: [UInt8], advance: (Int) -> Bool = { _ in true })
     throws(SystemError) -> Bool
   {
-    let one = try Descriptor(openingAtOnce: path)
-    defer { one.close() }
     let two = try Descriptor(openingAtOnce: other)
     defer { two.close() }
+    return try isIdentical(path, to: two, advance: advance)
+  }
+
+  fileprivate static func isIdentical(_ path: [UInt8], to two: Descriptor, advance: (Int) -> Bool) throws(SystemError)
+    -> Bool
+  {
+    let one = try Descriptor(openingAtOnce: path)
+    defer { one.close() }
     let statuses: [FileStatus] = [try one.status(), try two.status()]
     guard statuses.allSatisfy({ $0.kind == .file }), statuses[0].size == statuses[1].size else { return false }
     let length: Int = 256 << 10

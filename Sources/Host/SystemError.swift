@@ -8,6 +8,7 @@ package struct SystemError: Error, Equatable, CustomStringConvertible {
   package static let cancelled: SystemError = SystemError(ECANCELED)
   package static let inputOutput: SystemError = SystemError(EIO)
   package static let tooLarge: SystemError = SystemError(EFBIG)
+  package static let nameTooLong: SystemError = SystemError(ENAMETOOLONG)
   package static let timedOut: SystemError = SystemError(ETIMEDOUT)
 
   package init(_ code: Int32 = errno) { self.code = code }
@@ -17,6 +18,9 @@ package struct SystemError: Error, Equatable, CustomStringConvertible {
   package var namesNoFile: Bool { isMissingFile || code == ELOOP || code == ENAMETOOLONG }
   /// Whether the next file would meet it too.
   package var isLasting: Bool { [ENOSPC, EDQUOT, EROFS, ENODEV, ENXIO, ENOTCONN, ESTALE].contains(code) }
+  /// Whether making a name in a folder that exists fails like this because of the name. exFAT says that there is no
+  /// such file.
+  package var mayRefuseName: Bool { [EINVAL, EILSEQ, ENAMETOOLONG, ENOENT].contains(code) }
   package var isOtherFileSystem: Bool { code == EXDEV }
   package var isClosedPipe: Bool { code == EPIPE }
 

@@ -9,6 +9,8 @@ package enum Act: Codable, Sendable {
   case mark([MarksChange])
   /// Replies `done` once the album follows its photos through renames, or `checked` with the objections.
   case saveAlbum(String)
+  /// Gives each chosen original the places that these copies of it have in albums. Replies as `saveAlbum` does.
+  case carryAlbums(from: [PhotoID: [PhotoID]])
   /// Replies `companions`, or `checked` with the objections.
   case findCompanions
   /// Replies `operated`. A photo that fails the check is left alone, and the others are done.
@@ -18,7 +20,7 @@ package enum Act: Codable, Sendable {
   package var touchesFiles: Bool {
     switch self {
     case .operate, .runCommand: true
-    case .print, .mark, .saveAlbum, .findCompanions: false
+    case .print, .mark, .saveAlbum, .carryAlbums, .findCompanions: false
     }
   }
 
@@ -27,7 +29,7 @@ package enum Act: Codable, Sendable {
     switch self {
     // A mark follows the file that was seen, wherever that is by now.
     case .mark: [.edited, .gone, .replaced]
-    case .print, .saveAlbum, .findCompanions: [.edited, .gone]
+    case .print, .saveAlbum, .carryAlbums, .findCompanions: [.edited, .gone]
     case .runCommand: [.edited]
     case .operate(let operation): operation.kind.removesSources ? [] : [.edited]
     }

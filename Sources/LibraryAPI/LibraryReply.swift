@@ -16,6 +16,8 @@ package enum LibraryReply: Codable, Sendable {
   /// Why each photo still fails.
   case decodeFailures([PhotoID: String])
   case copies(CopySets)
+  /// For each pair, whether the two are near enough to be frames of one burst.
+  case framesCompared([Bool])
   case cacheFilled(CacheReport)
   case checked(CheckReport)
   case companions(CompanionReport)

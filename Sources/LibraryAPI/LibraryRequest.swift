@@ -1,3 +1,4 @@
+import Arranging
 import Model
 import Photos
 
@@ -48,6 +49,8 @@ package enum LibraryRequest: Codable, Sendable {
   /// Replaces any search for copies that is under way, and replies `copies`.
   case findCopies(CopyKind, among: SeenPhotos)
   case stopFindingCopies
+  /// Replies `framesCompared`.
+  case compareFrames([FilePair])
   case search(SearchRequest)
   /// Fills the index and the thumbnails, and replies `cacheFilled`.
   case fillCache([PhotoID])

@@ -18,12 +18,13 @@ final class ActRunner: CurrentPhotos {
   private let albums: AlbumStore
   private let operations: FileOperations
   private let unsaved: UnsavedWork
+  private let purge: CachePurge
   /// A check that the user has given up may still be waiting for a stalled file.
   private let threads: ThreadPool = ThreadPool(limit: 8)
 
   init(
     source: any PhotoSource, registry: PhotoRegistry, fetcher: RowFetcher, saver: MarksSaver, albums: AlbumStore,
-    operations: FileOperations, unsaved: UnsavedWork
+    operations: FileOperations, unsaved: UnsavedWork, purge: CachePurge
   ) {
     self.source = source
     self.registry = registry
@@ -32,6 +33,7 @@ final class ActRunner: CurrentPhotos {
     self.albums = albums
     self.operations = operations
     self.unsaved = unsaved
+    self.purge = purge
   }
 
   func perform(_ act: Act, on choice: Choice, respond: @escaping OpenList.Respond) {
@@ -49,6 +51,8 @@ final class ActRunner: CurrentPhotos {
       guard makeCheck().needsDisk else { return respond(mark(changes, checkedBy: makeCheck())) }
       threads.run { respond(self.mark(changes, checkedBy: makeCheck())) }
     case .saveAlbum(let name): albums.save(as: name, checkedBy: makeCheck, respond: respond)
+    case .carryAlbums(let copies):
+      albums.replace(copies, checkedBy: makeCheck, reread: { [fetcher] in fetcher.reread($0) }, respond: respond)
     case .findCompanions:
       threads.run { [source] in
         guard source.traits.hasFiles else { return respond(.companions(CompanionReport())) }
@@ -67,8 +71,10 @@ final class ActRunner: CurrentPhotos {
   func changeFiles(respond: @escaping OpenList.Respond, _ work: @escaping @Sendable () -> LibraryReply) {
     operations.setStopped(false)
     unsaved.begin()
-    threads.run { [unsaved] in
-      respond(work())
+    threads.run { [unsaved, purge] in
+      let reply: LibraryReply = work()
+      if case .operated(let report) = reply { purge.follow(report) }
+      respond(reply)
       unsaved.end()
     }
   }
@@ -81,6 +87,8 @@ final class ActRunner: CurrentPhotos {
     for index in rows.indices where unsaved.contains(rows[index].photo) { rows[index].marks = .pending }
     return rows
   }
+
+  func companions(of photos: [[Bytes]]) -> [[Holding]] { photos.map(CompanionHoldings().holdings(besideFiles:)) }
 
   func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>? {
     albums.members(of: name, unlessStill: known)

@@ -31,6 +31,7 @@ final class OpenList: Sendable {
   private let queries: PastQueries
   private let operations: FileOperations
   private let acts: ActRunner
+  private let purge: CachePurge
   /// Runs the requests that are one long piece of work.
   private let chores: ThreadPool = ThreadPool(limit: 2)
 
@@ -46,7 +47,7 @@ final class OpenList: Sendable {
     let digests = DigestQueue(workers: workers, catalog: catalog)
     let unsaved = UnsavedWork(post: post) {
       source.flush()
-      digests.finish()
+      digests.finish { post(.progress(done: $0, total: $1)) }
     }
     marks = MarksStore(catalog: catalog, source: source, digests: digests, options: settings, post: post)
     saver = MarksSaver(store: marks, catalog: catalog, registry: registry, unsaved: unsaved, post: post)
@@ -60,9 +61,10 @@ final class OpenList: Sendable {
     albums = AlbumStore(marks: marks, registry: registry, unsaved: unsaved, post: post) { fetcher.resume() }
     unlisted = UnlistedFiles(registry: registry, post: post) { fetcher.resume() }
     operations = FileOperations(store: marks, registry: registry, workers: workers, options: settings, post: post)
+    purge = CachePurge(source: source, cache: cache)
     acts = ActRunner(
       source: source, registry: registry, fetcher: fetcher, saver: saver, albums: albums, operations: operations,
-      unsaved: unsaved)
+      unsaved: unsaved, purge: purge)
     runs =
       !plan.options.storesRun
       ? nil
@@ -112,6 +114,7 @@ final class OpenList: Sendable {
     case .relist(let output, let fields): later { $0.relist(from: output, needing: fields) }
     case .findCopies(let kind, let seen): copies.find(kind, in: seen.table(over: registry.emptyTable), respond: respond)
     case .stopFindingCopies: copies.cancel()
+    case .compareFrames(let pairs): copies.compareFrames(pairs, respond: respond)
     case .search(let request): searcher.handle(request, emptyTable: registry.emptyTable)
     case .fillCache(let photos): later { $0.fillCache(for: photos) }
     case .act(let act, let choice): acts.perform(act, on: choice, respond: respond)
@@ -210,6 +213,9 @@ final class OpenList: Sendable {
     let requests: [PhotoRequest] = registry.requests(for: photos, .description)
     let report: CacheReport = source.fillCache(requests) { events.send(.progress(done: $0, total: photos.count)) }
     marks.hashMarked(requests)
+    let roots: [Bytes] = plan.feed.origins.compactMap { if case .folder(let path) = $0 { path } else { nil } }
+    let list: PhotoList = registry.list
+    purge.sweep(roots, listed: (0..<list.count).flatMap(list.files(of:)))
     return .cacheFilled(report)
   }
 

@@ -15,14 +15,14 @@ extension FileMarks {
   /// Makes the user's edit. `photo` is as it was before either of its files was changed, and `earlier` is what the
   /// change that a `revert` names did to this file.
   package mutating func apply(
-    _ edit: MarksChange.Edit, of photo: MergedMarks, reverting earlier: AppliedEdit?, at now: Double
+    _ edit: MarksChange.Edit, of photo: MergedMarks, reverting earlier: AppliedEdit?, isFromCopy: Bool, at now: Double
   )
     -> AppliedEdit
   {
     let before: Marks = record.values
     var fields: [Marks.Field] = edit.fields
     var values = Marks()
-    var source = JournalEntry.Source.picksel
+    var source: JournalEntry.Source = isFromCopy ? .copy : .picksel
     var tagChange = TagChange()
     switch edit {
     case .set(let new, let change):
@@ -48,7 +48,10 @@ extension FileMarks {
         values.tags = tagChange.applied(to: photo.shown.tags ?? .empty)
       }
     }
+    let own: Marks = record.otherwise.over(record.shown)
     set(fields, to: values, by: source, at: now)
+    if case .set(_, let change) = edit { confirm(change) }
+    if isFromCopy { record.otherwise = own.differing(from: record.shown) }
     return AppliedEdit(
       fields: fields, before: before, after: values, wasInDoubt: problem != nil, tagChange: tagChange)
   }

@@ -31,10 +31,12 @@ extension FileMarks {
   package mutating func receive(_ arrival: Arrival) {
     needsRecord = true
     if arrival.isMove { record.lineage = record.lineage ?? arrival.record.lineage }
+    if arrival.record.id != record.id { noteAncestor(arrival.record) }
     guard !arrival.wasThere else { return join(arrival) }
     // Whatever was made of the sidecars that came with it, it has just what it had.
     record.values = arrival.values
     record.edited = arrival.record.edited
+    record.otherwise = arrival.record.otherwise
     journal.removeAll { $0.field != nil || $0.source == JournalEntry.Source.leftBehind.rawValue }
     notices = []
   }

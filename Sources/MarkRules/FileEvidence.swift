@@ -1,3 +1,4 @@
+import Model
 import Photos
 
 /// The questions that the rules may ask about files other than the one at hand. The catalog answers them from the
@@ -5,10 +6,15 @@ import Photos
 package protocol FileEvidence {
   /// What is now at each of these canonical paths, with its header.
   func files(at paths: [Bytes]) -> [InspectedFile]
-  /// The file that is at the path, if there is one.
+  /// The file or the folder that is at the path, if there is one.
   func identity(at path: Bytes) -> FileIdentity?
-  /// Hashes the whole file. Nil if it cannot be read, or is no longer this one.
-  func digest(of path: Bytes, _ identity: FileIdentity) -> Digest?
+  /// Hashes the whole of each file. A hash is nil if the file cannot be read, or is no longer that one.
+  func digests(of files: [InspectedFile]) -> [Digest?]
   /// Whether the file has another path by now.
   func isElsewhere(_ file: FileIdentity, lastAt path: Bytes) -> Bool
+  /// A stamp for each folder above the path that exists, the nearest first. A folder keeps its stamp when it is renamed,
+  /// and a copy of it gets another.
+  func folders(above path: Bytes) -> [Int]
+  /// The record's changes, the oldest first.
+  func journal(of record: PhotoRecord) -> [JournalEntry]
 }

@@ -73,28 +73,41 @@ extension FileMarks {
     var taken = offered
     if let stranger {
       taken = marksPassedOn(inspected, offering: offered, from: stranger, lastChange: background.lastChange)
-    } else if isInCatalog && !previous.isCertain {
+    } else if isInCatalog && (!previous.isCertain || isOlderCopys(inspected, since: seen)) {
       taken = weigh(inspected, offering: offered, lastPath: background.lastPath, lastChange: background.lastChange)
     }
     let hasStars = record.values.rating ?? 0 > 0
     let isStale = hasStars && background.ratedAt.map { !inspected.isWritten(after: $0 - Self.clockLag) } == true
     if taken.isRejected && (isStale || (match.own == nil && background.hasDisownedReject)) { taken.rating = nil }
+    // One that has been seen to change beside this photo is its own, whatever the camera's clock said.
+    let isLeftOver: Bool = inspected.isOlder(than: file) && !(previous.isCertain && seen?.file != nil)
+    if taken.isRejected && isLeftOver { taken.rating = nil }
     if taken.rating != nil { background.ratedAt = seconds(inspected.stamp?.modified ?? 0) }
     adopt(taken, from: .sidecar)
 
     if !offered.differing(from: record.shown).saysNothing {
       let what = offered.isRejected && !record.shown.isRejected ? "the reject" : "the marks"
-      let reason = isStale && stranger == nil ? "the stars are newer" : "that sidecar may be another photo's"
+      let reason: String =
+        isLeftOver
+        ? "that sidecar is older than the photo"
+        : isStale && stranger == nil ? "the stars are newer" : "that sidecar may be another photo's"
       noteLeftBehind(what, of: inspected.sidecar.path, because: reason)
     }
     if content.marks.isRejected {
       let isKnownFile = seen.map { $0.file == nil ? previous.isCertain : inspected.isSameFile(as: $0) } == true
-      if stranger == nil && !isKnownFile && !background.hasDisownedReject { background.hasOwnReject = true }
+      if stranger == nil && !isKnownFile && !isLeftOver && !background.hasDisownedReject {
+        background.hasOwnReject = true
+      }
       if !record.shown.isRejected { record.hasDisownedReject = true }
     }
-    if stranger != nil || content.isWorthRecording { needsRecord = true }
+    if stranger != nil || content.marks.isRejected { needsRecord = true }
     note(inspected, saying: content, replacing: previous.isCertain ? previous.index : nil)
-    sidecarsSay = content.decisions(over: sidecarsSay).over(sidecarsSay)
+    sidecarsSay = content.decisions(over: sidecarsSay, embedded: record.embedded.rating).over(sidecarsSay)
+  }
+
+  /// Whether it came with a copy that was made before the marks were last changed, and so may be out of date.
+  private func isOlderCopys(_ inspected: InspectedSidecar, since seen: SeenSidecar?) -> Bool {
+    match.originsBequest?.isToOlderCopy == true && seen.map(inspected.isSameFile(as:)) != true
   }
 
   /// Deleting the sidecars is how people undo another program's cull.
@@ -135,7 +148,7 @@ extension FileMarks {
     let naming = inspected.sidecar.naming
     let says = inspected.says.known
     guard naming.base(for: lastPath) != inspected.base, inspected.base == naming.base(for: record.path),
-      says?.decisions(over: Marks()).rating == says?.marks.rating,
+      says?.hasImportStar != true,
       let index = alike.first(where: { record.seen[$0].base == naming.base(for: lastPath) })
     else { return nil }
     let oldPath = record.seen[index].base + Bytes(".xmp")
@@ -163,7 +176,7 @@ extension FileMarks {
       // Without a record there is no telling which of two sidecars is the newer, so a reject gives way.
       var known = record.values
       if !isInCatalog && known.isRejected { known.rating = nil }
-      var decisions = content.decisions(over: known)
+      var decisions = content.decisions(over: known, embedded: record.shown.rating)
       // darktable's importer of Lightroom's sidecars turns a reject into two stars.
       if content.isRatedByDarktable && decisions.rating == 2 && known.isRejected && sidecarsSay.isRejected {
         decisions.rating = nil
@@ -215,7 +228,8 @@ extension FileMarks {
       || (inspected.sidecar.naming == .replacingExtension && FileKind(of: record.path) != .raw)
     let wasThere = seconds(inspected.stamp?.changed ?? 0) < lastChange - Self.clockLag
     let isOlder =
-      lastPath != record.path ? !inspected.isWritten(after: lastChange - Self.clockLag) : isShared && wasThere
+      lastPath != record.path || match.originsBequest?.isToOlderCopy == true
+      ? !inspected.isWritten(after: lastChange - Self.clockLag) : isShared && wasThere
     var taken = isOlder ? offered.keeping(unsaidFields) : offered
     if taken.isRejected && (isOlder || (isNewName && !inspected.isWritten(after: seconds(file.changed)))) {
       taken.rating = nil
@@ -271,10 +285,4 @@ extension InspectedSidecar {
   }
 
   fileprivate func isWritten(after time: Double) -> Bool { seconds(stamp?.modified ?? 0) > time }
-}
-
-extension SidecarContent {
-  /// Whether its photo needs a record even if it is never marked here: so that a reject cannot pass to another photo,
-  /// and so that a later change to one star is not taken for darktable's default.
-  package var isWorthRecording: Bool { marks.isRejected || (isRatedByDarktable && standard.rating ?? 0 > 1) }
 }

@@ -19,6 +19,8 @@ package struct FileMarks {
   /// A photo gets no record until it is marked here, or there is something else to remember of it.
   package var needsRecord: Bool
   package var joinsAlbum: Bool = false
+  /// The names of the albums that hold it.
+  package var albums: [String] = []
   /// Whether the user has set a field.
   package private(set) var isSet: Bool = false
   let now: Double
@@ -30,19 +32,28 @@ package struct FileMarks {
     self.match = match
     self.now = now
     problem = file.listingProblem ?? match.problem
-    needsRecord = match.isBesideLookalike
+    needsRecord = match.isBesideOtherName
     record = match.own ?? match.origin?.record ?? PhotoRecord(path: file.catalogPath, changed: now)
     record.seen = match.seenSidecars ?? record.seen
     let earlier = record
-    if let origin = match.origin { inherit(from: origin) }
+    if let origin = match.origin { takeOver(from: origin) }
     bindToFile()
     for provisional in match.provisional.reversed() { absorb(provisional, wasHere: match.own?.path == record.path) }
-    if let embedded = file.header.known?.marks { merge(embedded: embedded, isFirstReading: earlier.file == nil) }
+    if let embedded = file.header.known?.marks {
+      merge(embedded: embedded, isFirstReading: earlier.file == nil || match.originsBequest?.isToOlderCopy == true)
+    }
     let hasOwnRejectingSidecar = mergeSidecars(lastPath: earlier.path, related: related, evidence: evidence)
     if let origin = match.origin, earlier.values.isRejected, record.values.isRejected, !origin.keepsReject,
       !hasOwnRejectingSidecar, !match.provisional.contains(where: { $0.file != nil && $0.values.isRejected })
     {
       dropReject(of: origin)
+    }
+    if let bequest = match.originsBequest { settle(bequest, own: sidecarsSay.over(record.embedded).over(.blank)) }
+    for bequest in match.bequests { inherit(bequest) }
+    if record.path.folderPrefix != earlier.path.folderPrefix || match.originsBequest != nil
+      || (record.markedIn == nil && match.own != nil && file.identity != nil)
+    {
+      noteFolder(among: evidence.folders(above: record.path))
     }
     if let (gone, reason, lacksOnlyProof) = match.leftBehind {
       leave(gone, because: reason, isRestorable: lacksOnlyProof)
@@ -65,6 +76,8 @@ package struct FileMarks {
   package mutating func set(_ fields: [Marks.Field], to values: Marks, by source: JournalEntry.Source, at time: Double)
   {
     change(fields, to: values, by: source)
+    // Giving a mark again makes it the file's own, even if it shows already.
+    for field in fields where field != .tags { record.otherwise[field] = nil }
     if problem != nil { record.setUnseen = record.values.fields.filter((record.setUnseen + fields).contains) }
     isSet = true
     record.edited = time
@@ -77,6 +90,20 @@ package struct FileMarks {
     let changed = record.shown.differing(from: former).fields
     journal += changed.map { JournalEntry(source, $0, from: former, to: record.shown) }
     if !changed.isEmpty { record.changed = now }
+    for field in changed where field != .tags { record.otherwise[field] = nil }
+    if changed.contains(.tags) { confirm(TagChange(from: former.tags ?? .empty, to: record.shown.tags ?? .empty)) }
+  }
+
+  /// These tags are decided for this file, whichever way others' marks may have passed.
+  mutating func confirm(_ tags: TagChange) {
+    let other: TagList? = record.otherwise.tags.map(tags.applied)
+    record.otherwise.tags = other.flatMap { TagChange(from: $0, to: record.shown.tags ?? .empty).isEmpty ? nil : $0 }
+  }
+
+  /// Notes the folder in which it is being marked, unless the one on record is further up. `folders` are the stamps of
+  /// that folder and of those above it.
+  package mutating func noteFolder(among folders: [Int]) {
+    if record.markedIn.map(folders.contains) != true { record.markedIn = folders.first }
   }
 
   /// Takes what another program has decided. What a photo has when the catalog first meets it is no change.
@@ -101,20 +128,24 @@ package struct FileMarks {
     guard !missed.saysNothing else { return }
     noteLeftBehind(missed.isRejected ? "the reject" : "the marks", of: gone.path, because: reason)
     if missed.isRejected { missed.rating = nil }
-    journal += (isRestorable ? missed.fields : []).map { JournalEntry(.leftBehind, $0, from: missed, to: record.shown) }
+    guard isRestorable else { return }
+    journal += missed.fields.map { JournalEntry(.leftBehind, $0, from: missed, to: record.shown) }
+    record.otherwise = missed.over(record.otherwise)
   }
 
-  private mutating func inherit(from origin: RecordMatch.Origin) {
+  /// Makes the other file's record, which `record` is a copy of so far, into a new one for this file.
+  private mutating func takeOver(from origin: RecordMatch.Origin) {
+    noteAncestor(origin.record)
     record.id = nil
     record.handedOn = nil
     if origin.isKnown { record.seen = [] }
-    if origin.isKnownCopy { record.lineage = nil }
-    journal.append(JournalEntry(origin.way, from: record.path, to: file.catalogPath))
-    if record.lineage != nil && origin.way == .copy && record.path != file.catalogPath {
-      notices.append(
-        "\((file.path ?? []).escaped) is a copy of \(record.path.escaped), which is gone, and takes its place in albums"
-      )
+    if origin.way == .copy { record.lineage = nil }
+    if origin.way == .copy && !origin.isKnown && origin.record.lineage != nil
+      && match.originsBequest?.passesAlbums != false
+    {
+      takePlaceInAlbums(of: origin.record)
     }
+    journal.append(JournalEntry(origin.way, from: record.path, to: file.catalogPath))
     record.path = file.catalogPath
   }
 
@@ -131,6 +162,10 @@ package struct FileMarks {
       journal.append(JournalEntry(.rename, from: record.path, to: file.catalogPath))
       record.path = file.catalogPath
     }
+    if !match.keepsPath && !file.isOutOfReach { record.volume = file.volume }
+    // A file that has turned up again has left nothing to anybody.
+    record.handedOn = nil
+    if record.isTrashed { record.isTrashed = SpecialFolder.isDiscarded(record.path) }
     // What could not be read may have been overwritten, and the next reading must notice that.
     guard record.fingerprint == 0 || (!file.isUnreadable && match.problem == nil) else { return }
     if record.file.map(identity.isUnchanged(since:)) != true { record.digest?.file = nil }

@@ -16,6 +16,8 @@ package struct InspectedFile: Sendable {
   /// Why there may be sidecars that were not found.
   package var listingProblem: String?
   package var device: UInt64 = 0
+  /// The disk or the snapshot that it is on, or 0 if that is not known.
+  package var volume: Int = 0
   /// When it was last renamed, or changed in any other way, in nanoseconds since 1970.
   package var changed: Int = 0
   /// Set if it stands for a file that the user saw, and that is no longer to be found.
@@ -29,6 +31,8 @@ package struct InspectedFile: Sendable {
   package var catalogPath: Bytes { place.canonicalPath(for: path ?? []) }
   package var identity: FileIdentity? { facts.known?.identity }
   package var fingerprint: Int? { header.known?.fingerprint.map(Int.init(truncatingIfNeeded:)) }
+  /// In seconds since 1970. Where the file system keeps no birth time, the change time is the latest that it can be.
+  var birth: Double { seconds(identity.flatMap { $0.born == 0 ? nil : $0.born } ?? changed) }
   package var isUnreadable: Bool { header.failure.map { $0.kind != .notAPhoto } == true }
 }
 
@@ -48,6 +52,16 @@ package struct InspectedSidecar: Sendable {
     self.base = base
     self.stamp = stamp
     self.identity = identity
+  }
+
+  /// Whether it was last modified days before the photo was taken.
+  package func isOlder(than photo: InspectedFile) -> Bool {
+    stamp.flatMap { photo.header.known?.isNewer(thanSidecarOf: $0.modified) } == true
+  }
+
+  /// The time of modification that an edit must keep, or the sidecar's date and reject would seem to be this photo's.
+  package func timeToKeep(beside photo: InspectedFile) -> Int? {
+    isOlder(than: photo) && (record?.taken != nil || says.known?.marks.isRejected == true) ? stamp?.modified : nil
   }
 
   package mutating func setRecord(_ read: TableCell<FactRecord>) {

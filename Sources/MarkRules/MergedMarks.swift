@@ -61,9 +61,11 @@ package struct MergedMarks {
     }
     if let failure = files[0].file.header.failure, !isMarkedByUser { return MarksCell(failure: failure) }
     let lineages = files.contains { $0.record.lineage != nil } ? files.map(\.record.lineage) : []
-    return MarksCell(
-      shown, edited: files.compactMap(\.record.edited).max(),
-      lineages: lineages)
+    var details = MarksCell.Details(edited: files.compactMap(\.record.edited).max(), lineages: lineages)
+    details.albums = files.flatMap(\.albums)
+    details.otherwise = files.reduce(Marks()) { $0.over($1.record.otherwise) }
+    details.hasInheritedAlbums = files.contains(where: \.record.hasInheritedAlbums)
+    return MarksCell(shown, details: details)
   }
 
   /// The higher, so that deleting the rejects cannot take a good file with its partner. For the same reason one file's

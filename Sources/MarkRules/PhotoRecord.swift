@@ -18,7 +18,7 @@ package struct PhotoRecord: Equatable, Sendable {
   package var edited: Double?
   /// When anything last changed them, or else when the record was made.
   package var changed: Double = 0
-  /// When another file first inherited them.
+  /// When another file first inherited them. It is 0 if that file is this one's successor, so that no other inherits.
   package var handedOn: Double?
   /// What albums know it by. An heir has the same.
   package var lineage: Int?
@@ -27,6 +27,19 @@ package struct PhotoRecord: Equatable, Sendable {
   package var setUnseen: [Marks.Field] = []
   /// Whether a sidecar beside it has ever held a reject that was not its own. Copies of the two may be about.
   package var hasDisownedReject: Bool = false
+  /// The disk or the snapshot that the file was on, or 0 if that is not known.
+  package var volume: Int = 0
+  /// The stamp of the folder that was open when it was marked, as `FileEvidence.folders(above:)` gives it.
+  package var markedIn: Int?
+  /// Whether picksel has moved the file to the trash.
+  package var isTrashed: Bool = false
+  /// What some fields would be if marks had passed the other way: without those that it has inherited, and with those
+  /// that were left behind. The trash takes a photo only if it passes the filter both ways.
+  package var otherwise: Marks = Marks()
+  /// Whether its place in albums is inherited.
+  package var hasInheritedAlbums: Bool = false
+  /// The IDs of the records whose marks it has been offered, each with the time of that record's last change then.
+  package var ancestors: [Int: Double] = [:]
 
   package init(
     id: Int? = nil, path: Bytes, fingerprint: Int = 0, file: FileIdentity? = nil, shot: Shot? = nil,
@@ -49,6 +62,11 @@ package struct PhotoRecord: Equatable, Sendable {
     self.seen = seen
     self.setUnseen = setUnseen
     self.hasDisownedReject = hasDisownedReject
+  }
+
+  /// Whether it has been offered all that the other record holds.
+  package func hasInherited(from id: Int?, asOf changed: Double) -> Bool {
+    id.map { $0 == self.id || ancestors[$0] ?? -.infinity >= changed } == true
   }
 
   /// Every field as it shows.

@@ -7,7 +7,7 @@ package struct RelatedRecords {
   package var atPath: [PhotoRecord] = []
   /// The record that was seen last comes first.
   package var ofInode: [PhotoRecord] = []
-  /// Not looked up for a file that is just as its record has it.
+  /// Empty for a file that is just as its record has it, unless some copy may have marks to leave to it.
   package var ofFingerprint: [PhotoRecord] = []
   package var ofSidecars: [PhotoRecord] = []
 
@@ -20,7 +20,7 @@ package struct RelatedRecords {
 package struct RecordMatch {
   package struct Origin {
     package let record: PhotoRecord
-    let way: JournalEntry.Source
+    package let way: JournalEntry.Source
     let keepsReject: Bool
     /// Whether picksel made the one file from the other itself.
     var isKnown: Bool = false
@@ -37,22 +37,23 @@ package struct RecordMatch {
       self.isKnown = isKnown
       self.staysOpen = staysOpen
     }
-
-    /// Whether both files go on, each as a photo of its own.
-    var isKnownCopy: Bool { isKnown && way == .copy }
   }
 
   /// This very file's.
   package var own: PhotoRecord?
   /// Another file's, whose marks this one inherits in a record of its own. The other keeps them, should it turn up.
   package var origin: Origin?
+  /// Set if the origin is a copy that is gone, and not this file's earlier self.
+  package var originsBequest: Bequest?
+  /// What other copies that are gone have left to it.
+  package var bequests: [Bequest] = []
   /// Marks that were set while it was not known which picture the file is, or which file the path.
   package var provisional: [PhotoRecord] = []
   /// A file that is gone, and whose marks this one might have been expected to get. If nothing but proof is
   /// lacking, the journal gets them, for the user to restore.
   package var leftBehind: (record: PhotoRecord, reason: String, lacksOnlyProof: Bool)?
-  /// Whether it has been seen beside a lookalike, which a record must remember.
-  var isBesideLookalike: Bool = false
+  /// Whether it has been seen beside another name of the same file, which a record must remember.
+  var isBesideOtherName: Bool = false
   /// Whether the record's path is another way to the same file, and stays.
   var keepsPath: Bool = false
   /// The sidecars as they were last seen, where that differs from what the record holds.

@@ -1,37 +1,34 @@
 import Photos
 
-/// Decides which records belong to which files. docs/catalog.md has the rules as a table.
+/// Decides which records belong to which files. docs/catalog.md has the rules.
 package struct RecordMatcher {
   private enum Sameness {
     case same, perhaps, different
   }
 
   private let evidence: any FileEvidence
-  /// What is now at the paths of records that may have been left.
-  private var occupants: [Bytes: InspectedFile] = [:]
-  /// By fingerprint, the records whose files have gone. Thousands of files may share one, so each is sifted once.
-  private var goneLookalikes: [Int: [PhotoRecord]] = [:]
+  private var copies: GoneCopies
+  /// The hashes that have been taken, by the files' canonical paths.
+  private var digests: [Bytes: Digest?] = [:]
   /// What has been found so far of the file that is being matched.
   private var match: RecordMatch = RecordMatch()
 
   /// `related` has the records of each of the files, by its place among them.
   package init(for files: [InspectedFile], related: [Int: RelatedRecords], evidence: any FileEvidence) {
     self.evidence = evidence
-    var paths: Set<Bytes> = []
-    var askers: [Int?: Set<Bytes>] = [:]
-    for (index, records) in related {
-      let here = files[index].catalogPath
-      paths.formUnion(records.ofInode.lazy.map(\.path).filter { $0 != here })
-      // Any two files of one fingerprint ask about all its records between them.
-      guard !records.ofFingerprint.isEmpty, askers[files[index].fingerprint, default: []].count < 2 else { continue }
-      askers[files[index].fingerprint, default: []].insert(here)
-      paths.formUnion(records.ofFingerprint.lazy.map(\.path).filter { $0 != here })
+    copies = GoneCopies(for: files, related: related, evidence: evidence)
+    // After a change of disk every marked photo needs a hash, and they are far quicker to take together.
+    let heirs: [InspectedFile] = related.keys.sorted().compactMap { index in
+      guard let records = related[index], records.atPath.isEmpty, !files[index].isOutOfReach,
+        !records.ofInode.contains(where: { $0.file.map { files[index].identity?.isSameFile(as: $0) } == true })
+      else { return nil }
+      return copies.records(leavingTo: files[index], among: records).contains { $0.digest != nil } ? files[index] : nil
     }
-    let ordered = paths.sorted { $0.lexicographicallyPrecedes($1) }
-    guard !ordered.isEmpty else { return }
-    occupants = Dictionary(
-      uniqueKeysWithValues: zip(ordered, evidence.files(at: ordered)))
+    if heirs.count > 1 { digests = Dictionary(zip(heirs.map(\.catalogPath), evidence.digests(of: heirs))) { $1 } }
   }
+
+  /// The records of lookalikes whose files have left their paths.
+  package mutating func gone(among related: RelatedRecords) -> [PhotoRecord] { copies.gone(among: related) }
 
   /// A change to a missing file is never made to the record of the last one that was there, which may live elsewhere.
   package mutating func match(_ file: InspectedFile, among related: RelatedRecords, isForChange: Bool) -> RecordMatch {
@@ -42,6 +39,8 @@ package struct RecordMatcher {
       return match
     }
     var sameFile = related.ofInode.filter { $0.file?.isSameFile(as: identity) == true }
+    // A snapshot repeats inodes and birth times, and no rename leads into one or to another disk.
+    sameFile.removeAll { $0.path != file.catalogPath && !file.isOutOfReach && !file.mayBeRenamed(from: $0) }
     sameFile += related.atPath.prefix(1).filter { $0.file.map(identity.mayBeRenumbered(from:)) == true }
     sameFile.removeAll { $0.file?.links == 0 }
     match.provisional = pathOnly
@@ -49,11 +48,13 @@ package struct RecordMatcher {
       match.provisional += related.ofInode.filter { $0.fingerprint == 0 && sameFile.contains($0) }
       sameFile.removeAll { $0.fingerprint == 0 }
     }
-    _ =
-      findOwn(of: file, among: sameFile) || findReplaced(by: file, among: related)
-      || findOriginal(of: file, among: related)
+    _ = findOwn(of: file, among: sameFile) || findReplaced(by: file, among: related)
+    if let origin = match.origin, origin.way == .copy {
+      match.originsBequest = Bequest(of: origin.record, to: file, evidence: evidence)
+    }
+    findBequests(to: file, among: related)
     if match.own == nil && match.origin == nil && match.leftBehind == nil, let former = related.atPath.first,
-      former.file != nil, file.mayBeUndatedEdit(of: former), !isAliveElsewhere(former)
+      former.file != nil, file.mayBeUndatedEdit(of: former), !copies.isAliveElsewhere(former)
     {
       match.leftBehind = (former, "the picture has changed, and has no date to know it by", true)
     }
@@ -66,27 +67,27 @@ package struct RecordMatcher {
     let here = file.catalogPath
     for record in sameFile where record.path == here && claim(record, for: file, isCertain: true) { return true }
     let others = sameFile.filter { $0.path != here }
-    let present = others.filter { occupant(of: $0) != nil }
+    let present = others.filter { copies.occupant(of: $0) != nil }
     let links = Int(file.identity?.links ?? 1)
     if let record = present.first(where: {
-      file.isOutOfReach || (links == 1 && occupant(of: $0)?.device == file.device)
+      file.isOutOfReach || (links == 1 && copies.occupant(of: $0)?.device == file.device)
     }),
       claim(record, for: file, isCertain: true)
     {
       match.keepsPath = true
       return true
     }
-    let left = others.filter { !present.contains($0) }.sorted { isBetterOrigin($0, than: $1, for: here) }
+    let left = others.filter { !present.contains($0) }.sorted { $0.isLikelierOrigin(than: $1, of: here) }
     for record in left.filter({ $0.file?.links == Int32(links) }) + left.filter({ $0.file?.links != Int32(links) }) {
       // A file with several names may have been renamed, or have lost the one that was marked.
-      let likeness = Self.sharedEnding(record.path, here)
-      let isLikeliest = likeness > 0 && left.count { Self.sharedEnding($0.path, here) >= likeness } == 1
+      let likeness = record.path.stepsSharedAtEnd(with: here)
+      let isLikeliest = likeness > 0 && left.count { $0.path.stepsSharedAtEnd(with: here) >= likeness } == 1
       let isAccountedFor =
         record.handedOn == nil && (links == 1 + present.count || (others.count >= links && isLikeliest))
       let isCertain = record.file?.links == Int32(links) && isAccountedFor || record.file?.links == 1
       if claim(record, for: file, isCertain: isCertain) { return true }
     }
-    match.isBesideLookalike = !present.isEmpty
+    match.isBesideOtherName = !present.isEmpty
     return false
   }
 
@@ -103,7 +104,7 @@ package struct RecordMatcher {
     let mayBeCopy =
       former.fingerprint == file.fingerprint && identity.size == old.size
       && former.digest?.file.map { $0 == digest(of: file)?.file } != false
-    if mayBeCopy && isAliveElsewhere(former) {
+    if mayBeCopy && copies.isAliveElsewhere(former) {
       match.leftBehind = (former, "that file lives on under another name, and this is a copy", true)
       return false
     }
@@ -112,36 +113,31 @@ package struct RecordMatcher {
     return true
   }
 
-  private mutating func findOriginal(of file: InspectedFile, among related: RelatedRecords) -> Bool {
-    guard let identity = file.identity else { return false }
-    let here = file.catalogPath
-    let others = related.ofFingerprint.lazy.filter { $0.path != here || $0.file != nil }
-    // One that cannot be reached may yet turn out to be gone.
-    if others.contains(where: { occupants[$0.path]?.isUnreadable != true }) { match.isBesideLookalike = true }
-    let replaced = related.atPath.filter { $0.fingerprint == related.ofFingerprint.first?.fingerprint }
-    let origins = (gone(among: related).filter { $0.path != here } + replaced).filter {
-      $0.lineage != nil || !$0.values.saysNothing
-    }
-    for record in origins.sorted(by: { isBetterOrigin($0, than: $1, for: here) }) {
-      guard let old = record.file, record.shot?.moment == file.header.known?.shot?.moment else { continue }
-      let born = file.birth
-      let isLater =
-        identity.mayBeRenumbered(from: old) || (born > record.changed && born < record.handedOn ?? .infinity)
-      guard isLater || record.values.isRejected else { continue }
-      guard record.digest == nil || record.digest?.picture == digest(of: file)?.picture else { continue }
-      guard !isAliveElsewhere(record) else { continue }
-      if record.digest == nil {
-        guard old.size == identity.size else { continue }
-        match.leftBehind = match.leftBehind ?? (record, "it went before its content had been hashed", isLater)
-      } else if isLater {
-        match.origin = RecordMatch.Origin(record: record, way: .copy, keepsReject: false)
-        match.leftBehind = nil
-        return true
-      } else {
-        match.leftBehind = match.leftBehind ?? (record, "a reject never passes to an identical file", false)
+  /// A file that has no record takes over the likeliest one. What the others leave is added to that.
+  private mutating func findBequests(to file: InspectedFile, among related: RelatedRecords) {
+    guard let identity = file.identity, !file.isOutOfReach else { return }
+    let own: PhotoRecord? = match.own ?? match.origin?.record
+    var picture: Int? = match.own?.digest?.picture
+    for record in copies.records(leavingTo: file, among: related, besides: own) {
+      let hasRecord: Bool = match.own != nil || match.origin != nil
+      if let known = record.digest {
+        picture = picture ?? digest(of: file)?.picture
+        guard known.picture == picture else { continue }
+      } else if !file.seemsCopied(from: record) {
+        if !hasRecord && record.file?.size == identity.size && record.edited != nil {
+          match.leftBehind = match.leftBehind ?? (record, "it went before its content had been hashed", true)
+        }
+        continue
       }
+      let bequest = Bequest(of: record, to: file, evidence: evidence)
+      guard !hasRecord else {
+        match.bequests.append(bequest)
+        continue
+      }
+      match.origin = RecordMatch.Origin(record: record, way: .copy, keepsReject: false)
+      match.originsBequest = bequest
+      match.leftBehind = nil
     }
-    return false
   }
 
   private mutating func claim(_ record: PhotoRecord, for file: InspectedFile, isCertain: Bool) -> Bool {
@@ -172,59 +168,30 @@ package struct RecordMatcher {
   }
 
   private mutating func digest(of file: InspectedFile) -> Digest? {
-    guard match.digest == nil, match.problem == nil, !file.isOutOfReach, let path = file.path,
-      let identity = file.identity
-    else { return match.digest }
-    match.digest = evidence.digest(of: path, identity)
+    guard match.digest == nil, match.problem == nil, !file.isOutOfReach, let path = file.path else {
+      return match.digest
+    }
+    match.digest = digests[file.catalogPath] ?? evidence.digests(of: [file])[0]
     if match.digest == nil { match.problem = "\(path.escaped) cannot be read through, to tell which photo it is" }
     return match.digest
   }
 
-  /// The record's own file, if it is still at its path.
-  private func occupant(of record: PhotoRecord) -> InspectedFile? {
-    guard let file = occupants[record.path], file.catalogPath == record.path, let identity = file.identity,
-      let old = record.file
-    else { return nil }
-    return identity.isSameFile(as: old) || identity.mayBeRenumbered(from: old) ? file : nil
-  }
-
-  /// The records of lookalikes whose files have left their paths.
-  package mutating func gone(among related: RelatedRecords) -> [PhotoRecord] {
-    guard let fingerprint = related.ofFingerprint.first?.fingerprint else { return [] }
-    let gone: [PhotoRecord] = goneLookalikes[fingerprint] ?? related.ofFingerprint.filter(isGone)
-    goneLookalikes[fingerprint] = gone
-    return gone
-  }
-
-  /// Whether its path is known to hold neither its picture nor an edit of it.
-  private func isGone(_ record: PhotoRecord) -> Bool {
-    guard let file = occupants[record.path], !file.isUnreadable else { return false }
-    guard file.catalogPath == record.path, let header = file.header.known else { return true }
-    if let shot = record.shot, header.shot?.moment == shot.moment { return false }
-    return file.fingerprint != record.fingerprint || (record.file != nil && occupant(of: record) == nil)
-  }
-
-  private func isAliveElsewhere(_ record: PhotoRecord) -> Bool {
-    record.file.map { evidence.isElsewhere($0, lastAt: record.path) } == true
-  }
-
-  /// How many steps two paths have in common at their ends.
-  private static func sharedEnding(_ one: Bytes, _ other: Bytes) -> Int {
-    Array(zip(one.split(separator: .slash).reversed(), other.split(separator: .slash).reversed()).prefix { $0 == $1 })
-      .count
-  }
-
-  package func isBetterOrigin(_ one: PhotoRecord, than other: PhotoRecord, for path: Bytes) -> Bool {
-    func merit(_ record: PhotoRecord) -> (Int, Int, Double, Int) {
-      (record.handedOn == nil ? 1 : 0, Self.sharedEnding(record.path, path), record.changed, record.id ?? 0)
-    }
-    return merit(one) > merit(other)
-  }
 }
 
 extension InspectedFile {
-  /// Where the file system keeps no birth time, the change time is the latest that it can have been.
-  fileprivate var birth: Double { seconds(identity.flatMap { $0.born == 0 ? nil : $0.born } ?? changed) }
+  fileprivate func mayBeRenamed(from record: PhotoRecord) -> Bool {
+    func isInSnapshot(_ path: Bytes) -> Bool { SpecialFolder.around(path).contains(.snapshot) }
+    return (volume == record.volume || volume == 0 || record.volume == 0)
+      && isInSnapshot(catalogPath) == isInSnapshot(record.path)
+  }
+
+  /// For a record that has no hash, with which it shares a fingerprint. Copying keeps a name, a size and a date, though
+  /// FAT rounds that to two seconds.
+  fileprivate func seemsCopied(from record: PhotoRecord) -> Bool {
+    guard let identity, let old = record.file else { return false }
+    return catalogPath.fileName == record.path.fileName && identity.size == old.size
+      && abs(seconds(identity.modified) - seconds(old.modified)) <= (identity.modified % 1_000_000_000 == 0 ? 2 : 1e-6)
+  }
 
   /// Of another picture at the record's path: whether it may be the same one turned or retouched.
   package func mayBeUndatedEdit(of record: PhotoRecord) -> Bool {

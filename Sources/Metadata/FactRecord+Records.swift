@@ -21,6 +21,9 @@ extension FactRecord {
     }
     add(FactValue(header.liveID), as: .liveID)
     if header.hasMorePictures || header.format == .raw || header.format == .gif { add(.integer(1), as: .holdsMore) }
+    if header.isCutShort { add(.integer(1), as: .isCutShort) }
+    if header.isScan { add(.integer(1), as: .isScan) }
+    add(header.allHoldings)
   }
 
   package init(sidecar document: XMPDocument) {
@@ -28,6 +31,7 @@ extension FactRecord {
     add(FactValue(document.taken(originalFrom: .sidecar)), tag: HeaderFact.taken.tag)
     add(FactValue(place: document.location), tag: HeaderFact.location.tag)
     add(FactValue(document.orientation?.rawValue), as: .orientation)
+    add(document.holdings)
   }
 
   package init(_ takeout: Takeout) {

@@ -14,6 +14,7 @@ package struct EXIFTags {
   package func fraction(_ tag: Int) -> Double? { directory(with: tag)?.fraction(tag) ?? foundElsewhere[tag] }
   package func text(_ tag: Int) -> String? { directory(with: tag)?.text(tag) }
 
+  func data(_ tag: Int) -> ByteView? { directory(with: tag)?.data(tag) }
   private func directory(with tag: Int) -> TIFFDirectory? { directories.first { $0.count(tag) > 0 } }
 }
 

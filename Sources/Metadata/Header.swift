@@ -66,7 +66,11 @@ package struct Header {
   /// A HEIF's EXIF and XMP.
   var metadataItems: [ByteView] = []
   var make: String?
-  var exifSize: Size?
+  /// The size that its EXIF gives, which many programs leave as it was when they resize the picture.
+  package var exifSize: Size?
+  /// What it holds that no other property here says.
+  var holdings: [Holding] = []
+  var isCutShort: Bool = false
 
   package init(format: Format) { self.format = format }
 
@@ -122,7 +126,10 @@ package struct Header {
   }
 
   mutating func readXMP(_ bytes: Bytes) {
-    guard let document = try? XMPDocument(bytes) else { return }
+    guard let document = try? XMPDocument(bytes) else {
+      holdings += bytes.isEmpty ? [] : [Holding(.otherData, bytes: bytes)]
+      return
+    }
     embedded = document.marks.over(embedded)
     embedded.tags = nil
     keywords = (document.keywords ?? []) + keywords
@@ -133,6 +140,7 @@ package struct Header {
     shotTime = shotTime ?? document.shotTime
     otherTimes.append(document.taken(originalFrom: .exif))
     motionLength = motionLength ?? document.motionLength
+    holdings += document.holdings
   }
 
   /// Lists a preview, unless the file is cut off before its end.

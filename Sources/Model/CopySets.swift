@@ -17,6 +17,15 @@ package struct ComparedFile: Codable, Sendable {
 
 /// The photos that are copies of one another. It says nothing of which to keep, since that depends on marks.
 package final class CopySets: Codable, Sendable {
+  /// How a member's pixels compare with the best in its set.
+  package enum Quality: Codable, Sendable {
+    case source
+    /// It was made from the source.
+    case derived
+    /// It was probably made from the source, but that is not certain.
+    case inDoubt
+  }
+
   package struct Member: Codable, Sendable {
     package let photo: PhotoID
     package let own: ComparedFile
@@ -24,6 +33,9 @@ package final class CopySets: Codable, Sendable {
     package let attachments: [ComparedFile?]
     /// Whether its own file is another member's attachment, of any set.
     package let isAttached: Bool
+    package var quality: Quality = .source
+    /// What the files beside it hold, less its sidecars, which the table has.
+    package var companions: [Holding] = []
 
     package init(photo: PhotoID, own: ComparedFile, attachments: [ComparedFile?], isAttached: Bool) {
       self.photo = photo

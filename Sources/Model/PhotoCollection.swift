@@ -26,6 +26,8 @@ package struct MarksChange: Equatable, Codable, Sendable {
   package let id: ChangeID
   package let photo: PhotoID
   package let edit: Edit
+  /// Whether the marks are carried over from a copy, and so count as inherited.
+  package var isFromCopy: Bool = false
 
   package init(id: ChangeID, photo: PhotoID, edit: Edit) {
     self.id = id

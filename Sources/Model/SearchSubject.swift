@@ -23,13 +23,23 @@ package struct SearchSubject: Codable, Sendable {
   /// Size, time and fingerprint alone would not do: an archive's pictures can share all three.
   package var keys: (byInode: UInt64, byPath: UInt64) {
     guard let version, let place else { return (id.stableHash(), id.stableHash()) }
-    let content: UInt64 = withUnsafeBytes(of: (version.size, version.modified, turn.rawValue)) {
-      stableHash($0, seed: header.known?.fingerprint ?? 0)
+    let content: UInt64 = Self.content(of: version, fingerprint: header.known?.fingerprint ?? 0, turn: turn)
+    return (Self.key(inode: version.inode, content: content), place.canonicalPath(for: id).stableHash(seed: ~content))
+  }
+
+  /// The first of the `keys` that this version of a file has, for each way that a sidecar may have turned it.
+  package static func keysByInode(of version: FileVersion, fingerprint: UInt64) -> [UInt64] {
+    (1...8).map {
+      key(inode: version.inode, content: content(of: version, fingerprint: fingerprint, turn: Orientation(exif: $0)))
     }
-    return (
-      withUnsafeBytes(of: version.inode) { stableHash($0, seed: content) },
-      place.canonicalPath(for: id).stableHash(seed: ~content)
-    )
+  }
+
+  private static func content(of version: FileVersion, fingerprint: UInt64, turn: Orientation) -> UInt64 {
+    withUnsafeBytes(of: (version.size, version.modified, turn.rawValue)) { stableHash($0, seed: fingerprint) }
+  }
+
+  private static func key(inode: Int, content: UInt64) -> UInt64 {
+    withUnsafeBytes(of: inode) { stableHash($0, seed: content) }
   }
 
   package var turn: Orientation { header.known?.turn ?? .upright }

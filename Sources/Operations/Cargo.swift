@@ -50,8 +50,9 @@ struct Cargo {
         guard inspected.base.folderPrefix == path.folderPrefix, let content = inspected.says.known,
           let index = transfers.firstIndex(where: { $0.source == path })
         else { continue }
+        transfers[index].keptTime = inspected.timeToKeep(beside: file.file)
         sidecars.append((index, Sidecar(path: path, naming: inspected.sidecar.naming)))
-        said = content.decisions(over: said).over(said)
+        said = content.decisions(over: said, embedded: file.record.embedded.rating).over(said)
       }
       let embedded: Marks = file.record.embedded.over(.blank)
       let unsaid: Marks = values.over(embedded).differing(from: said.over(embedded))
@@ -65,7 +66,9 @@ struct Cargo {
     names.namings(for: photo.source).map { naming in
       let path: Bytes = naming.base(for: photo.source) + Bytes(".xmp")
       transfers.append(
-        Transfer(role: .newSidecar, source: path, target: path.fileName, file: photo.file, device: photo.device))
+        Transfer(
+          role: .newSidecar, source: path, target: path.fileName, file: photo.file, device: photo.device,
+          access: photo.access))
       return (transfers.count - 1, Sidecar(path: path, naming: naming))
     }
   }

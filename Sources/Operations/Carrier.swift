@@ -104,7 +104,9 @@ final class Carrier {
     guard notes[transfer.target] == nil else { return }
     if !changedFolders.contains(folder) {
       let missing: [Bytes] = folder.ancestors.prefix { (try? Files.exists($0)) == false }
-      try attempt(on: folder) { () throws(SystemError) in try Folder.create(folder, isPrivate: false) }
+      for part in missing.reversed() {
+        do { try Folder.create(part, isPrivate: false) } catch { throw TransferError(error, making: part) }
+      }
       changedFolders.formUnion(folder.ancestors.prefix(missing.count + 1))
     }
     // A link that was renamed might lead nowhere.
@@ -117,9 +119,10 @@ final class Carrier {
 
   private func makeDraft(of transfer: Transfer) throws(TransferError) {
     do throws(SystemError) {
-      let draft = try NewFile(in: transfer.target.folderPrefix)
+      let draft = try NewFile(
+        in: transfer.target.folderPrefix, access: transfer.content == nil ? .ownerAlone : transfer.access)
       if let content = transfer.content {
-        try draft.write(content)
+        try draft.write(content, modified: transfer.keptTime)
       } else {
         try draft.copy(transfer.source, withOwner: transfer.removesSource, advance: advance)
       }
@@ -145,11 +148,8 @@ final class Carrier {
       }
       try draft.sync()
       guard transfer.removesSource else { return true }
-      draft.forgetCachedBytes()
-      guard let content = transfer.content else {
-        return try Files.areIdentical(transfer.source, draft.path, advance: advance)
-      }
-      return try Files.read(draft.path, limit: content.count) == content
+      guard let content = transfer.content else { return try draft.isIdentical(to: transfer.source, advance: advance) }
+      return try draft.holds(content)
     }
     guard isSound else { throw TransferError("\(transfer.source.escaped): its copy does not read back the same") }
   }
@@ -160,12 +160,17 @@ final class Carrier {
       do throws(SystemError) {
         if let note = notes[transfer.target] {
           try Trash.move(transfer.source, to: transfer.target, note: note)
+        } else if transfer.isFromTrash {
+          try Files.move(transfer.source, to: transfer.target)
         } else {
           try Files.renameWithoutReplacing(transfer.source, to: transfer.target)
         }
         renamed.insert(transfer.target)
         return
       } catch {
+        if error.mayRefuseName, (try? Files.exists(transfer.source)) == true {
+          throw TransferError(error, making: transfer.target)
+        }
         // Two mounts of one disk share a device, but allow no rename.
         guard error.isOtherFileSystem, notes[transfer.target] == nil else {
           throw TransferError(error, at: transfer.source)
@@ -174,8 +179,8 @@ final class Carrier {
       try makeDraft(of: transfer)
       try secure(transfer)
     }
-    try attempt(on: transfer.target) { () throws(SystemError) in
-      try drafts[transfer.target]?.publish(as: transfer.target)
+    do { try drafts[transfer.target]?.publish(as: transfer.target) } catch {
+      throw TransferError(error, making: transfer.target)
     }
   }
 

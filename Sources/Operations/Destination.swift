@@ -29,8 +29,10 @@ final class Destination {
   private let entries: EntryCheck = EntryCheck()
   /// What will be at each path that has been given out and not yet written, by the folded path.
   private var claims: [Bytes: Transfer] = [:]
-  /// For each folder, the names that are there or claimed, by what comes before their first dot.
+  /// For each folder, the names that are there or claimed, by their roots.
   private var names: [Bytes: [Bytes: [Bytes]]] = [:]
+  /// By the path that has no number.
+  private var series: [Bytes: NameSeries] = [:]
 
   /// `advance` is called as files are compared, and returns false to stop.
   init(for operation: FileOperation, store: MarksStore, advance: @escaping (Int) -> Bool) throws(TransferError) {
@@ -51,23 +53,44 @@ final class Destination {
   /// Nil if the answer depends on a file that has yet to be written. A dry run goes by that file's source.
   func place(_ cargoes: [Cargo]) throws(TransferError) -> Placement? {
     for cargo in cargoes { try list((root + cargo.place).folderPrefix) }
-    var number: Int = 0
+    let plain: [Cargo] = named(cargoes, number: 1)
+    if let unmoved = ifInPlace(plain) { return Placement(cargoes: unmoved) }
+    guard !isUndecided(plain) else { return nil }
+    if let placed = try claim(plain) { return Placement(cargoes: placed) }
+    let name: Bytes = plain[0].transfers[0].target
+    let sample: UInt64? = NameSeries.sample(of: plain[0].transfers[0])
+    var known: ArraySlice<Int> = (series[name]?.numbers(for: sample) ?? [])[...]
     while true {
-      number += 1
-      var placed: [Cargo] = named(cargoes, number: number)
-      if number == 1, let unmoved = ifInPlace(placed) { return Placement(cargoes: unmoved) }
-      let targets: [Bytes] = placed.flatMap { $0.transfers.map { folded($0.target) } }
-      if !operation.isDryRun && targets.contains(where: { claims[$0] != nil }) { return nil }
-      guard try fit(&placed) else { continue }
-      for transfer in placed.flatMap(\.transfers) where transfer.makesTarget {
-        var claim: Transfer = transfer
-        claim.content = nil
-        claims[folded(transfer.target)] = claim
-        names[transfer.target.folderPrefix]?[Self.root(of: transfer.target), default: []].append(
-          transfer.target.fileName)
+      let isNew: Bool = known.isEmpty
+      let number: Int = known.popFirst() ?? series[name, default: NameSeries()].next
+      let numbered: [Cargo] = named(cargoes, number: number)
+      if isNew {
+        let occupant: UInt64? = NameSeries.sample(ofFileAt: numbered[0].transfers[0].target)
+        series[name, default: NameSeries()].note(occupant, at: number)
+        if occupant != nil && occupant != sample { continue }
       }
-      return Placement(cargoes: placed, isRenamed: number > 1)
+      guard !isUndecided(numbered) else { return nil }
+      guard let placed = try claim(numbered) else { continue }
+      if placed[0].transfers[0].makesTarget { series[name]?.note(sample, at: number) }
+      return Placement(cargoes: placed, isRenamed: true)
     }
+  }
+
+  private func isUndecided(_ cargoes: [Cargo]) -> Bool {
+    !operation.isDryRun && cargoes.contains { $0.transfers.contains { claims[folded($0.target)] != nil } }
+  }
+
+  /// Returns nil if the cargoes need another name.
+  private func claim(_ cargoes: [Cargo]) throws(TransferError) -> [Cargo]? {
+    var placed: [Cargo] = cargoes
+    guard try fit(&placed) else { return nil }
+    for transfer in placed.flatMap(\.transfers) where transfer.makesTarget {
+      var claim: Transfer = transfer
+      claim.content = nil
+      claims[folded(transfer.target)] = claim
+      names[transfer.target.folderPrefix]?[Self.root(of: transfer.target), default: []].append(transfer.target.fileName)
+    }
+    return placed
   }
 
   /// Call this once all the names that were given out have been written, or have failed.
@@ -219,5 +242,10 @@ final class Destination {
     names[folder] = Dictionary(grouping: found, by: Self.root(of:))
   }
 
-  private static func root(of path: Bytes) -> Bytes { Bytes(path.fileName.prefix { $0 != .dot }) }
+  /// What a photo's name shares with its sidecars'. It takes in the number that tells namesakes apart.
+  private static func root(of path: Bytes) -> Bytes {
+    let name: Bytes = path.fileName
+    let dash: Int = name.lastIndex(of: UInt8(ascii: "-")) ?? 0
+    return Bytes(name[..<(name[dash...].firstIndex(of: .dot) ?? name.count)])
+  }
 }

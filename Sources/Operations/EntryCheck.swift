@@ -16,10 +16,7 @@ final class EntryCheck {
     let statuses: [FileStatus] = folders.compactMap { try? FileStatus(of: $0) }
     guard statuses.count == 2 else { return false }
     var isSame: Bool = statuses[0].device == statuses[1].device && statuses[0].stamp.inode == statuses[1].stamp.inode
-    if !isSame && mayWrite, let probe = try? NewFile(in: folders[0]) {
-      isSame = (try? Files.exists(folders[1] + probe.path.fileName)) != false
-      withExtendedLifetime(probe) {}
-    }
+    if !isSame && mayWrite { isSame = Folder.isShown(folders[0], in: folders[1]) == true }
     if isSame || mayWrite { sameFolders[folders] = isSame }
     return isSame
   }

@@ -1,5 +1,6 @@
 import Host
 import Photos
+import Scanning
 
 /// Finds what has been put beside photos since an operation took them somewhere, such as an editor's settings.
 final class LaterCompanions {

@@ -4,6 +4,7 @@ import LibraryAPI
 import MarkRules
 import Model
 import Photos
+import Storage
 
 /// One copy, move, export or trashing. It plans groups of items, and has them carried out a batch at a time.
 final class OperationRun {
@@ -32,6 +33,8 @@ final class OperationRun {
   /// Where each file has gone.
   private var targets: [Bytes: Bytes] = [:]
   private var mustStop: Bool = false
+  /// The marks of the pairs of which one file is to leave.
+  private var partedPairs: [PhotoID: MergedMarks] = [:]
 
   /// Each file of a batch is held open, and what a kill cuts short of one is done again.
   private static let mostFilesInBatch: Int = 256
@@ -111,9 +114,14 @@ final class OperationRun {
   }
 
   private func loadMarks(of photos: [PhotoID]) -> [PhotoID: MergedMarks] {
-    guard operation.kind == .copy || operation.kind == .move else { return [:] }
+    let parted: [PhotoID] = operation.kind.removesSources ? photos.filter { check.choice.halves[$0] != nil } : []
+    let wanted: [PhotoID] = operation.kind == .copy || operation.kind == .move ? photos : parted
+    guard !wanted.isEmpty else { return [:] }
     do {
-      let marks = try parts.store.load(parts.registry.requests(for: photos, .description), urgency: .immediate)
+      let marks = try parts.store.load(parts.registry.requests(for: wanted, .description), urgency: .immediate)
+      for pair in marks where pair.files.count == 2 && parted.contains(pair.request.photo) {
+        partedPairs[pair.request.photo] = pair
+      }
       return Dictionary(uniqueKeysWithValues: marks.map { ($0.request.photo, supposing($0)) })
     } catch {
       note(TransferError(error.reason, isLasting: true))
@@ -274,11 +282,24 @@ final class OperationRun {
     let failed: [StoredGroup] = carrier.failures.keys.sorted().compactMap { groups[$0] }
     let settled: [StoredGroup] = parts.putBack(failed, of: stored).settled
     do {
+      try noteDepartures(of: carrier.succeeded.map { planned[$0] })
       try log.end(
         done: carrier.succeeded.compactMap { groups[$0] }, forgetting: settled,
         isComplete: isLast && !mustStop && report.problems.isEmpty)
     } catch {
       note(TransferError(error.reason, isLasting: true))
+    }
+  }
+
+  private func noteDepartures(of done: [Planned]) throws(StoreError) {
+    if operation.kind == .trash {
+      try parts.store.noteTrashing(of: done.flatMap(\.transfers).filter { $0.role == .photo }.map(\.source))
+    }
+    for item in done.flatMap(\.cargoes).map(\.item) {
+      guard let pair = partedPairs.removeValue(forKey: item.photo),
+        let other = pair.files.firstIndex(where: { $0.file.path?.fileName != item.files[0].path.fileName })
+      else { continue }
+      try parts.store.leave(pair, toFileAt: other)
     }
   }
 

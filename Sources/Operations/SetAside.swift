@@ -26,13 +26,22 @@ struct SetAside {
   /// Gives back their names to those of the group's files that a kill or a failure has left set aside.
   func putBack(_ group: StoredGroup) -> TransferError? {
     do throws(TransferError) {
-      for transfer in group.transfers { for path in [transfer.source, transfer.target] { try putBack(path) } }
+      for transfer in group.transfers {
+        for path in [transfer.source, transfer.target] { try putBack(path) }
+        // A kill may have come between claiming a name and giving it, on the way there or on the way back.
+        if transfer.makesTarget { Files.removeClaim(on: transfer.target, for: transfer.source) }
+        if transfer.removesSource && transfer.file.size > 0 {
+          Files.removeClaim(on: transfer.source, for: transfer.target)
+        }
+      }
     } catch { return error }
     return nil
   }
 
   private func putBack(_ path: Bytes) throws(TransferError) {
     let aside: Bytes = asidePath(for: path)
+    Files.removeClaim(on: aside, for: path)
+    Files.removeClaim(on: path, for: aside)
     do {
       if try Files.exists(aside) { try Files.renameWithoutReplacing(aside, to: path) }
     } catch {

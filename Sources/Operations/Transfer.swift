@@ -36,6 +36,9 @@ struct Transfer: Sendable {
     didSet { hash = content?.stableHash() ?? hash }
   }
   var hash: UInt64?
+  /// Who may read that content, and the time of modification that it must keep. Neither is recorded.
+  var access: FileAccess = .ownerAlone
+  var keptTime: Int?
 
   /// Whether the file is as this made it, or has only been written to since.
   func isTarget(_ status: FileStatus) -> Bool {
@@ -51,6 +54,7 @@ struct Transfer: Sendable {
 extension Transfer {
   init(_ role: Role, from source: Bytes, _ status: FileStatus, to target: Bytes) {
     self.init(role: role, source: source, target: target, file: FileIdentity(status, at: source), device: status.device)
+    access = status.access
   }
 }
 
@@ -66,6 +70,17 @@ struct TransferError: Error {
   init(_ reason: String, isLasting: Bool = false) {
     self.reason = reason
     self.isLasting = isLasting
+  }
+
+  /// For a failure to make this name, in a folder that is there.
+  init(_ error: SystemError, making path: Bytes) {
+    self.init(error, at: path)
+    let name: Bytes = Bytes(path.dropLast(path.last == .slash ? 1 : 0))
+    guard error.mayRefuseName, (try? Files.exists(name.folderPrefix)) == true else { return }
+    self.init(
+      "the file system of \(name.folderPrefix.escaped) cannot hold the name \(name.fileName.escaped)"
+        + (error == .nameTooLong ? ", which is too long; " : "; ")
+        + "rename the photo, or give another name with --name")
   }
 
   init(_ objection: Objection) {

@@ -1,7 +1,7 @@
 import Host
 import Photos
 
-/// The trash folders of the freedesktop.org specification. A file goes to the one on its own file system, or nowhere.
+/// The trash folders of the freedesktop.org specification. A file goes to the one of its own mount, or nowhere.
 final class Trash {
   private struct Can {
     /// Ending in a slash.
@@ -16,6 +16,8 @@ final class Trash {
   /// The trash cans by the folders that they serve.
   private var cans: [Bytes: Can] = [:]
   private var claimed: Set<Bytes> = []
+  /// The last number that each plain name was given, so that thousands of namesakes do not each count from 1.
+  private var lastNumbers: [Bytes: Int] = [:]
 
   private static let noteEnding: Bytes = Bytes(".trashinfo")
 
@@ -37,12 +39,14 @@ final class Trash {
     let ending = Bytes(name.dropFirst(name.withoutExtension.count).prefix(20))
     // The note's name is longer still, and must fit too.
     let stem = name.count > 220 ? Bytes(String(name.text.prefix(50))) : name.withoutExtension
-    var target: Bytes = can.folder + Bytes("files/") + stem + ending
-    var number: Int = 1
+    let plain: Bytes = can.folder + Bytes("files/") + stem + ending
+    var target: Bytes = plain
+    var number: Int = lastNumbers[plain] ?? 1
     while try isTaken(target) {
       number += 1
       target = can.folder + Bytes("files/") + stem + Bytes(".\(number)") + ending
     }
+    lastNumbers[plain] = number
     claimed.insert(folded(target))
     let time: Substring = LocalTime.text(Int(Clock.calendarTime * 1000)).prefix(19)
     return (
@@ -59,7 +63,7 @@ final class Trash {
   /// The note comes first, so that nothing lies in the trash without one.
   static func move(_ source: Bytes, to target: Bytes, note: Bytes) throws(SystemError) {
     try Files.create(Self.note(of: target), holding: note)
-    do { try Files.renameWithoutReplacing(source, to: target) } catch {
+    do { try Files.move(source, to: target) } catch {
       if (try? Files.exists(target)) == false { Files.remove(Self.note(of: target)) }
       throw error
     }
@@ -110,17 +114,8 @@ final class Trash {
     throw TransferError("there is no trash for \(folder.escaped), because \(path) cannot be used: \(problem)")
   }
 
-  /// The top of the mount, or of the subvolume, that the folder is in or will be made in.
-  private func top(above folder: Bytes) -> Bytes {
-    var top: (path: Bytes, device: UInt64)?
-    for path in folder.ancestors {
-      guard let device = try? FileStatus(of: path).device else { continue }
-      if let top, top.device != device { return top.path }
-      if mountPoints.contains(path) { return path }
-      top = (path, device)
-    }
-    return [.slash]
-  }
+  /// The mount that the folder is in. Desktop tools look for a trash there, and not at the top of a nested subvolume.
+  private func top(above folder: Bytes) -> Bytes { folder.ancestors.first(where: mountPoints.contains) ?? [.slash] }
 
   /// Escapes a path as in a URL.
   private static func escaped(_ path: ArraySlice<UInt8>) -> String {

@@ -90,6 +90,9 @@ package struct Marks: Hashable, Codable, Sendable {
       || [Field.title, .note, .className].contains { self[$0]?.isEmpty == false && self[$0] != other[$0] }
   }
 
+  /// The marks that nobody gives in order to delete a file: two or more stars, a title and a note.
+  package var ofKeeper: Marks { Marks(rating: rating ?? 0 > 1 ? rating : nil, title: title, note: note) }
+
   /// XMP ratings are real numbers. Half stars round down.
   private static func rating(from text: String) -> Int? {
     guard let value = Double(text.trimmed), value.isFinite else { return nil }

@@ -36,11 +36,14 @@ package struct SidecarContent: Equatable, Sendable {
     return changes
   }
 
-  /// What it says when it is first seen, of a photo that has `known` so far. What an importer writes for every photo
-  /// is nobody's decision: darktable's one star, and blanks. Its tags are added to those known.
-  package func decisions(over known: Marks) -> Marks {
+  /// Whether it has the one star that darktable gives to all that it imports, though a user may have given it too.
+  package var hasImportStar: Bool { isRatedByDarktable && marks.rating == 1 }
+
+  /// What it says when it is first seen, of a photo that has `known` so far, and the rating `embedded` in its file. What
+  /// an importer writes for every photo overwrites no mark: darktable's one star, and blanks. Its tags are added.
+  package func decisions(over known: Marks, embedded: Int?) -> Marks {
     var decisions = marks
-    if isRatedByDarktable && decisions.rating == 1 { decisions.rating = nil }
+    if hasImportStar && known.rating ?? embedded ?? 0 != 0 { decisions.rating = nil }
     guard !known.saysNothing else { return decisions }
     for field in decisions.fields where decisions[field] == Marks.blank[field] && known[field] != nil {
       decisions[field] = nil

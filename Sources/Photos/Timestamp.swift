@@ -38,7 +38,10 @@ package struct Timestamp: Hashable, Comparable, Sendable {
   package var seconds: Int { dayNumber * 86_400 + part(2) * 3600 + part(1) * 60 + part(0) }
 
   /// Nil past the ends of the calendar.
-  package func adding(_ more: Int) -> Timestamp? { Timestamp(secondsSince1970: seconds + more - 719_468 * 86_400) }
+  package func adding(_ more: Int) -> Timestamp? { Timestamp(secondsSince1970: secondsSince1970 + more) }
+
+  /// As if the clock were in UTC.
+  package var secondsSince1970: Int { seconds - 719_468 * 86_400 }
 
   /// False for the likes of 30 February.
   package var isOnCalendar: Bool {

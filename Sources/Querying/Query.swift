@@ -109,6 +109,10 @@ package struct Query: Equatable, Codable, Sendable {
 
   package var sources: Sources { Sources(terms.map(\.test.sources)).withPrerequisites }
   package var albumNames: [String] { leaves.compactMap { if case .album(let name) = $0.test { name } else { nil } } }
+  /// The albums that a photo can pass by being in.
+  package var soughtAlbums: [String] {
+    leaves.compactMap { if case .album(let name) = $0.test, !$0.isNegated { name } else { nil } }
+  }
   /// The albums that every photo of the answer is in.
   package var requiredAlbums: [String] {
     terms.compactMap { if case .album(let name) = $0.test, !$0.isNegated { name } else { nil } }
@@ -124,6 +128,10 @@ package struct Query: Equatable, Codable, Sendable {
   package var requiresExtras: Bool { terms.contains(Term(.quality(.extra))) }
   /// Whether it can choose one file of a pair and not the other.
   package var choosesFileTypes: Bool { leaves.contains { $0.test.namesFileType && !$0.isNegated } }
+  /// The query with `is:duplicate` in place of each `is:extra`.
+  package var seekingDuplicatesForExtras: Query {
+    changingLeaves { if $0 == Term(.quality(.extra)) { $0.test = .quality(.duplicate) } }
+  }
   package var mentionsCopies: Bool { mentions(.duplicate) || mentions(.extra) }
   /// Whether some photos match it better than others.
   package var hasScores: Bool { leaves.contains { if case .fuzzy = $0.test { !$0.isNegated } else { false } } }

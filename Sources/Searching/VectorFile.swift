@@ -4,7 +4,7 @@ import Model
 import Photos
 import Wire
 
-/// One model's vectors, in the cache. Records are only ever added, each with a checksum, so a run that ends at any
+/// One model's vectors, in the cache. Records are only added or blanked, each with a checksum, so a run that ends at any
 /// moment loses at most the one that it was writing. A record is that checksum, the two keys and the vector.
 package final class VectorFile: Sendable {
   private struct State {
@@ -21,6 +21,8 @@ package final class VectorFile: Sendable {
   private static let version: Int = 1
   private static let headLength: Int = 24
   private static let recordsAtOnce: Int = 1024
+  private static let longestRecord: Int = 8192
+  private static let lockName: Bytes = Bytes(".lock")
 
   package init(cache: Bytes, model: UInt64, vectorLength: Int) {
     path = Self.folder(in: cache).joined(with: Bytes("\(String(model, radix: 16))-\(Self.version)"))
@@ -34,6 +36,32 @@ package final class VectorFile: Sendable {
     return ((try? Folder.entries(of: folder)) ?? []).map { folder.joined(with: $0.name) }.reduce(0) { freed, path in
       let size: Int = (try? FileStatus(of: path).size) ?? 0
       return Files.remove(path) ? freed + size : freed
+    }
+  }
+
+  /// Blanks the records whose first key is one of these, for every model.
+  package static func remove(_ keys: Set<UInt64>, in cache: Bytes) {
+    let folder: Bytes = folder(in: cache)
+    for entry in keys.isEmpty ? [] : (try? Folder.entries(of: folder)) ?? [] {
+      guard let file = try? Descriptor(opening: folder.joined(with: entry.name), flags: Descriptor.readAndWrite) else {
+        continue
+      }
+      defer { file.close() }
+      // Without the model, only the first record's checksum tells how long a record is.
+      guard let start = try? file.read(at: 0, count: longestRecord)[...], start.count > headLength,
+        let length = (headLength...start.count).first(where: { start.word(0) == start[8..<$0].stableHash() })
+      else { continue }
+      var blank: Bytes = []
+      blank.put(Bytes(repeating: 0, count: length - 8).stableHash())
+      blank += Bytes(repeating: 0, count: length - 8)
+      var offset: Int = 0
+      while let block = try? file.read(at: offset, count: length * recordsAtOnce), block.count >= length {
+        for place in stride(from: 0, through: block.count - length, by: length)
+        where keys.contains(block[place...].word(1)) {
+          try? file.write(blank, at: offset + place)
+        }
+        offset += length * recordsAtOnce
+      }
     }
   }
 
@@ -76,7 +104,8 @@ package final class VectorFile: Sendable {
       records += body
     }
     try Folder.create(Bytes(path.folderPrefix.dropLast()))
-    try Files.whileLocking(path) { () throws(SystemError) in
+    // On an SMB share a lock on the file itself would keep out the descriptor that writes.
+    try Files.whileLocking(path.folderPrefix + Self.lockName) { () throws(SystemError) in
       let file = try Descriptor(opening: path, flags: Descriptor.appending)
       defer { file.close() }
       // One that was cut short is filled up, so that the next lie where they should.

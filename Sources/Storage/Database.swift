@@ -66,10 +66,25 @@ package final class Database {
   private var connection: OpaquePointer?
   private var statements: [String: OpaquePointer] = [:]
 
-  /// `patience` is how many milliseconds it waits for another connection to finish writing.
+  /// Set on an SMB share, where SQLite's own locks fail, since it changes a lock while it holds it. There connections
+  /// take turns, each locking all the bytes that SQLite would, so that they also keep out an instance on the server.
+  private let turns: (file: Descriptor, patience: Double)?
+  private var hasTurn: Bool = false
+
+  private static let lockedBytes: Range<Int> = 0x4000_0000..<0x4000_0200
+
+  /// `patience` is how many milliseconds it waits for another connection to finish writing. A new file is private.
   package init(path: Bytes, creates: Bool, patience: Int32 = 3000) throws(StoreError) {
+    let isFile: Bool = path != Bytes(":memory:")
+    if creates && isFile { try? Files.create(path, holding: []) }
+    let isOnShare: Bool =
+      isFile && (try? FileStatus(of: path)).map { FileSystem.holding($0, at: path).hasMandatoryLocks } == true
+    let lock: Descriptor? = isOnShare ? try? Descriptor(opening: path, flags: Descriptor.readAndWrite) : nil
+    turns = lock.map { ($0, Double(patience) / 1000) }
     let flags: Int32 = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0)
-    guard sqlite3_open_v2(path.cString, &connection, flags, nil) == SQLITE_OK else { throw failure }
+    guard sqlite3_open_v2(path.cString, &connection, flags, turns == nil ? "unix" : "unix-none") == SQLITE_OK else {
+      throw failure
+    }
     sqlite3_busy_timeout(connection, patience)
     try execute("PRAGMA foreign_keys = ON")
   }
@@ -77,6 +92,7 @@ package final class Database {
   deinit {
     for statement in statements.values { sqlite3_finalize(statement) }
     sqlite3_close(connection)
+    turns?.file.close()
   }
 
   package var changedRows: Int { Int(sqlite3_changes(connection)) }
@@ -85,7 +101,7 @@ package final class Database {
   /// Replaces all that the other holds.
   package func copy(to other: Database) throws(StoreError) {
     guard let backup = sqlite3_backup_init(other.connection, "main", connection, "main") else { throw other.failure }
-    let status = sqlite3_backup_step(backup, -1)
+    let status: Int32? = try? takingTurn { sqlite3_backup_step(backup, -1) }
     guard sqlite3_backup_finish(backup) == SQLITE_OK else { throw other.failure }
     guard status == SQLITE_DONE else { throw StoreError("the catalog is locked") }
   }
@@ -94,7 +110,7 @@ package final class Database {
   package static func holes(_ count: Int) -> String { repeatElement("?", count: count).joined(separator: ", ") }
 
   package func execute(_ script: String) throws(StoreError) {
-    guard sqlite3_exec(connection, script, nil, nil, nil) == SQLITE_OK else { throw failure }
+    guard try takingTurn({ sqlite3_exec(connection, script, nil, nil, nil) }) == SQLITE_OK else { throw failure }
   }
 
   package func run(_ sql: String, _ values: [(any SQLValue)?] = []) throws(StoreError) {
@@ -104,6 +120,7 @@ package final class Database {
   package func rows<Value>(_ sql: String, _ values: [(any SQLValue)?] = [], read: (Row) -> Value) throws(StoreError)
     -> [Value]
   {
+    if turns != nil && !hasTurn { return try takingTurn { () throws(StoreError) in try rows(sql, values, read: read) } }
     var prepared: OpaquePointer? = statements[sql]
     guard prepared != nil || sqlite3_prepare_v2(connection, sql, -1, &prepared, nil) == SQLITE_OK,
       let statement = prepared
@@ -129,6 +146,9 @@ package final class Database {
     -> Value
   {
     if sqlite3_get_autocommit(connection) == 0 { return try body() }
+    if turns != nil && !hasTurn {
+      return try takingTurn { () throws(StoreError) in try transaction(onlyReads: onlyReads, body) }
+    }
     try execute(onlyReads ? "BEGIN" : "BEGIN IMMEDIATE")
     do {
       let value: Value = try body()
@@ -138,6 +158,17 @@ package final class Database {
       try? execute("ROLLBACK")
       throw error
     }
+  }
+
+  private func takingTurn<Value>(_ body: () throws(StoreError) -> Value) throws(StoreError) -> Value {
+    guard let turns, !hasTurn else { return try body() }
+    guard turns.file.lock(Self.lockedBytes, patience: turns.patience) else { throw StoreError("the catalog is locked") }
+    hasTurn = true
+    defer {
+      hasTurn = false
+      turns.file.unlock(Self.lockedBytes)
+    }
+    return try body()
   }
 
   private var failure: StoreError {

@@ -37,12 +37,14 @@ extension Painter {
       rows.append((heading, describe(heading: heading, of: photo).map(Self.keepingUnitsTogether)))
     }
     let problem =
-      state.photos.problem(of: photo) ?? state.photos.marks(of: photo).rest.failure?.reason
+      state.photos.damage(of: photo) ?? state.photos.marks(of: photo).rest.failure?.reason
       ?? state.photos.dateDoubt(of: photo)
     rows += [
       ("RAW", state.photos.list.partner(of: photo)?.fileName.text),
       ("Video", state.photos.liveVideo(of: photo).known??.fileName.text), ("Label", marks.label?.nonEmpty),
-      ("Note", marks.note?.nonEmpty), ("Copies", copies(of: photo)), ("Problem", problem),
+      ("Note", marks.note?.nonEmpty), ("Copies", copies(of: photo)),
+      ("Holds", state.arrangement.copies?.holdings(of: photo).map(\.words).joined(separator: ", ").nonEmpty),
+      ("Problem", problem),
     ]
     return Column(spacing: 1) {
       Text(state.photos.list.name(of: photo), theme.plain.bold, keepsEnd: true)

@@ -56,19 +56,20 @@ import Testing
     #expect(try extras(".") == ["./3.jpg"])
   }
 
-  @Test func theOriginalIsTheMarkedThenTheLargestThenTheRichestThenTheOldest() throws {
+  @Test func theOriginalIsTheSourceThenTheRichestThenTheMarkedThenTheOldest() throws {
     let scene = Bitmaps.scene(seed: 1)
     try sandbox.write("d/old.jpg", JPEG.encode(scene, quality: 92))
     try sandbox.shell("cp d/old.jpg d/new.jpg; touch -d 2011-01-01 d/old.jpg")
     #expect(try original("similar", "d") == "d/old.jpg, oldest")
+    try sandbox.mark("d/new.jpg", "3")
+    #expect(try original("similar", "d") == "d/new.jpg, marked")
     try sandbox.write("d/camera.jpg", CameraJPEG(scene, taken: "2010:06:01 10:00:00", model: "Z 6").bytes)
     #expect(try original("similar", "d") == "d/camera.jpg, most metadata")
     try sandbox.write("d/large.jpg", JPEG.encode(scene.resized(to: Size(width: 900, height: 600)), quality: 92))
-    #expect(try original("similar", "d") == "d/large.jpg, most pixels")
-    try sandbox.mark("d/new.jpg", "3")
-    #expect(try original("similar", "d") == "d/new.jpg, marked")
+    #expect(try original("similar", "d") == "d/camera.jpg, most metadata")
+    #expect(try extras("--duplicates", "similar", "d") == ["d/large.jpg", "d/old.jpg"])
     try sandbox.mark("d/new.jpg", "x")
-    #expect(try extras("--duplicates", "similar", "d") == ["d/camera.jpg", "d/new.jpg", "d/old.jpg"])
+    #expect(try extras("--duplicates", "similar", "d") == ["d/large.jpg", "d/new.jpg", "d/old.jpg"])
   }
 
   @Test func burstsEditsAndFlatPicturesAreNoCopies() throws {
@@ -133,7 +134,7 @@ import Testing
       #expect(try extras("--duplicates", "similar", "good.jpg", other) == [], "\(other)")
     }
     #expect(try sandbox.finish("cut.jpg", "--export", "out", "--size", "32").errors.contains("cut short"))
-    #expect(try original("similar", "good.jpg", "poor.jpg") == "poor.jpg, oldest")
+    #expect(try original("similar", "good.jpg", "poor.jpg") == "good.jpg, source of the others")
   }
 
   @Test func aSmallChangeInADocumentShowsThroughResizing() throws {

@@ -68,13 +68,13 @@ import Testing
     }
   }
 
-  @Test func starsFollowACopyOnceTheOriginalIsGoneUnlessItIsOlderOrWasSeenBesideIt() throws {
+  @Test func starsFollowACopyOnceTheOriginalIsGoneEvenIfItIsOlderOrWasSeenBesideIt() throws {
     try sandbox.shell("cp -r v older")
     try sandbox.mark("v", "46lx")
     try sandbox.shell("cp -r v beside; cp -r v disk; cp -r v second")
     #expect(try sandbox.ratings("beside/a.jpg") == ["beside/a.jpg": 0])
     try sandbox.shell("rm -r v")
-    #expect(try sandbox.ratings("older/a.jpg", "beside/a.jpg").values.allSatisfy { $0 == 0 })
+    #expect(try sandbox.ratings("older/a.jpg", "beside/a.jpg") == ["older/a.jpg": 4, "beside/a.jpg": 4])
     let answer = try sandbox.list("rating=4 label:red OR is:rejected", "disk")
     #expect(answer.lines == ["disk/a.jpg"])
     #expect(answer.errors.contains("disk/b.jpg: left behind the reject"))

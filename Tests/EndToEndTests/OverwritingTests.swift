@@ -15,7 +15,8 @@ import Testing
   func anImportersDefaultIsNobodysDecision(sidecar: String) throws {
     try sandbox.mark("d", "46lx")
     for name in ["a", "b", "c"] { try sandbox.write("d/\(name).jpg.xmp", sidecar) }
-    for _ in 0..<3 { #expect(try sandbox.ratings("d") == ["d/a.jpg": 4, "d/b.jpg": -1, "d/c.jpg": 0]) }
+    let said = sidecar == OtherPrograms.darktableSidecar() ? 1 : 0
+    for _ in 0..<3 { #expect(try sandbox.ratings("d") == ["d/a.jpg": 4, "d/b.jpg": -1, "d/c.jpg": said]) }
     #expect(try sandbox.list("label:red", "d").lines == ["d/a.jpg"])
     for rating in [3, 1] {
       for name in ["a", "c"] { try sandbox.write("d/\(name).jpg.xmp", OtherPrograms.darktableSidecar(rating: rating)) }

@@ -9,6 +9,7 @@
 //   TROUBLE_UNREADABLE  if set, every open fails
 //   TROUBLE_COARSE_CLOCK  if set, every file's times are rounded down to two seconds, as on FAT
 //   TROUBLE_NO_BIRTH  if set, no file has a birth time, as on NFS
+//   TROUBLE_LIKE_SAMBA  if set, every file system is an SMB share whose change times repeat the modification times
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -20,6 +21,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
@@ -126,10 +128,17 @@ int statx(int folder, const char *path, int flags, unsigned mask, struct statx *
   delay_stat(path);
   int result = REAL(statx)(folder, path, flags, mask, status);
   if (result == 0 && getenv("TROUBLE_NO_BIRTH")) status->stx_mask &= ~STATX_BTIME;
+  if (result == 0 && getenv("TROUBLE_LIKE_SAMBA")) status->stx_ctime = status->stx_mtime;
   if (result != 0 || !getenv("TROUBLE_COARSE_CLOCK")) return result;
   status->stx_mtime = (struct statx_timestamp){.tv_sec = status->stx_mtime.tv_sec & ~1};
   status->stx_ctime = (struct statx_timestamp){.tv_sec = status->stx_ctime.tv_sec & ~1};
   return 0;
+}
+
+int statfs(const char *path, struct statfs *system) {
+  int result = REAL(statfs)(path, system);
+  if (result == 0 && getenv("TROUBLE_LIKE_SAMBA") && is_inside(path)) system->f_type = 0xFE534D42;
+  return result;
 }
 
 int close(int file) {

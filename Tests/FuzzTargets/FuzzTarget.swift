@@ -152,7 +152,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     Bytes("a").withUnsafeBytes { block.append($0) }
     var row = PhotoRow(blank: 0)
     var amendments = Amendments(to: record)
-    amendments.apply(sidecar: record)
+    amendments.apply(sidecar: record, modified: 0)
     row.header = .known(amendments.record)
     _ = record.shot
     row.marks = MarksCell(record.sidecarContent.marks)

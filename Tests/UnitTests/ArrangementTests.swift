@@ -118,7 +118,8 @@ private struct Model {
     passing: [PhotoID], shown: [PhotoID]
   ) {
     let stacks = rule.isStacking ? Stacks(of: table) : Stacks()
-    let isGrouped = table.isListComplete && photos.allSatisfy { $0.arrived.contains(.likeness) }
+    let isGrouped =
+      table.isListComplete && photos.allSatisfy { $0.arrived.contains(.likeness) } && stacks.uncompared.isEmpty
     let passing = sorted(table.count, by: rule).filter { id in
       terms.allSatisfy { holds($0, id, stacks: stacks, isGrouped: isGrouped) == true }
     }
@@ -154,6 +155,10 @@ private struct Model {
       collection.table.append(PhotoBlock(first: listed, (listed..<count).map { "\($0)/" + model.photos[$0].name }))
       if count == model.photos.count { collection.table.completeList() }
     }
+    func compareFrames(in collection: inout PhotoCollection) {
+      let answers = Stacks(of: collection.table).uncompared.map { ($0.stamps, $0.first.inode % 4 != 0) }
+      collection.table.addComparedFrames(Dictionary(answers) { $1 })
+    }
     let everything: Sources = [.header, .marks, .likeness, .sharpness]
     for step in 0..<40 {
       let count = collection.table.count
@@ -184,6 +189,7 @@ private struct Model {
           stride(from: start, to: min(count, start + random.pick([1, 30, 600])), by: 1 + random.below(2)))
         arrive(random.pick([.header, .marks, .likeness, .sharpness, everything]), of: ids, in: &model, &collection)
       }
+      if step % 3 == 2 { compareFrames(in: &collection) }
       // Some inputs are skipped or cancelled, as on the real thread.
       let input = ArrangementInput(table: collection.table, rule: rule, selection: selection)
       let fate = random.below(6)
@@ -200,6 +206,7 @@ private struct Model {
       var full = collection
       list(upTo: model.photos.count, in: &full)
       arrive(everything, of: model.photos.indices, in: &fullModel, &full)
+      compareFrames(in: &full)
       let answer = fullModel.arrange(terms, rule, in: full.table)
       try #require(Set(arrangement.allShown).isSubset(of: answer.passing), "step \(step): \(terms)")
       if !arrangement.completeness.isWaiting {

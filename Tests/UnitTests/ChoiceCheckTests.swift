@@ -18,6 +18,7 @@ import Wire
     var emptyTable: PhotoTable { PhotoTable(ids: Self.ids, rows: []) }
 
     func reread(_ photos: [PhotoID]) -> [PhotoRow] { rows.filter { photos.contains($0.photo) } }
+    func companions(of photos: [[Bytes]]) -> [[Holding]] { photos.map { _ in [] } }
     func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>? { nil }
   }
 

@@ -234,13 +234,14 @@ struct Decoded {
     let cache = ThumbnailCache(folder: Bytes(sandbox.home), limit: 8 << 20)
     var entry = CacheEntry()
     entry.thumbnail = Bytes(repeating: 1, count: 3000)
+    func key(_ index: Int) -> ThumbnailCache.Key { ThumbnailCache.Key(name: little(index, 8).stableHash()) }
     for index in 0..<6000 {
-      cache.store(entry, for: little(index, 8))
-      if index % 50 == 0 { #expect(cache.entry(for: little(0, 8)) != nil) }
+      cache.store(entry, for: key(index))
+      if index % 50 == 0 { #expect(cache.entry(for: key(0)) != nil) }
     }
-    #expect((1..<200).filter { cache.entry(for: little($0, 8)) != nil }.count < 10)
+    #expect((1..<200).filter { cache.entry(for: key($0)) != nil }.count < 10)
     #expect((4 << 20...8 << 20).contains(try cache.clear()))
-    #expect(cache.entry(for: little(0, 8)) == nil)
+    #expect(cache.entry(for: key(0)) == nil)
   }
 
   @Test(.enabled(if: samplePhotos != nil, "needs a folder of sample photos, named by PICKSEL_PHOTOS"))

@@ -11,15 +11,18 @@ import Testing
     /// The hash of each file's picture data. A path that is not here cannot be read through.
     var pictures: [String: Int] = [:]
     var livesElsewhere = false
+    var folderStamps: [Int] = []
 
     func files(at paths: [Bytes]) -> [InspectedFile] {
       paths.map { path in present.first { $0.catalogPath == path } ?? MarkRulesTests.missingFile(path.text) }
     }
 
     func identity(at path: Bytes) -> FileIdentity? { present.first { $0.catalogPath == path }?.identity }
-    func digest(of path: Bytes, _ identity: FileIdentity) -> Digest? {
-      pictures[path.text].map { Digest(file: $0, picture: $0) }
+    func digests(of files: [InspectedFile]) -> [Digest?] {
+      files.map { pictures[$0.catalogPath.text].map { Digest(file: $0, picture: $0) } }
     }
+    func folders(above path: Bytes) -> [Int] { folderStamps }
+    func journal(of record: PhotoRecord) -> [JournalEntry] { [] }
     func isElsewhere(_ file: FileIdentity, lastAt path: Bytes) -> Bool { livesElsewhere }
   }
 

@@ -5,7 +5,13 @@ import Photos
 /// Fills the index and the thumbnails ahead of time, and says what the next run will find there.
 func index(_ options: Options, in library: LibraryClient) throws(Failure) {
   guard case .texts(let folder) = try library.ask(.prepareCache) else { throw .unexpectedReply }
-  let answer = try ListAnswer(Opening(options, in: library), options)
+  let opening = try Opening(options, in: library)
+  let answer: ListAnswer
+  do { answer = try ListAnswer(opening, options) } catch {
+    // What the cache holds of photos that are gone must go, even if none is left.
+    if opening.collection.table.isListComplete { _ = try? library.ask(.fillCache([])) }
+    throw error
+  }
   var bar = ProgressBar("indexing", on: .standardError)
   let reply: LibraryReply = try answer.collection.ask(.fillCache(answer.photos)) { event in
     if case .progress(let done, let total) = event { bar.count(done, of: total) }

@@ -19,6 +19,7 @@ struct ListAnswer {
     let collection: OpenCollection = opening.collection
     var rule = opening.settings.rule
     rule.takesFirstFew = options.settings.limit != nil
+    if options.carriesMarks && rule.soughtCopies == nil { rule.copyKind = .exact }
     // With no headings to show, a filter alone does not change the order, and nothing overrides a sort.
     if rule.grouping == nil && (rule.copyKind == nil || rule.chosenSort != nil) { rule.grouping = .flat }
     let search: Search? = options.settings.search
@@ -37,6 +38,7 @@ struct ListAnswer {
       rule = rule.inSearchOrder
       collection.fetch(for: rule)
     }
+    if options.carriesMarks { try collection.carryMarks(under: rule, selection: selection) }
     let arrangement = try collection.finalArrangement(rule, selection: selection)
     var passing = arrangement.allPassing
     if let mistake = arrangement.mistake { throw Failure("--filter: " + mistake) }

@@ -70,7 +70,7 @@ package final class LibraryClient {
 extension LibraryRequest {
   var changesAlbums: Bool {
     switch self {
-    case .act(.saveAlbum, _), .album(.delete), .album(.rename): true
+    case .act(.saveAlbum, _), .act(.carryAlbums, _), .album(.delete), .album(.rename): true
     default: false
     }
   }

@@ -40,6 +40,7 @@ extension OpenCollection {
       try fetch(.sharpness, of: arrangement.unranked, urgency: .background)
       if let coverage = arrangement.coverage { try findVectors(for: coverage, mustKeep: rule.search == nil) }
       findCopiesIfDue(for: rule)
+      compareFrames(for: arrangement)
       try wait { table.revision > arrangement.tableRevision }
     }
   }

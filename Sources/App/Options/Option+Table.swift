@@ -148,6 +148,9 @@ extension Option {
       choose: { (options, kind: CopyKind) in
         options.settings.rule.copyKind = kind
       }),
+    Option("carry-marks", "with --list: first give each original its copies' marks and albums") {
+      $0.carriesMarks = true
+    },
     Option("stack", "fold bursts into stacks") { $0.settings.rule.wantsStacks = true },
   ]
 

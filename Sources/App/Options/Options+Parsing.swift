@@ -101,7 +101,7 @@ extension Options {
     let changesStores: Bool =
       switch command {
       case .deleteAlbum, .restore, .writeSidecars: true
-      default: savedAlbum != nil || (marksResult && !settings.isDryRun)
+      default: savedAlbum != nil || carriesMarks || (marksResult && !settings.isDryRun)
       }
     let kind: FileOperation.Kind? = settings.operationKind
     let hasResult: Bool = command == .pick || command == .list
@@ -134,6 +134,8 @@ extension Options {
       ),
       (album != nil && (!paths.isEmpty || resumes), "--album cannot be used with a PATH or --resume"),
       (settings.isReadOnly && changesStores, "--read-only forbids changing marks, albums and sidecars"),
+      (carriesMarks && command != .list, "--carry-marks needs --list; on the screen, R does the same"),
+      (carriesMarks && settings.isDryRun, "--carry-marks changes marks, so run it by itself before a dry run"),
       (command == .writeSidecars && sidecars == .never, "--write-sidecars cannot be used with --sidecars never"),
       (
         terminal.renderer == .curses && terminal.graphics?.drawsPixels == true && [.pick, .doctor].contains(command),

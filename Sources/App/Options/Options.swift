@@ -69,6 +69,7 @@ package struct Options: Sendable {
   package var cacheSize: Int = Limits.cacheBytes
   var modelFolder: Bytes?
   var indexesMeaning: Bool = false
+  var carriesMarks: Bool = false
   package var usesConfig: Bool = true
 
   package static let version: String = "1.1.0"

@@ -42,6 +42,7 @@ extension ResultPrinter {
           ("duplicate_group", .integer(copies.index(of: photo).map { $0 + 1 })),
           ("original", .string(original.map { table.list.id(of: $0.photo).text })),
           ("original_reason", .string(original?.reason.rawValue)), ("extra", .boolean(copies.isExtra(photo))),
+          ("holds", .array(copies.holdings(of: photo).map { .string($0.words) })),
         ]
       }
       output += JSON.object(fields).text.utf8

@@ -219,6 +219,7 @@ package final class PickerController {
     func isRead(_ made: Arrangement) -> Bool { made.isListComplete && made.completeness.progress == nil }
     if arrangement.revision > old.revision || (isRead(arrangement) && !isRead(old)) { news.isAwaited = true }
     if !arrangement.unranked.isEmpty { collection.library.send(.fetch(.sharpness, arrangement.unranked, .background)) }
+    collection.compareFrames(for: arrangement)
     // The files are checked once what the index says of them is on the screen.
     let isShown: Bool = isRead(arrangement) || (arrangement.coverage != nil && isTableComplete)
     if collection.table.isVerifying && isShown { collection.library.send(.verify) }

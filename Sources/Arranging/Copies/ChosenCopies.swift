@@ -24,11 +24,15 @@ extension Copies {
       let going = Set(chosen.filter { !table.isLink($0.photo) }.map(\.own.file))
       var keepers: [CopySets.Member] = members.filter {
         !all.contains($0.photo) && !going.contains($0.own.file) && !table.absent.contains($0.photo)
-          && !table.isMissing($0.photo)
+          && !table.isMissing($0.photo) && !$0.isDiscarded(in: table)
       }
       let extras = Set(chosen.map(\.photo).filter { isExtra($0) == true })
       if extras.count == chosen.count, let first = keepers.first(where: { $0.photo == original(of: photo)?.photo }) {
         keepers = [first]
+      }
+      // Nothing that the user had counted on goes with what lay in a bin already.
+      if keepers.isEmpty && chosen.allSatisfy({ $0.isDiscarded(in: table) }) && chosen.count < members.count {
+        return nil
       }
       guard isSought || keepers.isEmpty || !extras.isEmpty else { return nil }
       return ChosenCopies(chosen: chosen, extras: extras, keepers: keepers)

@@ -7,8 +7,10 @@ package struct Copies: Sendable {
     case original, extra
     /// Another path to the original's file, or to the RAW of a pair.
     case link
-    /// It has a RAW, a video or a quality that the original may lack, so it is no extra.
-    case holdsMore
+    /// It has these things, and the original lacks them.
+    case holds([Holding.Kind])
+    /// It lies in another program's library, or no copy lies outside libraries, bins and snapshots.
+    case leftAlone
   }
 
   /// The answers to the two terms.
@@ -40,6 +42,11 @@ package struct Copies: Sendable {
     let members: [CopySets.Member] = members(with: photo)
     guard let member = members.first(where: { $0.photo == photo }), let seen else { return nil }
     return original(of: photo)?.role(of: member, among: members, in: seen)
+  }
+
+  /// What the photo has that its original lacks.
+  package func holdings(of photo: PhotoID) -> [Holding.Kind] {
+    if case .holds(let kinds) = role(of: photo) { kinds } else { [] }
   }
 
   package func photos(noLongerExtraSince former: Copies) -> [PhotoID] {

@@ -2,17 +2,23 @@ import Model
 import Photos
 
 /// Two files to be compared.
-package struct FilePair: Sendable {
+package struct FilePair: Codable, Sendable {
   package let first: FileVersion
   package let second: FileVersion
+
+  package var stamps: SIMD2<UInt64> { SIMD2(first.stamp, second.stamp) }
 }
 
 /// What a search for copies needs of the disk. Each call may block.
 package protocol FileComparer {
-  /// For each pair, by `.exact`: 0 if the picture data is the same, or else a hash of where and how the second differs.
-  /// By `.similar`: a `Resemblance`. Nil if the search is no longer wanted.
-  func compare(_ pairs: [FilePair], by kind: CopyKind) -> [TableCell<Int>]?
-  func status(of path: Bytes) -> (version: FileVersion, device: UInt64)?
+  /// Returns an answer for each pair, or nil if the search is no longer wanted.
+  func compare(_ pairs: [FilePair], by kind: FileComparison) -> [TableCell<Int>]?
+  func version(of path: Bytes) -> FileVersion?
+  func device(of path: Bytes) -> UInt64?
+  /// Whether two files of one name, length and date, but with two inodes, may be one that is mounted twice.
+  func mayBeOneFile(_ path: Bytes, _ other: Bytes) -> Bool
+  /// What the companions of a photo's files hold.
+  func companions(of files: [Bytes]) -> [Holding]
 }
 
 /// Finds the copies in a table that has been read to its end. Hashes only choose what to compare.
@@ -22,6 +28,8 @@ package struct CopySearch {
   private var files: FileClasses
   private var members: [PhotoID: (own: Int, attachments: [Int?])] = [:]
   private var failures: [PhotoID: String] = [:]
+  /// Only those that are not sources.
+  private var qualities: [PhotoID: CopySets.Quality] = [:]
 
   /// Returns nil if the search was given up.
   package static func run(_ kind: CopyKind, in table: PhotoTable, with comparer: any FileComparer) -> CopySets? {
@@ -30,6 +38,7 @@ package struct CopySearch {
     if kind == .similar {
       guard let found = SimilarSets(of: table, exact: sets).find(with: comparer) else { return nil }
       sets = found.sets
+      search.qualities = found.qualities
       search.failures.merge(found.failures) { first, _ in first }
     }
     let attached: [Int] = sets.joined().flatMap { search.entry(for: $0)?.attachments.compactMap { $0 } ?? [] }
@@ -85,15 +94,18 @@ package struct CopySearch {
     if let known = members[photo] { return known }
     guard let version = table.version(of: photo) else { return nil }
     let paths: [Bytes] = [table.list.partner(of: photo), table.liveVideo(of: photo).known ?? nil].compactMap { $0 }
-    let entry = (files.add(version), paths.map { comparer.status(of: $0).map { files.add($0.version) } })
+    let entry = (files.add(version), paths.map { comparer.version(of: $0).map { files.add($0) } })
     members[photo] = entry
     return entry
   }
 
   private mutating func member(_ photo: PhotoID, attached stamps: Set<UInt64>) -> CopySets.Member? {
     guard let (own, attachments) = entry(for: photo) else { return nil }
-    return CopySets.Member(
+    var member = CopySets.Member(
       photo: photo, own: files.all[own], attachments: attachments.map { $0.map { files.all[$0] } },
       isAttached: stamps.contains(files.all[own].version.stamp))
+    member.quality = qualities[photo] ?? .source
+    member.companions = comparer.companions(of: member.versions.map(\.path))
+    return member
   }
 }

@@ -25,7 +25,7 @@ struct FileClasses {
       let pairs: [FilePair] = round.flatMap { list in
         list.dropFirst().map { FilePair(first: all[list[0]].version, second: all[$0].version) }
       }
-      guard var answers = comparer.compare(pairs, by: .exact)?.makeIterator() else { return false }
+      guard var answers = comparer.compare(pairs, by: .data)?.makeIterator() else { return false }
       open = []
       for list in round {
         // Only those that differ from the first in the same way can be the same as one another.
@@ -66,13 +66,21 @@ struct FileClasses {
       all[place].file = byInode[inode] ?? place
       byInode[inode] = all[place].file
       let name = Int(truncatingIfNeeded: version.path.withUnsafeBytes { stableHash($0.fileName) })
-      byName[[name, all[place].data, second(version.modified), second(version.changed)], default: []].append(place)
+      byName[[name, all[place].data, second(version.modified)], default: []].append(place)
     }
     for twins in byName.values where twins.contains(where: { all[$0].file != all[twins[0]].file }) {
-      guard Set(twins.map { comparer.status(of: all[$0].version.path)?.device }).count > 1 else { continue }
-      let joined = Set(twins.map { all[$0].file })
-      let kept: Int = all[twins[0]].file
-      for place in list where joined.contains(all[place].file) { all[place].file = kept }
+      let devices: [Int: UInt64?] = Dictionary(
+        uniqueKeysWithValues: twins.map { ($0, comparer.device(of: all[$0].version.path)) })
+      guard Set(devices.values).count > 1 else { continue }
+      for (index, one) in twins.enumerated() {
+        for other in twins[(index + 1)...]
+        where all[one].file != all[other].file && devices[one] != devices[other]
+          && comparer.mayBeOneFile(all[one].version.path, all[other].version.path)
+        {
+          let (kept, joined) = (all[one].file, all[other].file)
+          for place in list where all[place].file == joined { all[place].file = kept }
+        }
+      }
     }
   }
 }

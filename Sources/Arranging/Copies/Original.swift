@@ -1,13 +1,16 @@
 import Model
 import Photos
 
-/// The copy to keep, and why. The order of merit depends on nothing but each photo itself, so of any files that are
-/// listed, in any order, the best is never an extra.
+/// The copy to keep, and why. The order of merit does not depend on the order of the list, so of any files that are
+/// listed, the best is never an extra.
 package struct Original: Equatable, Sendable {
   package enum Reason: String, Sendable {
+    case notInBin = "not in a bin"
+    case notInLibrary = "not in a library"
     case notRejected = "not rejected"
     case marked
     case mostPixels = "most pixels"
+    case source = "source of the others"
     case hasAttachments = "has its RAW or video"
     case mostStars = "most stars"
     case mostMetadata = "most metadata"
@@ -21,20 +24,23 @@ package struct Original: Equatable, Sendable {
   package let photo: PhotoID
   package let reason: Reason
 
-  private static let byMarks: Set<Reason> = [.notRejected, .marked, .mostStars]
+  private static let byMarks: Set<Reason> = [.notInBin, .notInLibrary, .notRejected, .marked, .mostStars]
 
   /// More is better. Each decides among those that the ones before it leave.
   private static let merits: [(reason: Reason, of: @Sendable (CopySets.Member, PhotoTable) -> Int)] = [
+    (.notInBin, { $0.isDiscarded(in: $1) ? 0 : 1 }),
+    (.notInLibrary, { $0.specialFolders(in: $1).isEmpty ? 1 : 0 }),
     (.notRejected, { $1.marks(of: $0.photo).saidFields.isRejected ? 0 : 1 }),
-    (.marked, { isMarked($0.photo, in: $1) ? 1 : 0 }),
+    (.source, { member, _ in member.quality == .source ? 1 : 0 }),
     (.mostPixels, { $1.size(of: $0.photo).known?.area ?? 0 }),
     (.hasAttachments, { $0.attachments.count + ($1.kind(of: $0.photo).known == .motion ? 1 : 0) }),
+    (.mostMetadata, { ($1.headers[$0.photo].known?.richness ?? 0) + $0.companions.count }),
+    (.marked, { isMarked($0.photo, in: $1) ? 1 : 0 }),
     (.mostStars, { $1.marks(of: $0.photo).saidFields.rating ?? 0 }),
-    (.mostMetadata, { $1.headers[$0.photo].known?.richness ?? 0 }),
     (.notALink, { $1.isLink($0.photo) ? 0 : 1 }),
     (.oldest, { member, _ in ~member.own.version.modified }),
     (.largestFile, { member, _ in member.own.version.size }),
-    (.shortestPath, { -path(of: $0, in: $1).count }),
+    (.shortestPath, { -$0.path(in: $1).count }),
   ]
 
   init(among members: [CopySets.Member], in table: PhotoTable) {
@@ -47,26 +53,24 @@ package struct Original: Equatable, Sendable {
       if reason == nil && left.allSatisfy({ $0.own.file == left[0].own.file }) { reason = merit.reason }
     }
     photo =
-      (left.min { Self.path(of: $0, in: table).lexicographicallyPrecedes(Self.path(of: $1, in: table)) } ?? members[0])
+      (left.min { $0.path(in: table).lexicographicallyPrecedes($1.path(in: table)) } ?? members[0])
       .photo
-    self.reason = reason ?? .firstByPath
+    let area: Int = table.size(of: photo).known?.area ?? 0
+    let isLargest: Bool = members.allSatisfy {
+      $0.quality == .source || table.size(of: $0.photo).known?.area ?? 0 < area
+    }
+    self.reason = reason == .source && isLargest ? .mostPixels : reason ?? .firstByPath
   }
 
   func role(of member: CopySets.Member, among members: [CopySets.Member], in table: PhotoTable) -> Copies.Role {
     guard member.photo != photo, let kept = members.first(where: { $0.photo == photo }) else { return .original }
     guard member.own.file != kept.own.file, !member.isAttached else { return .link }
-    if member.own.data != kept.own.data {
-      let (own, other) = (member.own.version, kept.own.version)
-      // Dates get lost in backups, so age alone must not throw away a far better file.
-      let isFarBetter: Bool =
-        reason == .oldest && own.size > other.size + other.size / 2
-        && own.path.fileExtension == other.path.fileExtension
-        && table.size(of: member.photo).known?.area == table.size(of: photo).known?.area
-      if isFarBetter || table.kind(of: member.photo).known == .motion { return .holdsMore }
+    guard !member.specialFolders(in: table).contains(.library), kept.specialFolders(in: table).isEmpty else {
+      return .leftAlone
     }
     // Listed by itself, a RAW goes by its own age and path. It must not lose there and its twin here.
     func rank(_ file: ComparedFile, of member: CopySets.Member) -> (Int, Int, String) {
-      let path: Bytes = Self.path(of: member, in: table).folderPrefix + file.version.path.fileName
+      let path: Bytes = member.path(in: table).folderPrefix + file.version.path.fileName
       return (file.version.modified, path.count, path.text)
     }
     let areAllKept: Bool = member.attachments.allSatisfy { attached in
@@ -75,11 +79,8 @@ package struct Original: Equatable, Sendable {
         return Self.byMarks.contains(reason) || rank(twin, of: kept) < rank(attached, of: member)
       }
     }
-    return areAllKept ? .extra : .holdsMore
-  }
-
-  private static func path(of member: CopySets.Member, in table: PhotoTable) -> Bytes {
-    table.files[member.photo].known?.place.canonicalPath(for: member.own.version.path) ?? member.own.version.path
+    let kinds: [Holding.Kind] = (areAllKept ? [] : [.attachment]) + member.holdings(lackingIn: kept, in: table)
+    return kinds.isEmpty ? .extra : .holds(kinds)
   }
 
   /// Cameras and websites write titles, captions and tags too, so those count only if they are not the file's own.
@@ -102,7 +103,7 @@ extension FactRecord {
 
   /// How many things it says that a stripped copy would not.
   fileprivate var richness: Int {
-    var count: Int = (taken.map { $0.source != .name } == true ? 1 : 0) + marks.fields.count
+    var count: Int = (taken.map { $0.source != .name } == true ? 1 : 0) + marks.fields.count + holdings.count
     forEachField { tag, _ in
       if Self.tellingTags.contains(tag) { count += 1 }
       return true

@@ -28,10 +28,12 @@ struct SimilarSets {
       return abs(shape(size) / shape(other.size) - 1) <= 0.005 + 1 / Double(side)
     }
 
-    var hashes: [UInt64] { likeness.bits == likeness.unturned ? [likeness.bits] : [likeness.bits, likeness.unturned] }
+    /// Later pictures find it by these, and it finds earlier ones by `hashes`.
+    var keys: [UInt64] { likeness.bits == likeness.turned.x ? [likeness.bits] : [likeness.bits, likeness.turned.x] }
+    var hashes: [UInt64] { keys + (1..<4).map { likeness.turned[$0] }.filter { $0 != likeness.bits } }
 
-    func distance(to other: Picture) -> Int {
-      min(likeness.distance(to: other.likeness), (likeness.unturned ^ other.likeness.unturned).nonzeroBitCount)
+    func distance(to earlier: Picture) -> Int {
+      hashes.flatMap { hash in earlier.keys.map { (hash ^ $0).nonzeroBitCount } }.min() ?? 64
     }
   }
 
@@ -72,7 +74,9 @@ struct SimilarSets {
   }
 
   /// Returns nil if the search was given up.
-  func find(with comparer: any FileComparer) -> (sets: [[PhotoID]], failures: [PhotoID: String])? {
+  func find(with comparer: any FileComparer) -> (
+    sets: [[PhotoID]], qualities: [PhotoID: CopySets.Quality], failures: [PhotoID: String]
+  )? {
     var failures: [PhotoID: String] = failures
     var matches: [Int: [(source: Int, distance: Int)]] = [:]
     var asked: Set<SIMD2<Int>> = []
@@ -80,7 +84,7 @@ struct SimilarSets {
     while true {
       asked.formUnion(pairs)
       let files: [FilePair] = pairs.map { FilePair(first: pictures[$0.x].version, second: pictures[$0.y].version) }
-      guard let answers = comparer.compare(files, by: .similar) else { return nil }
+      guard let answers = comparer.compare(files, by: .looks) else { return nil }
       for (pair, answer) in zip(pairs, answers) {
         if let distance = answer.known, distance <= Resemblance.farthestCopy {
           matches[pair.y, default: []].append((pair.x, distance))
@@ -97,12 +101,43 @@ struct SimilarSets {
       pairs += exchange(&spares, with: []).filter { matches[$0.y] == nil }
       pairs.removeAll(where: asked.contains)
       guard pairs.isEmpty else { continue }
-      let sets: [[PhotoID]] = pictures.indices.compactMap { index in
+      let sets: [[Int]] = pictures.indices.compactMap { index in
         guard centres[index] == index, followers[index] != nil || pictures[index].photos.count > 1 else { return nil }
-        return ([index] + (followers[index] ?? [])).flatMap { pictures[$0].photos }
+        return [index] + (followers[index] ?? [])
       }
-      return (apart + sets, failures)
+      guard let qualities = qualities(in: sets, with: comparer, failures: &failures) else { return nil }
+      return (apart + sets.map { $0.flatMap { pictures[$0].photos } }, qualities, failures)
     }
+  }
+
+  /// Finds each set's source: every picture in turn is compared with the best so far. The sources are left out.
+  private func qualities(in sets: [[Int]], with comparer: any FileComparer, failures: inout [PhotoID: String])
+    -> [PhotoID: CopySets.Quality]?
+  {
+    var found: [PhotoID: CopySets.Quality] = [:]
+    var sources: [[Int]] = sets.map { [$0[0]] }
+    for round in 1..<(sets.map(\.count).max() ?? 1) {
+      let open: [Int] = sets.indices.filter { sets[$0].count > round }
+      let pairs = open.map {
+        FilePair(first: pictures[sources[$0][0]].version, second: pictures[sets[$0][round]].version)
+      }
+      guard let answers = comparer.compare(pairs, by: .descent) else { return nil }
+      for (set, answer) in zip(open, answers) {
+        let challenger: Int = sets[set][round]
+        let descent: Descent? = answer.known.flatMap(Descent.init(rawValue:))
+        var losers: [Int] = [challenger]
+        switch descent {
+        case .samePixels: sources[set].append(losers.removeLast())
+        case .fromSecond, .probablyFromSecond: losers = exchange(&sources[set], with: [challenger])
+        case .fromFirst, .probablyFromFirst: break
+        case nil: for photo in pictures[challenger].photos { failures[photo] = answer.failure?.reason }
+        }
+        for photo in losers.flatMap({ pictures[$0].photos }) {
+          found[photo] = descent == .fromFirst || descent == .fromSecond ? .derived : .inDoubt
+        }
+      }
+    }
+    return found
   }
 
   /// Each joins the centre that it is most like.
@@ -148,7 +183,7 @@ struct SimilarSets {
       pairs += near.prefix(Self.mostCandidates).map { SIMD2($0.source, index) }
       spares += near.dropFirst(Self.mostCandidates).filter { pictures[$0.source].size.area > picture.size.area }
         .prefix(Self.mostSpares).map { SIMD2($0.source, index) }
-      for hash in picture.hashes {
+      for hash in picture.keys {
         for quarter in 0..<4 { buckets[bucket(hash, quarter)].append((hash, Int32(index))) }
       }
     }

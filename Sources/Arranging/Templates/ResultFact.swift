@@ -3,7 +3,7 @@ import Photos
 
 /// What `--json` says of a photo that is no column, since it depends on albums or on the other photos.
 enum ResultFact: String, CaseIterable {
-  case albums, error, stack, original, extra
+  case albums, error, stack, original, extra, holds
   case liveVideo = "live_video"
   case duplicateGroup = "duplicate_group"
   case originalReason = "original_reason"
@@ -24,7 +24,7 @@ enum ResultFact: String, CaseIterable {
       let number: Int? = arrangement.stacks.index(of: photo)
       return number == nil && arrangement.completeness.isWaiting
         ? .value(.pending) : text(number.map { String($0 + 1) })
-    case .duplicateGroup, .original, .originalReason, .extra:
+    case .duplicateGroup, .original, .originalReason, .extra, .holds:
       guard rule.soughtCopies != nil else { return doubt("{\(rawValue)} needs --duplicates") }
       guard let copies = arrangement.copies, let isExtra = copies.isExtra(photo) else {
         let unknown = ReadFailure(.notAPhoto, "it could not be compared")
@@ -35,6 +35,7 @@ enum ResultFact: String, CaseIterable {
       case .original: .path(original.map { table.list.id(of: $0.photo) } ?? [])
       case .originalReason: text(original?.reason.rawValue)
       case .extra: text(String(isExtra))
+      case .holds: text(copies.holdings(of: photo).map(\.words).joined(separator: ", "))
       default: text(copies.index(of: photo).map { String($0 + 1) })
       }
     }
@@ -56,7 +57,7 @@ extension PhotoTable {
 
   /// Why something is not known of it.
   package func error(of photo: PhotoID) -> String? {
-    problem(of: photo) ?? marks(of: photo).rest.failure?.reason ?? dateDoubt(of: photo)
+    damage(of: photo) ?? marks(of: photo).rest.failure?.reason ?? dateDoubt(of: photo)
       ?? cell(.score, of: photo).failure?.reason ?? albums(holding: photo).failure?.reason
   }
 }

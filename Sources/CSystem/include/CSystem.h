@@ -61,18 +61,21 @@ long picksel_times_blocked(void);
 // Waits for a lock on one byte of a file. Closing the descriptor releases it, and so does a crash.
 int picksel_lock_byte(int descriptor, int64_t offset);
 
+// Locks some bytes of a file without waiting, or unlocks them.
+int picksel_lock_range(int descriptor, int64_t offset, int64_t length, bool locks);
+
 // What `statx` tells. Times are in nanoseconds since 1970, and `born` is 0 where the file system does not keep it.
 struct picksel_status {
   uint64_t device, inode;
   int64_t size, modified, changed, born;
-  uint32_t mode, links;
+  uint32_t mode, links, group;
 };
 
 // Takes `folder`, `path` and `flags` as `fstatat` does. A NULL path means the open file `folder` itself.
 int picksel_read_status(int folder, const char *path, int flags, struct picksel_status *status);
 
-// Whether the file system at `path` has file handles that outlast a mounting.
-int picksel_has_lasting_handles(const char *path);
+// The type of the file system at `path`, and its ID, which is 0 if it has none.
+int picksel_read_file_system(const char *path, uint32_t *type, uint64_t *volume);
 
 // A hash of the file's handle, or 0 if it has none.
 int32_t picksel_handle(const char *path);
@@ -85,6 +88,9 @@ long picksel_copy_range(int from, int to, size_t count);
 
 // Starts writing the file to its disk, without waiting.
 void picksel_start_writing(int descriptor);
+
+// If `mode` lets `group` read what others may not, gives the file that group, or else shuts its own group out.
+void picksel_keep_to_group(int descriptor, uint32_t mode, uint32_t group);
 
 // Gives one file another's times, mode and extended attributes, and if asked its owner, as far as it can hold them.
 int picksel_copy_attributes(int from, int to, int copies_owner);

@@ -57,6 +57,29 @@ package final class AlbumStore: Sendable {
     }
   }
 
+  /// Gives each original the places that its copies have in albums, and then has all of them read again.
+  package func replace(
+    _ copies: [PhotoID: [PhotoID]], checkedBy makeCheck: @escaping @Sendable () -> ChoiceCheck,
+    reread: @escaping @Sendable ([PhotoID]) -> Void, respond: @escaping Respond
+  ) {
+    enqueue(respond) { [self] () throws(StoreError) in
+      let check: ChoiceCheck = makeCheck()
+      let (checked, report) = check.check(check.choice.photos)
+      guard report.objections.isEmpty else { return respond(.checked(report)) }
+      let originals = StoredList(checked.photos, placeholders: 0, files: checked.files(of:))
+      var heirs: [Int: AlbumMember] = [:]
+      for (original, lineages) in zip(checked.photos, try lineages(of: originals)) {
+        let member = AlbumMember(files: checked.files(of: original).map(originals.absolute), lineages: lineages)
+        for copy in try marks.load(registry.requests(for: copies[original] ?? [], .description), urgency: .immediate) {
+          for case let lineage? in copy.files.map(\.record.lineage) { heirs[lineage] = member }
+        }
+      }
+      try marks.catalog.use { catalog throws(StoreError) in try catalog.replaceMembers(with: heirs) }
+      reread(checked.photos + copies.values.joined())
+      respond(.done)
+    }
+  }
+
   /// Lists an album's members as the photos of this run.
   package func list(_ name: String, _ send: (PathFeed.Message) -> Void) {
     do {
@@ -129,10 +152,11 @@ package final class AlbumStore: Sendable {
     memberWork.run { [self] in
       var done = 0
       do throws(StoreError) {
-        try tie(list) { count in
+        let lineages: [[Int]] = try lineages(of: list) { count in
           done += count
           unsaved.end(count)
         }
+        try marks.catalog.use { catalog throws(StoreError) in try catalog.setLineages(lineages, ofAlbumHolding: list) }
         respond(.done)
       } catch {
         respond(.refused("\(name) will not follow renamed photos: \(error.reason)"))
@@ -141,8 +165,10 @@ package final class AlbumStore: Sendable {
     }
   }
 
-  /// Gives each member a record, and has the album know it by that.
-  private func tie(_ list: StoredList, progress: (Int) -> Void) throws(StoreError) {
+  /// Gives each member a record, and returns what an album knows its files by.
+  private func lineages(of list: StoredList, progress: (Int) -> Void = { _ in }) throws(StoreError) -> [[Int]] {
+    let evidence = DiskEvidence(store: marks, urgency: .ahead)
+    let openFolder: Bytes = registry.commonFolder
     let batch = list.fromHere
     let requests = batch.paths.map {
       PhotoRequest(photo: 0, id: $0, partner: batch.partners[$0], sources: .description)
@@ -153,15 +179,19 @@ package final class AlbumStore: Sendable {
       let some = Array(requests[lineages.count...].prefix(size))
       let start = Clock.now
       let saved = try marks.update(some, urgency: .ahead) { marks in
-        for index in marks.files.indices { marks.files[index].joinsAlbum = marks.files[index].record.lineage == nil }
+        evidence.noteMarking(of: &marks, in: openFolder)
+        for index in marks.files.indices {
+          marks.files[index].joinsAlbum = marks.files[index].record.lineage == nil
+          marks.files[index].record.hasInheritedAlbums = false
+        }
       }
       lineages += saved.map { $0.files.map { $0.record.lineage ?? 0 } }
-      marks.digests.add(saved.flatMap { $0.files.map(\.record) }, patience: 1)
+      marks.digests.add(saved.flatMap { $0.files.map(\.record) }, areAwaited: true)
       progress(some.count)
       // The end of the program waits only while there is progress, so slow storage gets short steps.
       if Clock.now < start + 0.5 { size = min(1024, 2 * size) }
     }
-    try marks.catalog.use { catalog throws(StoreError) in try catalog.setLineages(lineages, ofAlbumHolding: list) }
+    return lineages
   }
 
   private func open(_ name: String, limit: Int?) throws(StoreError) -> [PhotoID] {

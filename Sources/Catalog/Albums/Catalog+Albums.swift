@@ -1,6 +1,7 @@
 import Host
 import Model
 import Photos
+import Scanning
 import Storage
 
 extension Database {
@@ -9,6 +10,12 @@ extension Database {
       ($0.integer(0), UInt64(truncatingIfNeeded: $0.integer(1)))
     }
   }
+}
+
+/// One photo of an album: the absolute paths of its file and of its RAW, and their lineages.
+struct AlbumMember {
+  let files: [Bytes]
+  let lineages: [Int]
 }
 
 extension Catalog {
@@ -74,6 +81,33 @@ extension Catalog {
       try database.run(
         "UPDATE albums SET lineages = ? WHERE lineages = '' AND folder = ? AND ids = ?",
         [text, list.folder, list.batch.bytes])
+    }
+  }
+
+  /// In every album, puts each of these photos in place of the member with that lineage, unless it is there already.
+  func replaceMembers(with heirs: [Int: AlbumMember]) throws(StoreError) {
+    try write { _ throws(StoreError) in
+      for name in try albums().map(\.name) {
+        let old: [[Int]] = try lineages(ofAlbum: name)
+        guard old.joined().contains(where: { heirs[$0] != nil }) else { continue }
+        var list: StoredList = try album(named: name)
+        let former: PathBatch = exchange(&list.batch, with: PathBatch())
+        let inside: Bytes = list.folder.joined(with: [])
+        var new: [[Int]] = []
+        var present = Set(old.joined())
+        for (id, lineages) in zip(former.paths, old) {
+          let heir: AlbumMember? = lineages.lazy.compactMap { heirs[$0] }.first
+          if let heir, !present.insert(heir.lineages[0]).inserted { continue }
+          let files: [Bytes] =
+            heir?.files.map { id.first != .slash && $0.starts(with: inside) ? Bytes($0.dropFirst(inside.count)) : $0 }
+            ?? [id, former.partners[id]].compactMap { $0 }
+          list.batch.append(files[0])
+          list.batch.partners[files[0]] = files.dropFirst().first
+          new.append(heir?.lineages ?? lineages)
+        }
+        try saveAlbum(named: name, list)
+        try setLineages(new, ofAlbumHolding: list)
+      }
     }
   }
 

@@ -4,16 +4,23 @@ import MarkRules
 import Photos
 import Storage
 
-/// Hashes the whole of marked files, one at a time and behind all else, so that a copy can be known once they are gone.
+/// Hashes the whole of marked files, behind all else, so that a copy can be known once they are gone.
 package final class DigestQueue: Sendable {
+  private struct Entry {
+    let id: Int
+    let path: Bytes
+    let file: FileIdentity
+  }
+
   private struct State {
-    /// Photos that were marked in this run. They come first, and the program waits a while for them at its end.
-    var recent: ArraySlice<PhotoRecord> = []
-    var backlog: ArraySlice<PhotoRecord> = []
-    var queued: Set<Int?> = []
+    /// Photos that were marked in this run. They come first, and the program waits for them at its end.
+    var awaited: ArraySlice<Entry> = []
+    var backlog: ArraySlice<Entry> = []
+    var queued: Set<Int> = []
     var isWorking: Bool = false
-    var isOnRecent: Bool = false
-    var patience: Double = 0
+    /// How many of the awaited have been added, and how many are done.
+    var total: Int = 0
+    var done: Int = 0
   }
 
   private let state: Guarded<State> = Guarded(State())
@@ -21,59 +28,98 @@ package final class DigestQueue: Sendable {
   private let workers: WorkerService
   private let catalog: SharedCatalog
 
+  /// One step takes this many files, or as many as it takes to reach this many bytes.
+  private static let filesInStep: Int = 1024
+  private static let bytesInStep: Int = 32 << 20
+
   package init(workers: WorkerService, catalog: SharedCatalog) {
     self.workers = workers
     self.catalog = catalog
   }
 
-  /// Returns nil if the file cannot be read, or is no longer this one.
-  func hashNow(_ path: Bytes, _ identity: FileIdentity, urgency: Urgency, isHeavy: Bool = false) -> Digest? {
-    let endings = workers.run([Job(.digest, of: .file(path), isHeavy: isHeavy)], urgency: urgency).next()
-    guard case .digest(let digest, identity.inode, identity.modified) = endings.first?.outcome else { return nil }
-    return digest
+  /// A hash is nil if the file cannot be read, or is no longer the one with that identity.
+  func hashNow(_ files: [(path: Bytes, identity: FileIdentity?)], urgency: Urgency) -> [Digest?] {
+    var digests = [Digest?](repeating: nil, count: files.count)
+    let jobs: [Job] = files.map { Job(.digest, of: .file($0), isHeavy: $1?.size ?? 0 > Job.briefBytes) }
+    let batch: JobBatch = workers.run(jobs, urgency: urgency)
+    while case let endings = batch.next(), !endings.isEmpty {
+      for case (let index, .digest(let digest, let inode, let modified)) in endings
+      where inode == files[index].identity?.inode && modified == files[index].identity?.modified {
+        digests[index] = digest
+      }
+    }
+    return digests
   }
 
-  /// Of these, those that need one: marks that came from a sidecar travel with that.
-  /// `finish` waits for them for up to `patience` seconds.
-  package func add(_ records: [PhotoRecord], patience: Double) {
-    let needy = records.filter {
-      $0.id != nil && $0.file != nil && $0.fingerprint != 0 && $0.digest?.file == nil
-        && ($0.lineage != nil || $0.edited != nil)
+  /// Of these, it takes those that need a hash: marks that came from a sidecar travel with that.
+  package func add(_ records: [PhotoRecord], areAwaited: Bool) {
+    let needy: [Entry] = records.compactMap { record in
+      guard let id = record.id, let file = record.file, record.fingerprint != 0, record.digest?.file == nil,
+        record.lineage != nil || record.edited != nil
+      else { return nil }
+      return Entry(id: id, path: record.path, file: file)
     }
     guard !needy.isEmpty else { return }
     let isIdle = state.withLock { state in
-      for record in needy where state.queued.insert(record.id).inserted || patience > 0 {
-        if patience > 0 { state.recent.append(record) } else { state.backlog.append(record) }
+      let new: [Entry] = needy.filter { state.queued.insert($0.id).inserted || areAwaited }
+      if areAwaited {
+        state.awaited += new
+        state.total += new.count
+      } else {
+        state.backlog += new
       }
-      state.patience = max(state.patience, patience)
       return !exchange(&state.isWorking, with: true)
     }
     if isIdle { thread.run { self.work() } }
   }
 
-  package func finish() {
-    let deadline = Clock.now + state.withLock { $0.patience }
-    state.wait(until: deadline) { $0.recent.isEmpty && !$0.isOnRecent }
-  }
-
-  private func work() {
-    while let record = next() {
-      guard let file = record.file,
-        (try? catalog.read { database throws(StoreError) in try database.record(withID: record.id) })??.digest?.file
-          == nil,
-        let digest = hashNow(record.path, file, urgency: .ahead, isHeavy: true)
-      else { continue }
-      // If it is not stored, the next run takes it again.
-      try? catalog.write { database throws(StoreError) in try database.setDigest(digest, of: record) }
+  /// Returns once all that are awaited have been hashed, or have failed.
+  package func finish(progress: (_ done: Int, _ total: Int) -> Void) {
+    var reported: Int = -1
+    while true {
+      let (done, total) = state.wait { $0.done != reported ? ($0.done, $0.total) : nil }
+      guard done < total else { return }
+      progress(done, total)
+      reported = done
     }
   }
 
-  private func next() -> PhotoRecord? {
-    state.announce { state in
-      state.isOnRecent = !state.recent.isEmpty
-      let record = state.recent.popFirst() ?? state.backlog.popFirst()
-      state.isWorking = record != nil
-      return record
+  private func work() {
+    while let (step, isAwaited) = nextStep() {
+      let open: [Entry] =
+        (try? catalog.read { database throws(StoreError) in
+          var open: [Entry] = []
+          for entry in step where try !database.hasDigest(ofRecord: entry.id) { open.append(entry) }
+          return open
+        }) ?? step
+      let hashed = zip(open, hashNow(open.map { ($0.path, $0.file) }, urgency: .ahead)).filter { $1 != nil }
+      // If they are not stored, a later run takes them again.
+      if !hashed.isEmpty {
+        try? catalog.write { database throws(StoreError) in
+          for case (let entry, let digest?) in hashed {
+            try database.setDigest(digest, ofRecord: entry.id, for: entry.file)
+          }
+        }
+      }
+      if isAwaited { state.announce { $0.done += step.count } }
+    }
+  }
+
+  private func nextStep() -> (entries: [Entry], isAwaited: Bool)? {
+    func takeStep(from queue: inout ArraySlice<Entry>) -> [Entry] {
+      var step: [Entry] = []
+      var bytes: Int = 0
+      while step.count < Self.filesInStep, bytes < Self.bytesInStep, let entry = queue.popFirst() {
+        step.append(entry)
+        bytes += min(entry.file.size, Self.bytesInStep)
+      }
+      return step
+    }
+    return state.withLock { state in
+      let isAwaited: Bool = !state.awaited.isEmpty
+      let step: [Entry] = isAwaited ? takeStep(from: &state.awaited) : takeStep(from: &state.backlog)
+      state.isWorking = !step.isEmpty
+      return step.isEmpty ? nil : (step, isAwaited)
     }
   }
 }

@@ -35,8 +35,6 @@ package final class MarksSaver: Sendable {
   private let post: PostEvent
 
   private static let batchSize: Int = 1000
-  /// The end of the program does not wait for the hashes of a larger change, which would be far from done.
-  private static let mostHashedAtExit: Int = 500
 
   package init(
     store: MarksStore, catalog: SharedCatalog, registry: PhotoRegistry, unsaved: UnsavedWork, post: @escaping PostEvent
@@ -74,10 +72,9 @@ package final class MarksSaver: Sendable {
         return state.queues[queued.change.photo]?.count == 1
       }
     }
-    let patience: Double = changes.count > Self.mostHashedAtExit ? 0 : MarksStore.patience
     let batches: [[Queued]] = ready.batches(of: Self.batchSize)
     for batch in batches {
-      (batches.count > 1 ? bulkThreads : threads).run { self.saveQueues(from: batch, patience: patience) }
+      (batches.count > 1 ? bulkThreads : threads).run { self.saveQueues(from: batch) }
     }
   }
 
@@ -87,13 +84,13 @@ package final class MarksSaver: Sendable {
     state.announce { $0.isFinishing = true }
   }
 
-  private func saveQueues(from first: [Queued], patience: Double) {
+  private func saveQueues(from first: [Queued]) {
     var next: [Queued] = first
     while !next.isEmpty {
       let isLastTry = state.withLock { $0.isFinishing }
       let photos: [PhotoID] = next.map(\.change.photo)
       do {
-        try saveNow(next, patience: patience)
+        try saveNow(next)
         catalog.report(nil)
         next = state.announce { state in
           state.failure = nil
@@ -118,8 +115,10 @@ package final class MarksSaver: Sendable {
   }
 
   /// The catalog comes first, so that a sidecar that cannot be written loses nothing.
-  private func saveNow(_ queued: [Queued], patience: Double) throws(StoreError) {
-    let edits = Dictionary(uniqueKeysWithValues: queued.map { ($0.change.photo, $0.change.edit) })
+  private func saveNow(_ queued: [Queued]) throws(StoreError) {
+    let changes = Dictionary(uniqueKeysWithValues: queued.map { ($0.change.photo, $0.change) })
+    let evidence = DiskEvidence(store: store, urgency: .immediate)
+    let openFolder: Bytes = registry.commonFolder
     let seen = Dictionary(
       uniqueKeysWithValues: queued.compactMap { change, identity, _ in identity.map { (change.photo, $0) } })
     var outcomes: [PhotoID: (before: MarksCell, replacements: [AppliedEdit])] = [:]
@@ -128,17 +127,19 @@ package final class MarksSaver: Sendable {
       one.half.map { PhotoRequest(photo: whole.photo, id: $0, sources: .description) } ?? whole
     }
     let saved = try store.update(requests, seenAs: seen) { marks in
-      guard let edit = edits[marks.request.photo] else { return }
+      guard let change = changes[marks.request.photo] else { return }
+      evidence.noteMarking(of: &marks, in: openFolder)
       let before: MergedMarks = marks
       let now = Clock.calendarTime
       var reverted: [AppliedEdit] = []
-      if case .revert(let id) = edit { reverted = state.withLock { $0.replacements[id] } ?? [] }
+      if case .revert(let id) = change.edit { reverted = state.withLock { $0.replacements[id] } ?? [] }
       let applied: [AppliedEdit] = marks.files.indices.map {
-        marks.files[$0].apply(edit, of: before, reverting: reverted.dropFirst($0).first, at: now)
+        marks.files[$0].apply(
+          change.edit, of: before, reverting: reverted.dropFirst($0).first, isFromCopy: change.isFromCopy, at: now)
       }
       outcomes[marks.request.photo] = (before.cell, applied)
     }
-    store.digests.add(saved.flatMap { $0.files.map(\.record) }, patience: patience)
+    store.digests.add(saved.flatMap { $0.files.map(\.record) }, areAwaited: true)
     let problems: [String?] = store.writeSidecars(
       of: saved.map { marks in
         // Where a record says nothing again, its sidecar gets what the photo now shows.

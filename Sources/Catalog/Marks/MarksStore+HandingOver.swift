@@ -31,8 +31,28 @@ extension MarksStore {
     guard !arrivals.isEmpty else { return [] }
     let requests = arrivals.enumerated().map { PhotoRequest(photo: $0, id: $1.path, sources: .description) }
     let saved = try save(load(requests), reload: load) { $0.files[0].receive(arrivals[$0.request.photo]) }
-    digests.add(saved.map(\.files[0].record), patience: 0)
+    digests.add(saved.map(\.files[0].record), areAwaited: true)
     let replaced = saved.filter { arrivals[$0.request.photo].replacesMarks }
     return writeSidecars(of: replaced.map { ($0, [$0.files[0].record.values]) }).compactMap { $0 }
+  }
+
+  /// When picksel takes one file of a pair away, the other keeps what the pair showed.
+  package func leave(_ pair: MergedMarks, toFileAt index: Int) throws(StoreError) {
+    guard let path = pair.files[index].file.path else { return }
+    var shown: Marks = pair.shown.differing(from: pair.files[index].record.shown)
+    if shown.isRejected { shown.rating = nil }
+    guard !shown.saysNothing else { return }
+    let gone = PhotoRecord(path: pair.files[1 - index].record.path, values: shown)
+    let saved = try update([PhotoRequest(photo: 0, id: path, sources: .description)], urgency: .immediate) {
+      $0.files[0].inherit(Bequest(ofHalf: gone))
+    }
+    digests.add(saved.map(\.files[0].record), areAwaited: false)
+  }
+
+  /// The paths are canonical. What such a file had been marked with in order to remove it passes to no copy.
+  package func noteTrashing(of paths: [Bytes]) throws(StoreError) {
+    try catalog.write { database throws(StoreError) in
+      for path in paths { try database.noteTrashing(ofFileAt: path) }
+    }
   }
 }

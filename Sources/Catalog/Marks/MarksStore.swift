@@ -23,8 +23,6 @@ package final class MarksStore: Sendable {
   private let post: PostEvent
 
   private static let mostTries: Int = 100
-  /// How many seconds the end of the program waits for the hashes of files that were marked.
-  static let patience: Double = 10
   /// How many photos go in one transaction.
   static let batchSize: Int = 256
 
@@ -68,7 +66,7 @@ package final class MarksStore: Sendable {
     for (index, marks) in zip(outOfDate.map(\.key), bringUpToDate(outOfDate.map(\.value), urgency: urgency)) {
       merged[index] = marks
     }
-    if isInteractive && !isReadOnly { digests.add(merged.values.flatMap { $0.files.map(\.record) }, patience: 0) }
+    if isInteractive && !isReadOnly { digests.add(merged.values.flatMap { $0.files.map(\.record) }, areAwaited: false) }
     return inspections.indices.map { index in
       if let cell = merged[index]?.cell { return cell }
       let header = inspections[index].file.header
@@ -123,8 +121,8 @@ package final class MarksStore: Sendable {
     guard !isReadOnly, (try? catalog.read { _ in }) != nil else { return }
     for some in requests.batches(of: Self.batchSize) {
       let records = (try? load(some, urgency: .ahead))?.flatMap { $0.files.map(\.record) } ?? []
-      digests.add(records, patience: Limits.deadline * Double(records.count))
-      digests.finish()
+      digests.add(records, areAwaited: true)
+      digests.finish { _, _ in }
     }
   }
 
@@ -204,7 +202,9 @@ package final class MarksStore: Sendable {
         let match: RecordMatch =
           files[place].path.flatMap { origins[$0] }.map { RecordMatch(of: files[place], knownToComeFrom: $0) }
           ?? Version1Records.match(files[place], among: related, by: &matcher, isForChange: purpose == .changing)
-        return FileMarks(files[place], match: match, related: related, evidence: evidence, at: now)
+        var marks = FileMarks(files[place], match: match, related: related, evidence: evidence, at: now)
+        marks.albums = marks.record.lineage.flatMap { found.albums[$0] } ?? []
+        return marks
       }
       merged[index] = MergedMarks(inspection.request, files: marks, lastID: found.lastID)
     }

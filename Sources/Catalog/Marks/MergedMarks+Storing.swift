@@ -30,10 +30,13 @@ extension FileMarks {
     if let identity = record.file, !file.isOutOfReach {
       try database.retireOtherNames(of: identity)
     }
-    if let origin = match.origin?.record {
-      if match.origin?.staysOpen == false { try database.noteHandingOn(of: origin, at: time) }
-      try database.copyJournal(of: origin, to: id)
+    if let origin = match.origin {
+      // An edit that changes the picture data leaves the old picture's marks open to its copies.
+      let isSuccessor: Bool = origin.way != .copy && origin.record.fingerprint == record.fingerprint
+      if !origin.staysOpen { try database.noteHandingOn(of: origin.record, at: isSuccessor ? 0 : time) }
+      try database.copyJournal(of: origin.record, to: id)
     }
+    for bequest in match.bequests { try database.noteHandingOn(of: bequest.record, at: time) }
     for provisional in match.provisional { try database.delete(provisional, absorbedBy: id) }
     try database.append(journal, toJournalOf: id, at: time)
     return stored

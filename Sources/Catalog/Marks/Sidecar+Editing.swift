@@ -9,7 +9,9 @@ import Storage
 extension Sidecar {
   /// Returns what it now says. One that does not parse is left alone. `photo` is named in a new one that needs it.
   /// Tags that have come or gone since it held `seenTags` stay so, and are left for the next reading to find.
-  package func write(_ change: Marks, for photo: Bytes, seenTags: TagList?) throws(StoreError) -> SidecarContent {
+  package func write(_ change: Marks, for photo: Bytes, seenTags: TagList?, keepingTime modified: Int? = nil)
+    throws(StoreError) -> SidecarContent
+  {
     let document: XMPDocument
     do { document = try XMPDocument(sidecarAt: path) } catch { throw StoreError(describe(error.reason)) }
     var merged = change
@@ -18,7 +20,8 @@ extension Sidecar {
     }
     var content = document.content
     if let edited = try editing(document, to: merged, for: photo) {
-      do { try Files.replace(path, with: edited.bytes, isDurable: true) } catch {
+      let access: FileAccess = (try? FileStatus(of: photo).access) ?? .ownerAlone
+      do { try Files.replace(path, with: edited.bytes, isDurable: true, access: access, modified: modified) } catch {
         throw StoreError(describe("cannot be written: \(error)"))
       }
       content = edited.content
@@ -34,7 +37,10 @@ extension Sidecar {
     let content = document.content
     // An importer's default, and a flag that hides the shared property, have to be written over too.
     let needed = change.keeping(
-      change.fields.filter { content.decisions(over: Marks())[$0] != change[$0] || content.standard[$0] != change[$0] })
+      change.fields.filter {
+        ($0 == .rating && content.hasImportStar) || content.marks[$0] != change[$0]
+          || content.standard[$0] != change[$0]
+      })
     guard !needed.saysNothing else { return nil }
     let isAmbiguous = content.isEmptyFile && naming == .replacingExtension
     do {

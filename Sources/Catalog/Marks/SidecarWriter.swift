@@ -36,7 +36,8 @@ struct SidecarWriter: Sendable {
     for (sidecar, base, values, seenTags) in targets {
       do {
         let seen = try takingTurn(at: sidecar) { () throws(StoreError) in
-          let content = try sidecar.write(values, for: path, seenTags: seenTags)
+          let time: Int? = marks.sidecars.first { $0.sidecar.path == sidecar.path }?.timeToKeep(beside: marks.file)
+          let content = try sidecar.write(values, for: path, seenTags: seenTags, keepingTime: time)
           let identity = (try? FileStatus(of: sidecar.path)).map { FileIdentity($0, at: sidecar.path) }
           return SeenSidecar(naming: sidecar.naming, base: base, file: identity, content: content)
         }

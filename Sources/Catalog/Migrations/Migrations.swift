@@ -12,10 +12,10 @@ enum Migrations {
   /// One that is newer, or not ours, is refused untouched.
   static func apply(to database: Database, at path: Bytes?) throws(StoreError) {
     guard try version(of: database) < latest else { return }
+    if let path { try keepCopy(of: database, at: path) }
     try database.transaction { () throws(StoreError) in
       // Another instance may have got there first.
       let found = try version(of: database)
-      if let path, (1..<latest).contains(found) { try keepCopy(of: path, version: found) }
       if found < 1 { try database.execute(version1) }
       if found < 2 { try makeVersion2(database) }
       if found < 3 { try makeVersion3(database) }
@@ -36,14 +36,18 @@ enum Migrations {
     return marks[0]
   }
 
-  /// It reads through a second connection, while the first keeps other writers out.
-  private static func keepCopy(of path: Bytes, version: Int) throws(StoreError) {
-    let copy = path.withoutExtension + Bytes("-version-\(version).sqlite")
-    let draft = copy + Bytes(".part")
-    Files.remove(draft)
-    try Database(path: path, creates: false).copy(to: Database(path: draft, creates: true))
-    do { try Files.rename(draft, to: copy) } catch {
-      throw StoreError("a copy of the catalog cannot be kept before it is upgraded: \(error)")
+  /// Each instance has a draft of its own, since two may upgrade at once.
+  private static func keepCopy(of database: Database, at path: Bytes) throws(StoreError) {
+    try database.transaction(onlyReads: true) { () throws(StoreError) in
+      let found: Int = try version(of: database)
+      guard (1..<latest).contains(found) else { return }
+      let copy = path.withoutExtension + Bytes("-version-\(found).sqlite")
+      let draft = copy + Bytes(".\(UInt32.random(in: 0...UInt32.max)).part")
+      defer { Files.remove(draft) }
+      try database.copy(to: Database(path: draft, creates: true))
+      do { try Files.rename(draft, to: copy) } catch {
+        throw StoreError("a copy of the catalog cannot be kept before it is upgraded: \(error)")
+      }
     }
   }
 
@@ -76,6 +80,20 @@ enum Migrations {
       """
       ALTER TABLE albums DROP COLUMN fingerprints;
       ALTER TABLE runs ADD COLUMN halves TEXT;
+      ALTER TABLE photos ADD COLUMN volume INTEGER;
+      ALTER TABLE photos ADD COLUMN marked_in INTEGER;
+      ALTER TABLE photos ADD COLUMN is_trashed INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE photos ADD COLUMN inherited_albums INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE photos ADD COLUMN ancestors TEXT;
+      ALTER TABLE photos ADD COLUMN other_rating INTEGER;
+      ALTER TABLE photos ADD COLUMN other_label TEXT;
+      ALTER TABLE photos ADD COLUMN other_title TEXT;
+      ALTER TABLE photos ADD COLUMN other_note TEXT;
+      ALTER TABLE photos ADD COLUMN other_tags TEXT;
+      ALTER TABLE photos ADD COLUMN other_class TEXT;
+      UPDATE photos SET handed_on = 0 WHERE handed_on NOT NULL;
+      UPDATE photos SET is_trashed = 1 WHERE path IN (
+        SELECT source FROM operation_files JOIN operations ON id = operation WHERE kind = 'trash' AND is_done);
       CREATE TABLE former_albums (
         operation INTEGER PRIMARY KEY REFERENCES operations ON DELETE CASCADE, saved REAL NOT NULL,
         count INTEGER NOT NULL, folder BLOB NOT NULL, placeholders INTEGER NOT NULL, ids BLOB NOT NULL,

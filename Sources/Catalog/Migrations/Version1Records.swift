@@ -20,10 +20,11 @@ enum Version1Records {
     let here: Bytes = file.catalogPath
     let atPath: PhotoRecord? = related.atPath.first { $0.file == nil && $0.fingerprint == fingerprint }
     let moved: [PhotoRecord] = matcher.gone(among: related).filter { mayHaveBecome(file, from: $0) }
-    let origin: PhotoRecord? = moved.min { matcher.isBetterOrigin($0, than: $1, for: here) }
+    let origin: PhotoRecord? = moved.min { $0.isLikelierOrigin(than: $1, of: here) }
     if let atPath, atPath.handedOn == nil || (origin == nil && match.origin == nil) {
       match.own = atPath
       match.origin = nil
+      match.originsBequest = nil
     } else if let origin, match.origin == nil {
       // The record cannot tell the original from a copy, so it stays open to both.
       match.origin = RecordMatch.Origin(record: origin, way: .copy, keepsReject: false, staysOpen: true)

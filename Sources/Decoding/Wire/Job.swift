@@ -18,8 +18,8 @@ package struct Job: Hashable, Sendable, WireValue {
     case trial
     /// Put a thumbnail in the cache.
     case thumbnail
-    /// Compare this other file with it, as `FileComparer` describes.
-    case compare(Bytes, by: CopyKind)
+    /// Compare this other file with it.
+    case compare(Bytes, by: FileComparison)
     /// Make a JPEG of it with no metadata, and no side longer than `side`.
     case export(side: Int, quality: Int, turn: Orientation)
     /// Have the model look at it.
@@ -41,8 +41,16 @@ package struct Job: Hashable, Sendable, WireValue {
     self.isHeavy = isHeavy
   }
 
+  /// Reading a larger file takes long enough to be given a worker of its own.
+  package static let briefBytes: Int = 200_000
+
   /// Whether it takes microseconds on fast storage, so that many are worth handing over at once.
-  package var isBrief: Bool { if case .compare(_, .exact) = goal { !isHeavy } else { goal.givesRecord } }
+  package var isBrief: Bool {
+    switch goal {
+    case .compare(_, .data), .digest: !isHeavy
+    default: goal.givesRecord
+    }
+  }
 
   package func write(to bytes: inout Bytes) {
     bytes.put(isHeavy)
@@ -60,7 +68,7 @@ package struct Job: Hashable, Sendable, WireValue {
     case .digest: bytes.put(6)
     case .takeout: bytes.put(7)
     case .trial: bytes.put(8)
-    case .compare(let other, let kind): bytes.put(9, other, kind == .exact)
+    case .compare(let other, let kind): bytes.put(9, other, kind.rawValue)
     case .export(let side, let quality, let turn): bytes.put(10, side, quality, turn.rawValue)
     case .embed(let access, let turn): bytes.put(11, access, turn.rawValue)
     case .interpret(let text, let access): bytes.put(12, text, access)
@@ -81,7 +89,10 @@ package struct Job: Hashable, Sendable, WireValue {
     case 6: goal = .digest
     case 7: goal = .takeout
     case 8: goal = .trial
-    case 9: goal = .compare(try reader.next(), by: try reader.next() ? .exact : .similar)
+    case 9:
+      let other: Bytes = try reader.next()
+      guard let kind = FileComparison(rawValue: try reader.next()) else { throw Malformed() }
+      goal = .compare(other, by: kind)
     case 10:
       goal = .export(side: try reader.next(), quality: try reader.next(), turn: Orientation(exif: try reader.next()))
     case 11: goal = .embed(try reader.next(), turn: Orientation(exif: try reader.next()))
@@ -139,7 +150,8 @@ package enum Reply: Sendable, WireValue {
     case .ended(.finished): bytes.put(3)
     case .ended(.finishedFromPreview): bytes.put(10)
     case .ended(.record(let record)): bytes.put(4, record)
-    case .ended(.likeness(let likeness)): bytes.put(5, likeness.bits, likeness.unturned)
+    case .ended(.likeness(let likeness)):
+      bytes.put(5, likeness.bits, likeness.turned.x, likeness.turned.y, likeness.turned.z, likeness.turned.w)
     case .ended(.sharpness(let sharpness)): bytes.put(6, sharpness)
     case .ended(.thumbnail(let name, let room)): bytes.put(7, name, room)
     case .ended(.failed(let failure)): bytes.put(8, failure.kind.rawValue, failure.reason)
@@ -155,7 +167,10 @@ package enum Reply: Sendable, WireValue {
     case 2: self = .needsHeavyWork(isHuge: try reader.next())
     case 3: self = .ended(.finished)
     case 4: self = .ended(.record(try reader.next()))
-    case 5: self = .ended(.likeness(Likeness(bits: try reader.next(), unturned: try UInt64(from: &reader))))
+    case 5:
+      var likeness = Likeness(bits: try reader.next())
+      for turn in 0..<4 { likeness.turned[turn] = try reader.next() }
+      self = .ended(.likeness(likeness))
     case 6: self = .ended(.sharpness(try reader.next()))
     case 7: self = .ended(.thumbnail(name: try reader.next(), bytes: try Int(from: &reader).clamped(0, 1 << 30)))
     case 8:

@@ -16,18 +16,25 @@ final class Comparing {
   /// The longest side at which two pictures of different sizes are compared, unless the smaller has less.
   private static let detailSide: Int = 2048
 
-  func compare(_ first: Bytes, _ second: Bytes, by kind: CopyKind, send: (Reply) -> Void) throws(ReadFailure)
+  func compare(_ first: Bytes, _ second: Bytes, by kind: FileComparison, send: (Reply) -> Void) throws(ReadFailure)
     -> JobOutcome
   {
     let timer = StorageTimer()
-    let (one, two) = (try Side(first), try Side(second))
+    let (one, two) = (try ComparedSide(first), try ComparedSide(second))
     send(.answered(delay: timer.delay))
-    let answer: Int = kind == .exact ? try Self.firstDifference(one, two, send: send) : try resemblance(one, two)
+    let answer: Int =
+      switch kind {
+      case .data: try Self.firstDifference(one, two, send: send)
+      case .looks, .frames: try resemblance(one, two, areFrames: kind == .frames)
+      case .descent: try Descent(of: one, and: two, turn: matchingTurns(one, two).first?.turn ?? .upright).rawValue
+      }
     return .compared(answer, first: try one.stampIfUnchanged(), second: try two.stampIfUnchanged())
   }
 
   /// 0 if there is none.
-  private static func firstDifference(_ one: Side, _ two: Side, send: (Reply) -> Void) throws(ReadFailure) -> Int {
+  private static func firstDifference(_ one: ComparedSide, _ two: ComparedSide, send: (Reply) -> Void)
+    throws(ReadFailure) -> Int
+  {
     var (first, second) = (one.essentialData, two.essentialData)
     var count: UInt64 = 0
     while true {
@@ -41,19 +48,31 @@ final class Comparing {
     }
   }
 
-  private func resemblance(_ one: Side, _ two: Side) throws(ReadFailure) -> Int {
+  /// The turns after which the second looks like the first from afar, the nearest first.
+  private func matchingTurns(_ one: ComparedSide, _ two: ComparedSide) throws(ReadFailure) -> [(
+    turn: Orientation, difference: Double
+  )] {
     let (first, second) = (try rough(one), try rough(two))
-    // A copy that has lost its orientation lies as the original is stored.
-    let asStored: Orientation = two.header.orientation.inverse.followed(by: one.header.orientation)
-    for turn in asStored == .upright ? [.upright] : [Orientation.upright, asStored] {
-      let turned: Bitmap = second.turned(turn)
-      guard abs(Extent(first.size).aspect / Extent(turned.size).aspect - 1) < 0.05,
-        var difference = first.difference(from: turned), difference <= 1
-      else { continue }
+    let turns: [Orientation] =
+      Orientation.quarterTurns + [two.turn(toLieAs: one)].filter { !Orientation.quarterTurns.contains($0) }
+    return turns.compactMap { turn in
+      guard abs(Extent(first.size).aspect / Extent(turn.turning(second.size)).aspect - 1) < 0.05,
+        let difference = first.difference(from: second.turned(turn)), difference <= 1
+      else { return nil }
+      return (turn, difference)
+    }.sorted { $0.difference < $1.difference }
+  }
+
+  private func resemblance(_ one: ComparedSide, _ two: ComparedSide, areFrames: Bool) throws(ReadFailure) -> Int {
+    for (turn, fromAfar) in try matchingTurns(one, two) where turn == .upright || !areFrames {
+      var difference: Double = fromAfar
       _ = JPEG.hasMetDamage()
       if one.header.size == two.header.size.map(turn.turning) {
-        let sizes: [Int] = [one, two].map { $0.essentialData.reduce(0) { $0 + $1.count } }.sorted()
-        let sharesGrain: Bool = one.header.format == two.header.format && 100 * sizes[0] > 85 * sizes[1]
+        let sizes: [Int] = [one.essentialBytes, two.essentialBytes].sorted()
+        // Pixels that have been turned are compressed in other blocks, which changes their grain.
+        let sharesGrain: Bool =
+          !areFrames && turn == two.turn(toLieAs: one) && one.header.format == two.header.format
+          && 100 * sizes[0] > 85 * sizes[1]
         let fine: Double = try one.pixels(side: Self.fineSide).fineDifference(
           from: two.pixels(side: Self.fineSide).turned(turn), sharesGrain: sharesGrain)
         difference = max(difference, min(fine, 10))
@@ -68,87 +87,12 @@ final class Comparing {
     return Resemblance.unrelated
   }
 
-  private func rough(_ side: Side) throws(ReadFailure) -> Bitmap {
+  private func rough(_ side: ComparedSide) throws(ReadFailure) -> Bitmap {
     let key: UInt64 = side.path.stableHash(seed: side.stamp)
     if let known = recent[key] { return known }
     if recent.count >= 24 { recent = [:] }
     let bitmap: Bitmap = try side.pixels(side: 2 * Bitmap.comparedSide - 32)
     recent[key] = bitmap
     return bitmap
-  }
-}
-
-/// One of the two files. Its failures name it, since the job is the other's too.
-private struct Side {
-  let path: Bytes
-  let header: Header
-  private let photo: WorkerPhoto
-  private let file: PhotoFile
-
-  init(_ path: Bytes) throws(ReadFailure) {
-    self.path = path
-    do { photo = try WorkerPhoto(path: path, opensFirst: true) } catch { throw Self.failure(of: path, error.reason) }
-    do { (file, header) = try photo.open() } catch { throw Self.failure(of: path, photo.failure(for: error).reason) }
-  }
-
-  var stamp: UInt64 { photo.status.version(at: []).stamp }
-  var isWhole: Bool {
-    guard header.format == .jpeg else { return true }
-    guard let layout = JPEGLayout(ByteView(file)), layout.isWhole else { return false }
-    return !layout.isProgressive || JPEG.hasAllScans(ByteView(file).view(0, Limits.jpegBytes).all)
-  }
-
-  var essentialData: ArraySlice<Range<Int>> { header.essentialData(in: ByteView(file))[...] }
-
-  func stampIfUnchanged() throws(ReadFailure) -> UInt64 {
-    if let failure = file.failure { throw Self.failure(of: path, failure.description) }
-    guard (try? file.descriptor.status().stamp) == photo.status.stamp else {
-      throw Self.failure(of: path, "it changed while it was read")
-    }
-    return stamp
-  }
-
-  /// The next so many bytes of these parts, or fewer at their end.
-  func read(_ length: Int, from parts: inout ArraySlice<Range<Int>>) throws(ReadFailure) -> Bytes {
-    var block: Bytes = []
-    while block.count < length, let part = parts.popFirst() {
-      let taken: Range<Int> = part.prefix(length - block.count)
-      let bytes: Bytes = file.bytes(in: taken)
-      guard bytes.count == taken.count else {
-        throw Self.failure(of: path, file.failure?.description ?? "it cannot be read to its end")
-      }
-      if block.isEmpty { block = bytes } else { block += bytes }
-      if taken != part { parts.insert(taken.upperBound..<part.upperBound, at: parts.startIndex) }
-    }
-    return block
-  }
-
-  /// Returns the photo's own pixels, and never a preview's.
-  func pixels(side: Int) throws(ReadFailure) -> Bitmap {
-    var request = BitmapRequest(box: Size(width: side, height: side), fit: .contain)
-    request.skipsPreviews = true
-    var last: Bitmap?
-    do {
-      _ = try BitmapFinder(photo: photo, request: request, mayWorkHard: true, keepsThumbnail: false) { bitmap, _ in
-        last = bitmap
-      }.run()
-    } catch {
-      let failure: ReadFailure = photo.failure(for: error)
-      throw ReadFailure(failure.kind, "\(path.escaped): \(failure.reason)")
-    }
-    guard let last else { throw ReadFailure(.damaged, "\(path.escaped) gave no picture") }
-    return last
-  }
-
-  private static func failure(of path: Bytes, _ reason: String) -> ReadFailure {
-    ReadFailure(.unreadable, "\(path.escaped) could not be compared: \(reason)")
-  }
-}
-
-extension FileStatus {
-  package func version(at path: Bytes) -> FileVersion {
-    FileVersion(
-      path: path, inode: Int(truncatingIfNeeded: stamp.inode), size: size, modified: stamp.modified,
-      changed: stamp.changed)
   }
 }

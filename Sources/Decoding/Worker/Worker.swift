@@ -16,7 +16,7 @@ package struct Worker {
   /// The first argument of a worker process. The second, if there is a cache, is its limit.
   package static let flag: String = "--internal-worker"
   /// Raise it whenever a file would give another measure, or two another comparison, so that the index forgets the old.
-  package static let measuresVersion: UInt64 = 4
+  package static let measuresVersion: UInt64 = 5
 
   /// Enough pixels to show a missed focus, and few enough that cameras' large previews have them.
   private static let sharpnessBox: Size = Size(width: 1600, height: 1600)
@@ -110,12 +110,17 @@ package struct Worker {
       }
     case .likeness:
       return try measure(path, in: Self.likenessBox, isHeavy: job.isHeavy) { bitmap, orientation in
-        let unturned: UInt64? = orientation == .upright ? nil : bitmap.turned(orientation.inverse).perceptualHash
-        return .likeness(Likeness(bits: bitmap.perceptualHash, unturned: unturned))
+        let stored: Bitmap = bitmap.turned(orientation.inverse)
+        let turned: [UInt64] = Orientation.quarterTurns.map { stored.turned($0).perceptualHash }
+        let upright: UInt64? = Orientation.quarterTurns.firstIndex(of: orientation).map { turned[$0] }
+        return .likeness(Likeness(bits: upright ?? bitmap.perceptualHash, turned: SIMD4(turned)))
       }
     case .compare(let other, let kind): return .ended(try comparer.compare(path, other, by: kind, send: send))
     case .sharpness:
-      return try measure(path, in: Self.sharpnessBox, isHeavy: job.isHeavy) { bitmap, _ in .sharpness(bitmap.sharpness)
+      _ = JPEG.hasMetDamage()
+      // The edges that damage leaves in a picture would pass for detail.
+      return try measure(path, in: Self.sharpnessBox, isHeavy: job.isHeavy) { bitmap, _ in
+        .sharpness(JPEG.hasMetDamage() ? 0 : bitmap.sharpness)
       }
     case .export(let side, let quality, let turn):
       return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in
@@ -166,7 +171,7 @@ package struct Worker {
       let finder = BitmapFinder(photo: photo, request: request, mayWorkHard: isHeavy, keepsThumbnail: true) { _, _ in }
       guard try finder.run() != nil else { return nil }
       let room = ThumbnailCache.roomOnDisk(photo.entry.thumbnail.count + photo.entry.miniature.count + 128)
-      return .thumbnail(name: photo.cacheKey.stableHash(), bytes: room)
+      return .thumbnail(name: photo.cacheKey.name, bytes: room)
     }
   }
 

@@ -35,7 +35,12 @@ final class WorkerPhoto {
     isSettled = status.stamp.isSettled(at: now)
   }
 
-  var cacheKey: Bytes { ThumbnailCache.key(for: status, hasRawName: FileKind(of: path) == .raw, frame: frame) }
+  private(set) lazy var cacheKey: ThumbnailCache.Key = {
+    let showsEdits: Bool = FileSystem.holding(status, at: path).showsEveryEdit(in: status.stamp)
+    let start: Bytes? = showsEdits ? nil : (file ?? (try? PhotoFile(path: path)))?.head
+    return ThumbnailCache.Key(
+      status, hasRawName: FileKind(of: path) == .raw, frame: frame, content: start?.stableHash() ?? 0)
+  }()
   var isHuge: Bool { entry.size.map { $0.area > Limits.hugePixels } == true }
 
   /// Returns false if the cache has nothing.
@@ -82,7 +87,8 @@ final class WorkerPhoto {
     do { try header.checkLimit() } catch { problem = error.reason }
     let own: Header = ownHeader ?? header
     let record = FactRecord(
-      header, fingerprint: own.fingerprint, shot: own.shot, problem: problem, lacksLibrary: lacksLibrary)
+      header.withEnd(of: ByteView(file)), fingerprint: own.fingerprint, shot: own.shot, problem: problem,
+      lacksLibrary: lacksLibrary)
     if let failure = file.failure { throw CodecError(failure.description) }
     return record
   }

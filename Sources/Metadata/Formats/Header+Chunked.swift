@@ -6,6 +6,7 @@ import Photos
 extension Header {
   mutating func readPNG(_ file: ByteView) throws {
     storedSize = Self.size(try file.number(16, 4), try file.number(20, 4))
+    if try file.number(24, 1) > 8 { holdings.append(Holding(.deepColor)) }
     var chunk: ByteView = file.view(8)
     var dataChunks: Int = 0
     var texts: Int = 0
@@ -15,6 +16,7 @@ extension Header {
       switch type {
       case "eXIf": readEXIF(body)
       case "acTL": hasMorePictures = true
+      case "iCCP": hold(profile: Compression.zlib.expand(try body.afterText.view(1).contents()))
       case "cICP": profile = .coded(primaries: try body.number(0, 1), transfer: try body.number(1, 1))
       case "iTXt", "zTXt", "tEXt":
         texts += 1
@@ -37,18 +39,16 @@ extension Header {
 
   private static func firstMetadataChunk(in tail: ByteView) -> ByteView? {
     let bytes: Bytes = tail.all
-    let marks: [Bytes] = ["eXIf", "iTXtXML:", "zTXtRaw ", "tEXtRaw ", "tEXtCreation", "iTXtCreation"].map(Bytes.init)
+    let types: [Bytes] = ["eXIf", "iTXt", "zTXt", "tEXt"].map(Bytes.init)
+    // A chunk's length comes before its type, and begins with a zero.
     return bytes.indices.dropFirst(4).first { index in
-      index + 1 < bytes.count && bytes[index + 1] & 0xF3 == 0x50 && marks.contains { bytes[index...].starts(with: $0) }
+      bytes[index - 4] == 0 && types.contains { bytes[index...].starts(with: $0) }
     }.map { tail.view($0 - 4) }
   }
 
   private mutating func readPNGText(_ body: ByteView, type: String) throws {
     let keyword: String = body.text
     if keyword == "Software", body.afterText.text.lowercased().hasSuffix("-screenshot") { saysScreenshot = true }
-    guard keyword == "XML:com.adobe.xmp" || keyword == "Creation Time" || keyword.hasPrefix("Raw profile type") else {
-      return
-    }
     let rest: ByteView = body.afterText
     let stored: Bytes = try (type == "iTXt" ? rest.view(2).afterText.afterText : rest.view(type == "zTXt" ? 1 : 0))
       .contents()
@@ -56,7 +56,8 @@ extension Header {
     if keyword == "Creation Time" {
       return otherTimes.append(CaptureTime(spelled: Bytes(text.prefix(100)).text, from: .png))
     }
-    guard keyword.hasPrefix("Raw") else { return readXMP(text) }
+    if keyword == "XML:com.adobe.xmp" { return readXMP(text) }
+    guard keyword.hasPrefix("Raw profile type") else { return hold(pngText: text, keyword: keyword) }
     // ImageMagick's form: a name, a length, then lines of hexadecimal.
     let digits: Bytes = text.split(separator: .newline).dropFirst(2).joined().map { $0.isDigit ? $0 & 15 : $0 & 7 &+ 9 }
     let bytes: Bytes = stride(from: 1, to: digits.count, by: 2).map { digits[$0 - 1] << 4 | digits[$0] }
@@ -84,6 +85,7 @@ extension Header {
         payload = payload ?? body
         hasMorePictures = true
       case "EXIF": readEXIF(body)
+      case "ICCP": hold(profile: try body.contents())
       case "XMP ": readXMP(try body.contents())
       default: break
       }

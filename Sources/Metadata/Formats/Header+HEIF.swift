@@ -32,6 +32,7 @@ extension Header {
       case "mime":
         readXMP((try? data.contents()) ?? [])
         if data.has("<") { metadataItems.append(data) }
+      case "tmap": holdings.append(Holding(.gainMap))
       case "hvc1", "av01":
         tiles.append(data)
         decoder = decoder ?? (entry.body.has("av01", at: 6 + idWidth) ? .avif : .heic)
@@ -46,6 +47,14 @@ extension Header {
     previews = []
     let associations: [Int: [MediaBox]] = try Self.properties(properties)
     let own: [MediaBox] = associations[primary] ?? []
+    for property in associations.values.joined() where property.type == "auxC" {
+      let type: String = property.body.view(4).text
+      if type.hasSuffix("gainmap") {
+        holdings.append(Holding(.gainMap))
+      } else if !type.hasSuffix("alpha") && !type.hasSuffix("auxid:1") {
+        holdings.append(Holding(.depthMap, bytes: Bytes(type)))
+      }
+    }
     let tileColors: [MediaBox] = (firstPicture.flatMap { associations[$0] } ?? []).filter { $0.type == "colr" }
     // Some writers list the size after the crop and the turn that change it.
     for property in tileColors + own.filter({ $0.type == "ispe" }) + own.filter({ $0.type != "ispe" }) {
@@ -57,6 +66,7 @@ extension Header {
     let body: ByteView = property.body
     switch property.type {
     case "ispe": storedSize = Self.size(try body.number(4, 4), try body.number(8, 4))
+    case "pixi" where (try? body.number(5, 1)) ?? 0 > 8: holdings.append(Holding(.deepColor))
     case "clap":
       storedSize = Self.size(
         try body.number(0, 4) / max(1, body.number(4, 4)), try body.number(8, 4) / max(1, body.number(12, 4)))

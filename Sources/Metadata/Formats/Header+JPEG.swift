@@ -88,11 +88,17 @@ extension Header {
       } else if marker == 0xE1, body.has(Self.xmpPrefix) {
         readXMP(body.view(Self.xmpPrefix.utf8.count).all)
       } else if marker == 0xED, body.has("Photoshop 3.0\0") {
-        for (id, records) in Self.photoshopResources(body.view(14)) where id == 0x404 { try? readIPTC(records) }
+        for (id, resource) in Self.photoshopResources(body.view(14)) {
+          if id == 0x404 { try? readIPTC(resource) }
+          // These are the paths that someone has drawn.
+          if (2000...2997).contains(id) { holdings.append(Holding(.edits, bytes: resource.all)) }
+        }
       } else if marker == 0xE2, body.has("ICC_PROFILE\0") {
         profileParts.append((try body.number(12, 1), body.view(14).all))
       } else if marker == 0xE2, body.has("MPF\0") {
         try? readPictureIndex(file.view(body.range.lowerBound - file.range.lowerBound + 4))
+      } else {
+        hold(segment: body, marker: marker)
       }
     }
     if !profileParts.isEmpty { profile = .icc(profileParts.sorted { $0.order < $1.order }.flatMap(\.bytes)) }
@@ -102,9 +108,14 @@ extension Header {
   private mutating func readPictureIndex(_ view: ByteView) throws {
     let index: TIFFDirectory = try TIFFDirectory(header: view)
     guard let entries = index.data(0xB002) else { return }
-    for start in stride(from: 16, to: min(entries.count, 256), by: 16)
-    where try entries.number(start, 4) >> 16 & 0xFF == 1 {
-      addPreview(in: view, at: try entries.number(start + 8, 4), length: try entries.number(start + 4, 4))
+    for start in stride(from: 16, to: min(entries.count, 256), by: 16) {
+      let length: Int = try entries.number(start + 4, 4)
+      let offset: Int = try entries.number(start + 8, 4)
+      if try entries.number(start, 4) >> 16 & 0xFF == 1 {
+        addPreview(in: view, at: offset, length: length)
+      } else if length > 0 && view.view(offset, length).count == length {
+        holdings.append(Holding(.otherPicture))
+      }
     }
   }
 }

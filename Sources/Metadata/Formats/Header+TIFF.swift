@@ -12,6 +12,8 @@ extension Header {
     if isDNG || file.has("CR", at: 8) || directories.contains(where: { $0.number(0x106) == 32803 }) { format = .raw }
     if format == .raw, let preview = main.data(0x2E) { try? readPanasonicPreview(preview, main: main) }
     readMainDirectory(main)
+    if main.number(0x102) ?? 0 > 8 { holdings.append(Holding(.deepColor)) }
+    if format != .raw, let icc = try? main.data(0x8773)?.contents() { hold(profile: icc) }
     // Photoshop keeps its layers in a tag.
     hasMorePictures = main.count(0x935C) > 0 || main.next.map { ($0.number(0xFE) ?? 0) & 1 == 0 } == true
     alphaBand = (0..<min(64, main.count(0x152))).first { [1, 2].contains(main.number(0x152, $0)) }

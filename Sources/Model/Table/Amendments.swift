@@ -9,6 +9,7 @@ package struct Amendments {
   private var dateDoubt: String?
   private var sidecarDoubt: String?
   private var location: FactValue = .absent
+  private var holdings: [Holding] = []
   /// The name of the Live Photo's video, in the photo's folder.
   package var liveVideo: Bytes?
 
@@ -33,8 +34,10 @@ package struct Amendments {
   }
 
   /// The RAW of a pair lends its sidecar's date, but not its turn, which is for other pixels.
-  package mutating func apply(sidecar: FactRecord, isOwn: Bool = true) {
-    offer(sidecar.taken)
+  /// One that is older than the photo does not date it. `modified` is in nanoseconds since 1970.
+  package mutating func apply(sidecar: FactRecord, modified: Int?, isOwn: Bool = true) {
+    if let time = sidecar.taken, modified.map(own.isNewer(thanSidecarOf:)) != true { offer(time) }
+    holdings += sidecar.holdings
     if !sidecar[.location].isAbsent { location = sidecar[.location] }
     if isOwn { orientation = sidecar[field: .orientation].integer.flatMap(Orientation.init(rawValue:)) ?? orientation }
   }
@@ -58,6 +61,12 @@ package struct Amendments {
 
   /// The record for the table.
   package var record: FactRecord {
+    var record: FactRecord = amended
+    record.add(holdings)
+    return record
+  }
+
+  private var amended: FactRecord {
     var values: [(tag: UInt16, value: FactValue)] = []
     if taken != own.taken { values.append((HeaderFact.taken.tag, FactValue(taken))) }
     if let dateDoubt { values.append((FactRecord.Field.dateDoubt.rawValue, .text(dateDoubt))) }

@@ -2,16 +2,35 @@ import Photos
 
 /// A photo's marks. Each field is known, pending or failed by itself: a rating that was just set is known at once.
 package struct MarksCell: Codable, Sendable {
+  /// What the catalog knows of the marks, besides their values.
+  package struct Details: Equatable, Codable, Sendable {
+    /// When they were last changed here, in seconds since 1970.
+    fileprivate var edited: Double?
+    /// What albums know each of its files by. Empty if none is in any.
+    fileprivate var lineages: [Int?]
+    /// The names of the albums that hold it.
+    package var albums: [String] = []
+    /// What some fields would be without inherited marks, and with those that a copy left behind.
+    package var otherwise: Marks = Marks()
+    package var hasInheritedAlbums: Bool = false
+
+    package init(edited: Double? = nil, lineages: [Int?] = []) {
+      self.edited = edited
+      self.lineages = lineages
+    }
+  }
+
   /// Boxed, because most photos have none.
   private final class Said: Codable, Sendable {
     let marks: Marks
     let edited: Double?
-    let lineages: [Int?]
+    /// Empty unless it has more than `edited`, since few marked photos do.
+    let details: [Details]
 
-    init(marks: Marks, edited: Double?, lineages: [Int?]) {
-      self.lineages = lineages
+    init(marks: Marks, details: Details) {
       self.marks = marks
-      self.edited = edited
+      edited = details.edited
+      self.details = details == Details(edited: details.edited) ? [] : [details]
     }
   }
 
@@ -23,10 +42,8 @@ package struct MarksCell: Codable, Sendable {
 
   package static let pending: MarksCell = MarksCell(Marks(), rest: .pending)
 
-  package init(_ marks: Marks, edited: Double? = nil, lineages: [Int?] = [], rest: TableCell<Void> = .known(())) {
-    said =
-      marks.saysNothing && edited == nil && lineages.isEmpty
-      ? nil : Said(marks: marks, edited: edited, lineages: lineages)
+  package init(_ marks: Marks, details: Details = Details(), rest: TableCell<Void> = .known(())) {
+    said = marks.saysNothing && details == Details() ? nil : Said(marks: marks, details: details)
     state = rest.map { true }
   }
 
@@ -41,7 +58,8 @@ package struct MarksCell: Codable, Sendable {
   var classKey: Bytes? { said?.marks.className?.nonEmpty.map { folded($0.utf8) } }
   package var saidFields: Marks { said?.marks ?? Marks() }
   /// What albums know each of its files by. Empty if none is in any.
-  package var lineages: [Int?] { said?.lineages ?? [] }
+  package var lineages: [Int?] { said?.details.first?.lineages ?? [] }
+  package var details: Details { said?.details.first ?? Details(edited: said?.edited) }
   package var hasText: Bool { said.map { $0.marks.title?.isEmpty == false || $0.marks.note?.isEmpty == false } == true }
 
   /// Returns the cell with these fields set to `values`. A field of which `values` says nothing is no longer known.
@@ -50,6 +68,6 @@ package struct MarksCell: Codable, Sendable {
     var marks = isAllGiven ? saidFields : knownFields
     for field in fields { marks[field] = values[field] }
     return MarksCell(
-      marks, edited: said?.edited, lineages: lineages, rest: isAllGiven || rest.failure != nil ? rest : .pending)
+      marks, details: details, rest: isAllGiven || rest.failure != nil ? rest : .pending)
   }
 }

@@ -19,6 +19,8 @@ package struct PhotoTable: Sendable {
   package private(set) var copySets: CopySets?
   private var copiesRevision: Int?
   package private(set) var copyProgress: Progress?
+  /// Whether two files are near enough to be frames of one burst, by their stamps.
+  package private(set) var comparedFrames: [SIMD2<UInt64>: Bool] = [:]
   /// The search that gives the scores.
   package var searchTarget: SearchTarget?
   /// The seconds that pass for each photo that the model looks at.
@@ -115,6 +117,13 @@ package struct PhotoTable: Sendable {
   package func problem(of photo: PhotoID) -> String? {
     decodeFailures[photo] ?? headers[photo].failure?.reason ?? headers[photo].known?.problem
   }
+
+  /// What is wrong with the photo, even if part of it can be shown.
+  package func damage(of photo: PhotoID) -> String? {
+    problem(of: photo) ?? (isCutShort(photo) ? "the file is damaged: it is cut short" : nil)
+  }
+
+  package func isCutShort(_ photo: PhotoID) -> Bool { headers[photo].known?.isCutShort == true }
 
   /// Returns the sources that are still to come for the photo. A photo that has not been verified has all to come.
   package func pending(_ sources: Sources, of photo: PhotoID) -> Sources {
@@ -213,6 +222,11 @@ extension PhotoTable {
   package mutating func setCopies(_ sets: CopySets, filesRevision: Int) {
     copySets = sets
     copiesRevision = filesRevision
+    setCopyProgress(nil)
+  }
+
+  package mutating func addComparedFrames(_ answers: [SIMD2<UInt64>: Bool]) {
+    comparedFrames.merge(answers) { $1 }
     setCopyProgress(nil)
   }
 

@@ -21,6 +21,9 @@ extension FactRecord {
     /// These come from the files beside a photo, and are never in the index.
     case turn, liveVideo, dateDoubt, sidecarDoubt
     case holdsMore
+    /// There is one of these for each `Holding`.
+    case holding
+    case isCutShort, isScan
   }
 
   /// A sidecar's record, of its marks alone.
@@ -42,12 +45,22 @@ extension FactRecord {
   package var kind: ItemKind { self[.kind].text.flatMap(ItemKind.init(rawValue:)) ?? .photo }
   /// Whether the picture that shows is only part of it, as of a RAW, an animation or a file of pages.
   package var holdsMore: Bool { !self[field: .holdsMore].isAbsent }
+  /// Whether a JPEG's picture data stops before its end. What there is of it still shows.
+  package var isCutShort: Bool { !self[field: .isCutShort].isAbsent }
+  /// Whether it was not taken by a camera, whatever time it gives.
+  package var isScreenshotOrScan: Bool { !self[.screenshot].isAbsent || !self[field: .isScan].isAbsent }
   /// What a Live Photo and its video share.
   package var liveID: String? { self[field: .liveID].text }
   /// The name of the photo that a Takeout file is about.
   package var photoName: String? { self[field: .name].text }
 
   package var shot: Shot? { self[field: .shot].integer.map { Shot(moment: $0 >> 1, isStoredWide: $0 & 1 == 1) } }
+
+  /// Whether a sidecar that was last modified at this time, in nanoseconds since 1970, is older than the photo, and so
+  /// is probably another's. Two days allow for time zones.
+  package func isNewer(thanSidecarOf modified: Int) -> Bool {
+    taken.map { $0.clock.secondsSince1970 - 2 * 86_400 > modified / 1_000_000_000 } == true
+  }
 
   package func mayShowSamePicture(as other: FactRecord) -> Bool {
     fingerprint == other.fingerprint || (shot != nil && shot?.moment == other.shot?.moment)

@@ -106,6 +106,7 @@ extension PickerState {
     case .chooseClass, .unclass: classify(Step(binding: .action(action)))
     case .many: chooseMany()
     case .keep: if let photo = photoActedOn { keep(photo) }
+    case .carryMarks: carryMarks()
     case .finish: openFinishForm()
     case .leave: finish(.left)
     case .undo: undo()

@@ -14,7 +14,7 @@ extension PickerState {
     // Until every photo has been seen, more frames may join the stack.
     guard canKeep(photo) else { return input.begin(.forAllPhotos(until: { $0.canKeep(photo) }) { $0.keep(photo) }) }
     let members: [PhotoID] = arrangement.stacks.members(with: photo) ?? [photo]
-    if let failure = photos.problem(of: photo) ?? photos.marks(of: photo).rest.failure?.reason, members.count > 1 {
+    if let failure = photos.damage(of: photo) ?? photos.marks(of: photo).rest.failure?.reason, members.count > 1 {
       return giveUp(warning: "Nothing was rejected for a frame that cannot be read: \(failure)")
     }
     let kept: Marks = photos.marks(of: photo).knownFields
@@ -38,7 +38,8 @@ extension PickerState {
   }
 
   private func canKeep(_ photo: PhotoID) -> Bool {
-    guard !isArrangementBehind, arrangement.isListComplete, !photos.isRefreshing else { return false }
+    guard !isArrangementBehind, arrangement.isListComplete, !photos.isRefreshing, arrangement.stacks.uncompared.isEmpty
+    else { return false }
     // Other stacks need not have been ranked.
     guard arrangement.completeness.progress == nil || !arrangement.unranked.isEmpty else { return false }
     return (arrangement.stacks.members(with: photo) ?? [photo]).allSatisfy { !photos.marks(of: $0).rest.isPending }

@@ -37,6 +37,7 @@ package enum Action: String, CaseIterable, Sendable {
   case acceptFocused = "accept-focused"
   case chooseClass = "choose-class"
   case unclass
+  case carryMarks = "carry-marks"
   case previousGroup = "previous-group"
   case nextGroup = "next-group"
   case previousFrame = "previous-frame"

@@ -88,6 +88,7 @@ package struct ActionEntry: Sendable {
     ActionEntry("title and note; tags", [.edit: ["e"], .tags: ["T"]]),
     ActionEntry("next mark is for many", [.many: ["m"]]),
     ActionEntry("keep; reject the others", [.keep: ["K"]]),
+    ActionEntry("marks to the original", [.carryMarks: ["R"]]),
     ActionEntry("save an album; albums", [.saveAlbum: ["S"], .albums: ["L"]]),
   ]
 

@@ -46,7 +46,7 @@ extension Action {
     case .drop: [.onShown, .startsFromFocus, .movesFocus]
     case .openStack: [.onPhotos, .startsFromFocus, .closesComparison]
     case .rate0, .rate1, .rate2, .rate3, .rate4, .rate5, .reject, .labelRed, .labelYellow, .labelGreen, .labelBlue,
-      .edit, .tags, .many, .keep, .chooseClass, .unclass, .saveAlbum:
+      .edit, .tags, .many, .keep, .chooseClass, .unclass, .saveAlbum, .carryMarks:
       [.onPhotos, .edits]
     case .accept, .acceptFocused, .finish, .copy, .like, .compare, .peaking, .clipping, .flatten, .actualSize,
       .previousFrame, .nextFrame:

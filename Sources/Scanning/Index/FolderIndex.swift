@@ -4,6 +4,8 @@ import Host
 struct FolderIndex {
   package private(set) var stored: StoredEntries
   private var added: [IndexEntry.Key: IndexEntry] = [:]
+  /// The versions whose entries have been replaced or dropped, until the caller takes them to be stored.
+  var past: [PastVersion] = []
 
   init(stored bytes: [UInt8]?) { stored = StoredEntries(bytes) }
 
@@ -21,6 +23,8 @@ struct FolderIndex {
       merged.hasFailedToDecode = known.hasFailedToDecode
       merged.likeness = entry.likeness ?? known.likeness
       merged.sharpness = entry.sharpness ?? known.sharpness
+    } else if let former = PastVersion(added[key] ?? stored.entry(for: key), for: key) {
+      past.append(former)
     }
     added[key] = merged
   }
@@ -41,6 +45,10 @@ struct FolderIndex {
   mutating func consolidate(keeping nameHashes: [UInt64]?) -> [UInt8] {
     let present = stored.keys.isEmpty ? nil : nameHashes.map { Set($0.lazy.map { $0 | 1 }) }
     let kept = stored.keys.filter { added[IndexEntry.Key(bits: $0)] == nil && present?.contains($0 | 1) != false }
+    for key in stored.keys.lazy.filter({ present?.contains($0 | 1) == false }).map(IndexEntry.Key.init(bits:))
+    where added[key] == nil {
+      if let gone = PastVersion(stored.entry(for: key), for: key) { past.append(gone) }
+    }
     let bytes = StoredEntries.encode(keys: kept + added.keys.map(\.bits)) { added[$0] ?? stored.entry(for: $0) }
     stored = StoredEntries(bytes)
     added = [:]

@@ -18,6 +18,13 @@ package final class IndexFile: Sendable {
     }
   }
 
+  struct Row {
+    let key: FolderKey
+    let entries: Bytes
+    /// The versions that have left `entries`.
+    let past: [PastVersion]
+  }
+
   private struct State {
     var database: Database?
     /// After a failure it is not read for a while, since each try may wait on a lock.
@@ -27,12 +34,16 @@ package final class IndexFile: Sendable {
   private let folder: Bytes
   private let state: Guarded<State> = Guarded(State())
 
-  private static let version: Int = 2
+  private static let version: Int = 3
+  /// A mount that numbers its files anew adds a past version of each, every time.
+  private static let mostPastVersions: Int = 500_000
   private static let schema: String = """
     CREATE TABLE IF NOT EXISTS folders (
       path BLOB PRIMARY KEY, device INTEGER NOT NULL, inode INTEGER NOT NULL, entries BLOB NOT NULL,
       UNIQUE (device, inode));
     CREATE TABLE IF NOT EXISTS comparisons (key INTEGER PRIMARY KEY, answer INTEGER NOT NULL, seal INTEGER NOT NULL);
+    CREATE TABLE IF NOT EXISTS past (folder BLOB NOT NULL, name, inode, size, modified, changed, fingerprint);
+    CREATE INDEX IF NOT EXISTS past_by_folder ON past (folder);
     PRAGMA user_version = \(version)
     """
 
@@ -51,13 +62,58 @@ package final class IndexFile: Sendable {
     }
   }
 
-  package func store(_ rows: [(key: FolderKey, entries: Bytes)]) {
+  func store(_ rows: [Row]) {
     guard !rows.isEmpty else { return }
     write { database throws(StoreError) in
-      for (key, entries) in rows {
-        try database.run("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?)", key.columns + [entries])
+      for row in rows {
+        try database.run("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?)", row.key.columns + [row.entries])
+        for version in row.past {
+          let stamp: FileStamp = version.stamp
+          try database.run(
+            "INSERT INTO past VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [
+              row.key.path, Int(truncatingIfNeeded: version.key.bits), Int(truncatingIfNeeded: stamp.inode), stamp.size,
+              stamp.modified, stamp.changed, Int(truncatingIfNeeded: version.fingerprint),
+            ])
+        }
+      }
+      try database.run("DELETE FROM past WHERE rowid <= (SELECT max(rowid) FROM past) - ?", [Self.mostPastVersions])
+    }
+  }
+
+  /// The canonical paths of the folders that it knows, with the devices that they were on.
+  package var folders: [(path: Bytes, device: UInt64)] {
+    read { database throws(StoreError) in
+      try database.rows("SELECT path, device FROM folders") { ($0.bytes(0), UInt64(truncatingIfNeeded: $0.integer(1))) }
+    } ?? []
+  }
+
+  /// Forgets every version of the files of a folder that have these names, or else of those that have none of them.
+  package func forget(in folder: Bytes, names: [Bytes], areKept: Bool) -> [PastVersion] {
+    let named = Set(names.map { $0.stableHash() | 1 })
+    func isGone(_ key: UInt64) -> Bool { named.contains(key | 1) != areKept }
+    var gone: [PastVersion] = []
+    write { database throws(StoreError) in
+      let stored = StoredEntries(
+        try database.rows("SELECT entries FROM folders WHERE path = ?", [folder]) { $0.bytes(0) }.first)
+      let dropped: [IndexEntry.Key] = stored.keys.filter(isGone).map(IndexEntry.Key.init(bits:))
+      gone = dropped.compactMap { PastVersion(stored.entry(for: $0), for: $0) }
+      if !dropped.isEmpty {
+        let rest: Bytes = StoredEntries.encode(keys: stored.keys.filter { !isGone($0) }, entry: stored.entry(for:))
+        try database.run("UPDATE folders SET entries = ? WHERE path = ?", [rest, folder])
+      }
+      let sql: String = "SELECT rowid, name, inode, size, modified, changed, fingerprint FROM past WHERE folder = ?"
+      let past: [(id: Int, version: PastVersion)] = try database.rows(sql, [folder]) { row in
+        func bits(_ column: Int32) -> UInt64 { UInt64(truncatingIfNeeded: row.integer(column)) }
+        let stamp = FileStamp(inode: bits(2), size: row.integer(3), modified: row.integer(4), changed: row.integer(5))
+        return (row.integer(0), PastVersion(key: IndexEntry.Key(bits: bits(1)), stamp: stamp, fingerprint: bits(6)))
+      }
+      for (id, version) in past where isGone(version.key.bits) {
+        gone.append(version)
+        try database.run("DELETE FROM past WHERE rowid = ?", [id])
       }
     }
+    return gone
   }
 
   /// For each question, the answer that was stored.

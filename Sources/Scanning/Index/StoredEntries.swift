@@ -2,14 +2,14 @@ import Decoding
 import Host
 import Photos
 
-/// A folder's row of the index, read in place: a checksum, then for each entry in order of keys a `Head` and its record.
+/// A folder's row of the index, read in place: a checksum, then for each entry in order of keys a `Head`, the hashes of its turns if it has a likeness, and its record.
 package final class StoredEntries: Sendable {
   private struct Head: BitwiseCopyable {
     let key: UInt64
     let stamp: FileStamp
     let likeness: UInt64
-    let unturnedLikeness: UInt64
     let sharpness: Double
+    /// Of all that follows the head.
     let recordLength: UInt32
     let flags: UInt32
 
@@ -82,10 +82,13 @@ package final class StoredEntries: Sendable {
 
   private func storedEntry(at offset: Int) -> IndexEntry {
     let head = head(at: offset)
-    let record = FactRecord(bytes: stored[offset + Head.size..<offset + Head.size + Int(head.recordLength)])
+    let start: Int = offset + Head.size
+    let turnsLength: Int = head.flags & Head.hasLikeness != 0 && head.recordLength >= 32 ? 32 : 0
+    let record = FactRecord(bytes: stored[start + turnsLength..<start + Int(head.recordLength)])
     var entry = IndexEntry(stamp: head.stamp, record: head.flags & Head.isPhoto == 0 ? nil : record)
-    if head.flags & Head.hasLikeness != 0 {
-      entry.likeness = Likeness(bits: head.likeness, unturned: head.unturnedLikeness)
+    if turnsLength > 0 {
+      let turned = stored.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: start, as: SIMD4<UInt64>.self) }
+      entry.likeness = Likeness(bits: head.likeness, turned: turned)
     }
     if head.flags & Head.hasSharpness != 0, head.sharpness.isFinite { entry.sharpness = head.sharpness }
     entry.hasFailedToDecode = head.flags & Head.hasFailedToDecode != 0
@@ -98,12 +101,13 @@ package final class StoredEntries: Sendable {
     if entry.likeness != nil { flags |= Head.hasLikeness }
     if entry.sharpness != nil { flags |= Head.hasSharpness }
     if entry.hasFailedToDecode { flags |= Head.hasFailedToDecode }
+    let turns: Bytes = entry.likeness.map { withUnsafeBytes(of: $0.turned) { Bytes($0) } } ?? []
     let record = entry.record?.bytes ?? []
     let head = Head(
-      key: key.bits, stamp: entry.stamp, likeness: entry.likeness?.bits ?? 0,
-      unturnedLikeness: entry.likeness?.unturned ?? 0, sharpness: entry.sharpness ?? 0,
-      recordLength: UInt32(record.count), flags: flags)
+      key: key.bits, stamp: entry.stamp, likeness: entry.likeness?.bits ?? 0, sharpness: entry.sharpness ?? 0,
+      recordLength: UInt32(turns.count + record.count), flags: flags)
     withUnsafeBytes(of: head) { bytes += $0 }
+    bytes += turns
     bytes += record
   }
 

@@ -21,7 +21,7 @@ package struct FolderScan: Sendable {
     } == true
   }
 
-  init(of folder: Bytes, pairsRaws: Bool, including: Inclusion?) throws(SystemError) {
+  init(of folder: Bytes, pairsRaws: Bool, including: Inclusion?, skipsBins: Bool) throws(SystemError) {
     let prefix = folder.joined(with: [])
     self.prefix = prefix
     let entries: [Folder.Entry]
@@ -32,7 +32,10 @@ package struct FolderScan: Sendable {
     var folderNames: [Bytes] = []
     for entry in entries where entry.name.first != .dot && entry.name != Self.synologyFolder {
       if entry.isFolder ?? ((try? FileStatus(of: prefix + entry.name).kind) == .folder) {
-        if entry.isFolder == true || !Files.isLink(prefix + entry.name) { folderNames.append(entry.name) }
+        let isSkipped: Bool = skipsBins && SpecialFolder.isSkipped(entry.name)
+        if !isSkipped && (entry.isFolder == true || !Files.isLink(prefix + entry.name)) {
+          folderNames.append(entry.name)
+        }
       } else if let kind = FileKind(of: entry.name) {
         let isListed = kind.isPhoto || including?.covers(kind) == true
         if isListed { names.append(entry.name) } else { unlistedNames.append(entry.name) }

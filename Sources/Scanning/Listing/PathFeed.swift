@@ -95,7 +95,8 @@ package struct PathFeed: Sendable {
   /// A folder's own photos come before its subfolders'. True if it left subfolders out.
   private func scan(_ top: Bytes, _ send: (Message) -> Void, _ scanned: (FolderScan) -> Void) -> Bool {
     let pool = ThreadPool(limit: Self.foldersAhead, yieldsToKeys: true)
-    var waiting = [EarlyScan(of: top, for: self)]
+    let skipsBins: Bool = !SpecialFolder.isDiscarded(top.resolved.joined(with: Bytes("photo")))
+    var waiting = [EarlyScan(of: top, for: self, skipsBins: skipsBins)]
     var count = 0
     var slowFolders = 0
     var isSlow: Bool { 20 * slowFolders > count }
@@ -119,7 +120,7 @@ package struct PathFeed: Sendable {
         unsent.append(contentsOf: scan.batch)
         if isSlow || Clock.now >= nextSending { flush() }
         guard isRecursive else { return !scan.subfolders.isEmpty }
-        waiting += scan.subfolders.reversed().map { EarlyScan(of: $0, for: self) }
+        waiting += scan.subfolders.reversed().map { EarlyScan(of: $0, for: self, skipsBins: skipsBins) }
       case .failure(let error):
         let message = "\(next.folder.escaped): \(error)"
         send(next.folder == top ? .failed(message) : .warning("skipped " + message))
@@ -139,9 +140,11 @@ private final class EarlyScan: Sendable {
   package let folder: Bytes
   private let pairsRaws: Bool
   private let including: Inclusion?
+  private let skipsBins: Bool
   private let state: Guarded<State> = Guarded(State())
 
-  init(of folder: Bytes, for feed: PathFeed) {
+  init(of folder: Bytes, for feed: PathFeed, skipsBins: Bool) {
+    self.skipsBins = skipsBins
     self.folder = folder
     pairsRaws = feed.pairsRaws
     including = feed.including
@@ -161,7 +164,7 @@ private final class EarlyScan: Sendable {
 
   private func scan() {
     let result = Result { () throws(SystemError) in
-      try FolderScan(of: folder, pairsRaws: pairsRaws, including: including)
+      try FolderScan(of: folder, pairsRaws: pairsRaws, including: including, skipsBins: skipsBins)
     }
     state.announce { $0.result = result }
   }

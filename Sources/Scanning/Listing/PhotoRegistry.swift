@@ -9,6 +9,8 @@ package final class PhotoRegistry: Sendable {
   private let ids: Guarded<IDTable>
   /// Apart from the table, so that reading it never waits while that grows.
   private let listed: Guarded<PhotoList>
+  /// The deepest folder that holds the first so many photos, and some spellings of folders that lie in it.
+  private let scope: Guarded<(count: Int, prefixes: Set<Bytes>, folder: Bytes?)> = Guarded((0, [], nil))
   private let post: PostEvent
   private let tableName: String?
 
@@ -38,6 +40,33 @@ package final class PhotoRegistry: Sendable {
 
   package var list: PhotoList { listed.withLock { $0 } }
   package var count: Int { listed.withLock { $0.count } }
+
+  /// The deepest folder that holds every photo so far. It is canonical, and ends in a slash.
+  package var commonFolder: Bytes {
+    let list: PhotoList = list
+    guard list.traits.hasFiles else { return [] }
+    return scope.withLock { scope in
+      var last: Bytes?
+      list.forEach(in: min(scope.count, list.count)..<list.count) { _, id, _ in
+        let prefix = id.dropLast(id.fileName.count)
+        guard last?.elementsEqual(prefix) != true else { return }
+        last = Bytes(prefix)
+        // Links are followed only for a folder that is not spelled as being inside an earlier one.
+        guard let spelled = last, !scope.prefixes.contains(where: { !$0.isEmpty && spelled.starts(with: $0) }) else {
+          return
+        }
+        let real: Bytes = (spelled + [.dot]).resolved.joined(with: [])
+        let common: Bytes = Bytes(zip(scope.folder ?? real, real).prefix { $0 == $1 }.map(\.0)).folderPrefix
+        scope.folder = common
+        let inside: ArraySlice<UInt8> = real.dropFirst(common.count)
+        if scope.prefixes.count < 16, spelled.suffix(inside.count) == inside {
+          scope.prefixes.insert(Bytes(spelled.dropLast(inside.count)))
+        }
+      }
+      scope.count = max(scope.count, list.count)
+      return scope.folder ?? []
+    }
+  }
 
   /// Either file of a pair names the photo.
   package func photo(withID id: Bytes) -> PhotoID? { ids.withLock { $0.photo(withID: id) } }

@@ -218,7 +218,7 @@ package final class DiskPhotos: PhotoSource {
 
   private func write(evenIfEarly: Bool) {
     writing.withLock { _ in
-      var rows: [(key: IndexFile.FolderKey, entries: Bytes)] = []
+      var rows: [IndexFile.Row] = []
       for folder in changes.withLock({ exchange(&$0.folders, with: [:]) }).values {
         let (row, isWaiting) = folder.dequeueRow(evenIfEarly: evenIfEarly)
         if let row { rows.append(row) }

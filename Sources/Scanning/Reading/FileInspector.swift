@@ -101,15 +101,19 @@ struct FileInspector {
       isFolder = status.kind == .folder
       if let canonicalPath { file.place = .at(canonicalPath) }
       file.facts = .known(FileFacts(FileIdentity(status, at: path), changed: status.stamp.changed, place: file.place))
+      let fileSystem = FileSystem.holding(status, at: path)
       file.device = status.device
+      file.volume = fileSystem.volume
       file.changed = status.stamp.changed
       stamp = status.stamp.isSettled(at: started) ? status.stamp : nil
       if let failure = ReadFailure(ifNoPhotoHas: status) {
         file.header = .failed(failure)
-      } else if let known = visit.folder.entry(for: Self.key(of: path, for: request), stamp: status.stamp) {
-        entry = known
-        file.header = known.header
-      } else if request.sources.contains(.header) {
+      } else {
+        entry = visit.folder.entry(for: Self.key(of: path, for: request), stamp: status.stamp)
+        // Where a stamp can hide an edit of the metadata, the index serves only for the measures.
+        if let entry, fileSystem.showsEveryEdit(in: status.stamp) { file.header = entry.header }
+      }
+      if file.header.isPending && request.sources.contains(.header) {
         addJob(
           request.isTakeout ? .takeout : .header, of: path,
           Slot(inspection: inspection, isPartner: isPartner, folder: visit.folder, stamp: stamp))
@@ -137,8 +141,8 @@ struct FileInspector {
       var inspected = InspectedSidecar(
         sidecar: sidecar, base: sidecar.naming.base(for: visit.canonicalPath.joined(with: photo.fileName)),
         stamp: status?.stamp, identity: status.map { FileIdentity($0, at: sidecar.path) })
-      if let stamp = status?.stamp,
-        let known = visit.folder.entry(for: IndexEntry.Key(sidecar: sidecar.path), stamp: stamp)
+      if let status, FileSystem.holding(status, at: sidecar.path).showsEveryEdit(in: status.stamp),
+        let known = visit.folder.entry(for: IndexEntry.Key(sidecar: sidecar.path), stamp: status.stamp)
       {
         inspected.setRecord(known.header)
       } else {

@@ -1,13 +1,24 @@
+import Geometry
 import Host
 import Photos
 
 /// Looks for a file that has left its path. No call asks where an inode is, so it lists the folders round about: those
 /// under the nearest one that is left of the path, and then under the two above that.
 package final class FileSearch: Sendable {
+  /// The files under one folder. There may be 300,000, so their names share one buffer.
   private struct Walk {
-    var paths: [UInt64: [Bytes]] = [:]
+    var folders: [Bytes] = []
+    var names: Bytes = []
+    /// In the order of their inodes.
+    var files: [(inode: UInt64, folder: Int32, name: Range<Int32>)] = []
     var finished: Double = 0
     var seconds: Double = 0
+
+    func paths(ofInode inode: UInt64) -> [Bytes] {
+      files[partitionPoint(below: files.count) { files[$0].inode >= inode }...].prefix { $0.inode == inode }.map {
+        folders[Int($0.folder)] + names[Int($0.name.lowerBound)..<Int($0.name.upperBound)]
+      }
+    }
   }
 
   /// The finished walks by their top folders.
@@ -15,9 +26,8 @@ package final class FileSearch: Sendable {
 
   private static let mostEntries: Int = 300_000
   private static let mostSeconds: Double = 5
-  /// What has gone to a bin is gone, and the rest hold no photos of the user's.
-  private static let skipped: Set<Bytes> = Set(
-    ["Trash", "#recycle", "$RECYCLE.BIN", "@eaDir", ".cache", ".git", "node_modules"].map { Bytes($0) })
+  /// These hold no photos of the user's. Bins are skipped too, since what has gone to one is gone.
+  private static let skipped: Set<Bytes> = Set(["Trash", "@eaDir", ".cache", ".git", "node_modules"].map { Bytes($0) })
 
   package init() {}
 
@@ -25,12 +35,12 @@ package final class FileSearch: Sendable {
   /// `Clock.now`, is used again; without that, so is one that is still young for what it cost.
   package func paths(of file: FileIdentity, lastAt lastPath: Bytes, notBefore: Double? = nil) -> [Bytes] {
     for top in Self.tops(above: lastPath) {
-      let candidates = walks.withLock { walks in
-        walks = walks.filter { Clock.now < $1.finished + 60 }
+      let candidates: [Bytes] = walks.withLock { walks in
         if walks[top].map({ $0.finished < notBefore ?? Clock.now - 10 * $0.seconds }) != false {
+          walks = walks.filter { Clock.now < $1.finished + 60 }
           walks[top] = Self.walk(from: top)
         }
-        return walks[top]?.paths[UInt64(truncatingIfNeeded: file.inode)] ?? []
+        return walks[top]?.paths(ofInode: UInt64(truncatingIfNeeded: file.inode)) ?? []
       }
       let found = candidates.filter { path in
         path != lastPath && (try? FileStatus(of: path)).map { FileIdentity($0, at: path).isSameFile(as: file) } == true
@@ -50,25 +60,29 @@ package final class FileSearch: Sendable {
   private static func walk(from top: Bytes) -> Walk {
     let start = Clock.now
     let device = try? FileStatus(of: top).device
-    var walk = Walk()
-    var folders: ArraySlice<Bytes> = [top]
-    var count = 0
-    while count < mostEntries, Clock.now < start + mostSeconds, let folder = folders.popFirst() {
+    var walk = Walk(folders: [top])
+    var next: Int = 0
+    var count: Int = 0
+    while count < mostEntries, Clock.now < start + mostSeconds, next < walk.folders.count {
+      let folder: Bytes = walk.folders[next]
+      defer { next += 1 }
       guard (try? FileStatus(of: folder).device) == device, let entries = try? Folder.entries(of: folder) else {
         continue
       }
       count += entries.count
-      for entry in entries {
-        let path = folder + entry.name
+      for entry in entries.prefix(4 * mostEntries) {
         let kind: FileStatus.Kind? =
-          entry.isFolder.map { $0 ? .folder : .file }
-          ?? path.withUnsafeBytes { try? FileStatus(ofEntry: $0, in: nil).kind }
-        if kind == .file { walk.paths[entry.inode, default: []].append(path) }
-        if kind == .folder && !skipped.contains(entry.name) && !entry.name.starts(with: ".Trash".utf8) {
-          folders.append(path + [.slash])
+          entry.isFolder.map { $0 ? .folder : .file } ?? (try? FileStatus(ofEntry: folder + entry.name).kind)
+        if kind == .file {
+          let first = Int32(walk.names.count)
+          walk.names += entry.name
+          walk.files.append((entry.inode, Int32(next), first..<Int32(walk.names.count)))
+        } else if kind == .folder && !skipped.contains(entry.name) && !SpecialFolder.isSkipped(entry.name) {
+          walk.folders.append(folder + entry.name + [.slash])
         }
       }
     }
+    walk.files.sort { $0.inode < $1.inode }
     walk.finished = Clock.now
     walk.seconds = walk.finished - start
     return walk

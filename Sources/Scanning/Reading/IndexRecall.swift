@@ -48,8 +48,11 @@ package struct IndexRecall {
     var changed: [PhotoID] = []
     var next = 0
     list.forEach(among: recalled.map(\.photo)) { photo, id, _ in
-      folders.enter(folderOf: id)
-      if (try? folders.status(ofEntry: id))?.stamp.digest != recalled[next].stamp { changed.append(photo) }
+      let visit: FolderVisit = folders.enter(folderOf: id)
+      let stamp: FileStamp? = try? folders.status(ofEntry: id).stamp
+      if stamp?.digest != recalled[next].stamp || stamp.map(visit.fileSystem.showsEveryEdit) == false {
+        changed.append(photo)
+      }
       next += 1
     }
     folders.leave()
@@ -65,6 +68,7 @@ package struct IndexRecall {
     guard let entry = visit.stored.entry(for: IndexEntry.Key(photoNamed: nameHash)), let record = entry.record,
       entry.likeness != nil || !sources.contains(.likeness), entry.sharpness != nil || !sources.contains(.sharpness)
     else { return nil }
+    guard !verifies || visit.fileSystem.showsEveryEdit(in: entry.stamp) else { return nil }
     var row = PhotoRow(blank: photo)
     let wantsMarks = sources.contains(.marks)
     guard !wantsMarks || catalog?.mayHold(record, nameHash: nameHash, inode: entry.stamp.inode) == false else {
@@ -78,13 +82,14 @@ package struct IndexRecall {
         guard let said = visit.stored.entry(for: IndexEntry.Key(sidecar: sidecar.path)), let facts = said.record,
           case let content = facts.sidecarContent,
           !wantsMarks
-            || (!content.isWorthRecording && catalog?.mayHold(sidecar: content, inode: said.stamp.inode) == false),
-          sidecar.path.withUnsafeBytes({ try? folders.status(ofEntry: $0) })?.stamp == said.stamp
+            || (!content.marks.isRejected && catalog?.mayHold(sidecar: content, inode: said.stamp.inode) == false),
+          sidecar.path.withUnsafeBytes({ try? folders.status(ofEntry: $0) })?.stamp == said.stamp,
+          visit.fileSystem.showsEveryEdit(in: said.stamp)
         else { return nil }
         guard sidecar.belongs(to: Bytes(name), saying: content) else { continue }
-        marks = content.decisions(over: marks).over(marks)
+        marks = content.decisions(over: marks, embedded: record.marks.rating).over(marks)
         amendments = amendments ?? Amendments(to: record)
-        amendments?.apply(sidecar: facts)
+        amendments?.apply(sidecar: facts, modified: said.stamp.modified)
       }
       if !listing.takeoutFiles.isEmpty, (amendments ?? Amendments(to: record)).wantsTakeout,
         listing.takeoutFiles.candidate(for: Bytes(name)) != nil

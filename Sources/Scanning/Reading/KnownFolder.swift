@@ -10,6 +10,7 @@ final class FolderVisit {
   /// Nil unless it was asked for and the folder exists.
   fileprivate(set) var listing: FolderListing?
   fileprivate(set) var listingProblem: String?
+  fileprivate(set) var fileSystem: FileSystem = .unknown
 
   fileprivate init(_ folder: KnownFolder, canonicalPath: Bytes, stored: StoredEntries) {
     self.folder = folder
@@ -53,6 +54,7 @@ package final class KnownFolder: Sendable {
       if state.index == nil { state.index = FolderIndex(stored: state.identity.flatMap { indexFile?.entries(of: $0) }) }
       let visit = FolderVisit(
         self, canonicalPath: state.identity?.path ?? path, stored: state.index?.stored ?? StoredEntries(nil))
+      visit.fileSystem = FileSystem.holding(status, at: path)
       guard wantsListing else { return visit }
       do throws(SystemError) {
         if state.listing?.isCurrent(for: status) != true {
@@ -88,13 +90,15 @@ package final class KnownFolder: Sendable {
   }
 
   /// The folder's row of the index, if it has changed. A large one is due less often, since it is written whole.
-  func dequeueRow(evenIfEarly: Bool) -> (row: (key: IndexFile.FolderKey, entries: Bytes)?, isWaiting: Bool) {
+  func dequeueRow(evenIfEarly: Bool) -> (row: IndexFile.Row?, isWaiting: Bool) {
     state.withLock { state in
       guard let key = state.identity, state.index?.hasChanged == true else { return (nil, false) }
       guard evenIfEarly || Clock.now >= state.nextWrite else { return (nil, true) }
       guard let entries = state.index?.consolidate(keeping: state.listing?.nameHashes) else { return (nil, false) }
       state.nextWrite = Clock.now + Double(entries.count) / 100_000
-      return ((key, entries), false)
+      let past: [PastVersion] = state.index?.past ?? []
+      state.index?.past = []
+      return (IndexFile.Row(key: key, entries: entries, past: past), false)
     }
   }
 

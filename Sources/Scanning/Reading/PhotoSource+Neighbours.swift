@@ -65,7 +65,7 @@ extension InspectedFile {
       } else if let record = inspected.record, let content = inspected.says.known,
         inspected.sidecar.belongs(to: path ?? [], saying: content)
       {
-        amendments.apply(sidecar: record, isOwn: isOwn)
+        amendments.apply(sidecar: record, modified: inspected.stamp?.modified, isOwn: isOwn)
       }
     }
   }

@@ -120,7 +120,11 @@ extension Painter {
     switch role {
     case .original: return Text(brevity < .terse ? "original" : "orig", kept)
     case .link: return Text(brevity < .terse ? "same file" : "same", kept)
-    case .holdsMore: return Text(brevity < .terse ? "holds more" : "more", kept)
+    case .leftAlone: return Text(brevity < .terse ? "left alone" : "left", kept)
+    case .holds(let kinds):
+      let first: String = kinds[0].words + (kinds.count > 1 ? " +\(kinds.count - 1)" : "")
+      let noun: Substring = first.hasPrefix("a ") ? first.dropFirst(2) : first[...]
+      return Text(brevity < .noExtension ? "holds " + first : brevity < .least ? "+" + noun : "more", kept)
     case .extra: return brevity < .noExtension ? Text("extra", style.background == nil ? theme.faint : style) : nil
     }
   }
@@ -155,9 +159,13 @@ extension Painter {
     }
   }
 
-  /// A video's length, or the mark of a photo that moves.
+  /// A video's length, or the mark of a photo that moves or is damaged.
   func clipBadge(for photo: PhotoID, style: TextStyle, brevity: Brevity = .full) -> (any View)? {
     let strong = TextStyle(style.background == nil ? theme.ink : style.foreground, .bold)
+    if state.photos.isCutShort(photo) {
+      let alarm = TextStyle(theme.color(ofLabel: "Red", on: theme.backdrop), .bold)
+      return Text(brevity < .least ? "damaged" : "!", style.background == nil ? alarm : strong)
+    }
     switch state.photos.kind(of: photo).known {
     case .video:
       let length: String? =

@@ -22,7 +22,10 @@ import Testing
     try again.expect("1 selected")
     try again.finish("<C-c>")
     try sandbox.shell("rm d/a.jpg")
-    try sandbox.open("--resume", "--trash").finish("/\u{15}<Enter><Enter><Enter><Enter>")
+    let last = try sandbox.open("--resume", "--trash")
+    last.type("/\u{15}<Enter><Enter>")
+    try last.expect("Deselected 1 that is no extra")
+    try last.finish("<Enter><Enter>")
     #expect(try sandbox.names(in: "d") == ["b.jpg"])
   }
 

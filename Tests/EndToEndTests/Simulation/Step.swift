@@ -45,6 +45,11 @@ enum Step {
   /// `--copy-to`, `--move-to` or `--trash`, and then perhaps `--undo`.
   case finish(String, Way, undoing: Bool)
 
+  /// The folder is copied to a new name, perhaps both are listed, and the old one is removed.
+  case changeDisk(String, to: String, keepingTimes: Bool, listingBoth: Bool)
+  /// `--filter is:extra --trash`, perhaps with `--carry-marks`.
+  case clearExtras(carrying: Bool)
+
   static let folders = ["v", "w", "x"]
 
   static func script(seed: Int, length: Int) -> [Step] {
@@ -62,7 +67,7 @@ enum Step {
     var steps: [Step] = [.shoot(recent[0]), .shoot(recent[1]), .rate(recent[0], rating(), makingSidecar: flag())]
     while steps.count < length {
       let step: Step =
-        switch random.below(43) {
+        switch random.below(48) {
         case 0, 1: .shoot(name(isNew: true))
         case 2...6: .rate(name(), rating(), makingSidecar: random.below(3) == 0)
         case 7: .rateAndKill(name(), rating(), after: random.below(20_000))
@@ -86,12 +91,17 @@ enum Step {
         case 35, 36: .finish(name(), .copy(to: random.pick(folders)), undoing: random.below(3) == 0)
         case 37...39: .finish(name(), .move(to: random.pick(folders)), undoing: random.below(3) == 0)
         case 40: .finish(name(), .trash, undoing: flag())
+        case 41...43:
+          .changeDisk(random.pick(folders), to: random.pick(folders), keepingTimes: flag(), listingBoth: flag())
+        case 44, 45: .clearExtras(carrying: flag())
         default: .rewind(name(), moment: random.below(8))
         }
       if case .moveFolder(let old, let new) = step {
         recent += recent.suffix(2).map { $0.replacing(old + "/", with: new + "/") }
       }
       switch step {
+      case .changeDisk(let old, let new, _, _):
+        recent += recent.suffix(2).map { $0.replacing(old + "/", with: new + "/") }
       case .finish(let path, .copy(let folder), false), .finish(let path, .move(let folder), false):
         recent.append(folder + path.dropFirst())
       default: break

@@ -26,6 +26,11 @@ final class TruePhoto {
   var lastGiven: Int?
   /// Whether something has happened to it that picksel need not follow, as long as the journal has its rating.
   var isExposed = false
+  /// Every rating that it has shown.
+  var shown: Set<Int> = []
+  var hasMetSidecar = false
+  /// Whether it has had two names, an edit, or a mark that a kill may have left unhashed.
+  var isIntricate = false
   /// The paths that it has left along with its sidecar.
   var formerSidecarPlaces: Set<String> = []
   /// When it was rated in picksel, and how.

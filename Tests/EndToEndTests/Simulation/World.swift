@@ -29,6 +29,8 @@ final class World {
   private var second: (terminal: PseudoTerminal, photo: TruePhoto, content: TruePhoto.Content, path: String)?
   private var editedPictures: Set<Int> = []
   private var pictureCount = 0
+  /// Every file that there has been, with the rating that it could leave to a copy.
+  var everyPhoto: [TruePhoto] = []
 
   init() throws { sandbox = try Sandbox() }
 
@@ -55,6 +57,11 @@ final class World {
     }
     for (path, photo) in photos {
       guard let rating = shown[sandbox.path(path)] else { throw TestFailure("\(path) has no rating") }
+      photo.shown.insert(rating)
+      if sidecars[path] != nil { photo.hasMetSidecar = true }
+      if names(of: photo.content).count > 1 || editedPictures.contains(photo.content.picture) {
+        photo.isIntricate = true
+      }
       if rating == -1 && !photo.mayBeRejected { throw TestFailure("nobody rejected \(path)") }
       if rating == -1 { rejectedAt[path, default: []].insert(photo.content.picture) }
       guard let ratings = photo.ratings, !ratings.contains(rating) else { continue }
@@ -99,7 +106,7 @@ final class World {
       guard photos[path] != nil else { return false }
       try vacate(path, withSidecar: withSidecar)
     case .purge:
-      try look()
+      if !skips("6") { try look() }
       for line in try sandbox.list("is:rejected", "-r", ".").lines {
         let path = String(line.dropFirst(2))
         if photos[path]?.mayBeRejected == false { throw TestFailure("nobody rejected \(path)") }
@@ -118,12 +125,14 @@ final class World {
     case .rateElsewhere(let path, let rating, let manner): return try rateElsewhere(path, rating, manner)
     case .emptySidecar(let path):
       guard photos[path] != nil, sidecars[path] != nil else { return false }
-      try look()
+      if !skips("5") { try look() }
       try sandbox.write(path + ".xmp", "")
     case .importIntoDarktable(let path):
       guard let photo = photos[path], sidecars[path] == nil else { return false }
       try sandbox.write(path + ".xmp", OtherPrograms.darktableSidecar())
       sidecars[path] = TrueSidecar(owner: photo, isUnseen: true)
+      // Its one star shows where it overwrites no mark.
+      if photo.ratings?.contains(0) == true { photo.allow(1) }
       // Where the photo's own sidecar last held a reject, its one star may be a decision that lifts it.
       if photo.formerSidecarPlaces.contains(path) && photo.mayBeRejected { photo.isExposed = true }
     case .editMetadata(let path, let manner): return try edit(path, manner) { $0.edits += 1 }
@@ -134,6 +143,9 @@ final class World {
       try sandbox.shell("picksel --list --mark rating=\(rating) \(path)")
       decide(rating, of: photo, at: path)
     case .finish(let path, let way, let undoes): return try finish(path, way, undoing: undoes)
+    case .changeDisk(let folder, let new, let keepsTimes, let listsBoth):
+      return try changeDisk(of: folder, to: new, keepingTimes: keepsTimes, listingBoth: listsBoth)
+    case .clearExtras(let carries): return try clearExtras(carrying: carries)
     }
     return true
   }
@@ -146,6 +158,7 @@ final class World {
     terminal.child.signal(SIGKILL)
     try terminal.finish()
     if sandbox.exists(path + ".xmp") { sidecars[path] = sidecars[path] ?? TrueSidecar(owner: photo, isUnseen: false) }
+    photo.isIntricate = true
     // A reject takes two keys, and either may have been the last to be stored.
     for stored in [rating, max(0, rating)] { photo.allow(stored) }
     guard rating >= 0, terminal.screen.statusLine.contains(" saved") else { return true }
@@ -165,10 +178,10 @@ final class World {
     return true
   }
 
-  private func copy(_ path: String, to new: String, withSidecar: Bool, keepingTimes: Bool) throws {
+  func copy(_ path: String, to new: String, withSidecar: Bool, keepingTimes: Bool) throws {
     guard let source = photos[path] else { return }
     let takesSidecar = withSidecar && sidecars[path] != nil
-    if takesSidecar { try look() }
+    if takesSidecar && !skips("1") { try look() }
     try vacate(new, withSidecar: takesSidecar)
     try sandbox.write(new, try sandbox.read(path))
     if keepingTimes {
@@ -257,7 +270,7 @@ final class World {
     let old = sidecars[path] == nil ? nil : Self.rating(in: try sandbox.text(path + ".xmp"))
     // Neither a first blank nor the same again is a change that could be noticed.
     guard rating != old ?? 0, old != nil || sidecars[path] == nil else { return false }
-    try look()
+    if !skips("4") { try look() }
     try write(Bytes(xmp("xmp:Rating='\(rating)'")), to: path + ".xmp", manner)
     // A new reject where another photo's was may be that sidecar come back. picksel may refuse it, but must say so.
     if rating == -1, old == nil, rejectedBySidecarAt[path]?.contains(where: { $0 !== photo }) == true,
@@ -277,12 +290,12 @@ final class World {
   private func edit(_ path: String, _ manner: Step.Manner, _ change: (TruePhoto.Content) -> Void) throws -> Bool {
     guard let photo = photos[path] else { return false }
     // A file that is both renamed and replaced, or turned twice, has nothing left to be known by.
-    try look()
+    if !skips("2") { try look() }
     if manner == .byReplacing { photo.content = photo.content.copy() }
     change(photo.content)
     editedPictures.insert(photo.content.picture)
     try write(Self.bytes(of: photo.content), to: path, manner)
-    try look()
+    if !skips("3") { try look() }
     return true
   }
 
@@ -302,6 +315,8 @@ final class World {
 
   func arrive(_ photo: TruePhoto, at path: String) {
     photos[path] = photo
+    if !everyPhoto.contains(where: { $0 === photo }) { everyPhoto.append(photo) }
+    if sidecars[path] != nil { photo.hasMetSidecar = true }
     if let sidecar = sidecars[path], sidecar.owner !== photo { photo.isExposed = true }
     // A rejected picture in other bytes at its own path is what an edit of it looks like.
     if photo.ratings == nil, rejectedAt[path]?.contains(photo.content.picture) == true,
@@ -312,11 +327,11 @@ final class World {
   }
 
   /// Leaves the path free, and its folder made.
-  private func vacate(_ path: String, withSidecar: Bool) throws {
+  func vacate(_ path: String, withSidecar: Bool) throws {
     try lookIfUnseen(path)
     let wasLinked = photos[path].map { names(of: $0.content).count > 1 } == true
     for file in [path] + (withSidecar ? [path + ".xmp"] : []) { unlink(sandbox.path(file)) }
-    photos[path] = nil
+    if let gone = photos.removeValue(forKey: path) { bequeath(from: gone) }
     symbolicLinks.remove(path)
     if withSidecar { sidecars[path] = nil }
     try makeFolder(for: path)
@@ -370,3 +385,5 @@ final class World {
       Bytes(repeating: 0x20, count: 1 + content.edits))
   }
 }
+
+func skips(_ name: String) -> Bool { ProcessInfo.processInfo.environment["SKIP"]?.contains(name) == true }

@@ -50,6 +50,7 @@ extension World {
 
   private func note(_ photo: TruePhoto, from path: String, at new: String?, stays: Bool, showing rating: Int?) {
     if !stays { photos[path] = nil }
+    if new == nil { bequeath(from: photo) }
     if !sandbox.exists(path + ".xmp") { sidecars[path] = nil }
     guard let new, let rating else { return }
     let arrived = photos[new] ?? (stays ? TruePhoto(photo.content.copy()) : photo)
@@ -69,7 +70,7 @@ extension World {
     try sandbox.files(in: ".").filter { !symbolicLinks.contains($0.key) && !$0.key.contains("/.picksel-") }
   }
 
-  private func shownRatings() throws -> [String: Int] {
+  func shownRatings() throws -> [String: Int] {
     let listed = try sandbox.ratings("--read-only", "-r", ".").map { (String($0.key.dropFirst(2)), $0.value) }
     return Dictionary(uniqueKeysWithValues: listed.filter { !symbolicLinks.contains($0.0) })
   }

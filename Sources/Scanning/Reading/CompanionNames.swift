@@ -2,13 +2,12 @@ import Decoding
 import Host
 import Metadata
 import Photos
-import Scanning
 
 /// Which files of one folder go with which, by their names.
-final class CompanionNames {
-  let listing: FolderListing
+package final class CompanionNames {
+  package let listing: FolderListing
   /// Canonical, and ending in a slash.
-  let folder: Bytes
+  package let folder: Bytes
   /// The names of possible companions, by what comes before their last dot.
   private var attachments: [Bytes: [Bytes]] = [:]
   private var users: [Bytes: [Bytes]] = [:]
@@ -16,7 +15,7 @@ final class CompanionNames {
   /// XMP, RawTherapee's, DxO's, Camera Raw's and Apple's edits, a clip's thumbnail, and a camera's voice memo.
   private static let extensions: Set<String> = ["xmp", "pp3", "dop", "acr", "aae", "thm", "wav"]
 
-  init(folder: Bytes) throws(SystemError) {
+  package init(folder: Bytes) throws(SystemError) {
     let entries: [Folder.Entry]
     (listing, entries) = try FolderListing.read(folder)
     self.folder = folder
@@ -33,14 +32,14 @@ final class CompanionNames {
   }
 
   /// Returns a photo's companions, less a Live Photo's video, which a name does not settle.
-  func companions(of name: Bytes) -> [Bytes] {
+  package func companions(of name: Bytes) -> [Bytes] {
     sharedOrOwn(of: name).filter { !Self.isSidecar($0, sharingStemOf: name) || owns(sidecar: $0, name) }
   }
 
   /// The photos and videos that may rely on it.
-  func users(of companion: Bytes) -> [Bytes] { users[companion] ?? [] }
+  package func users(of companion: Bytes) -> [Bytes] { users[companion] ?? [] }
 
-  static func isSidecar(_ name: Bytes, sharingStemOf photo: Bytes) -> Bool {
+  package static func isSidecar(_ name: Bytes, sharingStemOf photo: Bytes) -> Bool {
     name.fileExtension == "xmp" && name.withoutExtension == photo.withoutExtension
   }
 

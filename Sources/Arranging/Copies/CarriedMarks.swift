@@ -1,0 +1,56 @@
+import Model
+import Photos
+
+/// What it takes to give some originals the marks and the places in albums that only their copies have.
+package struct CarriedMarks: Sendable {
+  package private(set) var edits: [(photo: PhotoID, edit: MarksChange.Edit)] = []
+  /// The copies that give up places in albums, by their originals.
+  package private(set) var albums: [PhotoID: [PhotoID]] = [:]
+  /// How many copies have another label or class than their original, which has room for only one.
+  package private(set) var conflictCount: Int = 0
+
+  static let titleJoint: String = " / "
+  static let noteJoint: String = "\n"
+
+  /// Covers the whole of each set that one of the photos is in.
+  package init(among photos: [PhotoID], copies: Copies, in table: PhotoTable) {
+    var seen: Set<PhotoID> = []
+    for photo in photos {
+      guard let original = copies.original(of: photo)?.photo, seen.insert(original).inserted else { continue }
+      let givers: [PhotoID] = copies.members(with: photo).map(\.photo).filter { !copies.holdings(of: $0).isEmpty }
+      carry(from: givers, to: original, in: table)
+    }
+  }
+
+  package var originalCount: Int { Set(edits.map(\.photo)).union(albums.keys).count }
+
+  /// A sentence for the user, less its capital.
+  package var summary: String {
+    let done: String =
+      originalCount == 0 ? "there were no marks to carry" : "carried marks to \(counted(originalCount, "original"))"
+    return done
+      + (conflictCount == 0
+        ? "" : "; \(conflictCount) with another label or class than the original's stayed as they were")
+  }
+
+  private mutating func carry(from givers: [PhotoID], to original: PhotoID, in table: PhotoTable) {
+    let cell: MarksCell = table.marks(of: original)
+    var marks: Marks = cell.saidFields
+    for giver in givers {
+      var new: Marks = table.marks(of: giver).saidFields.lacking(in: marks)
+      let conflicts: [Marks.Field] = [.label, .className].filter { new[$0] != nil && marks[$0]?.nonEmpty != nil }
+      for field in conflicts { new[field] = nil }
+      if !conflicts.isEmpty { conflictCount += 1 }
+      if let title = new.title, let own = marks.title?.nonEmpty { new.title = own + Self.titleJoint + title }
+      if let note = new.note, let own = marks.note?.nonEmpty { new.note = own + Self.noteJoint + note }
+      new.tags = new.tags.map((marks.tags ?? .empty).union)
+      marks = new.over(marks)
+      if !table.marks(of: giver).details.albums.allSatisfy(cell.details.albums.contains) {
+        albums[original, default: []].append(giver)
+      }
+    }
+    var changed: Marks = marks.differing(from: cell.saidFields)
+    let tags = TagChange(adding: changed.tags.take()?.subtracting(cell.saidFields.tags ?? .empty) ?? .empty)
+    if !changed.saysNothing || !tags.isEmpty { edits.append((original, .set(changed, tags: tags))) }
+  }
+}

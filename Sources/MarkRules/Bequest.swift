@@ -1,0 +1,55 @@
+import Model
+import Photos
+
+/// What a marked file that is gone leaves to one copy of its picture.
+///
+/// One star, a label, a tag, a class or an album can mean "delete this one". So these stay behind if the file may have
+/// been removed as a spare. A reject always does.
+package struct Bequest {
+  package let record: PhotoRecord
+  /// The record's values, less those that stay behind.
+  private(set) var passing: Marks
+  private(set) var passesAlbums: Bool = true
+  /// Whether the copy was made before the record's last change, so that its own sidecars may be out of date.
+  let isToOlderCopy: Bool
+
+  init(of record: PhotoRecord, to file: InspectedFile, evidence: any FileEvidence) {
+    self.record = record
+    passing = record.values
+    isToOlderCopy = file.birth <= record.changed
+    if record.isTrashed {
+      keepBack(allBut: Marks())
+    } else if isToOlderCopy && Self.wasRemovedAlone(record, leaving: file.catalogPath, evidence: evidence) {
+      var whenCopied = Marks()
+      for entry in evidence.journal(of: record) where Double(entry.time) < 1000 * file.birth {
+        if let field = entry.field { whenCopied[field] = entry.value }
+      }
+      keepBack(allBut: whenCopied)
+    }
+  }
+
+  /// What one file of a pair leaves to the other, when picksel takes it away.
+  package init(ofHalf record: PhotoRecord) {
+    self.record = record
+    passing = record.values
+    isToOlderCopy = false
+    keepBack(allBut: Marks())
+  }
+
+  /// `earlier` has the marks that were given before the file had this copy, and so cannot tell the two apart.
+  private mutating func keepBack(allBut earlier: Marks) {
+    var shared: Marks = earlier.keeping(earlier.fields.filter { earlier[$0] == record.values[$0] })
+    shared.tags = record.values.tags.map { $0.subtracting($0.subtracting(earlier.tags ?? .empty)) }
+    if record.values.rating == 1 && !earlier.isRejected { shared.rating = earlier.rating }
+    passing = record.values.ofKeeper.over(shared)
+    passesAlbums = false
+  }
+
+  /// A change of disk takes away the whole folder that was open when the marks were given. Deleting a spare leaves it.
+  private static func wasRemovedAlone(_ record: PhotoRecord, leaving copy: Bytes, evidence: any FileEvidence) -> Bool {
+    guard let folder = record.markedIn else {
+      return record.path != copy && evidence.identity(at: record.path.folderPrefix) != nil
+    }
+    return [record.path, copy].contains { evidence.folders(above: $0).contains(folder) }
+  }
+}

@@ -1,0 +1,88 @@
+import Model
+import Photos
+
+// Every mark but a reject follows the picture.
+extension FileMarks {
+  /// Adds what a copy that is gone has left to a file that has a record already.
+  package mutating func inherit(_ bequest: Bequest) {
+    let gone: PhotoRecord = bequest.record
+    guard !record.hasInherited(from: gone.id, asOf: gone.changed) else { return }
+    let own: Marks = record.otherwise.keeping(inheritedFields).over(record.shown)
+    var offered: Marks = gone.values
+    if offered.isRejected { offered.rating = nil }
+    var taken: Marks = offered.keeping(offered.fields.filter { gives(way: $0, to: gone) })
+    if !isOutdated(by: gone) { taken.tags = offered.tags.map((record.shown.tags ?? .empty).union) }
+    let isNews: Bool = !taken.differing(from: record.shown).saysNothing
+    if isNews { journal.append(JournalEntry(.copy, from: gone.path, to: record.path)) }
+    change(taken.fields, to: taken, by: .copy)
+    if isNews && !isMarkedSinceInheriting { record.edited = gone.edited ?? record.edited }
+    if record.lineage == nil && gone.lineage != nil && bequest.passesAlbums { takePlaceInAlbums(of: gone) }
+    settle(bequest, own: own)
+    noteAncestor(gone)
+    needsRecord = true
+  }
+
+  /// Takes back what stays behind, and notes what the file would show had it gone the other way. The record must hold
+  /// the values of the bequest's, where it can, and `own` is what the file shows without them.
+  mutating func settle(_ bequest: Bequest, own: Marks) {
+    let offered: Marks = bequest.record.values
+    var wasKeptBack: Bool = false
+    for field in offered.differing(from: own).fields where field != .tags && !(field == .rating && offered.isRejected) {
+      guard offered[field] != Marks.blank[field] else { continue }
+      if record.shown[field] == offered[field] && bequest.passing[field] != offered[field] {
+        change([field], to: bequest.passing.over(own), by: .leftBehind)
+        wasKeptBack = true
+      }
+      let isInherited: Bool = record.shown[field] == offered[field]
+      record.otherwise[field] = isInherited ? own[field] : offered[field]
+    }
+    if let gained = offered.tags?.subtracting(own.tags ?? .empty), !gained.isEmpty {
+      let keptBack: TagList = gained.subtracting(bequest.passing.tags ?? .empty)
+      let shown: TagList = record.shown.tags ?? .empty
+      change([.tags], to: Marks(tags: shown.subtracting(keptBack)), by: .leftBehind)
+      record.otherwise.tags = shown.subtracting(gained).union(keptBack)
+      wasKeptBack = wasKeptBack || !keptBack.isEmpty
+    }
+    guard wasKeptBack else { return }
+    noteLeftBehind("some marks", of: bequest.record.path, because: "they may have marked that file as a spare")
+  }
+
+  mutating func noteAncestor(_ other: PhotoRecord) {
+    record.ancestors.merge(other.ancestors, uniquingKeysWith: max)
+    if let id = other.id { record.ancestors[id] = other.changed }
+  }
+
+  mutating func takePlaceInAlbums(of gone: PhotoRecord) {
+    record.lineage = gone.lineage
+    record.hasInheritedAlbums = true
+    guard gone.path != file.catalogPath else { return }
+    notices.append(
+      "\((file.path ?? []).escaped) is a copy of \(gone.path.escaped), which is gone, and takes its place in albums")
+  }
+
+  /// The fields whose values nobody has given to this file.
+  private var inheritedFields: [Marks.Field] {
+    record.otherwise.fields.filter { $0 != .tags && record.otherwise[$0] == Marks.blank[$0] }
+  }
+
+  private var isMarkedSinceInheriting: Bool {
+    record.edited.map { edited in !record.ancestors.values.contains { $0 >= edited } } == true
+  }
+
+  /// Whether all that this file says is older than the other record's last change, and was not given here.
+  private func isOutdated(by gone: PhotoRecord) -> Bool {
+    let sidecarTimes: [Double] = sidecars.compactMap { $0.stamp.map { seconds($0.modified) } }
+    let isRelated: Bool = gone.id.map { record.ancestors[$0] != nil } == true || record.edited == nil
+    return isRelated && !isMarkedSinceInheriting && !record.shown.isRejected
+      && gone.edited ?? 0 > (sidecarTimes + [record.edited ?? 0]).max() ?? 0
+  }
+
+  private func gives(way field: Marks.Field, to gone: PhotoRecord) -> Bool {
+    if isOutdated(by: gone) { return true }
+    if inheritedFields.contains(field) { return gone.edited ?? 0 > record.edited ?? 0 }
+    let isImportStar: Bool =
+      field == .rating && record.values.rating == 1 && sidecars.contains { $0.says.known?.hasImportStar == true }
+    return isImportStar
+      || (record.shown[field] == Marks.blank[field] && (record.values[field] == nil || !isMarkedSinceInheriting))
+  }
+}

@@ -1,0 +1,131 @@
+import Photos
+
+/// Finds the records of a file's lookalikes whose own files have gone.
+struct GoneCopies {
+  private let evidence: any FileEvidence
+  /// What is now at the paths of records that may have been left.
+  private var occupants: [Bytes: InspectedFile] = [:]
+  /// By fingerprint, the records whose files have gone. Thousands of files may share one, so each is sifted once.
+  private var goneLookalikes: [Int: [PhotoRecord]] = [:]
+  /// For a file's folder, a record's folder and how many steps their paths share: where a likelier heir could lie.
+  private var likelierFolders: [[Bytes]: [Bytes]] = [:]
+  private var livesElsewhere: [Int?: Bool] = [:]
+
+  /// A picture may have had thousands of marked copies, and only the likeliest are asked.
+  private static let mostAsked: Int = 16
+
+  /// `related` has the records of each of the files, by its place among them.
+  init(for files: [InspectedFile], related: [Int: RelatedRecords], evidence: any FileEvidence) {
+    self.evidence = evidence
+    var paths: Set<Bytes> = []
+    var askers: [Int?: Set<Bytes>] = [:]
+    for (index, records) in related {
+      let here = files[index].catalogPath
+      paths.formUnion(records.ofInode.lazy.map(\.path).filter { $0 != here })
+      // Any two files of one fingerprint ask about all its records between them.
+      guard !records.ofFingerprint.isEmpty, askers[files[index].fingerprint, default: []].count < 2 else { continue }
+      askers[files[index].fingerprint, default: []].insert(here)
+      paths.formUnion(records.ofFingerprint.lazy.map(\.path).filter { $0 != here })
+    }
+    let ordered = paths.sorted { $0.lexicographicallyPrecedes($1) }
+    guard !ordered.isEmpty else { return }
+    occupants = Dictionary(uniqueKeysWithValues: zip(ordered, evidence.files(at: ordered)))
+  }
+
+  /// The records that leave their marks to the file if it has their picture data, the likeliest first. `own` is the
+  /// record that the file has already.
+  mutating func records(leavingTo file: InspectedFile, among related: RelatedRecords, besides own: PhotoRecord? = nil)
+    -> [PhotoRecord]
+  {
+    guard let fingerprint = file.fingerprint, !related.ofFingerprint.isEmpty else { return [] }
+    let here: Bytes = file.catalogPath
+    let replaced: [PhotoRecord] = related.atPath.filter { $0.fingerprint == fingerprint }
+    let moment: Int? = file.header.known?.shot?.moment
+    let open: [PhotoRecord] = (gone(among: related).filter { $0.path != here } + replaced).filter { record in
+      guard let old = record.file, record.shot?.moment == moment, record.lineage != nil || !record.values.saysNothing,
+        own?.hasInherited(from: record.id, asOf: record.changed) != true
+      else { return false }
+      // A file that is newer than the first heir is a copy of that one.
+      let isEarlier: Bool = file.birth < record.handedOn ?? .infinity
+      return isEarlier || (record.handedOn != 0 && file.identity?.mayBeRenumbered(from: old) == true)
+    }
+    return open.sorted { $0.isLikelierOrigin(than: $1, of: here) }.prefix(Self.mostAsked).filter {
+      !isAliveElsewhere($0) && !hasLikelierHeir($0, than: here)
+    }
+  }
+
+  /// The records of lookalikes whose files have left their paths.
+  mutating func gone(among related: RelatedRecords) -> [PhotoRecord] {
+    guard let fingerprint = related.ofFingerprint.first?.fingerprint else { return [] }
+    let gone: [PhotoRecord] = goneLookalikes[fingerprint] ?? related.ofFingerprint.filter(isGone)
+    goneLookalikes[fingerprint] = gone
+    return gone
+  }
+
+  /// The record's own file, if it is still at its path.
+  func occupant(of record: PhotoRecord) -> InspectedFile? {
+    guard let file = occupants[record.path], file.catalogPath == record.path, let identity = file.identity,
+      let old = record.file
+    else { return nil }
+    return identity.isSameFile(as: old) || identity.mayBeRenumbered(from: old) ? file : nil
+  }
+
+  mutating func isAliveElsewhere(_ record: PhotoRecord) -> Bool {
+    let isAlive: Bool =
+      livesElsewhere[record.id] ?? (record.file.map { evidence.isElsewhere($0, lastAt: record.path) } == true)
+    livesElsewhere[record.id] = isAlive
+    return isAlive
+  }
+
+  /// Whether its path is known to hold neither its picture nor an edit of it.
+  private func isGone(_ record: PhotoRecord) -> Bool {
+    guard let file = occupants[record.path], !file.isUnreadable else { return false }
+    guard file.catalogPath == record.path, let header = file.header.known else { return true }
+    if let shot = record.shot, header.shot?.moment == shot.moment { return false }
+    return file.fingerprint != record.fingerprint
+  }
+
+  /// When a library that holds duplicates is copied, each record belongs to the copy at its own place in the new tree.
+  private mutating func hasLikelierHeir(_ record: PhotoRecord, than path: Bytes) -> Bool {
+    guard record.path != path else { return false }
+    let shared: Int = record.path.stepsSharedAtEnd(with: path)
+    let key: [Bytes] = [path.folderPrefix, record.path.folderPrefix, [UInt8(clamping: shared)]]
+    let folders: [Bytes] = likelierFolders[key] ?? findFolders(near: key[0], endingLike: key[1], inAtLeast: shared)
+    likelierFolders[key] = folders
+    let paths: [Bytes] = folders.map { $0 + record.path.fileName }.filter { evidence.identity(at: $0) != nil }
+    return !paths.isEmpty
+      && evidence.files(at: paths).contains { $0.fingerprint == record.fingerprint && $0.catalogPath != path }
+  }
+
+  /// The folders that exist, begin as the one does, and end in at least so many of the other's last steps.
+  private func findFolders(near folder: Bytes, endingLike other: Bytes, inAtLeast count: Int) -> [Bytes] {
+    let starts: [Bytes] = folder.indices.filter { folder[$0] == .slash }.suffix(8).map { Bytes(folder[...$0]) }
+    let endings: [Bytes] = other.indices.filter { other[$0] == .slash }.reversed().dropFirst(count).prefix(8).map {
+      Bytes(other[($0 + 1)...])
+    }
+    return starts.flatMap { start in endings.map { start + $0 } }.filter {
+      $0 != other && evidence.identity(at: $0) != nil
+    }
+  }
+}
+
+extension PhotoRecord {
+  package func isLikelierOrigin(than other: PhotoRecord, of path: Bytes) -> Bool {
+    func merit(_ record: PhotoRecord) -> (Int, Int, Double, Int) {
+      (record.handedOn == nil ? 1 : 0, record.path.stepsSharedAtEnd(with: path), record.changed, record.id ?? 0)
+    }
+    return merit(self) > merit(other)
+  }
+}
+
+extension [UInt8] {
+  /// How many whole names two paths have in common at their ends.
+  func stepsSharedAtEnd(with other: Bytes) -> Int {
+    var steps: Int = 0
+    for (one, two) in zip(reversed(), other.reversed()) {
+      guard one == two else { break }
+      if one == .slash { steps += 1 }
+    }
+    return steps
+  }
+}

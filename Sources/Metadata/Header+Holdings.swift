@@ -1,0 +1,102 @@
+import Codecs
+import Photos
+
+// What a file holds that a copy of it may lack. Whatever is not known to be a program's signature counts.
+extension Header {
+  /// All of them, with those that follow from other properties.
+  var allHoldings: [Holding] {
+    holdings + exifHoldings + [profile?.holding, motionVideo.map { _ in Holding(.video) }].compactMap { $0 }
+  }
+
+  /// Whether it has an exposure time or a maker's note, as a camera's own file does.
+  package var hasCameraData: Bool { exif.data(0x829A) != nil || exif.data(0x927C) != nil }
+
+  /// Phones and cameras store a HEIF in tiles, and programs that convert to it seldom do.
+  package var isCamerasHEIF: Bool { tiles.count > 3 && hasCameraData }
+
+  package var isLossless: Bool {
+    [.png, .tiff, .bmp].contains(format) || (format == .webp && payload?.has("/") == true)
+  }
+
+  /// EXIF's source of the file is 1 or 2 for a scanner.
+  var isScan: Bool {
+    exif.data(0xA300).map { $0.has("\u{1}") || $0.has("\u{2}") } == true
+      || Bytes(camera?.lowercased() ?? "").firstRange(of: Bytes("scan")) != nil
+  }
+
+  /// Returns the header with what the end of a JPEG tells, which takes another read.
+  package func withEnd(of file: ByteView) -> Header {
+    guard format == .jpeg, storedSize != nil else { return self }
+    let tail: Bytes = file.view(max(0, file.count - 4096)).all
+    guard !tail.reversed().drop(while: { $0 == 0 || $0 == 0xFF }).starts(with: [0xD9, 0xFF]) else { return self }
+    var header: Header = self
+    header.isCutShort = !JPEGLayout(reading: file).isWhole
+    // Phones keep depth maps and the unedited picture after the picture's end.
+    if !header.isCutShort && motionVideo == nil { header.holdings.append(Holding(.otherData, bytes: tail)) }
+    return header
+  }
+
+  mutating func hold(_ kind: Holding.Kind, text: String?) { holdings += [Holding(kind, text: text)].compactMap { $0 } }
+
+  /// Notes a profile that the decoder finds for itself.
+  mutating func hold(profile bytes: Bytes) { holdings += [ColorProfile.icc(bytes).holding].compactMap { $0 } }
+
+  /// Notes a JPEG's segment that no reader has taken.
+  mutating func hold(segment body: ByteView, marker: Int) {
+    if marker == 0xFE {
+      let comment: String = TextEncoding.text(ofValue: body.all.prefix { $0 != 0 })
+      if !Self.encoderNames.contains(where: comment.hasPrefix) { hold(.comment, text: comment) }
+    } else if body.has("urn:iso:std:iso:ts:21496") {
+      holdings.append(Holding(.gainMap))
+    } else if marker != 0xE0 && marker != 0xEE && !body.has("Ducky") {
+      holdings.append(Holding(.otherData, bytes: body.all))
+    }
+  }
+
+  mutating func hold(pngText text: Bytes, keyword: String) {
+    guard !Self.routinePNGKeywords.contains(where: keyword.hasPrefix) else { return }
+    let kind: Holding.Kind = keyword == "Copyright" ? .copyright : keyword == "Author" ? .creator : .comment
+    let words: String = TextEncoding.text(ofValue: text[...])
+    if !Self.encoderNames.contains(where: words.hasPrefix) { hold(kind, text: words) }
+  }
+
+  /// How the comments begin with which encoders sign their work.
+  private static let encoderNames: [String] = [
+    "CREATOR: gd-jpeg", "Created with GIMP", "Created with The GIMP", "Lavc", "LEAD Technologies", "AppleMark",
+    "Intel(R) JPEG Library", "Intel(R) IPP", "File written by Adobe Photoshop", "Optimized by JPEGmini",
+    "Compressed by jpeg-recompress",
+  ]
+  private static let routinePNGKeywords: [String] = ["Software", "date:", "exif:", "png:", "jpeg:", "Thumb::"]
+
+  private var exifHoldings: [Holding] {
+    let texts: [(tag: Int, kind: Holding.Kind)] = [
+      (0x8298, .copyright), (0x13B, .creator), (0xA430, .creator), (0x10E, .comment), (0x10D, .comment),
+    ]
+    var found: [Holding] = texts.compactMap { Holding($1, text: exif.text($0)) }
+    // The user's comment, after the name of its encoding, and Windows's title, comment, author, keywords and subject.
+    for tag in [0x9286] + Array(0x9C9B...0x9C9F) {
+      let letters: Bytes = exif.data(tag)?.view(tag == 0x9286 ? 8 : 0, 1 << 16).all.filter { $0 != 0 } ?? []
+      if letters.contains(where: { $0 > 0x20 }) {
+        found.append(Holding(tag == 0x9C9D ? .creator : .comment, bytes: letters))
+      }
+    }
+    // Programs rewrite these as they move them, so any value will do.
+    found += [0x829A, 0x829D, 0x8827, 0x920A, 0x927C, 0xA431, 0xA434].filter { exif.data($0) != nil }
+      .map { Holding(.camera, $0) }
+    return found
+  }
+}
+
+extension ColorProfile {
+  var holding: Holding? {
+    switch self {
+    case .icc(let bytes):
+      // The profile's name may be in ASCII or in UTF-16.
+      let isStandard: Bool = bytes.prefix(2048).filter { $0 != 0 }.firstRange(of: Bytes("sRGB")) != nil
+      return isStandard ? Holding(.standardProfile) : Holding(.profile, bytes: bytes)
+    case .adobeRGB: return Holding(.profile)
+    case .coded(let primaries, let transfer):
+      return primaries <= 2 && !isHighRange ? nil : Holding(.profile, primaries << 16 | transfer)
+    }
+  }
+}

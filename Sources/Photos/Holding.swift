@@ -1,0 +1,91 @@
+/// One thing that a photo holds besides its pixels. A copy is an extra only if the original holds the same.
+package struct Holding: Hashable, Codable, Sendable {
+  /// The raw values are stored in the index.
+  package enum Kind: Int, CaseIterable, Codable, Sendable {
+    case detail, attachment, edits, voiceMemo, gainMap, depthMap, otherPicture, video, deepColor, stars, label, title,
+      note
+    case tags, className, album, position, date, camera, turn, copyright, creator, comment, faces, profile
+    /// An sRGB profile says what any viewer assumes, so it counts only beside the very same picture data.
+    case standardProfile
+    case companion, otherData
+
+    /// The words that follow "holds".
+    package var words: String {
+      switch self {
+      case .detail: "more detail"
+      case .attachment: "a RAW or video"
+      case .edits: "edits"
+      case .voiceMemo: "a voice memo"
+      case .gainMap: "a gain map"
+      case .depthMap: "a depth map"
+      case .otherPicture: "a gain map or second picture"
+      case .video: "a video"
+      case .deepColor: "deeper colour"
+      case .stars: "stars"
+      case .label: "a label"
+      case .title: "a title"
+      case .note: "a note"
+      case .tags: "tags"
+      case .className: "a class"
+      case .album: "a place in an album"
+      case .position: "a position"
+      case .date: "a date"
+      case .camera: "camera data"
+      case .turn: "a rotation"
+      case .copyright: "a copyright"
+      case .creator: "a creator"
+      case .comment: "a comment"
+      case .faces: "named faces"
+      case .profile, .standardProfile: "a colour profile"
+      case .companion: "a companion file"
+      case .otherData: "other metadata"
+      }
+    }
+  }
+
+  package let kind: Kind
+  /// A hash of what it says, or 0 where any thing of the kind will do.
+  private let value: Int
+
+  package init(_ kind: Kind, _ value: Int = 0) {
+    self.kind = kind
+    self.value = (value << 8) >> 8
+  }
+
+  package init(_ kind: Kind, bytes: Bytes) { self.init(kind, Int(truncatingIfNeeded: bytes.stableHash())) }
+
+  /// Nil for text that says nothing.
+  package init?(_ kind: Kind, text: String?) {
+    guard let text = text?.trimmed.nonEmpty else { return nil }
+    self.init(kind, bytes: Bytes(text))
+  }
+
+  init?(packed: Int) {
+    guard let kind = Kind(rawValue: packed & 0xFF) else { return nil }
+    self.init(kind, packed >> 8)
+  }
+
+  package var packed: Int { value << 8 | kind.rawValue }
+}
+
+extension FactRecord {
+  /// What the file and its sidecars hold that no other field says.
+  package var holdings: [Holding] {
+    var found: [Holding] = []
+    forEachField { tag, read in
+      if tag == Field.holding.rawValue, let holding = read().integer.flatMap(Holding.init(packed:)) {
+        found.append(holding)
+      }
+      return true
+    }
+    return found
+  }
+
+  /// Past a limit, the rest count as one.
+  package mutating func add(_ holdings: [Holding]) {
+    guard !holdings.isEmpty else { return }
+    let all: [Holding] = Set(holdings).sorted { ($0.kind.rawValue, $0.packed) < ($1.kind.rawValue, $1.packed) }
+    let rest: [Holding] = all.count > 64 ? [Holding(.otherData, all[64...].reduce(0) { $0 &* 31 &+ $1.packed })] : []
+    for holding in all.prefix(64) + rest { add(.integer(holding.packed), as: .holding) }
+  }
+}

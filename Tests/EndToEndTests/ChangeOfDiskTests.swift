@@ -1,0 +1,96 @@
+import Foundation
+import Photos
+import TestSupport
+import Testing
+
+/// Every mark but a reject follows the picture.
+@Suite struct ChangeOfDiskTests {
+  let sandbox: Sandbox
+
+  init() throws {
+    sandbox = try Sandbox()
+    for (index, name) in ["a", "b", "c"].enumerated() { try sandbox.shot("old/2024/\(name).jpg", seed: index) }
+  }
+
+  static let marking = """
+    picksel --list -r old --filter a.jpg --mark rating=5 --mark note=Wedding --save-album best
+    picksel --list -r old --filter b.jpg --mark rating=1 --mark tag+=beach
+    picksel --list -r old --filter c.jpg --mark rating=rejected; sleep 0.05
+    """
+
+  @Test(arguments: [
+    "\(marking); cp -r old new", "cp -a old new; sleep 0.05; \(marking)",
+    "\(marking); cp -a old new; picksel --list --json -r old new",
+    "cp -r old new; \(marking); picksel --list --json -r new",
+  ])
+  func marksSurviveWhenTheOldDiskGoes(history: String) throws {
+    try sandbox.shell(history + "; rm -r old")
+    #expect(try sandbox.ratings("-r", "new") == ["new/2024/a.jpg": 5, "new/2024/b.jpg": 1, "new/2024/c.jpg": 0])
+    #expect(try sandbox.list("tag:beach", "-r", "new").lines == ["new/2024/b.jpg"])
+    #expect(try sandbox.list("album:best", "-r", "new").lines == ["new/2024/a.jpg"])
+    try sandbox.finish("-r", "new", "--filter", "rating<3", "--trash")
+    #expect(sandbox.exists("new/2024/a.jpg"))
+    #expect(!sandbox.exists("new/2024/c.jpg"))
+  }
+
+  @Test func sixHundredPhotosOfOneMarkKeepTheirStars() throws {
+    for index in 0..<600 { try sandbox.shot("many/\(index).jpg", seed: index) }
+    try sandbox.shell(
+      "picksel --list many --mark rating=4; mkdir away; for f in many/*; do cat $f > away/x${f#*/}; done; rm -r many")
+    #expect(try sandbox.list("rating=4", "away").lines.count == 600)
+  }
+
+  @Test(
+    arguments: [("rating=1", "rating=1"), ("tag+=delete", "tag:delete"), ("label=red", "label:red")],
+    ["rm old/spare.jpg", "picksel --list old/spare.jpg --trash"])
+  func theFilterThatFoundASpareDoesNotFindTheSurvivor(way: (mark: String, filter: String), removal: String) throws {
+    try sandbox.shell(
+      "cp old/2024/a.jpg old/spare.jpg; sleep 0.05; picksel --list old/spare.jpg --mark \(way.mark) --mark note=Keep; \(removal)"
+    )
+    #expect(try sandbox.list(way.filter, "-r", "old").lines == [])
+    #expect(try sandbox.facts("old/2024/a.jpg")["note"] as? String == "Keep")
+  }
+
+  @Test func anInheritedMarkSendsNothingToTheTrash() throws {
+    try sandbox.shell("picksel --list -r old --filter a.jpg --mark tag+=delete; sleep 0.05; cp -r old new; rm -r old")
+    let ending = try sandbox.finish("-r", "new", "--filter", "tag:delete", "--trash")
+    #expect(ending.errors.contains("inherited"))
+    #expect(sandbox.exists("new/2024/a.jpg"))
+    try sandbox.shell("picksel --list new/2024/a.jpg --mark tag+=delete")
+    #expect(try sandbox.finish("-r", "new", "--filter", "tag:delete", "--trash").lines == ["new/2024/a.jpg"])
+  }
+
+  @Test func aSidecarThatIsOlderThanThePhotoGivesOnlyItsStars() throws {
+    let date = "xmlns:exif='http://ns.adobe.com/exif/1.0/' exif:DateTimeOriginal='2019-03-03T10:00:00'"
+    for (name, rating) in [("a", -1), ("b", 4), ("c", -1)] {
+      try sandbox.write("old/2024/\(name).jpg.xmp", xmp("\(date) xmp:Rating='\(rating)'"))
+    }
+    try sandbox.shell("touch -d 2019-03-04 old/2024/[ab].jpg.xmp")
+    for _ in 0..<2 {
+      let lines = try sandbox.finish("old/2024", "--format", "{rating} {taken}").lines
+      #expect(lines == ["0 2024-06-01T10:00:07", "4 2024-06-01T10:00:07", "-1 2019-03-03T10:00:00"])
+    }
+  }
+
+  @Test func darktablesOneStarShowsButOverwritesNoMark() throws {
+    try sandbox.shell("picksel --list old/2024/b.jpg --mark rating=4")
+    for name in ["a", "b"] { try sandbox.write("old/2024/\(name).jpg.xmp", OtherPrograms.darktableSidecar()) }
+    #expect(try sandbox.finish("old/2024", "--format", "{rating}").lines == ["1", "4", "0"])
+  }
+
+  @Test func anEditThatKeepsTheStampIsSeenOnAShare() throws {
+    try sandbox.interpose(on: sandbox.folder, ["TROUBLE_LIKE_SAMBA": "1"])
+    for rating in [2, 5] {
+      try sandbox.shot("nas/a.jpg", xmp: xmp("xmp:Rating='\(rating)'"))
+      try sandbox.shell("touch -d 2024-07-01 nas/a.jpg")
+      #expect(try sandbox.ratings("nas") == ["nas/a.jpg": rating])
+    }
+  }
+
+  @Test func theOtherFileOfAPairKeepsWhatThePairShowed() throws {
+    try sandbox.card()
+    try sandbox.shell("rm card/*.xmp; picksel --list card --filter 'a.jpg ext:jpg' --mark rating=5")
+    try sandbox.finish("card", "--filter", "a.jpg ext:jpg", "--trash")
+    #expect(try sandbox.ratings("card/a.dng") == ["card/a.dng": 5])
+  }
+}
