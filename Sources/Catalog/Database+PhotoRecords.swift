@@ -92,9 +92,9 @@ extension Database {
       """, [file.inode, file.born, Int(file.links)])
   }
 
-  /// Once picksel has removed the file, a later one at its path must not pass for an edit of a reject.
-  package func liftReject(ofRemoved record: PhotoRecord) throws(StoreError) {
-    try run("UPDATE photos SET rating = NULL WHERE id = ? AND rating = -1", [record.id])
+  /// Once picksel has taken back a copy, that leaves nothing to other files, and no later one passes for its edit.
+  package func retire(removedCopy record: PhotoRecord) throws(StoreError) {
+    try run("UPDATE photos SET rating = nullif(rating, -1), handed_on = 0 WHERE id = ?", [record.id])
   }
 
   func hasDigest(ofRecord id: Int) throws(StoreError) -> Bool {

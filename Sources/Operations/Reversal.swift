@@ -20,8 +20,8 @@ struct Reversal {
     /// What was made, and goes once the others are back.
     var spare: [Transfer] = []
     var arrivals: [Arrival] = []
-    /// The records of the copies that are rejected, by their targets.
-    var rejectedCopies: [Bytes: PhotoRecord] = [:]
+    /// The records of the copies that were made, by their targets.
+    var copies: [Bytes: PhotoRecord] = [:]
   }
 
   private enum Obstacle: Error {
@@ -62,13 +62,13 @@ struct Reversal {
       carrier.fail(with: TransferError(error.reason, isLasting: true))
     }
     carrier.removeSources()
-    var removedRejects: [PhotoRecord] = []
+    var removed: [PhotoRecord] = []
     for (index, (place, steps)) in planned.enumerated() {
       do throws(TransferError) {
         if let failure = carrier.failures[index] { throw failure }
         for transfer in steps.spare {
           try removeCopy(transfer)
-          if let record = steps.rejectedCopies[transfer.target] { removedRejects.append(record) }
+          if let record = steps.copies[transfer.target] { removed.append(record) }
         }
         for transfer in groups[place].transfers
         where operation.kind == .trash && (try? Files.exists(transfer.target)) == false {
@@ -78,9 +78,9 @@ struct Reversal {
         outcomes[place] = .failed(error)
       }
     }
-    if !removedRejects.isEmpty {
-      _ = try? store.catalog.write { [removedRejects] database throws(StoreError) in
-        for record in removedRejects { try database.liftReject(ofRemoved: record) }
+    if !removed.isEmpty {
+      _ = try? store.catalog.write { [removed] database throws(StoreError) in
+        for record in removed { try database.retire(removedCopy: record) }
       }
     }
     return outcomes
@@ -176,7 +176,7 @@ struct Reversal {
 
   /// Marks, and companions, that a photo has got since go back with it. A copy that has got any stays.
   private func addMarks(of group: StoredGroup, made: [Transfer], to steps: inout Steps) throws(Obstacle) {
-    guard operation.kind != .trash else { return }
+    guard operation.kind != .trash else { return addMarksOfCopied(amongTrashed: group, to: &steps) }
     for photo in group.transfers where photo.role == .photo {
       let goesBack: Bool = steps.back.contains { $0.source == photo.target }
       guard goesBack || made.contains(where: { $0.target == photo.target }) else { continue }
@@ -195,7 +195,7 @@ struct Reversal {
         if marks.record.edited ?? 0 > arrival(of: photo) || !added.isEmpty || !others.isEmpty {
           throw .final("\(photo.target.escaped) has been marked or edited since, so it stays")
         }
-        if marks.record.values.isRejected { steps.rejectedCopies[photo.target] = marks.record }
+        steps.copies[photo.target] = marks.record
         continue
       }
       steps.arrivals.append(
@@ -204,6 +204,19 @@ struct Reversal {
         try addWayBack(of: sidecar.path, to: sidecar.naming.base(for: photo.source) + Bytes(".xmp"), to: &steps)
       }
       for (path, place) in others { try addWayBack(of: path, to: place, to: &steps) }
+    }
+  }
+
+  /// A file from a nested subvolume reached the trash as a copy, so its marks cannot follow it back by themselves.
+  private func addMarksOfCopied(amongTrashed group: StoredGroup, to steps: inout Steps) {
+    for photo in group.transfers where photo.role == .photo {
+      guard steps.back.contains(where: { $0.source == photo.target && $0.device != photo.device }),
+        let record = try? store.load(
+          [PhotoRequest(photo: 0, id: photo.source, sources: .description)], urgency: .immediate
+        )
+        .first?.files.first?.record
+      else { continue }
+      steps.arrivals.append(Arrival(path: photo.source, record: record, values: record.values, isMove: true))
     }
   }
 

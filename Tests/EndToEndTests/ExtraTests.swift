@@ -137,7 +137,7 @@ import Testing
     #expect(try sandbox.finish("-r", ".").lines == ["./album/a.jpg"])
     #expect(try sandbox.finish("-r", bin).lines == ["\(bin)/old/a.jpg"])
     #expect(try extras(bin, "album") == ["\(bin)/old/a.jpg"])
-    #expect(try sandbox.finish("-r", bin, "album", "--filter", "is:duplicate album/", "--trash").status == 2)
+    #expect(try sandbox.finish("-r", bin, "album", "--filter", "is:duplicate in:album", "--trash").status == 2)
     #expect(sandbox.exists("album/a.jpg"))
   }
 

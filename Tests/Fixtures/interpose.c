@@ -137,7 +137,7 @@ int statx(int folder, const char *path, int flags, unsigned mask, struct statx *
 
 int statfs(const char *path, struct statfs *system) {
   int result = REAL(statfs)(path, system);
-  if (result == 0 && getenv("TROUBLE_LIKE_SAMBA") && is_inside(path)) system->f_type = 0xFE534D42;
+  if (result == 0 && getenv("TROUBLE_LIKE_SAMBA")) system->f_type = 0xFE534D42;
   return result;
 }
 

@@ -4,11 +4,12 @@ import Photos
 import Pixels
 
 extension Descent {
-  /// An enlargement differs from ours by less than this share of the finest detail, and a source by more than twice it.
-  private static let enlargedShare: Float = 0.3
+  /// What the larger picture has beyond an enlargement of the smaller, as a share of that one's finest detail. Below the
+  /// first it is an enlargement, and above the last a source. In between, the middle one says which is likelier.
+  private static let shares: (enlarged: Float, middle: Float, source: Float) = (0.3, 0.5, 0.75)
   /// In levels of brightness: what saving again at a high quality changes, and what rounding does.
   private static let resavingNoise: Float = 1.5
-  private static let roundingNoise: Float = 0.6
+  private static let roundingNoise: Float = 0.7
 
   /// Decides for two files that look the same once the second has had this turn.
   init(of one: ComparedSide, and two: ComparedSide, turn: Orientation) throws(ReadFailure) {
@@ -18,12 +19,12 @@ extension Descent {
       ? Self.decide(one, two, turn: turn) : Self.decide(two, one, turn: turn.inverse).reversed
   }
 
-  /// The larger is the source unless something speaks against it. Weak evidence never makes it an extra.
+  /// The larger is the source unless something speaks against it. Weak evidence makes neither an extra.
   private static func decide(_ large: ComparedSide, _ small: ComparedSide, turn: Orientation) throws(ReadFailure)
     -> Descent
   {
     guard let size = large.header.size, let smallSize = small.header.size, size.area <= Limits.hugePixels else {
-      return .fromFirst
+      return large.modified < small.modified ? .fromFirst : .probablyFromFirst
     }
     let isSameSize: Bool = size == turn.turning(smallSize)
     let isOnlyCamerasLarge: Bool = large.header.hasCameraData && !small.header.hasCameraData
@@ -40,27 +41,38 @@ extension Descent {
     let isSmallFromCamera: Bool =
       (small.header.hasCameraData && !large.header.hasCameraData)
       || (small.header.isCamerasHEIF && large.header.format != .heif)
+      || (small.header.hasCameraData && small.header.format == .jpeg && large.header.format == .webp
+        && !large.header.isLossless)
       || (!isSameSize && large.header.exifSize?.area == smallSize.area && small.header.exifSize?.area == smallSize.area)
-    let isSmallOlder: Bool = small.modified < large.modified
+    return isSameSize
+      ? decide(large, small, atOneSize: surplus.unexplained, isSmallFromCamera: isSmallFromCamera)
+      : decide(large, small, resized: surplus, isSmallFromCamera: isSmallFromCamera)
+  }
+
+  private static func decide(
+    _ large: ComparedSide, _ small: ComparedSide, atOneSize difference: Float, isSmallFromCamera: Bool
+  ) -> Descent {
     let isSmallNewer: Bool = small.modified > large.modified
-    if isSameSize {
-      let addsLittle: Bool = surplus.unexplained < resavingNoise
-      if isSmallFromCamera {
-        return surplus.unexplained < 2 * resavingNoise || !isSmallNewer ? .fromSecond : .probablyFromSecond
-      }
-      if isSmallOlder && !large.header.isLossless {
-        // Dates get lost in backups, so age must not outweigh a far better file.
-        let isFarBetter: Bool = 2 * large.essentialBytes > 3 * small.essentialBytes
-        return addsLittle ? .fromSecond : isFarBetter ? .probablyFromFirst : .probablyFromSecond
-      }
-      if isSmallOlder && addsLittle { return .probablyFromSecond }
-      return surplus.unexplained < roundingNoise && !isSmallNewer ? .probablyFromSecond : .fromFirst
-    }
+    if isSmallFromCamera { return difference < 2 * resavingNoise || !isSmallNewer ? .fromSecond : .probablyFromSecond }
+    if large.header.isLossless { return difference < resavingNoise && !isSmallNewer ? .probablyFromSecond : .fromFirst }
+    if isSmallNewer { return difference < roundingNoise ? .probablyFromSecond : .fromFirst }
+    let isSmallOlder: Bool = small.modified < large.modified
+    if difference < (isSmallOlder ? resavingNoise : roundingNoise) { return .fromSecond }
+    // Dates get lost in backups, so age must not outweigh a far better file.
+    let isFarBetter: Bool = 2 * large.essentialBytes > 3 * small.essentialBytes
+    if isSmallOlder { return isFarBetter ? .probablyFromFirst : .probablyFromSecond }
+    return difference < resavingNoise ? .probablyFromFirst : .fromFirst
+  }
+
+  private static func decide(
+    _ large: ComparedSide, _ small: ComparedSide, resized surplus: Surplus, isSmallFromCamera: Bool
+  ) -> Descent {
     let share: Float = surplus.unexplained / max(surplus.detail, 0.01)
-    let addsDetail: Bool = share >= 2 * enlargedShare && surplus.unexplained > resavingNoise
-    if addsDetail { return .fromFirst }
+    if share >= shares.source && surplus.unexplained > resavingNoise { return .fromFirst }
     if isSmallFromCamera { return .fromSecond }
-    if share < enlargedShare { return isSmallNewer ? .probablyFromSecond : .fromSecond }
-    return share < 2 * enlargedShare && isSmallOlder ? .probablyFromSecond : .fromFirst
+    let isSmallNewer: Bool = small.modified > large.modified
+    if share < shares.enlarged { return isSmallNewer ? .probablyFromSecond : .fromSecond }
+    if share < shares.middle { return small.modified < large.modified ? .probablyFromSecond : .probablyFromFirst }
+    return isSmallNewer ? .fromFirst : .probablyFromFirst
   }
 }

@@ -13,10 +13,23 @@ extension Bitmap {
 
   /// Compares the middles of two whole pictures. This one must be the larger, or of the same size.
   package func surplus(over smaller: Bitmap) -> Surplus {
+    var best: Surplus = surplus(over: smaller, shift: 0)
+    // Some programs enlarge with an offset of up to half a pixel.
+    for direction in size == smaller.size ? [] : [-0.125, 0.125] {
+      for step in 1...4 {
+        let shifted: Surplus = surplus(over: smaller, shift: direction * Double(step))
+        guard shifted.unexplained < best.unexplained else { break }
+        best = shifted
+      }
+    }
+    return best
+  }
+
+  private func surplus(over smaller: Bitmap, shift: Double) -> Surplus {
     let side = Size(width: min(width, Self.surplusSide), height: min(height, Self.surplusSide))
     let part = Rect(x: (width - side.width) / 2, y: (height - side.height) / 2, width: side.width, height: side.height)
-    let columns = Enlargement(part.x..<part.maxX, of: width, from: smaller.width)
-    let rows = Enlargement(part.y..<part.maxY, of: height, from: smaller.height)
+    let columns = Enlargement(part.x..<part.maxX, of: width, from: smaller.width, shift: shift)
+    let rows = Enlargement(part.y..<part.maxY, of: height, from: smaller.height, shift: shift)
     let source = Luma(
       smaller.cropped(
         to: Rect(
@@ -45,9 +58,9 @@ private struct Enlargement {
   let span: Range<Int>
   private let taps: [(first: Int, weights: SIMD4<Float>)]
 
-  init(_ wanted: Range<Int>, of length: Int, from sourceLength: Int) {
-    let places: [Double] = wanted.map { (Double($0) + 0.5) * Double(sourceLength) / Double(length) - 0.5 }
-    let start: Int = max(0, Int((places.first ?? 0).rounded(.down)) - 1)
+  init(_ wanted: Range<Int>, of length: Int, from sourceLength: Int, shift: Double) {
+    let places: [Double] = wanted.map { (Double($0) + 0.5) * Double(sourceLength) / Double(length) - 0.5 + shift }
+    let start: Int = (Int((places.first ?? 0).rounded(.down)) - 1).clamped(0, sourceLength - 1)
     span = start..<min(sourceLength, max(start, Int(places.last ?? 0)) + 3)
     taps = places.map { place in
       let past = Float(place - place.rounded(.down))

@@ -34,7 +34,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<10) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<11) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -81,6 +81,10 @@ import Testing
       [
         .shoot(a), .rate(a, -1, makingSidecar: false), .finish(a, .copy(to: "w"), undoing: true), .rotate(a, .inPlace),
         .copy(a, to: other, withSidecar: false, keepingTimes: true),
+      ],
+      [
+        .shoot(b), .copy(b, to: other, withSidecar: false, keepingTimes: false), .rate(other, 4, makingSidecar: true),
+        .finish(other, .copy(to: "v"), undoing: true),
       ],
     ]
     try World.run(scripts[number], limit: .max)

@@ -28,6 +28,8 @@ final class TruePhoto {
   var isExposed = false
   /// Every rating that it has shown.
   var shown: Set<Int> = []
+  /// The path of the file whose rating it should inherit, until picksel has stored that.
+  var inheritedFrom: String?
   var hasMetSidecar = false
   /// Whether it has had two names, an edit, or a mark that a kill may have left unhashed.
   var isIntricate = false

@@ -315,6 +315,11 @@ final class World {
 
   func arrive(_ photo: TruePhoto, at path: String) {
     photos[path] = photo
+    // The picture is back at its old path, so for all that picksel can tell, the marked file has never gone.
+    for heir in photos.values
+    where heir !== photo && heir.inheritedFrom == path && heir.content.picture == photo.content.picture {
+      heir.allow(0)
+    }
     if !everyPhoto.contains(where: { $0 === photo }) { everyPhoto.append(photo) }
     if sidecars[path] != nil { photo.hasMetSidecar = true }
     if let sidecar = sidecars[path], sidecar.owner !== photo { photo.isExposed = true }
@@ -331,7 +336,7 @@ final class World {
     try lookIfUnseen(path)
     let wasLinked = photos[path].map { names(of: $0.content).count > 1 } == true
     for file in [path] + (withSidecar ? [path + ".xmp"] : []) { unlink(sandbox.path(file)) }
-    if let gone = photos.removeValue(forKey: path) { bequeath(from: gone) }
+    if let gone = photos.removeValue(forKey: path) { bequeath(from: gone, at: path) }
     symbolicLinks.remove(path)
     if withSidecar { sidecars[path] = nil }
     try makeFolder(for: path)
@@ -341,6 +346,7 @@ final class World {
   func look() throws {
     _ = try sandbox.list("is:rejected", "-r", ".")
     for sidecar in sidecars.values { sidecar.isUnseen = false }
+    for photo in photos.values { photo.inheritedFrom = nil }
     _ = Self.afterPause()
   }
 

@@ -5,7 +5,7 @@ import TestSupport
 // What must happen to a picture's marks when one of its files goes.
 extension World {
   /// Two stars or more must pass to every copy that nobody has rated, where no other file's marks could compete.
-  func bequeath(from gone: TruePhoto) {
+  func bequeath(from gone: TruePhoto, at path: String) {
     let kin = everyPhoto.filter { $0.content.picture == gone.content.picture }
     let isPlain = kin.allSatisfy {
       !$0.isIntricate && !$0.hasMetSidecar && ($0 === gone || ($0.shown.isSubset(of: [0]) && $0.lastGiven == nil))
@@ -15,6 +15,7 @@ extension World {
       if isPlain, heirs.count == 1, let rating = gone.ratings?.first, gone.ratings?.count == 1, rating > 1 {
         heir.ratings = [rating]
         heir.lastGiven = rating
+        heir.inheritedFrom = path
       } else if heir.moments.isEmpty {
         // Its rating came with picksel's copying or by inheritance, so a later one that another copy leaves may replace it.
         for rating in kin.flatMap(\.shown) where rating >= 0 { heir.allow(rating) }
@@ -59,7 +60,7 @@ extension World {
     symbolicLinks = symbolicLinks.filter {
       (try? FileManager.default.destinationOfSymbolicLink(atPath: sandbox.path($0))) != nil
     }
-    for photo in trashed.values { bequeath(from: photo) }
+    for (path, photo) in trashed { bequeath(from: photo, at: path) }
     for photo in photos.values where carrying {
       photo.isIntricate = true
       photo.allow(before[[photo.content.picture, photo.content.turns % 4]] ?? 0)

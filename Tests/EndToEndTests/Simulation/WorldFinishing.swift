@@ -50,7 +50,7 @@ extension World {
 
   private func note(_ photo: TruePhoto, from path: String, at new: String?, stays: Bool, showing rating: Int?) {
     if !stays { photos[path] = nil }
-    if new == nil { bequeath(from: photo) }
+    if new == nil { bequeath(from: photo, at: path) }
     if !sandbox.exists(path + ".xmp") { sidecars[path] = nil }
     guard let new, let rating else { return }
     let arrived = photos[new] ?? (stays ? TruePhoto(photo.content.copy()) : photo)
