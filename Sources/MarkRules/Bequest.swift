@@ -9,7 +9,8 @@ package struct Bequest {
   package let record: PhotoRecord
   /// The record's values, less those that stay behind.
   private(set) var passing: Marks
-  private(set) var passesAlbums: Bool = true
+  /// Whether the file may have been removed as a spare. Its places in albums then stay behind too.
+  private(set) var isFromSpare: Bool = false
   /// Whether the copy was made before the record's last change, so that its own sidecars may be out of date.
   let isToOlderCopy: Bool
 
@@ -42,7 +43,7 @@ package struct Bequest {
     shared.tags = record.values.tags.map { $0.subtracting($0.subtracting(earlier.tags ?? .empty)) }
     if record.values.rating == 1 && !earlier.isRejected { shared.rating = earlier.rating }
     passing = record.values.ofKeeper.over(shared)
-    passesAlbums = false
+    isFromSpare = true
   }
 
   /// A change of disk takes away the whole folder that was open when the marks were given. Deleting a spare leaves it.

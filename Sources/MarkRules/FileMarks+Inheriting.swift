@@ -8,6 +8,7 @@ extension FileMarks {
     let gone: PhotoRecord = bequest.record
     guard !record.hasInherited(from: gone.id, asOf: gone.changed) else { return }
     let own: Marks = record.otherwise.keeping(inheritedFields).over(record.shown)
+    let former: Marks = record.shown
     var offered: Marks = gone.values
     if offered.isRejected { offered.rating = nil }
     var taken: Marks = offered.keeping(offered.fields.filter { gives(way: $0, to: gone) })
@@ -16,28 +17,32 @@ extension FileMarks {
     if isNews { journal.append(JournalEntry(.copy, from: gone.path, to: record.path)) }
     change(taken.fields, to: taken, by: .copy)
     if isNews && !isMarkedSinceInheriting { record.edited = gone.edited ?? record.edited }
-    if record.lineage == nil && gone.lineage != nil && bequest.passesAlbums { takePlaceInAlbums(of: gone) }
-    settle(bequest, own: own)
+    if record.lineage == nil && gone.lineage != nil && !bequest.isFromSpare { takePlaceInAlbums(of: gone) }
+    settle(bequest, own: own, former: former)
     noteAncestor(gone)
     needsRecord = true
   }
 
   /// Takes back what stays behind, and notes what the file would show had it gone the other way. The record must hold
-  /// the values of the bequest's, where it can, and `own` is what the file shows without them.
-  mutating func settle(_ bequest: Bequest, own: Marks) {
+  /// the values of the bequest's, where it can. `former` is what the file showed without them, and `own` what it
+  /// would show with nothing inherited at all.
+  mutating func settle(_ bequest: Bequest, own: Marks, former: Marks) {
     let offered: Marks = bequest.record.values
+    // Only the file that this one was copied from, sidecars and all, can have later news of its marks.
+    if bequest.isFromSpare || (bequest.record.seen.isEmpty && !sidecars.isEmpty) { bringBack(former) }
     var wasKeptBack: Bool = false
     for field in offered.differing(from: own).fields where field != .tags && !(field == .rating && offered.isRejected) {
       guard offered[field] != Marks.blank[field] else { continue }
-      if record.shown[field] == offered[field] && bequest.passing[field] != offered[field] {
-        change([field], to: bequest.passing.over(own), by: .leftBehind)
+      if record.shown[field] == offered[field] && ![bequest.passing[field], former[field]].contains(offered[field]) {
+        change(
+          [field], to: former[field] == Marks.blank[field] ? bequest.passing.over(former) : former, by: .leftBehind)
         wasKeptBack = true
       }
       let isInherited: Bool = record.shown[field] == offered[field]
       record.otherwise[field] = isInherited ? own[field] : offered[field]
     }
     if let gained = offered.tags?.subtracting(own.tags ?? .empty), !gained.isEmpty {
-      let keptBack: TagList = gained.subtracting(bequest.passing.tags ?? .empty)
+      let keptBack: TagList = gained.subtracting(bequest.passing.tags ?? .empty).subtracting(former.tags ?? .empty)
       let shown: TagList = record.shown.tags ?? .empty
       change([.tags], to: Marks(tags: shown.subtracting(keptBack)), by: .leftBehind)
       record.otherwise.tags = shown.subtracting(gained).union(keptBack)
@@ -45,6 +50,14 @@ extension FileMarks {
     }
     guard wasKeptBack else { return }
     noteLeftBehind("some marks", of: bequest.record.path, because: "they may have marked that file as a spare")
+  }
+
+  /// Restores the marks that a bequest has overwritten. More stars stay.
+  private mutating func bringBack(_ former: Marks) {
+    var lost: Marks = former.differing(from: record.shown).differing(from: .blank)
+    if lost.rating ?? 0 < max(1, record.shown.rating ?? 0) || record.shown.isRejected { lost.rating = nil }
+    lost.tags = lost.tags.map { $0.union(record.shown.tags ?? .empty) }
+    change(lost.fields, to: lost, by: .copy)
   }
 
   mutating func noteAncestor(_ other: PhotoRecord) {
@@ -79,7 +92,10 @@ extension FileMarks {
 
   private func gives(way field: Marks.Field, to gone: PhotoRecord) -> Bool {
     if isOutdated(by: gone) { return true }
-    if inheritedFields.contains(field) { return gone.edited ?? 0 > record.edited ?? 0 }
+    if inheritedFields.contains(field) {
+      return field == .rating
+        ? gone.values.rating ?? 0 > record.shown.rating ?? 0 : gone.edited ?? 0 > record.edited ?? 0
+    }
     let isImportStar: Bool =
       field == .rating && record.values.rating == 1 && sidecars.contains { $0.says.known?.hasImportStar == true }
     return isImportStar

@@ -48,7 +48,10 @@ package struct FileMarks {
     {
       dropReject(of: origin)
     }
-    if let bequest = match.originsBequest { settle(bequest, own: sidecarsSay.over(record.embedded).over(.blank)) }
+    if let bequest = match.originsBequest {
+      let own: Marks = sidecarsSay.over(record.embedded).over(.blank)
+      settle(bequest, own: own, former: own)
+    }
     for bequest in match.bequests { inherit(bequest) }
     if record.path.folderPrefix != earlier.path.folderPrefix || match.originsBequest != nil
       || (record.markedIn == nil && match.own != nil && file.identity != nil)
@@ -141,7 +144,7 @@ package struct FileMarks {
     if origin.isKnown { record.seen = [] }
     if origin.way == .copy { record.lineage = nil }
     if origin.way == .copy && !origin.isKnown && origin.record.lineage != nil
-      && match.originsBequest?.passesAlbums != false
+      && match.originsBequest?.isFromSpare != true
     {
       takePlaceInAlbums(of: origin.record)
     }

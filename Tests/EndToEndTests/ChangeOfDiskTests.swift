@@ -51,6 +51,16 @@ import Testing
     #expect(try sandbox.facts("old/2024/a.jpg")["note"] as? String == "Keep")
   }
 
+  @Test(arguments: ["rm old/spare.jpg", "picksel --list old/spare.jpg --trash"], [false, true])
+  func aSparesMarksOverwriteNothingOfTheSurvivors(removal: String, hasBeenShown: Bool) throws {
+    try sandbox.shell("cp old/2024/a.jpg old/spare.jpg")
+    try sandbox.write("old/2024/a.jpg.xmp", xmp("xmp:Rating='5' xmp:Label='Green'"))
+    if hasBeenShown { try sandbox.mark("old/2024/a.jpg", "") }
+    try sandbox.shell(
+      "sleep 0.05; picksel --list old/spare.jpg --mark rating=2 --mark label=red --mark note=Kept; " + removal)
+    #expect(try sandbox.finish("old/2024/a.jpg", "--format", "{rating} {label} {note}").lines == ["5 Green Kept"])
+  }
+
   @Test func anInheritedMarkSendsNothingToTheTrash() throws {
     try sandbox.shell("picksel --list -r old --filter a.jpg --mark tag+=delete; sleep 0.05; cp -r old new; rm -r old")
     let ending = try sandbox.finish("-r", "new", "--filter", "tag:delete", "--trash")

@@ -34,7 +34,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<11) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<12) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -85,6 +85,11 @@ import Testing
       [
         .shoot(b), .copy(b, to: other, withSidecar: false, keepingTimes: false), .rate(other, 4, makingSidecar: true),
         .finish(other, .copy(to: "v"), undoing: true),
+      ],
+      [
+        .shoot(a), .copy(a, to: b, withSidecar: false, keepingTimes: false), .rate(a, 4, makingSidecar: false),
+        .copy(b, to: other, withSidecar: false, keepingTimes: true), .rate(other, 1, makingSidecar: false),
+        .copy(other, to: a, withSidecar: false, keepingTimes: false), .clearExtras(carrying: true),
       ],
     ]
     try World.run(scripts[number], limit: .max)
