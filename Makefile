@@ -14,7 +14,7 @@ TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
 .SILENT:
 MAKEFLAGS += --no-print-directory
-.PHONY: build run test test-child test-file-systems test-terminals test-interop test-model test-package simulate lint format bench fuzz recording install uninstall dist clean
+.PHONY: build run test test-child test-file-systems test-shares test-terminals test-interop test-model test-package simulate lint format bench fuzz recording install uninstall dist clean
 
 build: $(BINARY)
 
@@ -39,6 +39,10 @@ test-child:
 test-file-systems: build
 	.ci/install mounts
 	.ci/try-file-systems $(BINARY)
+
+test-shares: build
+	.ci/install shares
+	.ci/try-shares $(BINARY)
 
 test-terminals:
 	.ci/install build codecs test terminals

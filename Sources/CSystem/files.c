@@ -51,3 +51,7 @@ int picksel_copy_attributes(int from, int to, int copies_owner) {
   picksel_keep_to_group(to, status.st_mode, status.st_gid);
   return futimens(to, (struct timespec[]){status.st_atim, status.st_mtim}) == 0 || is_unsupported() ? 0 : -1;
 }
+
+long picksel_read_attribute(int file, const char *name, void *bytes, long room) {
+  return name ? fgetxattr(file, name, bytes, room) : flistxattr(file, bytes, room);
+}

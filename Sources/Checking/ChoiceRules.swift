@@ -21,7 +21,10 @@ package struct ChoiceRules {
   private var copyOfPhoto: [PhotoID: (set: Int, member: CopySets.Member)] = [:]
   private var seenIndex: SearchIndex = SearchIndex()
   private var currentIndex: SearchIndex = SearchIndex()
+  /// The table as it would be had marks passed the other way. It is only ever added to, as its index needs.
+  private var other: PhotoTable
   private var otherIndex: SearchIndex = SearchIndex()
+  private var otherAlbums: (revision: Int, areEmptied: Bool)?
 
   package init(_ choice: Choice, seen: PhotoTable, for act: Act, opened: Int) {
     self.choice = choice
@@ -29,6 +32,7 @@ package struct ChoiceRules {
     self.act = act
     self.opened = opened
     now = seen
+    other = seen
     for (index, frames) in choice.bursts.enumerated() {
       for frame in frames { burstOfPhoto[frame] = index }
     }
@@ -141,19 +145,23 @@ package struct ChoiceRules {
       !details.otherwise.saysNothing || details.hasInheritedAlbums,
       verdict(on: photo, in: now, index: currentIndex) == .yes
     else { return nil }
-    var other: PhotoTable = now
-    var row = PhotoRow(blank: photo)
+    for relative in relatives(of: [photo]) { other.replace(now.row(of: relative)) }
+    var row: PhotoRow = now.row(of: photo)
     row.marks = cell.setting(details.otherwise.fields, to: details.otherwise)
     other.replace(row)
-    for album in details.hasInheritedAlbums ? choice.query.soughtAlbums : [] {
-      other.setMembers(.known(AlbumMembers()), ofAlbum: album)
+    if otherAlbums?.revision != now.albumRevision || otherAlbums?.areEmptied != details.hasInheritedAlbums {
+      otherAlbums = (now.albumRevision, details.hasInheritedAlbums)
+      for album in choice.query.albumNames {
+        let isEmptied: Bool = details.hasInheritedAlbums && choice.query.soughtAlbums.contains(album)
+        other.setMembers(isEmptied ? .known(AlbumMembers()) : now.members(ofAlbum: album), ofAlbum: album)
+      }
     }
     otherIndex.catchUp(with: other, for: choice.query)
     guard verdict(on: photo, in: other, index: otherIndex) != .yes else { return nil }
     let lacking: Marks = details.otherwise.differing(from: .blank)
     let cause: String =
       lacking.isMarked(beyond: cell.knownFields)
-      ? "a copy of it that is gone had \(lacking.summary)"
+      ? "another copy of it had \(lacking.summary)"
       : "it passes the filter only by what it has inherited from a copy"
     return "\(name(of: photo)) stays, because \(cause); mark it again if it should go"
   }

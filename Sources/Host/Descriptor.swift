@@ -90,6 +90,16 @@ package struct Descriptor: Hashable, Sendable {
     guard try checked({ pwrite(number, bytes, bytes.count, offset) }) == bytes.count else { throw .inputOutput }
   }
 
+  /// Each with its name. A file system that keeps none gives none.
+  package var extendedAttributes: [(name: [UInt8], value: [UInt8])] {
+    func read(_ name: [UInt8]?) -> [UInt8] {
+      [UInt8](unsafeUninitializedCapacity: 1 << 16) { buffer, count in
+        count = max(0, picksel_read_attribute(number, name?.cString, buffer.baseAddress, buffer.count))
+      }
+    }
+    return read(nil).split(separator: 0).map { (Array($0), read(Array($0))) }
+  }
+
   /// Has the kernel read further ahead.
   package func expectReadingInOrder() { posix_fadvise(number, 0, 0, POSIX_FADV_SEQUENTIAL) }
 

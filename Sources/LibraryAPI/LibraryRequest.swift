@@ -122,6 +122,7 @@ package struct RunSnapshot: Codable, Sendable {
   package let extras: CopyKind?
   /// For each pair of which one file is selected, 0 for the JPEG or 1 for the RAW.
   package var halves: [PhotoID: Int] = [:]
+  package var grounds: SelectionGrounds = .hand
   /// The arguments that say how its table is read, and what its classes are.
   package let options: [Bytes]
 
@@ -134,4 +135,11 @@ package struct RunSnapshot: Codable, Sendable {
     self.extras = extras
     self.options = options
   }
+}
+
+/// What a selection may rest on, and so what can make it out of date. The raw values are stored.
+package enum SelectionGrounds: Int, Codable, Sendable {
+  case hand, filter
+  /// A filter for the frames that are not the best of their bursts.
+  case otherFrames
 }

@@ -106,17 +106,10 @@ struct ListPlan {
     func path(of photo: PhotoID) -> Bytes? { ids.indices.contains(photo) ? ids[photo] : nil }
     runKey = run.sources
     opened.start = path(of: run.progress.focus)
-    let selected: [Bytes] = run.progress.selection.compactMap(path(of:))
-    let doubtful: [Bytes] = list.placeholders > 0 ? [] : selected.filter(run.mayHaveLost)
-    let spared: Set<Bytes> = selected.isEmpty ? [] : try catalog.photosRescued(since: run.stored)
-    let rescued: [Bytes] = spared.isEmpty ? [] : selected.filter { spared.contains($0.resolved) }
-    let lost = Set(doubtful + rescued)
-    opened.preselected = selected.filter { !lost.contains($0) }
+    let selection = try ResumedSelection(of: run, among: batch, areFiles: list.placeholders == 0, in: catalog)
+    opened.preselected = selection.kept
+    warnings = selection.warnings
     if options.preselectionFile == nil { opened.halves = run.progress.halves }
-    warnings = [(doubtful, "they may have been renamed"), (rescued, "they are no longer rejected")].compactMap {
-      ids, reason in
-      ids.first.map { "not selected again, since \(reason): \(counted(ids.count, "photo")), such as \($0.escaped)" }
-    }
     feed.storedUnlisted = try catalog.unlisted(ofRun: id)
     // A table is read again, and its rows may have changed places.
     guard feed.table == nil else { return }

@@ -50,7 +50,11 @@ final class OpenList: Sendable {
       digests.finish { post(.progress(done: $0, total: $1)) }
     }
     marks = MarksStore(catalog: catalog, source: source, digests: digests, options: settings, post: post)
-    saver = MarksSaver(store: marks, catalog: catalog, registry: registry, unsaved: unsaved, post: post)
+    let storedRun = Guarded<RunStore?>(nil)
+    saver = MarksSaver(store: marks, catalog: catalog, registry: registry, unsaved: unsaved) { event in
+      if case .saved = event { storedRun.withLock { $0 }?.noteOwnMarks() }
+      post(event)
+    }
     let fetcher = RowFetcher(
       source: source, marks: marks, registry: registry, workers: workers, saver: saver,
       verifiesLater: settings.isInteractive, waitForRoom: { events.waitForRoom(2 * LibraryEvent.mostPerTurn) },
@@ -72,6 +76,7 @@ final class OpenList: Sendable {
         sources: plan.runKey, placeholders: source.placeholderCount, resumed: plan.continuedRun,
         isResumed: plan.options.resumedRun != nil, catalog: catalog, registry: registry, unlisted: unlisted,
         unsaved: unsaved, post: post)
+    storedRun.withLock { [runs] in $0 = runs }
     self.description = description
     self.plan = plan
     self.events = events

@@ -4,7 +4,7 @@ import Photos
 /// What a marked file that is gone leaves to one copy of its picture.
 ///
 /// One star, a label, a tag, a class or an album can mean "delete this one". So these stay behind if the file may have
-/// been removed as a spare. A reject always does.
+/// been removed as a spare. A reject always does, and so does a tag that says so in words.
 package struct Bequest {
   package let record: PhotoRecord
   /// The record's values, less those that stay behind.
@@ -20,13 +20,22 @@ package struct Bequest {
     isToOlderCopy = file.birth <= record.changed
     if record.isTrashed {
       keepBack(allBut: Marks())
-    } else if isToOlderCopy && Self.wasRemovedAlone(record, leaving: file.catalogPath, evidence: evidence) {
+    } else if isToOlderCopy,
+      case let isAlone = Self.wasRemovedAlone(record, leaving: file.catalogPath, evidence: evidence),
+      // A folder in which nothing got more than one star may have been a folder of spares.
+      isAlone || (record.values.rating == 1 && record.markedIn.map(evidence.hasKeepers(markedIn:)) != true)
+    {
       var whenCopied = Marks()
       for entry in evidence.journal(of: record) where Double(entry.time) < 1000 * file.birth {
         if let field = entry.field { whenCopied[field] = entry.value }
       }
-      keepBack(allBut: whenCopied)
+      if isAlone {
+        keepBack(allBut: whenCopied)
+      } else {
+        passing.rating = whenCopied.isRejected ? nil : whenCopied.rating
+      }
     }
+    passing.tags = passing.tags?.subtracting(.forRemoval)
   }
 
   /// What one file of a pair leaves to the other, when picksel takes it away.

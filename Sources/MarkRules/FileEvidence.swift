@@ -15,6 +15,8 @@ package protocol FileEvidence {
   /// A stamp for each folder above the path that exists, the nearest first. A folder keeps its stamp when it is renamed,
   /// and a copy of it gets another.
   func folders(above path: Bytes) -> [Int]
+  /// Whether any photo got two stars or more while the folder with this stamp was open.
+  func hasKeepers(markedIn folder: Int) -> Bool
   /// The record's changes, the oldest first.
   func journal(of record: PhotoRecord) -> [JournalEntry]
 }

@@ -19,6 +19,10 @@ extension FileMarks {
     if isNews && !isMarkedSinceInheriting { record.edited = gone.edited ?? record.edited }
     if record.lineage == nil && gone.lineage != nil && !bequest.isFromSpare { takePlaceInAlbums(of: gone) }
     settle(bequest, own: own, former: former)
+    let outvoted: Marks = offered.ofKeeper.lacking(in: record.shown)
+    if !outvoted.saysNothing {
+      noteLeftBehind(outvoted.summary, of: gone.path, because: "this file has marks of its own")
+    }
     noteAncestor(gone)
     needsRecord = true
   }
@@ -85,7 +89,9 @@ extension FileMarks {
   /// Whether all that this file says is older than the other record's last change, and was not given here.
   private func isOutdated(by gone: PhotoRecord) -> Bool {
     let sidecarTimes: [Double] = sidecars.compactMap { $0.stamp.map { seconds($0.modified) } }
-    let isRelated: Bool = gone.id.map { record.ancestors[$0] != nil } == true || record.edited == nil
+    let isRelated: Bool =
+      record.edited == nil
+      || ([gone.id].compactMap { $0 } + gone.ancestors.keys).contains { record.ancestors[$0] != nil }
     return isRelated && !isMarkedSinceInheriting && !record.shown.isRejected
       && gone.edited ?? 0 > (sidecarTimes + [record.edited ?? 0]).max() ?? 0
   }

@@ -23,7 +23,6 @@ extension FactRecord {
     if header.hasMorePictures || header.format == .raw || header.format == .gif { add(.integer(1), as: .holdsMore) }
     if header.isCutShort { add(.integer(1), as: .isCutShort) }
     if header.isScan { add(.integer(1), as: .isScan) }
-    add(header.allHoldings)
   }
 
   package init(sidecar document: XMPDocument) {

@@ -3,7 +3,7 @@ import Photos
 
 /// A photo's EXIF tags, by number. Some RAW formats keep them in the main directory instead of their own.
 package struct EXIFTags {
-  fileprivate var directories: [TIFFDirectory] = []
+  fileprivate(set) var directories: [TIFFDirectory] = []
   /// What a library has found outside the directories that we know.
   var foundElsewhere: [Int: Double] = [:]
 

@@ -4,8 +4,13 @@ import Photos
 // What a file holds that a copy of it may lack. Whatever is not known to be a program's signature counts.
 extension Header {
   /// All of them, with those that follow from other properties.
-  var allHoldings: [Holding] {
-    holdings + exifHoldings + [profile?.holding, motionVideo.map { _ in Holding(.video) }].compactMap { $0 }
+  package var allHoldings: [Holding] {
+    let hidden: Marks = iptc.differing(from: embedded)
+    return holdings + exifHoldings
+      + [
+        Holding(.title, text: hidden.title), Holding(.note, text: hidden.note), profile?.holding,
+        motionVideo.map { _ in Holding(.video) },
+      ].compactMap { $0 }
   }
 
   /// Whether it has an exposure time or a maker's note, as a camera's own file does.
@@ -80,10 +85,40 @@ extension Header {
         found.append(Holding(tag == 0x9C9D ? .creator : .comment, bytes: letters))
       }
     }
-    // Programs rewrite these as they move them, so any value will do.
-    found += [0x829A, 0x829D, 0x8827, 0x920A, 0x927C, 0xA431, 0xA434].filter { exif.data($0) != nil }
-      .map { Holding(.camera, $0) }
+    found += [0x9003, 0x9004].flatMap { Holding.dates(in: exif.text($0)) }
+    found += [Holding(.camera, text: exif.text(0xA434))].compactMap { $0 }
+    // Programs rewrite a maker's note as they move it, so any will do.
+    if exif.data(0x927C) != nil { found.append(Holding(.camera)) }
+    let taken = Set(texts.map(\.tag) + [0x9003, 0x9004, 0x9286, 0x927C, 0xA434] + (0x9C9B...0x9C9F))
+    for directory in exif.directories {
+      found += directory.tags.filter { !taken.contains($0) && !Self.isRoutine(tag: $0) }.compactMap {
+        Holding((0x9010...0x9012).contains($0) ? .date : .camera, tag: $0, in: directory)
+      }
+      // The table has the latitude and the longitude, which are the first tags.
+      for gps in directory.children(0x8825) {
+        found += gps.tags.filter { $0 > 5 }.compactMap { Holding(.position, tag: $0, in: gps) }
+      }
+    }
     return found
+  }
+
+  /// Whether the tag describes the file and not the photo, repeats another, or is in the table.
+  private static func isRoutine(tag: Int) -> Bool {
+    (tag <= 0x4749 && tag != 0x10F && tag != 0x110) || (0xA000...0xA005).contains(tag) || tag >= 0xC000
+      || [0x83BB, 0x8649, 0x8769, 0x8773, 0x8825, 0x9000, 0x9010, 0x9101, 0x9102, 0x9201, 0x9202, 0x9290].contains(tag)
+  }
+}
+
+extension Holding {
+  /// The value is taken in a form that does not depend on the byte order, or on how a fraction is written.
+  fileprivate init?(_ kind: Kind, tag: Int, in directory: TIFFDirectory) {
+    let numbers: [Double] = (0..<min(16, directory.count(tag))).compactMap { directory.fraction(tag, $0) }
+    let value: Bytes =
+      numbers.isEmpty
+      ? directory.data(tag)?.view(0, 4096).all.filter { $0 != 0 && $0 != 0x20 } ?? []
+      : numbers.flatMap { Bytes(String($0, places: 4) + " ") }
+    guard !value.isEmpty else { return nil }
+    self.init(kind, bytes: Bytes("\(tag) ") + value)
   }
 }
 

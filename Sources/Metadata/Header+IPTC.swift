@@ -19,13 +19,17 @@ extension Header {
     var rest = view.endian(big: true)
     var date: Bytes = []
     var time: Bytes = []
-    defer { otherTimes.append(Self.iptcTime(date: date, time: time)) }
+    defer {
+      otherTimes.append(Self.iptcTime(date: date, time: time))
+      holdings += Holding.dates(in: (date + time.prefix(6)).text)
+      embedded = embedded.over(iptc)
+    }
     for _ in 0..<1024 where rest.has("\u{1C}") {
       let length = try rest.number(3, 2)
       guard length < 0x8000 else { return }
       switch try rest.number(1, 2) {
-      case 0x0205: embedded.title = try embedded.title ?? Self.iptcText(rest.bytes(5, length))
-      case 0x0278: embedded.note = try embedded.note ?? Self.iptcText(rest.bytes(5, length))
+      case 0x0205: iptc.title = Self.iptcText(try rest.bytes(5, length))
+      case 0x0278: iptc.note = Self.iptcText(try rest.bytes(5, length))
       case 0x0219: if let word = Self.iptcText(try rest.bytes(5, length)) { keywords.append(word) }
       case 0x0237: date = try rest.bytes(5, length)
       case 0x023C: time = try rest.bytes(5, length)

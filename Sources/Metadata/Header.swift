@@ -70,6 +70,8 @@ package struct Header {
   package var exifSize: Size?
   /// What it holds that no other property here says.
   var holdings: [Holding] = []
+  /// IPTC's title and caption, which XMP's may hide.
+  var iptc: Marks = Marks()
   var isCutShort: Bool = false
 
   package init(format: Format) { self.format = format }

@@ -50,6 +50,7 @@ struct TIFFDirectory {
 
   var next: TIFFDirectory? { directory(at: nextOffset) }
 
+  var tags: [Int] { entries.map(\.tag) }
   func data(_ tag: Int) -> ByteView? { entry(tag).map(data(of:)) }
   func count(_ tag: Int) -> Int { entry(tag)?.count ?? 0 }
   func text(_ tag: Int) -> String? { data(tag)?.text.trimmed.nonEmpty }

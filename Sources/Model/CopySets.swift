@@ -34,6 +34,8 @@ package final class CopySets: Codable, Sendable {
     /// Whether its own file is another member's attachment, of any set.
     package let isAttached: Bool
     package var quality: Quality = .source
+    /// What its own file holds.
+    package var metadata: [Holding] = []
     /// What the files beside it hold, less its sidecars, which the table has.
     package var companions: [Holding] = []
 

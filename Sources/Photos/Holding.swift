@@ -12,7 +12,7 @@ package struct Holding: Hashable, Codable, Sendable {
     /// The words that follow "holds".
     package var words: String {
       switch self {
-      case .detail: "more detail"
+      case .detail: "perhaps more detail"
       case .attachment: "a RAW or video"
       case .edits: "edits"
       case .voiceMemo: "a voice memo"
@@ -60,6 +60,12 @@ package struct Holding: Hashable, Codable, Sendable {
     self.init(kind, bytes: Bytes(text))
   }
 
+  /// A time, however it is spelled, and its day, since another place in the file may have only that.
+  package static func dates(in text: String?) -> [Holding] {
+    let digits: Bytes = (text ?? "").utf8.filter(\.isDigit)
+    return [8, 14].filter { digits.count >= $0 }.map { Holding(.date, bytes: Bytes(digits.prefix($0))) }
+  }
+
   init?(packed: Int) {
     guard let kind = Kind(rawValue: packed & 0xFF) else { return nil }
     self.init(kind, packed >> 8)
@@ -69,7 +75,7 @@ package struct Holding: Hashable, Codable, Sendable {
 }
 
 extension FactRecord {
-  /// What the file and its sidecars hold that no other field says.
+  /// In the table, what a photo's sidecars hold that no other field says.
   package var holdings: [Holding] {
     var found: [Holding] = []
     forEachField { tag, read in
@@ -85,7 +91,7 @@ extension FactRecord {
   package mutating func add(_ holdings: [Holding]) {
     guard !holdings.isEmpty else { return }
     let all: [Holding] = Set(holdings).sorted { ($0.kind.rawValue, $0.packed) < ($1.kind.rawValue, $1.packed) }
-    let rest: [Holding] = all.count > 64 ? [Holding(.otherData, all[64...].reduce(0) { $0 &* 31 &+ $1.packed })] : []
-    for holding in all.prefix(64) + rest { add(.integer(holding.packed), as: .holding) }
+    let rest: [Holding] = all.count > 256 ? [Holding(.otherData, all[256...].reduce(0) { $0 &* 31 &+ $1.packed })] : []
+    for holding in all.prefix(256) + rest { add(.integer(holding.packed), as: .holding) }
   }
 }

@@ -18,6 +18,13 @@ package struct TagList: Hashable, Codable, Sendable {
 
   package func contains(_ word: String) -> Bool { words.map(Self.key).contains(Self.key(word)) }
 
+  /// The tags with which people mark a file in order to delete it. Like a reject, they belong to that one file.
+  package static let forRemoval: TagList = TagList([
+    "delete", "del", "deleteme", "delete me", "todelete", "to delete", "to-delete", "to_delete", "remove", "trash",
+    "discard",
+    "junk", "reject", "rejected", "spare", "duplicate", "dup", "dupe",
+  ])
+
   package func union(_ other: TagList) -> TagList { other.isEmpty ? self : TagList(words + other.words) }
 
   package func subtracting(_ other: TagList) -> TagList {

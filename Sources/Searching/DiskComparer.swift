@@ -29,6 +29,21 @@ final class DiskComparer: FileComparer {
   func device(of path: Bytes) -> UInt64? { try? FileStatus(of: path).device }
   func companions(of files: [Bytes]) -> [Holding] { companions.holdings(besideFiles: files) }
 
+  func metadata(of paths: [Bytes]) -> [TableCell<[Holding]>]? {
+    var cells: [TableCell<[Holding]>] = paths.map { _ in .pending }
+    for some in Array(paths.indices).batches(of: 2048) {
+      guard isWanted() else { return nil }
+      let batch: JobBatch = workers.run(some.map { Job(.holdings, of: .file(paths[$0])) }, urgency: .ahead)
+      while case let endings = batch.next(), !endings.isEmpty {
+        for (place, outcome) in endings {
+          cells[some[place]] =
+            if case .record(let record) = outcome { .known(record.holdings) } else { .failed(outcome.failure) }
+        }
+      }
+    }
+    return cells
+  }
+
   func mayBeOneFile(_ path: Bytes, _ other: Bytes) -> Bool {
     let sides: [(folder: Bytes, status: FileStatus, system: FileSystem)] = [path, other].compactMap { path in
       guard let real = Files.canonicalPath(of: path), let status = try? FileStatus(of: real) else { return nil }

@@ -61,13 +61,43 @@ import Testing
     #expect(try sandbox.finish("old/2024/a.jpg", "--format", "{rating} {label} {note}").lines == ["5 Green Kept"])
   }
 
-  @Test func anInheritedMarkSendsNothingToTheTrash() throws {
-    try sandbox.shell("picksel --list -r old --filter a.jpg --mark tag+=delete; sleep 0.05; cp -r old new; rm -r old")
-    let ending = try sandbox.finish("-r", "new", "--filter", "tag:delete", "--trash")
+  @Test(arguments: ["label:red", "tag:blurred", "album:bad"]) func anInheritedMarkSendsNothingToTheTrash(filter: String)
+    throws
+  {
+    try sandbox.shell(
+      "picksel --list -r old --mark label=red --mark tag+=blurred --save-album bad; sleep 0.05; cp -r old new; rm -r old"
+    )
+    let ending = try sandbox.finish("-r", "new", "--filter", filter, "--trash")
     #expect(ending.errors.contains("inherited"))
-    #expect(sandbox.exists("new/2024/a.jpg"))
-    try sandbox.shell("picksel --list new/2024/a.jpg --mark tag+=delete")
-    #expect(try sandbox.finish("-r", "new", "--filter", "tag:delete", "--trash").lines == ["new/2024/a.jpg"])
+    #expect(try sandbox.names(in: "new").count == 3)
+    try sandbox.shell("picksel --list new/2024/a.jpg --mark label=red --mark tag+=blurred --save-album bad")
+    #expect(try sandbox.finish("-r", "new", "--filter", filter, "--trash").lines == ["new/2024/a.jpg"])
+  }
+
+  @Test(arguments: [
+    "cp -a old spare; sleep 0.05; picksel --list -r spare --mark tag+=delete --mark rating=1; rm -r spare",
+    "cp old/2024/a.jpg old/x.jpg; picksel --list old/x.jpg --mark tag+=delete; rm old/x.jpg; cp -a old new; rm -r old",
+    "cp -a old spare; picksel --list -r spare --mark tag+=delete; picksel --list -r old --mark rating=5; picksel --list -r . --carry-marks --filter is:extra --trash",
+  ])
+  func aMarkForRemovalOutlivesNoSpare(history: String) throws {
+    try sandbox.shell(history)
+    #expect(try sandbox.finish("-r", ".").lines.count == 3)
+    #expect(try sandbox.list("tag:delete OR rating=1", "-r", ".").lines == [])
+  }
+
+  @Test func marksThatGiveWayToTheCopysOwnAreNamed() throws {
+    try sandbox.shell(
+      "cp -a old new; picksel --list -r old --mark rating=5; picksel --list -r new --mark rating=2; rm -r old")
+    #expect(try sandbox.list("rating=2", "new/2024/a.jpg").errors.contains("left behind rating 5"))
+  }
+
+  @Test func aRemovedTagStaysAwayWhenTheLibraryReturnsToItsFirstPath() throws {
+    try sandbox.shell(
+      """
+      picksel --list -r old --mark tag+=family; sleep 0.05; cp -a old new; rm -r old
+      picksel --list -r new --mark tag-=family; sleep 0.05; cp -a new old; rm -r new
+      """)
+    #expect(try sandbox.list("tag:family", "-r", "old").lines == [])
   }
 
   @Test func aSidecarThatIsOlderThanThePhotoGivesOnlyItsStars() throws {

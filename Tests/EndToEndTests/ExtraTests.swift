@@ -49,6 +49,18 @@ import Testing
     ),
     ("exiftool -q -XMP-crs:Exposure2012=1 -o copy/a.jpg.xmp", "edits"),
     ("echo '[Exposure]' > copy/a.jpg.pp3", "edits"),
+    ("exiftool -q -overwrite_original -LensModel=Helios -FNumber=2 copy", "camera data"),
+    ("exiftool -q -overwrite_original -XMP:DateCreated=1950:01:01 copy", "a date"),
+    ("exiftool -q -overwrite_original -OffsetTimeOriginal=+09:00 copy", "a date"),
+    ("exiftool -q -overwrite_original -GPSAltitude=400 copy", "a position"),
+    (
+      "exiftool -q -overwrite_original -XMP:Title=Same -ext jpg main copy; exiftool -q -overwrite_original -IPTC:ObjectName=Other copy",
+      "a title"
+    ),
+    (
+      "exiftool -q -overwrite_original -XMP:Title=Same -ext jpg main copy; exiftool -q -overwrite_original -XMP:Title-de=Oma copy",
+      "a comment"
+    ),
     ("echo RIFF > copy/a.wav", "a voice memo"),
   ]
 

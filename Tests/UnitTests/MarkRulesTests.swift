@@ -22,6 +22,7 @@ import Testing
       files.map { pictures[$0.catalogPath.text].map { Digest(file: $0, picture: $0) } }
     }
     func folders(above path: Bytes) -> [Int] { folderStamps }
+    func hasKeepers(markedIn folder: Int) -> Bool { false }
     func journal(of record: PhotoRecord) -> [JournalEntry] { [] }
     func isElsewhere(_ file: FileIdentity, lastAt path: Bytes) -> Bool { livesElsewhere }
   }

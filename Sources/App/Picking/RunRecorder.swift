@@ -47,6 +47,7 @@ struct RunRecorder {
     for (pair, file) in state.picks.halves where state.selection.contains(pair) {
       snapshot.halves[pair] = state.photos.list.files(of: pair).firstIndex(of: file)
     }
+    snapshot.grounds = state.rule.query.excludesBest ? .otherFrames : state.rule.query.terms.isEmpty ? .hand : .filter
     library.send(.recordRun(snapshot))
     recorded = (state.photos.count, focus, state.selection.revision)
     lastTime = now

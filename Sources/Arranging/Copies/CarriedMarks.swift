@@ -9,9 +9,6 @@ package struct CarriedMarks: Sendable {
   /// How many copies have another label or class than their original, which has room for only one.
   package private(set) var conflictCount: Int = 0
 
-  static let titleJoint: String = " / "
-  static let noteJoint: String = "\n"
-
   /// Covers the whole of each set that one of the photos is in.
   package init(among photos: [PhotoID], copies: Copies, in table: PhotoTable) {
     var seen: Set<PhotoID> = []
@@ -41,8 +38,8 @@ package struct CarriedMarks: Sendable {
       let conflicts: [Marks.Field] = [.label, .className].filter { new[$0] != nil && marks[$0]?.nonEmpty != nil }
       for field in conflicts { new[field] = nil }
       if !conflicts.isEmpty { conflictCount += 1 }
-      if let title = new.title, let own = marks.title?.nonEmpty { new.title = own + Self.titleJoint + title }
-      if let note = new.note, let own = marks.note?.nonEmpty { new.note = own + Self.noteJoint + note }
+      if let title = new.title, let own = marks.title?.nonEmpty { new.title = own + Marks.titleJoint + title }
+      if let note = new.note, let own = marks.note?.nonEmpty { new.note = own + Marks.noteJoint + note }
       new.tags = new.tags.map((marks.tags ?? .empty).union)
       marks = new.over(marks)
       if !table.marks(of: giver).details.albums.allSatisfy(cell.details.albums.contains) {

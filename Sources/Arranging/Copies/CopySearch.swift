@@ -17,6 +17,8 @@ package protocol FileComparer {
   func device(of path: Bytes) -> UInt64?
   /// Whether two files of one name, length and date, but with two inodes, may be one that is mounted twice.
   func mayBeOneFile(_ path: Bytes, _ other: Bytes) -> Bool
+  /// What each of these files holds, or nil if the search is no longer wanted.
+  func metadata(of paths: [Bytes]) -> [TableCell<[Holding]>]?
   /// What the companions of a photo's files hold.
   func companions(of files: [Bytes]) -> [Holding]
 }
@@ -43,7 +45,17 @@ package struct CopySearch {
     }
     let attached: [Int] = sets.joined().flatMap { search.entry(for: $0)?.attachments.compactMap { $0 } ?? [] }
     let stamps = Set(attached.map { search.files.all[$0].version.stamp })
-    let described: [[CopySets.Member]] = sets.map { $0.sorted().compactMap { search.member($0, attached: stamps) } }
+    var described: [[CopySets.Member]] = sets.map { $0.sorted().compactMap { search.member($0, attached: stamps) } }
+    guard var metadata = comparer.metadata(of: described.joined().map(\.own.version.path))?.makeIterator() else {
+      return nil
+    }
+    for set in described.indices {
+      for place in described[set].indices {
+        let read: TableCell<[Holding]>? = metadata.next()
+        described[set][place].metadata = read?.known ?? []
+        if let failure = read?.failure { search.failures[described[set][place].photo] = failure.reason }
+      }
+    }
     return CopySets(
       kind: kind, of: table,
       sets: described.filter { set in set.contains { $0.own.file != set[0].own.file } }.sorted {

@@ -16,7 +16,9 @@ extension CopySets.Member {
     guard let record = table.headers[photo].known, let keptRecord = table.headers[kept.photo].known else {
       return [.otherData]
     }
-    var kinds = Set(Set(record.holdings + companions).subtracting(keptRecord.holdings + kept.companions).map(\.kind))
+    var kinds = Set(
+      Set(record.holdings + metadata + companions).subtracting(keptRecord.holdings + kept.metadata + kept.companions)
+        .map(\.kind))
     if own.data == kept.own.data {
       if record.shownTurn != .upright && record.shownTurn != keptRecord.shownTurn { kinds.insert(.turn) }
     } else {
@@ -32,33 +34,6 @@ extension CopySets.Member {
     kinds.formUnion(cell.saidFields.lacking(in: keptCell.saidFields).fields.map(Holding.Kind.init))
     if !cell.details.albums.allSatisfy(keptCell.details.albums.contains) { kinds.insert(.album) }
     return Holding.Kind.allCases.filter(kinds.contains)
-  }
-}
-
-extension Marks {
-  /// Those of these marks that the other marks do not take in. A reject is not among them.
-  func lacking(in other: Marks) -> Marks {
-    func text(_ field: Field) -> String? {
-      self[field]?.nonEmpty.flatMap { Bytes(other[field] ?? "").holds(passage: Bytes($0)) ? nil : $0 }
-    }
-    var lacking = Marks(title: text(.title), note: text(.note))
-    if let rating, rating > Swift.max(0, other.rating ?? 0) { lacking.rating = rating }
-    if label != other.label { lacking.label = label?.nonEmpty }
-    if className != other.className { lacking.className = className?.nonEmpty }
-    if let missing = tags?.subtracting(other.tags ?? .empty), !missing.isEmpty { lacking.tags = missing }
-    return lacking
-  }
-}
-
-extension [UInt8] {
-  /// Whether this text is the passage, or was joined from it and others when marks were carried.
-  fileprivate func holds(passage: Bytes) -> Bool {
-    let joints: [Bytes] = [Bytes(CarriedMarks.titleJoint), Bytes(CarriedMarks.noteJoint)]
-    return joints.contains { joint in
-      let whole: Bytes = joint + self + joint
-      let part: Bytes = joint + passage + joint
-      return whole.indices.contains { whole[$0...].starts(with: part) }
-    }
   }
 }
 

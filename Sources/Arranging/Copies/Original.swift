@@ -34,7 +34,7 @@ package struct Original: Equatable, Sendable {
     (.source, { member, _ in member.quality == .source ? 1 : 0 }),
     (.mostPixels, { $1.size(of: $0.photo).known?.area ?? 0 }),
     (.hasAttachments, { $0.attachments.count + ($1.kind(of: $0.photo).known == .motion ? 1 : 0) }),
-    (.mostMetadata, { ($1.headers[$0.photo].known?.richness ?? 0) + $0.companions.count }),
+    (.mostMetadata, { ($1.headers[$0.photo].known?.richness ?? 0) + $0.metadata.count + $0.companions.count }),
     (.marked, { isMarked($0.photo, in: $1) ? 1 : 0 }),
     (.mostStars, { $1.marks(of: $0.photo).saidFields.rating ?? 0 }),
     (.notALink, { $1.isLink($0.photo) ? 0 : 1 }),

@@ -82,6 +82,8 @@ int32_t picksel_handle(const char *path);
 
 // `rename` that fails if something has the new name. Not every file system has it.
 int picksel_rename_without_replacing(const char *from, const char *to);
+/// Reads an extended attribute, or with no name the list of names. Returns the length, or -1.
+long picksel_read_attribute(int file, const char *name, void *bytes, long room);
 
 // Has the kernel copy up to `count` bytes from one file's position to the other's.
 long picksel_copy_range(int from, int to, size_t count);

@@ -37,6 +37,13 @@ final class DiskEvidence: FileEvidence {
     return stamps
   }
 
+  func hasKeepers(markedIn folder: Int) -> Bool {
+    let sql: String = "SELECT 1 FROM photos WHERE marked_in = ? AND rating > 1 LIMIT 1"
+    return
+      (try? store.catalog.read { database throws(StoreError) in try !database.rows(sql, [folder]) { _ in }.isEmpty })
+      == true
+  }
+
   /// If it cannot be read, no mark is known to be older than a copy, which is the safe side.
   func journal(of record: PhotoRecord) -> [JournalEntry] {
     (try? store.catalog.read { database throws(StoreError) in try database.journal(of: record.id ?? 0) }) ?? []

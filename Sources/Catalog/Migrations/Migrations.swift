@@ -80,6 +80,7 @@ enum Migrations {
       """
       ALTER TABLE albums DROP COLUMN fingerprints;
       ALTER TABLE runs ADD COLUMN halves TEXT;
+      ALTER TABLE runs ADD COLUMN grounds INTEGER NOT NULL DEFAULT 0;
       ALTER TABLE photos ADD COLUMN volume INTEGER;
       ALTER TABLE photos ADD COLUMN marked_in INTEGER;
       ALTER TABLE photos ADD COLUMN is_trashed INTEGER NOT NULL DEFAULT 0;
@@ -91,6 +92,7 @@ enum Migrations {
       ALTER TABLE photos ADD COLUMN other_note TEXT;
       ALTER TABLE photos ADD COLUMN other_tags TEXT;
       ALTER TABLE photos ADD COLUMN other_class TEXT;
+      CREATE INDEX photos_of_keepers ON photos (marked_in) WHERE rating > 1;
       UPDATE photos SET handed_on = 0 WHERE handed_on NOT NULL;
       UPDATE photos SET is_trashed = 1 WHERE path IN (
         SELECT source FROM operation_files JOIN operations ON id = operation WHERE kind = 'trash' AND is_done);

@@ -25,6 +25,7 @@ package final class RunStore: Sendable {
   private let registry: PhotoRegistry
   private let unlisted: UnlistedFiles
   private let unsaved: UnsavedWork
+  private let isRedating: Guarded<Bool> = Guarded(false)
 
   /// `sources` names what was opened. `resumed` is the run that this one continues.
   package init(
@@ -64,6 +65,21 @@ package final class RunStore: Sendable {
     }
   }
 
+  /// Dates the stored run anew, so that the marks which it has just given do not pass for another's when it is resumed.
+  package func noteOwnMarks() {
+    guard !isRedating.withLock({ exchange(&$0, with: true) }) else { return }
+    unsaved.begin()
+    inOrder.run { [self] in
+      defer { unsaved.end() }
+      isRedating.withLock { $0 = false }
+      guard let id = record.withLock({ $0.id }) else { return }
+      try? catalog.write { database throws(StoreError) in
+        try database.run(
+          "UPDATE runs SET stored = NULL, touched = ? WHERE id = ? AND selection != ''", [Clock.calendarTime, id])
+      }
+    }
+  }
+
   private func store(_ snapshot: RunSnapshot) throws(StoreError) {
     let known = record.withLock { $0 }
     if let earlier = known.unfinished, known.id == nil, snapshot.selection.isEmpty {
@@ -78,6 +94,7 @@ package final class RunStore: Sendable {
       focus: snapshot.focus, selection: snapshot.selection.photos, isAccepted: snapshot.isAccepted,
       extras: snapshot.extras)
     progress.halves = snapshot.halves
+    progress.grounds = snapshot.grounds
     let leftOut = unlisted.paths
     let stored = try catalog.write { [sources, progress] database throws(StoreError) in
       if isOutdated, let id = known.id { try database.dropItems(ofRun: id) }

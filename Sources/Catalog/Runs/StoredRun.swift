@@ -1,4 +1,5 @@
 import Host
+import LibraryAPI
 import Photos
 import Scanning
 import Storage
@@ -13,6 +14,8 @@ package struct RunProgress: Equatable, Sendable {
   package var extras: CopyKind?
   /// For each pair of which one file is selected, 0 for the JPEG or 1 for the RAW.
   package var halves: [PhotoID: Int] = [:]
+  /// The furthest that it has gone since the selection was last empty.
+  package var grounds: SelectionGrounds = .hand
 
   package init(focus: PhotoID, selection: [PhotoID], isAccepted: Bool, extras: CopyKind? = nil) {
     self.extras = extras
@@ -35,11 +38,6 @@ package struct StoredRun: Sendable {
   /// When it was last stored, in seconds since 1970.
   package let stored: Double
 
-  /// Whether the file may have taken this path since. A rename moves the change time and no other, but so does `chmod`.
-  package func mayHaveLost(_ path: Bytes) -> Bool {
-    guard let stamp = try? FileStatus(of: path).stamp else { return false }
-    return seconds(stamp.changed) > stored && seconds(stamp.modified) <= stored
-  }
 }
 
 extension Catalog {
@@ -52,7 +50,8 @@ extension Catalog {
 
   private func run(where condition: String, _ value: (any SQLValue)?) throws(StoreError) -> StoredRun? {
     let sql: String = """
-      SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options, folder, halves
+      SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options, folder, halves,
+        grounds
       FROM runs WHERE \(condition) ORDER BY touched DESC LIMIT 1
       """
     return try existing()?.rows(sql, [value]) { row -> StoredRun in
@@ -62,6 +61,7 @@ extension Catalog {
         extras: row.text(6).flatMap(CopyKind.init(rawValue:)))
       let numbers: [Int] = row.bytes(9).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
       for index in stride(from: 1, to: numbers.count, by: 2) { progress.halves[numbers[index - 1]] = numbers[index] }
+      progress.grounds = SelectionGrounds(rawValue: row.integer(10)) ?? .otherFrames
       let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
       return StoredRun(
         id: row.integer(0), sources: row.bytes(1), folder: row.bytes(8), progress: progress, options: options,
@@ -86,11 +86,11 @@ extension Catalog {
     return list
   }
 
-  /// The canonical paths of the photos whose rejects have been lifted since this time, in seconds since 1970.
-  package func photosRescued(since time: Double) throws(StoreError) -> Set<Bytes> {
+  /// The canonical paths of the photos that have got any mark but a reject since this time, in seconds since 1970.
+  package func photosMarked(since time: Double) throws(StoreError) -> Set<Bytes> {
     let sql: String = """
       SELECT path FROM photos WHERE rating IS NOT -1
-        AND id IN (SELECT photo FROM journal WHERE time > ? AND field = 'rating' AND former = '-1')
+        AND id IN (SELECT photo FROM journal WHERE time > ? AND field NOT NULL)
       """
     return Set(try existing()?.rows(sql, [time * 1000]) { $0.bytes(0) } ?? [])
   }
@@ -122,7 +122,9 @@ extension Database {
       [Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus, selection, progress.extras?.rawValue, id])
     guard changedRows > 0 else { return nil }
     let halves: String = progress.halves.map { "\($0) \($1)" }.joined(separator: " ")
-    try run("UPDATE runs SET halves = ? WHERE id = ?", [halves, id])
+    try run(
+      "UPDATE runs SET halves = ?, grounds = (selection != '') * max(grounds, ?) WHERE id = ?",
+      [halves, progress.grounds.rawValue, id])
     if !arrived.batch.bytes.isEmpty {
       try run(
         "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, arrived.batch.bytes, arrived.partnerBytes])

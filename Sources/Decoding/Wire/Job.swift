@@ -13,6 +13,8 @@ package struct Job: Hashable, Sendable, WireValue {
 
   package enum Goal: Hashable, Sendable {
     case bitmap(BitmapRequest)
+    /// `holdings` gives a record of nothing but those, which only copies need.
+    case holdings
     case header, sidecar, takeout, likeness, sharpness, digest
     /// Decode the picture, only to see whether that fails.
     case trial
@@ -27,7 +29,7 @@ package struct Job: Hashable, Sendable, WireValue {
     /// Have the model read this text. The target plays no part.
     case interpret(String, ModelAccess)
 
-    package var givesRecord: Bool { self == .header || self == .sidecar || self == .takeout }
+    package var givesRecord: Bool { self == .header || self == .holdings || self == .sidecar || self == .takeout }
   }
 
   package let target: Target
@@ -67,6 +69,7 @@ package struct Job: Hashable, Sendable, WireValue {
     case .thumbnail: bytes.put(5)
     case .digest: bytes.put(6)
     case .takeout: bytes.put(7)
+    case .holdings: bytes.put(13)
     case .trial: bytes.put(8)
     case .compare(let other, let kind): bytes.put(9, other, kind.rawValue)
     case .export(let side, let quality, let turn): bytes.put(10, side, quality, turn.rawValue)
@@ -88,6 +91,7 @@ package struct Job: Hashable, Sendable, WireValue {
     case 5: goal = .thumbnail
     case 6: goal = .digest
     case 7: goal = .takeout
+    case 13: goal = .holdings
     case 8: goal = .trial
     case 9:
       let other: Bytes = try reader.next()

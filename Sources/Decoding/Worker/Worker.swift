@@ -94,6 +94,8 @@ package struct Worker {
       }
     case .header:
       return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in .record(try photo.record()) }
+    case .holdings:
+      return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in .record(try photo.holdings()) }
     case .digest:
       return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in
         let stamp = photo.status.stamp

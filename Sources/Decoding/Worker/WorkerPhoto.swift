@@ -93,6 +93,22 @@ final class WorkerPhoto {
     return record
   }
 
+  func holdings() throws(CodecError) -> FactRecord {
+    let (file, header) = try open()
+    var record = FactRecord()
+    record.add(header.withEnd(of: ByteView(file)).allHoldings)
+    // File managers keep their users' comments, tags and ratings beside the bytes.
+    let kinds: KeyValuePairs<String, Holding.Kind> = ["comment": .comment, "tags": .tags, "rating": .stars]
+    for (name, value) in file.descriptor.extendedAttributes where !value.isEmpty {
+      guard let kind = kinds.first(where: { name.map(\.lowercased).firstRange(of: Bytes($0.key)) != nil })?.value else {
+        continue
+      }
+      record.add([Holding(kind, bytes: name + value)])
+    }
+    if let failure = file.failure { throw CodecError(failure.description) }
+    return record
+  }
+
   /// Tells a fault of the storage, which may pass, from one of the file.
   func failure(for error: CodecError) -> ReadFailure {
     openingFailure ?? opened?.file.failure.map(ReadFailure.init) ?? ReadFailure(.damaged, error.reason)

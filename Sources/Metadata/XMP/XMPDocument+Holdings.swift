@@ -8,6 +8,11 @@ extension XMPDocument {
       found += block.attributes.compactMap { Holding(Self.kind(of: $0.name), of: $0.name, text: $0.value) }
       found += block.children.compactMap { Holding(Self.kind(of: $0.name), of: $0.name, text: text(of: $0)) }
     }
+    for property in [XMPProperty.title, .description] {
+      let shown: String? = value(of: property)?.trimmed
+      found += entries(of: property).filter { $0 != shown }.compactMap { Holding(.comment, text: $0) }
+    }
+    found += Holding.dates(in: value(of: .dateCreated).map { String($0.prefix(19).prefix { $0 != "+" }) })
     for (property, separator) in XMPProperty.nestedTags {
       let keywords = TagList(keywords ?? [])
       found += entries(of: property).filter { $0.contains(separator) || !keywords.contains($0) }
@@ -34,7 +39,7 @@ extension XMPDocument {
     guard !routineNames.contains(name.local), !routineSpaces.contains(where: space.hasPrefix) else { return nil }
     // darktable writes all of its other properties on import.
     if space == XMPProperty.darktableVersion.namespace { return name.local.hasSuffix("history") ? .edits : nil }
-    if space == Namespace.exif || space == Namespace.tiff { return kindsByName[name.local] }
+    if Self.mirrorSpaces.contains(where: space.hasPrefix) { return kindsByName[name.local] }
     return kindsByName[name.local] ?? kindsBySpace.first { space.hasPrefix($0.key) }?.value ?? .otherData
   }
 
@@ -48,12 +53,14 @@ extension XMPDocument {
   ]
   private static let routineSpaces: [String] = [
     Namespace.rdf, XMPProperty.className.namespace, "http://ns.adobe.com/xap/1.0/mm/",
-    "http://ns.adobe.com/exif/1.0/aux/",
-    "http://cipa.jp/exif/", "http://www.gimp.org/xmp/", "http://ns.adobe.com/xmp/note/",
+    "http://www.gimp.org/xmp/", "http://ns.adobe.com/xmp/note/",
   ]
+  /// These repeat the EXIF.
+  private static let mirrorSpaces: [String] = [Namespace.exif, Namespace.tiff, "http://cipa.jp/exif/"]
   private static let kindsByName: [String: Holding.Kind] = [
     "rights": .copyright, "Copyright": .copyright, "creator": .creator, "Artist": .creator, "UserComment": .comment,
-    "ImageDescription": .comment, "Regions": .faces, "RegionInfo": .faces, "PersonInImage": .faces,
+    "ImageDescription": .comment, "Regions": .faces, "RegionInfo": .faces, "PersonInImage": .faces, "Lens": .camera,
+    "LensModel": .camera,
   ]
   private static let kindsBySpace: KeyValuePairs<String, Holding.Kind> = [
     XMPProperty.rawFileName.namespace: .edits, "http://ns.adobe.com/xap/1.0/rights/": .copyright,
@@ -64,9 +71,9 @@ extension XMPDocument {
 }
 
 extension Holding {
-  /// A person's words are the same in EXIF, IPTC and XMP. Any other value means something only with its name.
+  /// A person's words, and a lens's name, are the same in EXIF, IPTC and XMP. Any other value means something only with its name.
   fileprivate init?(_ kind: Kind?, of name: XMLName, text: String) {
     guard let kind, !text.trimmed.isEmpty else { return nil }
-    self.init(kind, text: [.copyright, .creator, .comment].contains(kind) ? text : name.local + "=" + text)
+    self.init(kind, text: [.copyright, .creator, .comment, .camera].contains(kind) ? text : name.local + "=" + text)
   }
 }

@@ -1,3 +1,4 @@
+import Decoding
 import Host
 import Photos
 import Storage
@@ -209,6 +210,9 @@ package final class IndexFile: Sendable {
   private func recover(from error: StoreError, _ state: inout State) {
     state.database = nil
     state.nextRead = Clock.now + 5
-    if error.isDamage { remove() }
+    guard error.isDamage else { return }
+    remove()
+    // Without the index, nothing could tell whose thumbnails these are once their photos are gone.
+    _ = try? ThumbnailCache(folder: folder).clear()
   }
 }

@@ -29,6 +29,36 @@ import Testing
     #expect(try sandbox.names(in: "d") == ["b.jpg"])
   }
 
+  @Test(arguments: [
+    ("rating<3", 3, "cp card/b.jpg card/c.jpg", ["card/a.jpg", "card/a.dng", "card/b.jpg"]),
+    ("rating<3", 3, "picksel --list card/c.jpg --mark rating=5", ["card/a.jpg", "card/a.dng", "card/b.jpg"]),
+    ("ext:jpg", 3, "rm card/a.dng", ["card/b.jpg", "card/c.jpg"]),
+  ])
+  func whatHasChangedMeanwhileIsNotSelectedAgain(filter: String, count: Int, change: String, left: [String]) throws {
+    try sandbox.card()
+    try sandbox.shell("rm card/a.xmp")
+    try select(count, "card", "--filter", filter)
+    try sandbox.shell("sleep 0.05; " + change)
+    #expect(try sandbox.list("is:selected", "--resume").lines == left)
+  }
+
+  @Test func spareFramesAreNotSelectedAgainOnceTheBestHasGone() throws {
+    for frame in 1...2 { try sandbox.shot("d/\(frame).jpg", second: frame) }
+    try select(1, "d", "--filter", "!is:best")
+    #expect(try sandbox.list("is:selected", "--resume").lines == ["d/2.jpg"])
+    try sandbox.shell("rm d/1.jpg")
+    #expect(try sandbox.list("is:selected", "--resume").lines == [])
+  }
+
+  @Test func marksGivenInTheRunItselfLeaveItsSelection() throws {
+    try sandbox.photos("d/a.jpg", "d/b.jpg")
+    let terminal = try sandbox.open("d", "--sidecars", "always", "--filter", "rating>=0")
+    terminal.type("a")
+    try terminal.settle(quiet: 1.5)
+    try terminal.finish("m4<C-c>")
+    #expect(try sandbox.list("is:selected", "--resume").lines == ["d/a.jpg", "d/b.jpg"])
+  }
+
   @Test func oneFileOfAPairStaysOneFile() throws {
     try sandbox.card()
     try select(3, "card", "--filter", "ext:jpg")
@@ -46,6 +76,6 @@ import Testing
     try sandbox.finish("d/a.jpg", "--mark", "rating=5")
     let ending = try sandbox.list("is:selected", "--resume")
     #expect(ending.lines == ["d/b.jpg"])
-    #expect(ending.errors.contains("no longer rejected"))
+    #expect(ending.errors.contains("marked meanwhile"))
   }
 }
