@@ -9,6 +9,8 @@ package protocol CurrentPhotos: Sendable {
   var emptyTable: PhotoTable { get }
   /// When the list was opened, in nanoseconds since 1970.
   var opened: Int { get }
+  /// The IDs that are selected because an earlier run's filter, which is no longer known, had passed them.
+  var resumedFromFilter: Set<Bytes> { get }
   /// Reads these photos' files and marks now. A photo whose marks could not be saved comes without them.
   func reread(_ photos: [PhotoID]) -> [PhotoRow]
   /// Returns what the companions of each of these photos' files hold now.
@@ -63,6 +65,7 @@ package final class ChoiceCheck {
     self.disk = disk
     rules = ChoiceRules(
       choice, seen: choice.seen.table(over: disk.emptyTable), for: act, opened: disk.opened)
+    rules.resumedFromFilter = disk.resumedFromFilter
   }
 
   /// False if nothing that could have happened on disk would stand in the way, so that `check` returns at once.
@@ -108,7 +111,9 @@ package final class ChoiceCheck {
     let start: Double = Clock.now
     let readsUnseen: Bool = act.touchesFiles || !choice.query.sources.isEmpty
     let wanted: [PhotoID] = readsUnseen ? photos : photos.filter { rules.seen.version(of: $0) != nil }
-    for row in disk.reread(Set(wanted + rules.relatives(of: photos)).sorted()) { rules.now.replace(row) }
+    for some in Set(wanted + rules.relatives(of: photos)).sorted().batches(of: 8192) {
+      for row in disk.reread(some) { rules.now.replace(row) }
+    }
     for name in choice.query.albumNames {
       guard let members = disk.members(ofAlbum: name, unlessStill: rules.now.members(ofAlbum: name).known) else {
         continue

@@ -12,6 +12,7 @@ package struct ChoiceRules {
   var changedCopies: [PhotoID: Bytes] = [:]
   /// What the companions of those copies hold now.
   var companions: [PhotoID: [Holding]] = [:]
+  var resumedFromFilter: Set<Bytes> = []
   private(set) var seen: PhotoTable
   private let choice: Choice
   private let act: Act
@@ -141,10 +142,16 @@ package struct ChoiceRules {
   private mutating func inheritedReason(toTrash photo: PhotoID) -> String? {
     let cell: MarksCell = now.marks(of: photo)
     let details: MarksCell.Details = cell.details
-    guard case .operate(let operation) = act, operation.kind == .trash, choice.query.sources.contains(.marks),
-      !details.otherwise.saysNothing || details.hasInheritedAlbums,
-      verdict(on: photo, in: now, index: currentIndex) == .yes
+    guard case .operate(let operation) = act, operation.kind == .trash,
+      !details.otherwise.saysNothing || details.hasInheritedAlbums
     else { return nil }
+    if resumedFromFilter.contains(now.list.id(of: photo)) && !cell.knownFields.isRejected {
+      return
+        "\(name(of: photo)) stays, because marks from a copy of it may bear on the filter that selected it; choose it anew"
+    }
+    guard choice.query.sources.contains(.marks), verdict(on: photo, in: now, index: currentIndex) == .yes else {
+      return nil
+    }
     for relative in relatives(of: [photo]) { other.replace(now.row(of: relative)) }
     var row: PhotoRow = now.row(of: photo)
     row.marks = cell.setting(details.otherwise.fields, to: details.otherwise)

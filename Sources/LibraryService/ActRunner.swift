@@ -11,6 +11,7 @@ import Scanning
 final class ActRunner: CurrentPhotos {
   // Files are stamped by a clock that ticks only a few hundred times a second.
   let opened: Int = Int((Clock.calendarTime - 0.01) * 1e9)
+  let resumedFromFilter: Set<Bytes>
   private let source: any PhotoSource
   private let registry: PhotoRegistry
   private let fetcher: RowFetcher
@@ -24,8 +25,9 @@ final class ActRunner: CurrentPhotos {
 
   init(
     source: any PhotoSource, registry: PhotoRegistry, fetcher: RowFetcher, saver: MarksSaver, albums: AlbumStore,
-    operations: FileOperations, unsaved: UnsavedWork, purge: CachePurge
+    operations: FileOperations, unsaved: UnsavedWork, purge: CachePurge, resumedFromFilter: Set<Bytes>
   ) {
+    self.resumedFromFilter = resumedFromFilter
     self.source = source
     self.registry = registry
     self.fetcher = fetcher

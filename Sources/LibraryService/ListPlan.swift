@@ -17,6 +17,7 @@ struct ListPlan {
   private(set) var warnings: [String] = []
   /// The canonical paths by which `--resume` finds this run.
   private(set) var runKey: Bytes = []
+  private(set) var resumedFromFilter: Set<Bytes> = []
   /// The stored run that this one continues with the very same IDs, and how many of them are stored.
   private(set) var continuedRun: (id: Int, count: Int)?
 
@@ -109,6 +110,7 @@ struct ListPlan {
     let selection = try ResumedSelection(of: run, among: batch, areFiles: list.placeholders == 0, in: catalog)
     opened.preselected = selection.kept
     warnings = selection.warnings
+    if run.progress.grounds != .hand { resumedFromFilter = Set(selection.kept) }
     if options.preselectionFile == nil { opened.halves = run.progress.halves }
     feed.storedUnlisted = try catalog.unlisted(ofRun: id)
     // A table is read again, and its rows may have changed places.

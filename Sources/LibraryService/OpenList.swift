@@ -68,7 +68,7 @@ final class OpenList: Sendable {
     purge = CachePurge(source: source, cache: cache)
     acts = ActRunner(
       source: source, registry: registry, fetcher: fetcher, saver: saver, albums: albums, operations: operations,
-      unsaved: unsaved, purge: purge)
+      unsaved: unsaved, purge: purge, resumedFromFilter: plan.resumedFromFilter)
     runs =
       !plan.options.storesRun
       ? nil

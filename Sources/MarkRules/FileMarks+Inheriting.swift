@@ -52,8 +52,14 @@ extension FileMarks {
       record.otherwise.tags = shown.subtracting(gained).union(keptBack)
       wasKeptBack = wasKeptBack || !keptBack.isEmpty
     }
+    // What had been left behind of an earlier copy still speaks for this one.
+    record.otherwise = bequest.record.otherwise.ofKeeper.lacking(in: record.shown).over(record.otherwise)
     guard wasKeptBack else { return }
-    noteLeftBehind("some marks", of: bequest.record.path, because: "they may have marked that file as a spare")
+    var missed: Marks = offered.lacking(in: record.shown)
+    missed = missed.keeping(missed.fields.filter { $0 == .tags || bequest.passing[$0] != offered[$0] })
+    noteLeftBehind(
+      missed.summary, of: bequest.record.path,
+      because: "that may have marked a spare; --history and --restore can give it")
   }
 
   /// Restores the marks that a bequest has overwritten. More stars stay.

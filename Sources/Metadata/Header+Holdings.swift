@@ -58,8 +58,9 @@ extension Header {
     }
   }
 
+  /// A keyword with a colon is one under which a converter repeats other metadata.
   mutating func hold(pngText text: Bytes, keyword: String) {
-    guard !Self.routinePNGKeywords.contains(where: keyword.hasPrefix) else { return }
+    guard keyword != "Software", !keyword.contains(":") else { return }
     let kind: Holding.Kind = keyword == "Copyright" ? .copyright : keyword == "Author" ? .creator : .comment
     let words: String = TextEncoding.text(ofValue: text[...])
     if !Self.encoderNames.contains(where: words.hasPrefix) { hold(kind, text: words) }
@@ -71,7 +72,6 @@ extension Header {
     "Intel(R) JPEG Library", "Intel(R) IPP", "File written by Adobe Photoshop", "Optimized by JPEGmini",
     "Compressed by jpeg-recompress",
   ]
-  private static let routinePNGKeywords: [String] = ["Software", "date:", "exif:", "png:", "jpeg:", "Thumb::"]
 
   private var exifHoldings: [Holding] {
     let texts: [(tag: Int, kind: Holding.Kind)] = [
@@ -86,6 +86,9 @@ extension Header {
       }
     }
     found += [0x9003, 0x9004].flatMap { Holding.dates(in: exif.text($0)) }
+    if shotTime == nil { found += Holding.dates(in: exif.text(0x132)) }
+    // A scan's resolution gives the print's size. The lower ones are programs' defaults.
+    if let dots = exif.number(0x11A), dots > 350 { found.append(Holding(.otherData, dots)) }
     found += [Holding(.camera, text: exif.text(0xA434))].compactMap { $0 }
     // Programs rewrite a maker's note as they move it, so any will do.
     if exif.data(0x927C) != nil { found.append(Holding(.camera)) }
@@ -105,7 +108,9 @@ extension Header {
   /// Whether the tag describes the file and not the photo, repeats another, or is in the table.
   private static func isRoutine(tag: Int) -> Bool {
     (tag <= 0x4749 && tag != 0x10F && tag != 0x110) || (0xA000...0xA005).contains(tag) || tag >= 0xC000
-      || [0x83BB, 0x8649, 0x8769, 0x8773, 0x8825, 0x9000, 0x9010, 0x9101, 0x9102, 0x9201, 0x9202, 0x9290].contains(tag)
+      || [
+        0x83BB, 0x8649, 0x8769, 0x8773, 0x8825, 0x9000, 0x9010, 0x9101, 0x9102, 0x9201, 0x9202, 0x9290, 0x9291, 0x9292,
+      ].contains(tag)
   }
 }
 

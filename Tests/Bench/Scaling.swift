@@ -32,6 +32,8 @@ func benchChangeOfDisk() throws {
     }
     let script =
       "picksel --list -r old --filter 'KEEP_*' --mark rating=4 >/dev/null && cp -a old new && rm -r old && sync"
+      // Both sizes start with their files in the page cache.
+      + " && tar -c new | cat >/dev/null"
     guard try sandbox.run(["bash", "-c", script], timeout: 1800).status == 0 else {
       throw TestFailure("marking failed")
     }

@@ -89,6 +89,9 @@ import Testing
     try sandbox.shell(
       "cp -a old new; picksel --list -r old --mark rating=5; picksel --list -r new --mark rating=2; rm -r old")
     #expect(try sandbox.list("rating=2", "new/2024/a.jpg").errors.contains("left behind rating 5"))
+    try sandbox.shell("sleep 0.05; cp -a new third; rm -r new")
+    try sandbox.finish("third/2024/a.jpg", "--filter", "rating<3", "--trash")
+    #expect(sandbox.exists("third/2024/a.jpg"))
   }
 
   @Test func aRemovedTagStaysAwayWhenTheLibraryReturnsToItsFirstPath() throws {

@@ -83,6 +83,14 @@ import Testing
     #expect(try extras(".") == ["./copy/a.jpg"])
   }
 
+  @Test(arguments: [("tag+=delete", "tag:delete"), ("rating=1", "rating=1")])
+  func aCopyThatIsMarkedAsASpareIsNotTheOriginal(mark: String, filter: String) throws {
+    for name in ["a-spare/a.jpg", "main/a.jpg"] { try sandbox.shot(name) }
+    try sandbox.shell("picksel --list a-spare --mark " + mark)
+    for query in ["is:extra", filter] { try sandbox.finish("-r", ".", "--filter", query, "--trash") }
+    #expect(try sandbox.names(in: ".") == ["main/a.jpg"])
+  }
+
   @Test func aGainMapKeepsItsFile() throws {
     var photo = CameraJPEG(Bitmaps.scene(seed: 1), taken: "2024:06:01 10:00:07", model: "Phone")
     try sandbox.write("shared/a.jpg", photo.bytes)

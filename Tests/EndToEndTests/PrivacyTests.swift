@@ -41,7 +41,10 @@ import Testing
     #expect(try sandbox.shell("find ~/.local/share/picksel ~/.cache/picksel -perm /077").lines == [])
   }
 
-  @Test(arguments: ["picksel --list d/a.jpg --trash", "chmod 600 d/a.jpg; sleep 0.1; picksel --list d/a.jpg --trash"])
+  @Test(arguments: [
+    "picksel --list d/a.jpg --trash", "chmod 600 d/a.jpg; sleep 0.1; picksel --list d/a.jpg --trash",
+    "mv d e; picksel --list e/a.jpg --trash", "mv d/a.jpg d/x.jpg; sleep 0.1; picksel --list d/x.jpg --trash",
+  ])
   func aTrashedPhotoLeavesTheCache(command: String) throws {
     try index()
     let before = try cached()

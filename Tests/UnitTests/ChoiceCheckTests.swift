@@ -15,6 +15,7 @@ import Wire
 
     let rows: [PhotoRow]
     let opened = 1000
+    let resumedFromFilter: Set<Bytes> = []
     var emptyTable: PhotoTable { PhotoTable(ids: Self.ids, rows: []) }
 
     func reread(_ photos: [PhotoID]) -> [PhotoRow] { rows.filter { photos.contains($0.photo) } }

@@ -134,6 +134,10 @@ extension Options {
       ),
       (album != nil && (!paths.isEmpty || resumes), "--album cannot be used with a PATH or --resume"),
       (settings.isReadOnly && changesStores, "--read-only forbids changing marks, albums and sidecars"),
+      (
+        resumes && command == .list && kind == .trash && settings.rule.query.terms.isEmpty,
+        "this would trash every item of the resumed run; add --filter is:selected to take its selection"
+      ),
       (carriesMarks && command != .list, "--carry-marks needs --list; on the screen, R does the same"),
       (carriesMarks && settings.isDryRun, "--carry-marks changes marks, so run it by itself before a dry run"),
       (command == .writeSidecars && sidecars == .never, "--write-sidecars cannot be used with --sidecars never"),

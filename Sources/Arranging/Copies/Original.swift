@@ -8,6 +8,7 @@ package struct Original: Equatable, Sendable {
     case notInBin = "not in a bin"
     case notInLibrary = "not in a library"
     case notRejected = "not rejected"
+    case notASpare = "not marked as a spare"
     case marked
     case mostPixels = "most pixels"
     case source = "source of the others"
@@ -24,17 +25,22 @@ package struct Original: Equatable, Sendable {
   package let photo: PhotoID
   package let reason: Reason
 
-  private static let byMarks: Set<Reason> = [.notInBin, .notInLibrary, .notRejected, .marked, .mostStars]
+  private static let byMarks: Set<Reason> = [.notInBin, .notInLibrary, .notRejected, .notASpare, .marked, .mostStars]
 
   /// More is better. Each decides among those that the ones before it leave.
   private static let merits: [(reason: Reason, of: @Sendable (CopySets.Member, PhotoTable) -> Int)] = [
     (.notInBin, { $0.isDiscarded(in: $1) ? 0 : 1 }),
     (.notInLibrary, { $0.specialFolders(in: $1).isEmpty ? 1 : 0 }),
     (.notRejected, { $1.marks(of: $0.photo).saidFields.isRejected ? 0 : 1 }),
+    (
+      .notASpare,
+      { $1.marks(of: $0.photo).saidFields.tags?.words.contains(where: TagList.forRemoval.contains) == true ? 0 : 1 }
+    ),
     (.source, { member, _ in member.quality == .source ? 1 : 0 }),
     (.mostPixels, { $1.size(of: $0.photo).known?.area ?? 0 }),
     (.hasAttachments, { $0.attachments.count + ($1.kind(of: $0.photo).known == .motion ? 1 : 0) }),
     (.mostMetadata, { ($1.headers[$0.photo].known?.richness ?? 0) + $0.metadata.count + $0.companions.count }),
+    (.notASpare, { $1.marks(of: $0.photo).saidFields.rating == 1 ? 0 : 1 }),
     (.marked, { isMarked($0.photo, in: $1) ? 1 : 0 }),
     (.mostStars, { $1.marks(of: $0.photo).saidFields.rating ?? 0 }),
     (.notALink, { $1.isLink($0.photo) ? 0 : 1 }),

@@ -24,13 +24,26 @@ package struct MarksCell: Codable, Sendable {
   private final class Said: Codable, Sendable {
     let marks: Marks
     let edited: Double?
-    /// Empty unless it has more than `edited`, since few marked photos do.
+    /// One bit for each field that would be blank without inherited marks. After a change of disk most photos have some.
+    let inherited: UInt8
+    /// Empty unless it has more than those two, since few marked photos do.
     let details: [Details]
 
     init(marks: Marks, details: Details) {
       self.marks = marks
       edited = details.edited
-      self.details = details == Details(edited: details.edited) ? [] : [details]
+      inherited =
+        details.otherwise.saysNothing
+        ? 0 : Marks.Field.allCases.enumerated().reduce(0) { $0 | (details.otherwise[$1.1] == nil ? 0 : 1 << $1.0) }
+      self.details = details == Self.details(edited: edited, inherited: inherited) ? [] : [details]
+    }
+
+    static func details(edited: Double?, inherited: UInt8) -> Details {
+      var details = Details(edited: edited)
+      guard inherited != 0 else { return details }
+      details.otherwise = Marks.blank.keeping(
+        Marks.Field.allCases.enumerated().filter { inherited >> $0.0 & 1 == 1 }.map(\.1))
+      return details
     }
   }
 
@@ -59,7 +72,14 @@ package struct MarksCell: Codable, Sendable {
   package var saidFields: Marks { said?.marks ?? Marks() }
   /// What albums know each of its files by. Empty if none is in any.
   package var lineages: [Int?] { said?.details.first?.lineages ?? [] }
-  package var details: Details { said?.details.first ?? Details(edited: said?.edited) }
+  package var details: Details {
+    said?.details.first ?? Said.details(edited: said?.edited, inherited: said?.inherited ?? 0)
+  }
+
+  func saysTheSame(as other: MarksCell) -> Bool {
+    state == other.state && (said === other.said || (saidFields == other.saidFields && details == other.details))
+  }
+
   package var hasText: Bool { said.map { $0.marks.title?.isEmpty == false || $0.marks.note?.isEmpty == false } == true }
 
   /// Returns the cell with these fields set to `values`. A field of which `values` says nothing is no longer known.

@@ -23,8 +23,8 @@ package struct Sources: OptionSet, Hashable, Codable, Sendable {
 }
 
 /// What `stat` and the path tell of a photo.
-package struct FileFacts: Codable, Sendable {
-  package enum Place: Codable, Sendable {
+package struct FileFacts: Equatable, Codable, Sendable {
+  package enum Place: Equatable, Codable, Sendable {
     /// Under its own name in this canonical folder.
     case inFolder(Bytes)
     /// At this canonical path, by way of a link.

@@ -290,7 +290,7 @@ extension PhotoTable {
     if !marksCells[photo].rest.isPending { settledCounts[bit] -= 1 }
     if !marks.rest.isPending { settledCounts[bit] += 1 }
     countClass(of: photo, by: -1)
-    marksCells[photo] = marks
+    if !marksCells[photo].saysTheSame(as: marks) { marksCells[photo] = marks }
     countClass(of: photo, by: 1)
     revision += 1
   }
@@ -310,11 +310,12 @@ extension PhotoTable {
     if let key = marksCells[photo].classKey, !absent.contains(photo) { classCounts[key, default: 0] += step }
   }
 
-  private static func store<Value>(
+  /// An equal value is not written, since that would copy a page that a snapshot shares.
+  private static func store<Value: Equatable>(
     _ cell: TableCell<Value>, from source: Sources, in cells: inout PagedArray<TableCell<Value>>, at photo: PhotoID,
     counts: inout SIMD8<Int>
   ) {
-    guard !cell.isPending else { return }
+    guard !cell.isPending, cell != cells[photo] else { return }
     if cells[photo].isPending { counts[source.rawValue.trailingZeroBitCount] += 1 }
     cells[photo] = cell
   }

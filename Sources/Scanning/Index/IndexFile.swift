@@ -38,6 +38,8 @@ package final class IndexFile: Sendable {
   private static let version: Int = 3
   /// A mount that numbers its files anew adds a past version of each, every time.
   private static let mostPastVersions: Int = 500_000
+  private static let folderMatch: String =
+    "rowid = coalesce((SELECT rowid FROM folders WHERE path = ?), (SELECT rowid FROM folders WHERE device = ? AND inode = ?))"
   private static let schema: String = """
     CREATE TABLE IF NOT EXISTS folders (
       path BLOB PRIMARY KEY, device INTEGER NOT NULL, inode INTEGER NOT NULL, entries BLOB NOT NULL,
@@ -54,12 +56,7 @@ package final class IndexFile: Sendable {
 
   func entries(of key: FolderKey) -> Bytes? {
     read { database throws(StoreError) in
-      try database.rows(
-        """
-        SELECT entries FROM folders WHERE rowid = coalesce(
-          (SELECT rowid FROM folders WHERE path = ?), (SELECT rowid FROM folders WHERE device = ? AND inode = ?))
-        """, key.columns
-      ) { $0.bytes(0) }.first
+      try database.rows("SELECT entries FROM folders WHERE " + Self.folderMatch, key.columns) { $0.bytes(0) }.first
     }
   }
 
@@ -90,13 +87,22 @@ package final class IndexFile: Sendable {
   }
 
   /// Forgets every version of the files of a folder that have these names, or else of those that have none of them.
-  package func forget(in folder: Bytes, names: [Bytes], areKept: Bool) -> [PastVersion] {
+  package func forget(in path: Bytes, names: [Bytes], areKept: Bool) -> [PastVersion] {
     let named = Set(names.map { $0.stableHash() | 1 })
     func isGone(_ key: UInt64) -> Bool { named.contains(key | 1) != areKept }
     var gone: [PastVersion] = []
     write { database throws(StoreError) in
-      let stored = StoredEntries(
-        try database.rows("SELECT entries FROM folders WHERE path = ?", [folder]) { $0.bytes(0) }.first)
+      // A folder that has been renamed is on record under its former path.
+      let key: [(any SQLValue)?] =
+        (try? FileStatus(of: path)).map { FolderKey(path: path, status: $0).columns } ?? [path, nil, nil]
+      let found = try database.rows("SELECT path, entries FROM folders WHERE " + Self.folderMatch, key) {
+        ($0.bytes(0), $0.bytes(1))
+      }
+      guard let (folder, entries) = found.first else { return }
+      let stored = StoredEntries(entries)
+      // A file that has been renamed is on record under its former name too.
+      let inodes = Set(
+        stored.keys.filter(isGone).compactMap { stored.entry(for: IndexEntry.Key(bits: $0))?.stamp.inode })
       let dropped: [IndexEntry.Key] = stored.keys.filter(isGone).map(IndexEntry.Key.init(bits:))
       gone = dropped.compactMap { PastVersion(stored.entry(for: $0), for: $0) }
       if !dropped.isEmpty {
@@ -109,7 +115,7 @@ package final class IndexFile: Sendable {
         let stamp = FileStamp(inode: bits(2), size: row.integer(3), modified: row.integer(4), changed: row.integer(5))
         return (row.integer(0), PastVersion(key: IndexEntry.Key(bits: bits(1)), stamp: stamp, fingerprint: bits(6)))
       }
-      for (id, version) in past where isGone(version.key.bits) {
+      for (id, version) in past where isGone(version.key.bits) || (!areKept && inodes.contains(version.stamp.inode)) {
         gone.append(version)
         try database.run("DELETE FROM past WHERE rowid = ?", [id])
       }

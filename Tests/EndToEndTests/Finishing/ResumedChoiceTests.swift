@@ -50,6 +50,16 @@ import Testing
     #expect(try sandbox.list("is:selected", "--resume").lines == [])
   }
 
+  @Test func aResumedTrashingTakesNeitherEveryItemNorWhatHasInheritedStars() throws {
+    try sandbox.photos("old/a.jpg", "old/b.jpg")
+    try sandbox.shell("cp -a old d; picksel --list old/a.jpg --mark rating=5")
+    try select(2, "d", "--filter", "rating=0")
+    try sandbox.shell("rm -r old")
+    #expect(try sandbox.finish("--resume", "--trash").errors.contains("is:selected"))
+    try sandbox.finish("--resume", "--filter", "is:selected", "--trash")
+    #expect(try sandbox.names(in: "d") == ["a.jpg"])
+  }
+
   @Test func marksGivenInTheRunItselfLeaveItsSelection() throws {
     try sandbox.photos("d/a.jpg", "d/b.jpg")
     let terminal = try sandbox.open("d", "--sidecars", "always", "--filter", "rating>=0")
