@@ -203,7 +203,9 @@ extension FileMarks {
   ) -> Marks {
     var taken = offered
     let isWrittenSince = inspected.isWritten(after: seconds(file.changed))
-    if inspected.isSameFile(as: stranger.seen) && stranger.record.fingerprint != record.fingerprint {
+    // A photo that has been both renamed and retouched is still known by its camera and its time.
+    let isSameShot: Bool = record.shot != nil && record.shot?.moment == stranger.record.shot?.moment
+    if inspected.isSameFile(as: stranger.seen) && stranger.record.fingerprint != record.fingerprint && !isSameShot {
       taken =
         isWrittenSince
         ? inspected.says.known?.changes(since: stranger.seen.content, over: record.shown) ?? Marks() : Marks()

@@ -115,6 +115,14 @@ import Testing
     }
   }
 
+  @Test func aPhotoThatIsRenamedAndRetouchedKeepsTheStarsInItsSidecar() throws {
+    try sandbox.shell(
+      "picksel --list old/2024/a.jpg --mark rating=5 --sidecars always; cd old/2024; rm a.jpg; sleep 0.05; mv a.jpg.xmp x.jpg.xmp"
+    )
+    try sandbox.shot("old/2024/x.jpg", seed: 9)
+    #expect(try sandbox.ratings("old/2024/x.jpg") == ["old/2024/x.jpg": 5])
+  }
+
   @Test func darktablesOneStarShowsButOverwritesNoMark() throws {
     try sandbox.shell("picksel --list old/2024/b.jpg --mark rating=4")
     for name in ["a", "b"] { try sandbox.write("old/2024/\(name).jpg.xmp", OtherPrograms.darktableSidecar()) }

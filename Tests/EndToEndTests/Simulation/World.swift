@@ -106,7 +106,6 @@ final class World {
       guard photos[path] != nil else { return false }
       try vacate(path, withSidecar: withSidecar)
     case .purge:
-      if !skips("6") { try look() }
       for line in try sandbox.list("is:rejected", "-r", ".").lines {
         let path = String(line.dropFirst(2))
         if photos[path]?.mayBeRejected == false { throw TestFailure("nobody rejected \(path)") }
@@ -125,7 +124,7 @@ final class World {
     case .rateElsewhere(let path, let rating, let manner): return try rateElsewhere(path, rating, manner)
     case .emptySidecar(let path):
       guard photos[path] != nil, sidecars[path] != nil else { return false }
-      if !skips("5") { try look() }
+      try look()
       try sandbox.write(path + ".xmp", "")
     case .importIntoDarktable(let path):
       guard let photo = photos[path], sidecars[path] == nil else { return false }
@@ -135,8 +134,8 @@ final class World {
       if photo.ratings?.contains(0) == true { photo.allow(1) }
       // Where the photo's own sidecar last held a reject, its one star may be a decision that lifts it.
       if photo.formerSidecarPlaces.contains(path) && photo.mayBeRejected { photo.isExposed = true }
-    case .editMetadata(let path, let manner): return try edit(path, manner) { $0.edits += 1 }
-    case .rotate(let path, let manner): return try edit(path, manner) { $0.turns += 1 }
+    case .editMetadata(let path, let manner): return try edit(path, manner, turns: false)
+    case .rotate(let path, let manner): return try edit(path, manner, turns: true)
     case .rewind(let path, let moment): return try rewind(path, to: moment)
     case .rateFromShell(let path, let rating):
       guard let photo = photos[path] else { return false }
@@ -181,7 +180,8 @@ final class World {
   func copy(_ path: String, to new: String, withSidecar: Bool, keepingTimes: Bool) throws {
     guard let source = photos[path] else { return }
     let takesSidecar = withSidecar && sidecars[path] != nil
-    if takesSidecar && !skips("1") { try look() }
+    // Nothing tells a copy of another photo's sidecar from the photo's own.
+    if takesSidecar && sidecars[path]?.owner !== source { try look() }
     try vacate(new, withSidecar: takesSidecar)
     try sandbox.write(new, try sandbox.read(path))
     if keepingTimes {
@@ -270,7 +270,7 @@ final class World {
     let old = sidecars[path] == nil ? nil : Self.rating(in: try sandbox.text(path + ".xmp"))
     // Neither a first blank nor the same again is a change that could be noticed.
     guard rating != old ?? 0, old != nil || sidecars[path] == nil else { return false }
-    if !skips("4") { try look() }
+    try look()
     try write(Bytes(xmp("xmp:Rating='\(rating)'")), to: path + ".xmp", manner)
     // A new reject where another photo's was may be that sidecar come back. picksel may refuse it, but must say so.
     if rating == -1, old == nil, rejectedBySidecarAt[path]?.contains(where: { $0 !== photo }) == true,
@@ -287,15 +287,17 @@ final class World {
     return true
   }
 
-  private func edit(_ path: String, _ manner: Step.Manner, _ change: (TruePhoto.Content) -> Void) throws -> Bool {
+  private func edit(_ path: String, _ manner: Step.Manner, turns: Bool) throws -> Bool {
     guard let photo = photos[path] else { return false }
-    // A file that is both renamed and replaced, or turned twice, has nothing left to be known by.
-    if !skips("2") { try look() }
+    // A file that is both renamed and replaced, or turned twice, is known only by its picture data, and that as a copy.
+    let isOnlyCopy = everyPhoto.count { $0.content.picture == photo.content.picture } == 1
+    let needsLooks = turns || photo.mayBeRejected || photo.isIntricate || !isOnlyCopy || photo.hasMetSidecar
+    if needsLooks { try look() }
     if manner == .byReplacing { photo.content = photo.content.copy() }
-    change(photo.content)
+    if turns { photo.content.turns += 1 } else { photo.content.edits += 1 }
     editedPictures.insert(photo.content.picture)
     try write(Self.bytes(of: photo.content), to: path, manner)
-    if !skips("3") { try look() }
+    if needsLooks { try look() }
     return true
   }
 
@@ -391,5 +393,3 @@ final class World {
       Bytes(repeating: 0x20, count: 1 + content.edits))
   }
 }
-
-func skips(_ name: String) -> Bool { ProcessInfo.processInfo.environment["SKIP"]?.contains(name) == true }
