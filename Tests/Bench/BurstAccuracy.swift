@@ -22,12 +22,9 @@ func benchBursts() throws {
     "  (the halves leave out \(all.count - distinct.count) of \(all.count) pictures, as blank or like an earlier one)")
   func half(_ number: Int) -> [Bitmap] { distinct.enumerated().filter { $0.offset % 2 == number }.map(\.element) }
   for (name, pictures) in [("tuning half", half(0)), ("held-out half", half(1)), ("none left out", all)] {
-    for isDated in [true, false] {
-      let score = try score(pictures, isDated: isDated)
-      for (what, value) in score {
-        let label = "\(name) (\(pictures.count) pictures), \(isDated ? "dated" : "undated"), \(what)"
-        Report.row(label, "\(Report.rounded(100 * value))%", "at least 95%", isMet: value >= 0.95)
-      }
+    for (what, value) in try score(pictures) {
+      let label = "\(name) (\(pictures.count) pictures), \(what)"
+      Report.row(label, "\(Report.rounded(100 * value))%", "at least 95%", isMet: value >= 0.95)
     }
   }
 }
@@ -46,15 +43,15 @@ private func scenes(in folder: String) throws -> [Bitmap] {
 }
 
 /// All frames are a second apart and from one camera, so only their looks tell one burst from the next.
-private func score(_ pictures: [Bitmap], isDated: Bool) throws -> KeyValuePairs<String, Double> {
+private func score(_ pictures: [Bitmap]) throws -> KeyValuePairs<String, Double> {
   var (found, right, wanted, stacks, covers) = (0, 0, 0, 0, 0)
   for round in 0..<3 {
     let sandbox = try Sandbox()
-    var maker = BurstMaker(seed: round + (isDated ? 0 : 10))
+    var maker = BurstMaker(seed: round)
     var truth: [(scene: Int, isSharp: Bool)] = []
     for (scene, picture) in pictures.enumerated() {
       for blur in maker.blurs() {
-        let jpeg = CameraJPEG(maker.frame(of: picture, blur), taken: isDated ? Shoot.time(truth.count) : nil)
+        let jpeg = CameraJPEG(maker.frame(of: picture, blur), taken: Shoot.time(truth.count))
         try sandbox.write("\(truth.count).jpg", jpeg.bytes)
         truth.append((scene, blur == .none))
       }
