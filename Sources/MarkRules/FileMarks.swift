@@ -138,7 +138,8 @@ package struct FileMarks {
 
   /// Makes the other file's record, which `record` is a copy of so far, into a new one for this file.
   private mutating func takeOver(from origin: RecordMatch.Origin) {
-    noteAncestor(origin.record)
+    // What a file had before it was edited or moved is its own, and not inherited.
+    if origin.way == .copy { noteAncestor(origin.record) }
     record.id = nil
     record.handedOn = nil
     if origin.isKnown { record.seen = [] }

@@ -34,7 +34,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<12) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<13) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -90,6 +90,11 @@ import Testing
         .shoot(a), .copy(a, to: b, withSidecar: false, keepingTimes: false), .rate(a, 4, makingSidecar: false),
         .copy(b, to: other, withSidecar: false, keepingTimes: true), .rate(other, 1, makingSidecar: false),
         .copy(other, to: a, withSidecar: false, keepingTimes: false), .clearExtras(carrying: true),
+      ],
+      [
+        .shoot(a), .rate(a, 0, makingSidecar: false), .editMetadata(a, .byReplacing),
+        .finish(a, .copy(to: "w"), undoing: false),
+        .rateElsewhere(other, 5, .inPlace), .delete(other, withSidecar: false),
       ],
     ]
     try World.run(scripts[number], limit: .max)
