@@ -38,6 +38,14 @@ extension Database {
       [fingerprint])
   }
 
+  /// Returns the records of one camera and time whose marks are worth keeping and have passed to no other file.
+  func markedRecords(ofShot moment: Int) throws(StoreError) -> [PhotoRecord] {
+    try records(
+      Self.selectPhotos
+        + "shot = ? AND edited NOT NULL AND rating IS NOT -1 AND handed_on IS NULL AND NOT is_trashed LIMIT 16",
+      [moment])
+  }
+
   /// Whether another record of the same fingerprint may have marks that this one has not been offered.
   func hasUnseenLookalike(of record: PhotoRecord) throws(StoreError) -> Bool {
     let others: [Bool] = try rows(

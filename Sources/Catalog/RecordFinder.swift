@@ -77,11 +77,16 @@ struct RecordFinder {
         }
         related.ofFingerprint = byFingerprint[fingerprint] ?? []
       }
+      if related.atPath.isEmpty && related.ofFingerprint.isEmpty, let shot = file.header.known?.shot {
+        related.ofShot = try database.markedRecords(ofShot: shot.moment)
+      }
       let seen = current?.seen ?? []
       for sidecar in file.sidecars where !seen.contains(where: { $0.file == sidecar.identity }) {
         related.ofSidecars += try database.records(withSidecarAt: sidecar.base, inode: sidecar.identity?.inode)
       }
-      if ![related.atPath, related.ofInode, related.ofFingerprint, related.ofSidecars].allSatisfy(\.isEmpty) {
+      if ![related.atPath, related.ofInode, related.ofFingerprint, related.ofSidecars, related.ofShot].allSatisfy(
+        \.isEmpty)
+      {
         found.related[index] = related
       }
     }

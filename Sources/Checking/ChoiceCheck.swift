@@ -114,7 +114,7 @@ package final class ChoiceCheck {
     for some in Set(wanted + rules.relatives(of: photos)).sorted().batches(of: 8192) {
       for row in disk.reread(some) { rules.now.replace(row) }
     }
-    for name in choice.query.albumNames {
+    for name in choice.query.albumNames + [choice.album].compactMap({ act.touchesFiles ? $0 : nil }) {
       guard let members = disk.members(ofAlbum: name, unlessStill: rules.now.members(ofAlbum: name).known) else {
         continue
       }

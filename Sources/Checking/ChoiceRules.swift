@@ -80,7 +80,7 @@ package struct ChoiceRules {
       lossOfCopies(of: photo)
       ?? (isAnotherFile
         ? nil
-        : lossOfOtherHalf(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo)
+        : lossOfOtherHalf(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo) ?? departureFromAlbum(of: photo)
           ?? inheritedReason(toTrash: photo))
     return reason.map { Objection(photo: photo, kind: .noLongerPasses, reason: $0) }
   }
@@ -138,12 +138,21 @@ package struct ChoiceRules {
     return changeOfMarks(of: photo)
   }
 
+  private func departureFromAlbum(of photo: PhotoID) -> String? {
+    guard case .operate(let operation) = act, operation.kind.removesSources, let album = choice.album,
+      now.members(ofAlbum: album).known?.verdict(on: photo, in: now) ?? .no == .no
+    else { return nil }
+    return "\(name(of: photo)) is no longer in the album \(Bytes(album).escaped)"
+  }
+
   /// Marks that have passed from a copy, or have not, can save a photo from the trash, but never send it there.
   private mutating func inheritedReason(toTrash photo: PhotoID) -> String? {
     let cell: MarksCell = now.marks(of: photo)
     let details: MarksCell.Details = cell.details
+    let otherwise: Marks =
+      choice.halves[photo] == nil ? details.otherwise.over(details.withoutOneFile) : details.otherwise
     guard case .operate(let operation) = act, operation.kind == .trash,
-      !details.otherwise.saysNothing || details.hasInheritedAlbums
+      !otherwise.saysNothing || details.hasInheritedAlbums
     else { return nil }
     if resumedFromFilter.contains(now.list.id(of: photo)) && !cell.knownFields.isRejected {
       return
@@ -154,7 +163,7 @@ package struct ChoiceRules {
     }
     for relative in relatives(of: [photo]) { other.replace(now.row(of: relative)) }
     var row: PhotoRow = now.row(of: photo)
-    row.marks = cell.setting(details.otherwise.fields, to: details.otherwise)
+    row.marks = cell.setting(otherwise.fields, to: otherwise)
     other.replace(row)
     if otherAlbums?.revision != now.albumRevision || otherAlbums?.areEmptied != details.hasInheritedAlbums {
       otherAlbums = (now.albumRevision, details.hasInheritedAlbums)
@@ -165,6 +174,10 @@ package struct ChoiceRules {
     }
     otherIndex.catchUp(with: other, for: choice.query)
     guard verdict(on: photo, in: other, index: otherIndex) != .yes else { return nil }
+    if details.otherwise.saysNothing && !details.hasInheritedAlbums {
+      return
+        "\(name(of: photo)) stays, because only one file of the pair was marked so; add ext: to the filter to trash that file"
+    }
     let lacking: Marks = details.otherwise.differing(from: .blank)
     let cause: String =
       lacking.isMarked(beyond: cell.knownFields)

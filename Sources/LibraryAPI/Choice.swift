@@ -23,6 +23,8 @@ package struct Choice: Codable, Sendable {
   package private(set) var copySets: [ChosenCopies] = []
   /// Set once the user has been asked, and has agreed that some pictures will lose every copy.
   package var mayTakeEveryCopy: Bool = false
+  /// The album that was opened, if the photos came from one.
+  package var album: String?
   /// How many seconds ago the oldest of what was seen was read, if that is known.
   package var age: Double?
 

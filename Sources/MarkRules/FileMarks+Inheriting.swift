@@ -56,6 +56,7 @@ extension FileMarks {
     record.otherwise = bequest.record.otherwise.ofKeeper.lacking(in: record.shown).over(record.otherwise)
     guard wasKeptBack else { return }
     var missed: Marks = offered.lacking(in: record.shown)
+    missed.tags = offered.tags.map { $0.subtracting(record.shown.tags ?? .empty) }.flatMap { $0.isEmpty ? nil : $0 }
     missed = missed.keeping(missed.fields.filter { $0 == .tags || bequest.passing[$0] != offered[$0] })
     noteLeftBehind(
       missed.summary, of: bequest.record.path,

@@ -42,14 +42,20 @@ struct GoneCopies {
     let replaced: [PhotoRecord] = related.atPath.filter { $0.fingerprint == fingerprint }
     let moment: Int? = file.header.known?.shot?.moment
     let open: [PhotoRecord] = (gone(among: related).filter { $0.path != here } + replaced).filter { record in
-      guard let old = record.file, record.shot?.moment == moment, record.lineage != nil || !record.values.saysNothing,
+      // Only a hash of the picture data can outweigh another date.
+      guard let old = record.file, record.digest != nil || record.shot?.moment == moment,
+        record.lineage != nil || !record.values.saysNothing,
         own?.hasInherited(from: record.id, asOf: record.changed) != true
       else { return false }
       // A file that is newer than the first heir is a copy of that one.
       let isEarlier: Bool = file.birth < record.handedOn ?? .infinity
       return isEarlier || (record.handedOn != 0 && file.identity?.mayBeRenumbered(from: old) == true)
     }
-    return open.sorted { $0.isLikelierOrigin(than: $1, of: here) }.prefix(Self.mostAsked).filter {
+    let ranked: [PhotoRecord] = open.sorted { one, other in
+      let isOfSameShot: Bool = one.shot?.moment == moment
+      return isOfSameShot == (other.shot?.moment == moment) ? one.isLikelierOrigin(than: other, of: here) : isOfSameShot
+    }
+    return ranked.prefix(Self.mostAsked).filter {
       !isAliveElsewhere($0) && !hasLikelierHeir($0, than: here)
     }
   }

@@ -65,6 +65,11 @@ package struct MergedMarks {
     details.albums = files.flatMap(\.albums)
     details.otherwise = files.reduce(Marks()) { $0.over($1.record.otherwise) }
     details.hasInheritedAlbums = files.contains(where: \.record.hasInheritedAlbums)
+    if files.count == 2, files[0].record.edited != files[1].record.edited,
+      let earlier = files.min(by: { $0.record.edited ?? 0 < $1.record.edited ?? 0 })
+    {
+      details.withoutOneFile = earlier.record.shown.differing(from: shown.over(.blank))
+    }
     return MarksCell(shown, details: details)
   }
 

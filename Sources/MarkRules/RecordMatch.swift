@@ -10,6 +10,8 @@ package struct RelatedRecords {
   /// Empty for a file that is just as its record has it, unless some copy may have marks to leave to it.
   package var ofFingerprint: [PhotoRecord] = []
   package var ofSidecars: [PhotoRecord] = []
+  /// Marked photos of the same camera and time. They are looked up only for a file that no other record fits.
+  package var ofShot: [PhotoRecord] = []
 
   package init(atPath: [PhotoRecord] = []) {
     self.atPath = atPath

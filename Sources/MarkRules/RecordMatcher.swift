@@ -58,6 +58,14 @@ package struct RecordMatcher {
     {
       match.leftBehind = (former, "the picture has changed, and has no date to know it by", true)
     }
+    if match.own == nil && match.origin == nil && match.leftBehind == nil,
+      let former = related.ofShot.first(where: {
+        $0.path.fileName == file.catalogPath.fileName && evidence.identity(at: $0.path) == nil
+          && !copies.isAliveElsewhere($0)
+      })
+    {
+      match.leftBehind = (former, "the pixels differ, though the name and the time are the same", true)
+    }
     return match
   }
 

@@ -7,15 +7,21 @@ package enum SpecialFolder: Sendable {
   /// Another program's library, which only that program may change.
   case library
 
-  /// In lower case, as Synology, QNAP, Windows, Samba, NetApp, ZFS, Snapper and Syncthing name them.
+  /// In lower case, as Synology, QNAP, Windows, Samba, NetApp, ZFS, Snapper, Syncthing and Time Machine name them.
   private static let byName: [Bytes: SpecialFolder] = Dictionary(
     uniqueKeysWithValues: [
       "#recycle", "@recycle", "@recycle.bin", "$recycle.bin", "recycler", ".recycle", ".trash", ".trashes",
       "network trash folder",
     ].map { (Bytes($0), .bin) }
-      + ["#snapshot", "@recently-snapshot", "~snapshot", ".snapshot", ".snapshots", ".zfs", ".stversions"].map {
+      + [
+        "#snapshot", "@recently-snapshot", "~snapshot", ".snapshot", ".snapshots", ".zfs", ".stversions",
+        "backups.backupdb",
+      ].map {
         (Bytes($0), .snapshot)
       })
+  /// People and programs empty these too. But a scan enters them, since an ordinary folder may have such a name.
+  private static let likelyBins: Set<Bytes> = Set(
+    ["trash", "recycled", ".dtrash", "timeshift", "@eadir", ".thumbnails", ".cache"].map { Bytes($0) })
   /// Apple's, Lightroom's and Capture One's.
   private static let packageExtensions: Set<String> = [
     "photoslibrary", "photolibrary", "migratedphotolibrary", "aplibrary", "fcpbundle", "imovielibrary", "lrdata",
@@ -27,11 +33,9 @@ package enum SpecialFolder: Sendable {
 
   /// Returns the kinds of the folders that the path leads through.
   package static func around(_ path: Bytes) -> [SpecialFolder] {
-    let names: [ArraySlice<UInt8>] = path.split(separator: .slash).dropLast()
-    let isInHomeTrash: Bool = zip(names, names.dropFirst()).contains {
-      $0.elementsEqual("Trash".utf8) && $1.elementsEqual("files".utf8)
+    path.split(separator: .slash).dropLast().compactMap {
+      named($0) ?? (likelyBins.contains($0.map(\.lowercased)) ? .bin : nil)
     }
-    return names.compactMap(named) + (isInHomeTrash ? [.bin] : [])
   }
 
   /// Whether the path leads into a bin or a snapshot.

@@ -22,7 +22,9 @@ package struct TagList: Hashable, Codable, Sendable {
   package static let forRemoval: TagList = TagList([
     "delete", "del", "deleteme", "delete me", "todelete", "to delete", "to-delete", "to_delete", "remove", "trash",
     "discard",
-    "junk", "reject", "rejected", "spare", "duplicate", "dup", "dupe",
+    "junk", "reject", "rejected", "spare", "duplicate", "dup", "dupe", "extra", "copy", "löschen", "supprimer",
+    "borrar",
+    "eliminar", "elimina", "verwijderen", "удалить", "削除", "删除",
   ])
 
   package func union(_ other: TagList) -> TagList { other.isEmpty ? self : TagList(words + other.words) }

@@ -77,6 +77,7 @@ package struct PickerState: Sendable {
     where selection.contains(pair) && photos.list.partner(of: pair) != nil {
       if let file = picks.halves[pair] { choice.narrow(pair, to: file) }
     }
+    choice.album = settings.album
     choice.mayTakeEveryCopy = secondPress.hasAsked(.everyCopy(chosen))
     return choice
   }

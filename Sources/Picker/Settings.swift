@@ -74,11 +74,13 @@ package struct Settings: Sendable {
   private(set) var fixedQuery: Query = Query()
   package private(set) var fixedText: String = ""
   /// Set if the resumed selection holds spare copies of this kind.
-  private(set) var resumedExtras: CopyKind?
+  package private(set) var resumedExtras: CopyKind?
   /// For each pair of the resumed selection of which one file is meant, 0 for the JPEG or 1 for the RAW.
   package var resumedHalves: [PhotoID: Int] = [:]
   /// What the options say to search for.
   package var search: Search?
+  /// The album that `--album` has opened.
+  package var album: String?
   package var hasTable: Bool = false
   package var caption: Template?
   package var headerLines: [String] = []

@@ -144,4 +144,29 @@ import Testing
     try sandbox.finish("card", "--filter", "a.jpg ext:jpg", "--trash")
     #expect(try sandbox.ratings("card/a.dng") == ["card/a.dng": 5])
   }
+
+  @Test(
+    .enabled(if: installed("exiftool")),
+    arguments: [
+      "exiftool -q -r -overwrite_original -AllDates+=1 old; mv old new",
+      "cp -a old new; rm -r old; exiftool -q -r -overwrite_original -all= new",
+    ])
+  func marksSurviveAnotherDateAtAnotherPath(change: String) throws {
+    try sandbox.shell(Self.marking + "; " + change)
+    #expect(try sandbox.ratings("-r", "new") == ["new/2024/a.jpg": 5, "new/2024/b.jpg": 1, "new/2024/c.jpg": 0])
+    #expect(try sandbox.list("album:best", "-r", "new").lines == ["new/2024/a.jpg"])
+  }
+
+  @Test func aPhotoThatIsRetouchedAndMovedIsNotTrashedAsUnrated() throws {
+    try sandbox.shell("picksel --list old/2024/a.jpg --mark rating=5; rm -r old")
+    try sandbox.shot("new/a.jpg", seed: 9)
+    let ending = try sandbox.finish("new", "--filter", "rating<3", "--trash")
+    #expect(sandbox.exists("new/a.jpg"))
+    #expect(ending.errors.contains("another copy of it had rating 5"))
+  }
+
+  @Test func aTagThatStaysBehindIsNamed() throws {
+    try sandbox.shell("mkdir s; cp old/2024/a.jpg s; picksel --list s --mark tag+=delete; rm -r s")
+    #expect(try sandbox.list("tag:delete", "-r", "old").errors.contains("left behind tags 'delete'"))
+  }
 }

@@ -62,6 +62,11 @@ import Testing
       "a comment"
     ),
     ("echo RIFF > copy/a.wav", "a voice memo"),
+    ("echo crop > copy/a.on1", "edits"),
+    (
+      "exiftool -q -overwrite_original -XMP:Description=Hidden copy; picksel --list main copy --mark note=Later",
+      "a note"
+    ),
   ]
 
   @Test(.enabled(if: installed("exiftool", "vips")), arguments: additions)
@@ -200,5 +205,19 @@ import Testing
     #expect((try sandbox.facts("a.jpg")["error"] as? String)?.contains("cut short") == true)
     #expect(try sandbox.facts("b.jpg")["error"] == nil)
     try sandbox.open(".").expect("damaged")
+  }
+
+  @Test(arguments: ["RECYCLED", "Trash", "timeshift/snapshots", ".dtrash/files", "Backups.backupdb"])
+  func aCopyInAFolderThatMayBeEmptiedIsNotTheOriginal(folder: String) throws {
+    try sandbox.shot("\(folder)/a.jpg")
+    try sandbox.shot("album/a.jpg")
+    try sandbox.shell("touch -d 2015-01-01 \(folder)/a.jpg")
+    #expect(try extras(folder, "album") == ["\(folder)/a.jpg"])
+  }
+
+  @Test func oneStarIsNotCarried() throws {
+    try makeCopies()
+    try sandbox.shell("picksel --list copy --mark rating=1; picksel --list -r . --carry-marks")
+    #expect(try sandbox.list("rating=1", "-r", ".").lines == ["./copy/a.jpg"])
   }
 }

@@ -11,6 +11,7 @@ func list(_ answer: ListAnswer, _ options: Options) throws(Failure) {
     let file: Bytes? = answer.halves[pair].flatMap { answer.input.table.list.file($0, of: pair) }
     if let file { choice.narrow(pair, to: file) }
   }
+  choice.album = options.album
   choice.age = Clock.now - answer.started
   try Delivery(of: choice, from: answer.input, as: answer.arrangement, in: answer.collection, options: options).run()
 }

@@ -49,6 +49,13 @@ struct ListAnswer {
       throw Failure("the answer is in doubt: \(reason)")
     }
     collection.reportWarnings(about: arrangement)
+    if opening.settings.resumedExtras != nil,
+      case let others = selection.photos.filter({ arrangement.copies?.isExtra($0) != true }), let first = others.first
+    {
+      report(
+        "that selection holds extras, so \(counted(others.count, "photo")) that \(others.count == 1 ? "is" : "are") no extra "
+          + "\(others.count == 1 ? "was" : "were") left out, such as \(collection.table.list.id(of: first).escaped)")
+    }
     if search != nil && rule.takesFirstFew { passing.removeAll { collection.table.searchFailure(of: $0) != nil } }
     let chosen = Array(passing.prefix(options.settings.limit ?? .max))
     collection.reportOmissions(

@@ -17,6 +17,11 @@ struct ClearedChoice {
 
   func files(of photo: PhotoID, in list: PhotoList) -> [Bytes] { choice.files(of: photo, in: list) }
 
+  /// Where a filter has chosen one file of a pair, the other must not be named in its place.
+  func id(of photo: PhotoID, in list: PhotoList) -> Bytes {
+    choice.narrowedByType.contains(photo) ? files(of: photo, in: list)[0] : list.id(of: photo)
+  }
+
   /// A name that begins like an option gets `./`.
   func command(_ text: Bytes, in list: PhotoList) -> ShellCommand {
     let files: [Bytes] = photos.flatMap { choice.files(of: $0, in: list) }

@@ -30,7 +30,7 @@ extension Option {
     Option("preselect", .file, "start with these IDs selected") { $0.preselect = $1 },
     Option("start", .text("ID"), "start with the focus here") { $0.start = $1 },
     Option("resume", "reopen the last run, or the last on these PATHs") { $0.resumes = true },
-    Option("album", .text("NAME"), "open an album") { $0.album = try albumName($1) },
+    Option("album", .text("NAME"), "open an album") { $0.settings.album = try albumName($1) },
     Option("no-config", "ignore the config file") { $0.usesConfig = false },
   ]
 

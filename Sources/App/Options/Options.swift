@@ -60,7 +60,7 @@ package struct Options: Sendable {
   package var preselect: Bytes?
   package var start: Bytes?
   package var resumes: Bool = false
-  package var album: String?
+  package var album: String? { settings.album }
   package var savedAlbum: String?
   package var sidecars: SidecarMode = .existing
   package var sidecarNames: SidecarNames = .both

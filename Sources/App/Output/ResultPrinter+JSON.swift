@@ -17,7 +17,7 @@ extension ResultPrinter {
     let columns = PhotoColumn.all(for: .json)
     var output: Bytes = []
     for photo in chosen {
-      let id = table.list.id(of: photo)
+      let id: Bytes = choice.id(of: photo, in: table.list)
       let printed: [Bytes] = files(of: photo)
       var fields: [(String, JSON)] = [("id", .string(id.text)), ("files", .array(printed.map { .string($0.text) }))]
       fields += columns.map { ($0.name, JSON(table.cell($0, of: photo).known, as: $0.kind)) }

@@ -6,7 +6,7 @@ package struct CarriedMarks: Sendable {
   package private(set) var edits: [(photo: PhotoID, edit: MarksChange.Edit)] = []
   /// The copies that give up places in albums, by their originals.
   package private(set) var albums: [PhotoID: [PhotoID]] = [:]
-  /// How many copies have another label or class than their original, which has room for only one.
+  /// How many copies have one star, or another label or class than their original, which has room for only one.
   package private(set) var conflictCount: Int = 0
 
   /// Covers the whole of each set that one of the photos is in.
@@ -27,7 +27,7 @@ package struct CarriedMarks: Sendable {
       originalCount == 0 ? "there were no marks to carry" : "carried marks to \(counted(originalCount, "original"))"
     return done
       + (conflictCount == 0
-        ? "" : "; \(conflictCount) with another label or class than the original's stayed as they were")
+        ? "" : "; \(conflictCount) with one star, or another label or class than the original's, stayed as they were")
   }
 
   private mutating func carry(from givers: [PhotoID], to original: PhotoID, in table: PhotoTable) {
@@ -35,7 +35,9 @@ package struct CarriedMarks: Sendable {
     var marks: Marks = cell.saidFields
     for giver in givers {
       var new: Marks = table.marks(of: giver).saidFields.lacking(in: marks)
-      let conflicts: [Marks.Field] = [.label, .className].filter { new[$0] != nil && marks[$0]?.nonEmpty != nil }
+      var conflicts: [Marks.Field] = [.label, .className].filter { new[$0] != nil && marks[$0]?.nonEmpty != nil }
+      // One star may mark a spare, and the filter for it must not find the original afterwards.
+      if new.rating == 1 { conflicts.append(.rating) }
       for field in conflicts { new[field] = nil }
       if !conflicts.isEmpty { conflictCount += 1 }
       if let title = new.title, let own = marks.title?.nonEmpty { new.title = own + Marks.titleJoint + title }

@@ -32,6 +32,9 @@ extension CopySets.Member {
     let cell: MarksCell = table.marks(of: photo)
     let keptCell: MarksCell = table.marks(of: kept.photo)
     kinds.formUnion(cell.saidFields.lacking(in: keptCell.saidFields).fields.map(Holding.Kind.init))
+    // A caption in the file may be hidden by one that was given since.
+    let hidden: Marks = record.marks.keeping([.title, .note]).lacking(in: keptRecord.marks)
+    kinds.formUnion(hidden.lacking(in: keptCell.saidFields).fields.map(Holding.Kind.init))
     if !cell.details.albums.allSatisfy(keptCell.details.albums.contains) { kinds.insert(.album) }
     return Holding.Kind.allCases.filter(kinds.contains)
   }

@@ -93,6 +93,7 @@ enum Migrations {
       ALTER TABLE photos ADD COLUMN other_tags TEXT;
       ALTER TABLE photos ADD COLUMN other_class TEXT;
       CREATE INDEX photos_of_keepers ON photos (marked_in) WHERE rating > 1;
+      CREATE INDEX photos_by_shot ON photos (shot) WHERE shot NOT NULL AND handed_on IS NULL;
       UPDATE photos SET handed_on = 0 WHERE handed_on NOT NULL;
       UPDATE photos SET is_trashed = 1 WHERE path IN (
         SELECT source FROM operation_files JOIN operations ON id = operation WHERE kind = 'trash' AND is_done);

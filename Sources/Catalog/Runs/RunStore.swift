@@ -14,6 +14,7 @@ package final class RunStore: Sendable {
     var storedCount: Int
     var storedUnlisted: [Bytes]?
     var partedCount: Int = 0
+    var hasBeenStored: Bool = false
   }
 
   private let inOrder: ThreadPool = ThreadPool(limit: 1)
@@ -96,16 +97,21 @@ package final class RunStore: Sendable {
     progress.halves = snapshot.halves
     progress.grounds = snapshot.grounds
     let leftOut = unlisted.paths
+    // What others have marked since a filter chose it must still count as new, however often this run is stored.
+    let keepsDate: Bool = known.hasBeenStored && snapshot.grounds != .hand
     let stored = try catalog.write { [sources, progress] database throws(StoreError) in
       if isOutdated, let id = known.id { try database.dropItems(ofRun: id) }
-      let id = try database.saveRun(id: known.id, sources: sources, arrived: added, progress: progress)
+      let id = try database.saveRun(
+        id: known.id, sources: sources, arrived: added, progress: progress, keepsDate: keepsDate)
       if let id, leftOut != known.storedUnlisted { try database.setUnlisted(leftOut, ofRun: id) }
       if let id, !snapshot.options.isEmpty { try database.setOptions(snapshot.options, ofRun: id) }
       return id
     }
     guard let id = stored else { throw StoreError("newer runs have pushed this one out of the catalog") }
     record.withLock {
-      $0 = Record(id: id, storedCount: snapshot.count, storedUnlisted: leftOut, partedCount: list.partedCount)
+      $0 = Record(
+        id: id, storedCount: snapshot.count, storedUnlisted: leftOut, partedCount: list.partedCount, hasBeenStored: true
+      )
     }
   }
 }

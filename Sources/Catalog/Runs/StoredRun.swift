@@ -109,7 +109,10 @@ extension Database {
   private static let runBytesKept: Int = 200 << 20
 
   /// Stores a run's progress and the photos that have arrived since last time. Returns its ID, or nil if it is gone.
-  func saveRun(id known: Int?, sources: Bytes, arrived: StoredList, progress: RunProgress) throws(StoreError) -> Int? {
+  /// With `keepsDate`, a selection that is under way is not dated anew.
+  func saveRun(id known: Int?, sources: Bytes, arrived: StoredList, progress: RunProgress, keepsDate: Bool = false)
+    throws(StoreError) -> Int?
+  {
     if known == nil {
       try run(
         "INSERT INTO runs (sources, folder, placeholders, touched, is_accepted, focus, selection) VALUES (?, ?, ?, 0, 0, 0, '')",
@@ -118,8 +121,14 @@ extension Database {
     let id = known ?? lastInsertedID
     let selection = progress.selection.map { String($0) }.joined(separator: " ")
     try run(
-      "UPDATE runs SET stored = NULL, touched = ?, is_accepted = ?, focus = ?, selection = ?, extras = ? WHERE id = ?",
-      [Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus, selection, progress.extras?.rawValue, id])
+      """
+      UPDATE runs SET stored = iif(? AND selection != '', coalesce(stored, touched), NULL), touched = ?,
+        is_accepted = ?, focus = ?, selection = ?, extras = ? WHERE id = ?
+      """,
+      [
+        keepsDate ? 1 : 0, Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus, selection,
+        progress.extras?.rawValue, id,
+      ])
     guard changedRows > 0 else { return nil }
     let halves: String = progress.halves.map { "\($0) \($1)" }.joined(separator: " ")
     try run(

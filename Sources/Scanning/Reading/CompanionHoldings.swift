@@ -16,7 +16,9 @@ package final class CompanionHoldings {
       folders[folder] = listed
       guard let names = listed else { return [Holding(.companion, bytes: path)] }
       let sidecars: [Bytes] = names.listing.sidecars(of: path.fileName).map(\.path)
-      return names.companions(of: path.fileName).filter { !sidecars.contains($0) }.map { name in
+      return (names.companions(of: path.fileName) + names.namesakes(of: path.fileName)).filter {
+        !sidecars.contains($0)
+      }.map { name in
         Holding(
           Self.kind(ofCompanion: name), bytes: (try? Files.read(folder + name, limit: Self.mostBytes)) ?? folder + name)
       }
@@ -25,8 +27,8 @@ package final class CompanionHoldings {
 
   private static func kind(ofCompanion name: Bytes) -> Holding.Kind {
     switch name.fileExtension {
-    case "wav": .voiceMemo
-    case "json", "thm": .companion
+    case "wav", "m4a", "mp3": .voiceMemo
+    case "json", "thm", "txt": .companion
     default: .edits
     }
   }

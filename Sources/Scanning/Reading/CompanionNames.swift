@@ -10,6 +10,8 @@ package final class CompanionNames {
   package let folder: Bytes
   /// The names of possible companions, by what comes before their last dot.
   private var attachments: [Bytes: [Bytes]] = [:]
+  /// All files that are no photos or videos, by what comes before their last dot.
+  private var otherFiles: [Bytes: [Bytes]] = [:]
   private var users: [Bytes: [Bytes]] = [:]
 
   /// XMP, RawTherapee's, DxO's, Camera Raw's and Apple's edits, a clip's thumbnail, and a camera's voice memo.
@@ -23,6 +25,7 @@ package final class CompanionNames {
     let media: [Bytes] = names.filter { FileKind(of: $0) != nil }
     let present = Set(media)
     for name in names {
+      if !present.contains(name) { otherFiles[Self.key(name.withoutExtension), default: []].append(name) }
       guard let base = Self.base(of: name, among: present) else { continue }
       attachments[Self.key(base), default: []].append(name)
     }
@@ -34,6 +37,11 @@ package final class CompanionNames {
   /// Returns a photo's companions, less a Live Photo's video, which a name does not settle.
   package func companions(of name: Bytes) -> [Bytes] {
     sharedOrOwn(of: name).filter { !Self.isSidecar($0, sharingStemOf: name) || owns(sidecar: $0, name) }
+  }
+
+  /// Returns the files of no known kind that are named after a photo, such as a caption or an unknown editor's changes.
+  func namesakes(of name: Bytes) -> [Bytes] {
+    [name, name.withoutExtension].flatMap { otherFiles[Self.key($0)] ?? [] }.filter { users[$0] == nil }
   }
 
   /// The photos and videos that may rely on it.

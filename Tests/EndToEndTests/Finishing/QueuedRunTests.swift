@@ -104,4 +104,16 @@ import Testing
     #expect(try run.waitForEnding().errors.contains("no longer one of a pair"))
     #expect(sandbox.exists("card/a.dng"))
   }
+
+  @Test func aPhotoThatLeavesTheOpenedAlbumStays() throws {
+    lock.release()
+    try sandbox.finish("d/a.jpg", "d/b.jpg", "--save-album", "bad")
+    let again = try OperationsLock(in: sandbox)
+    let run = try Child([Sandbox.binary, "--list", "--album", "bad", "--trash"], in: sandbox)
+    try again.waitUntilQueued(run)
+    try sandbox.finish("d/b.jpg", "--save-album", "bad")
+    again.release()
+    #expect(try run.waitForEnding().errors.contains("d/a.jpg is no longer in the album bad"))
+    #expect(try sandbox.names(in: "d") == ["a.jpg", "c.jpg"])
+  }
 }

@@ -88,4 +88,29 @@ import Testing
     #expect(ending.lines == ["d/b.jpg"])
     #expect(ending.errors.contains("marked meanwhile"))
   }
+
+  @Test func aRejectThatIsRescuedWhileTheScreenIsOpenIsNotSelectedAgain() throws {
+    try sandbox.photos("d/a.jpg", "d/b.jpg")
+    try sandbox.finish("d", "--mark", "rating=-1")
+    let terminal = try sandbox.open("d", "--filter", "is:rejected", "--trash")
+    terminal.type("a")
+    try terminal.expect("2 selected")
+    try terminal.settle()
+    try sandbox.finish("d/a.jpg", "--mark", "rating=5")
+    #expect(try terminal.finish("<Right><Enter>").status == 2)
+    #expect(try sandbox.list("is:selected", "--resume").lines == ["d/b.jpg"])
+  }
+
+  @Test func aMarkOnOneFileOfAPairDoesNotTrashTheOther() throws {
+    try sandbox.card()
+    try sandbox.finish("card", "--filter", "a*.jpg", "--mark", "tag+=delete")
+    #expect(try sandbox.finish("card", "--filter", "tag:delete", "--trash").status == 2)
+    #expect(try sandbox.finish("card", "--filter", "tag:delete ext:jpg", "--trash").lines == ["card/a.jpg"])
+    #expect(sandbox.exists("card/a.dng"))
+  }
+
+  @Test func theIDInJSONIsTheFileThatTheFilterChose() throws {
+    try sandbox.card()
+    #expect(try sandbox.list("ext:dng", "card", "--json").objects().map { $0["id"] as? String } == ["card/a.dng"])
+  }
 }
