@@ -39,7 +39,7 @@ let sources: [Target] = [
   module("Tables", imports: ["Geometry", "Photos"], isHot: true),
   module("Meaning", imports: ["CProducts", "Geometry", "Host", "Photos", "Pixels", "Tables"], isHot: true),
   module("Codecs", imports: ["CCodecs", "Geometry", "Host", "Pixels"], isHot: true),
-  module("Metadata", imports: ["CExpat", "Codecs", "Geometry", "Photos", "Tables"], isHot: true),
+  module("Metadata", imports: ["CExpat", "Codecs", "Geometry", "Host", "Photos", "Tables"], isHot: true),
   module("Wire", imports: ["Geometry", "Photos", "Pixels"], isHot: true),
   module("Model", imports: ["CSystem", "Geometry", "Host", "Photos", "Tables", "Wire"], isHot: true),
   module("Querying", imports: ["CSystem", "Geometry", "Host", "Model", "Photos", "Tables"], isHot: true),

@@ -1,3 +1,4 @@
+import CSystem
 import Glibc
 
 /// The C library's loops over bytes, which are several times as fast as Swift's.
@@ -18,4 +19,9 @@ package enum Memory {
 
   /// Frees what a C library has allocated.
   package static func free(_ pointer: UnsafeMutableRawPointer) { Glibc.free(pointer) }
+}
+
+extension [UInt8] {
+  /// Whether these bytes occur in it, side by side.
+  package func holds(_ word: [UInt8]) -> Bool { picksel_find(self, count, word, word.count) != nil }
 }

@@ -1,4 +1,5 @@
 import Codecs
+import Host
 import Photos
 
 // What a file holds that a copy of it may lack. Whatever is not known to be a program's signature counts.
@@ -26,7 +27,7 @@ extension Header {
   /// EXIF's source of the file is 1 or 2 for a scanner.
   var isScan: Bool {
     exif.data(0xA300).map { $0.has("\u{1}") || $0.has("\u{2}") } == true
-      || Bytes(camera?.lowercased() ?? "").firstRange(of: Bytes("scan")) != nil
+      || camera.map { name in Bytes(name).map(\.lowercased).holds(Bytes("scan")) } == true
   }
 
   /// Returns the header with what the end of a JPEG tells, which takes another read.
@@ -132,7 +133,7 @@ extension ColorProfile {
     switch self {
     case .icc(let bytes):
       // The profile's name may be in ASCII or in UTF-16.
-      let isStandard: Bool = bytes.prefix(2048).filter { $0 != 0 }.firstRange(of: Bytes("sRGB")) != nil
+      let isStandard: Bool = bytes.prefix(2048).filter { $0 != 0 }.holds(Bytes("sRGB"))
       return isStandard ? Holding(.standardProfile) : Holding(.profile, bytes: bytes)
     case .adobeRGB: return Holding(.profile)
     case .coded(let primaries, let transfer):

@@ -73,7 +73,3 @@ struct WordIndex {
     names.withUnsafeMutableBufferPointer { for index in start..<$0.count { $0[index] = $0[index].lowercased } }
   }
 }
-
-extension [UInt8] {
-  func holds(_ word: Bytes) -> Bool { picksel_find(self, count, word, word.count) != nil }
-}

@@ -6,7 +6,7 @@ import Pixels
 // A click acts on the photo that the last frame drew under it.
 extension Painter {
   /// Where the photo is drawn, which under an effect is not where it is laid out.
-  mutating func addHotspot(for photo: PhotoID, in box: Box, effect: VisualEffect) {
+  func addHotspot(for photo: PhotoID, in box: Box, effect: VisualEffect) {
     guard !effect.isUpright else {
       return canvas.hotspots.append((effect.moving(box).rounded.intersection(canvas.clip), .photo(photo)))
     }
@@ -25,7 +25,7 @@ extension Painter {
   }
 
   /// A caption or a row's details, which give way to any picture that reaches over them.
-  mutating func addHotspot(for photo: PhotoID, besidePicture rect: Rect) {
+  func addHotspot(for photo: PhotoID, besidePicture rect: Rect) {
     canvas.hotspots.insert((rect.intersection(canvas.clip), .photo(photo)), at: 0)
   }
 }

@@ -13,7 +13,7 @@ extension Painter {
   }
 
   /// The nearest frames come first. Most Live Photos are only looked at, so theirs wait for the first step.
-  mutating func wantStrip(of photo: PhotoID, in pane: Rect) {
+  func wantStrip(of photo: PhotoID, in pane: Rect) {
     let shown: Int? = state.shownFrame(of: photo)
     guard shown != nil || (state.photos.kind(of: photo).known == .video && state.photos.problem(of: photo) == nil)
     else { return }
@@ -29,11 +29,11 @@ extension Painter {
     guard let frame = state.shownFrame(of: photo) else { return nil }
     let still = BitmapRequest(box: pixels(for: Box(pane)), fit: .contain)
     return ((0..<frame).reversed().map { request(forFrame: $0, in: pane) } + [still]).lazy
-      .compactMap { surroundings.bitmap(photo, $0) }.first
+      .compactMap { self.surroundings.bitmap(photo, $0) }.first
   }
 
   /// How far through the clip the shown frame is.
-  mutating func paintScrubber(of photo: PhotoID, over shown: Rect) {
+  func paintScrubber(of photo: PhotoID, over shown: Rect) {
     guard let frame = state.shownFrame(of: photo) else { return }
     let duration: Double? = state.photos.cell(.duration, of: photo).known?.number
     let place: String =

@@ -7,7 +7,7 @@ import Pixels
 import Tables
 
 extension Painter {
-  mutating func paintDetails() {
+  func paintDetails() {
     guard state.detailsWidth > 0 else { return }
     let area = Rect(
       x: state.content.maxX, y: state.content.y, width: state.detailsWidth, height: state.content.height)
@@ -24,7 +24,7 @@ extension Painter {
     }
   }
 
-  private mutating func detailsBody(of photo: PhotoID) -> any View {
+  private func detailsBody(of photo: PhotoID) -> any View {
     let marks = knownMarks(of: photo)
     let request = BitmapRequest(box: Size(width: 160, height: 160), fit: .contain)
     visible.append(WantedBitmap(photo, request))

@@ -30,7 +30,7 @@ extension Painter {
   }
 
   /// Like the border of an instant print, with the caption as its wide edge. Returns the cells for the caption.
-  mutating func paintFocusFrame(around box: Box, corners: Corners, isTransformed: Bool = false) -> Rect {
+  func paintFocusFrame(around box: Box, corners: Corners, isTransformed: Bool = false) -> Rect {
     let rect: Rect = box.rounded
     let row = Rect(x: rect.x, y: rect.maxY, width: rect.width, height: 1)
     canvas.frame.urgentRows += [rect.maxY, rect.y - 1]
@@ -48,7 +48,7 @@ extension Painter {
   }
 
   /// For a row that has no caption: an even line with a little air inside it, or in blocks a bar beside it.
-  mutating func paintFocusOutline(around box: Box, isTransformed: Bool) {
+  func paintFocusOutline(around box: Box, isTransformed: Bool) {
     let rect: Rect = box.rounded
     canvas.frame.urgentRows += [rect.y, rect.maxY, rect.y - 1]
     guard framesInPixels else {
@@ -60,7 +60,7 @@ extension Painter {
 
   /// In many fonts lines and blocks stop short of the cell's top, which would dash the sides. A background never does.
   /// Returns the cells for the caption.
-  private mutating func paintBlocks(around rect: Rect, isRound: Bool) -> Rect {
+  private func paintBlocks(around rect: Rect, isRound: Bool) -> Rect {
     canvas.fill(
       Rect(x: rect.x - 1, y: rect.y - 1, width: rect.width + 2, height: 1), with: "▄", style: TextStyle(theme.ink))
     for x in [rect.x - 1, rect.maxX] {
@@ -78,7 +78,7 @@ extension Painter {
     return caption.inset(x: 1, y: 0)
   }
 
-  private mutating func paintLines(around rect: Rect) {
+  private func paintLines(around rect: Rect) {
     let outer: Rect = rect.inset(x: -1, y: -1)
     let symbols = Array((state.corners == .square ? "┌┐└┘" : "╭╮╰╯").unicodeScalars)
     let style = TextStyle(theme.ink, .bold)
@@ -92,7 +92,7 @@ extension Painter {
     }
   }
 
-  private mutating func paintRing(inside box: Box, shape: AnyShape) {
+  private func paintRing(inside box: Box, shape: AnyShape) {
     var ring = Picture(derived.bitmap(.plain(0)), in: box, clip: canvas.clip)
     // Cells are too coarse for a gap.
     ring.style.border = Stroke(

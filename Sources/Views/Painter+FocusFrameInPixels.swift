@@ -27,7 +27,7 @@ struct FrameDrawing: Hashable {
 
 extension Painter {
   /// Returns the cells for the caption.
-  mutating func paintMat(around box: Box, corners: Corners) -> Rect {
+  func paintMat(around box: Box, corners: Corners) -> Rect {
     let cell: Extent = state.display.cell
     let radius: Double = corners.radius
     // The caption's cells cannot have round corners, so pixels draw its ends.
@@ -53,7 +53,7 @@ extension Painter {
     return caption
   }
 
-  mutating func paintOutline(around box: Box) {
+  func paintOutline(around box: Box) {
     let corners: Corners = state.corners == .square ? .square : .rounded(radius: min(8, state.corners.radius))
     func outline(_ distance: Double) -> FrameDrawing.Outline {
       FrameDrawing.Outline(
@@ -65,7 +65,7 @@ extension Painter {
   }
 
   /// In pieces that keep off the cells in `leaving`, so that a move of the focus sends no photo again.
-  private mutating func paintDrawing(
+  private func paintDrawing(
     around box: Box, outside: FrameDrawing.Outline, holes: [FrameDrawing.Outline], leaving: [Rect]
   ) {
     let area: Box = box.grown(by: 1)

@@ -4,7 +4,7 @@ import Photos
 import Picker
 
 extension Painter {
-  mutating func paintFolders() {
+  func paintFolders() {
     guard state.foldersWidth > 0, let panel = state.folderPanel else { return }
     let area = Rect(x: 0, y: state.content.y, width: state.foldersWidth, height: state.content.height)
     canvas.fill(area, style: theme.bar)

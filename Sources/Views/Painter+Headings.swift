@@ -20,16 +20,16 @@ extension Painter {
   }
 
   /// The frame around a photo in the first row lies in the heading's row.
-  mutating func reachingPinnedHeading<Result>(from box: Box, _ paint: (inout Painter) -> Result) -> Result {
+  func reachingPinnedHeading<Result>(from box: Box, _ paint: (Painter) -> Result) -> Result {
     let clip: Rect = canvas.clip
     defer { canvas.clip = clip }
     if let pinnedRow, box.y > Double(pinnedRow) + 0.5 {
       canvas.clip = Rect(x: clip.x, y: pinnedRow, width: clip.width, height: clip.maxY - pinnedRow)
     }
-    return paint(&self)
+    return paint(self)
   }
 
-  mutating func paintHeadings(among positions: Range<Int>, offset: Double) {
+  func paintHeadings(among positions: Range<Int>, offset: Double) {
     let layout: ScrollLayout = state.viewport.scroller.layout
     let groups: Groups = state.viewport.headings
     guard let first = groups.index(at: positions.lowerBound), let last = groups.index(at: positions.upperBound) else {

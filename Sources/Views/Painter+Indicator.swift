@@ -6,7 +6,7 @@ import Scrolling
 
 // The scroll bar. Among photos of several years it has columns of its own, and stays, with the years beside it.
 extension Painter {
-  mutating func paintIndicator(offset: Double) {
+  func paintIndicator(offset: Double) {
     let scroller: Scroller = state.viewport.scroller
     let mode: IndicatorMode = state.settings.indicator
     guard mode != .never, scroller.maximumOffset > 0, !state.inspector.isLoupeOpen else { return }
@@ -33,7 +33,7 @@ extension Painter {
   }
 
   /// It goes by positions, since justified rows have no true offsets.
-  private mutating func paintRail(offset: Double) {
+  private func paintRail(offset: Double) {
     let layout: ScrollLayout = state.viewport.scroller.layout
     let rail = Rect(
       x: layout.viewport.maxX, y: layout.viewport.y, width: state.railWidth, height: layout.viewport.height)

@@ -20,7 +20,7 @@ extension Painter {
     return state.corners == .circle ? fitted(box, aspect: 1) : box
   }
 
-  mutating func paintRow(_ photo: PhotoID, in frame: Box, effect: VisualEffect, isFocused: Bool) {
+  func paintRow(_ photo: PhotoID, in frame: Box, effect: VisualEffect, isFocused: Bool) {
     let box: Box = thumbnailBox(inRow: frame)
     // The picture scales about the row's centre, not its own.
     var own: VisualEffect = effect

@@ -12,7 +12,7 @@ extension Painter {
     return Rect(x: 0, y: strip.y, width: mapArea.map { $0.x - 2 } ?? strip.width, height: strip.height)
   }
 
-  mutating func paintLoupe() {
+  func paintLoupe() {
     guard let photo = state.focusedPhoto else { return }
     paintInspected(photo, in: state.stage)
     paintMap(of: photo)
@@ -28,7 +28,7 @@ extension Painter {
   }
 
   /// Lists the picture as it will be drawn after a step to it.
-  mutating func holdReady(_ photo: PhotoID, _ request: BitmapRequest) {
+  func holdReady(_ photo: PhotoID, _ request: BitmapRequest) {
     guard let framing = state.framing(of: photo, in: state.stage),
       let (content, part) = surroundings.bitmap(photo, request),
       part == .unit, content.bitmap.width + 4 >= request.outputSize(for: framing.size).width
@@ -36,7 +36,7 @@ extension Painter {
     canvas.frame.upcoming.append(Picture(marked(content), in: framing.box(centre: SIMD2(0.5, 0.5)), clip: state.stage))
   }
 
-  mutating func paintComparison() {
+  func paintComparison() {
     guard let comparison = state.comparison else { return }
     // With the path under it, a caption needs only the name.
     if state.comparedFactRows < 2 { namesakes = Namesakes(comparison.panes, in: state.photos.list) }
@@ -105,7 +105,7 @@ extension Painter {
 
   /// Returns the place that the photo fills.
   @discardableResult
-  private mutating func paintInspected(_ photo: PhotoID, in pane: Rect) -> Box {
+  private func paintInspected(_ photo: PhotoID, in pane: Rect) -> Box {
     let requests: [BitmapRequest] = requests(for: photo, in: pane)
     var layers: [(content: SharedBitmap, part: Box)] = requests.compactMap { surroundings.bitmap(photo, $0) }
     if layers.isEmpty, let standIn = standIn(forFrameOf: photo, in: pane) { layers = [standIn] }
@@ -149,7 +149,7 @@ extension Painter {
   }
 
   /// Says that the picture is not yet the photo, lest its softness be judged.
-  private mutating func paintRoughness(of photo: PhotoID, over shown: Rect) {
+  private func paintRoughness(of photo: PhotoID, over shown: Rect) {
     let problem: String? =
       if let frame = state.shownFrame(of: photo) { surroundings.frameFailure(photo, frame) } else {
         state.photos.problem(of: photo).map { "rough preview only: \($0)" }
@@ -160,7 +160,7 @@ extension Painter {
   }
 
   /// A bitmap not much larger than the pane is placed whole, so that panning only moves it.
-  private mutating func paintLayer(_ content: SharedBitmap, in box: Box, clip: Rect, isOverlay: Bool) {
+  private func paintLayer(_ content: SharedBitmap, in box: Box, clip: Rect, isOverlay: Bool) {
     var picture = Picture(content, in: box, clip: clip)
     let seen: Box = box.intersection(Box(clip))
     guard seen.width > 0.1, seen.height > 0.1 else { return }
@@ -174,7 +174,7 @@ extension Painter {
     canvas.frame.pictures.append(picture)
   }
 
-  private mutating func paintLookAround(_ content: SharedBitmap, coverage: Box, framing: Framing) {
+  private func paintLookAround(_ content: SharedBitmap, coverage: Box, framing: Framing) {
     let isMoving: Bool = canvas.frame.isMoving || state.pointer.isDragging
     let coarse: Size = Box(framing.pane).scaled(by: Extent(width: 2, height: 2 / state.display.cell.aspect)).rounded
       .size
@@ -204,7 +204,7 @@ extension Painter {
     return Rect(size).offset(x: strip.maxX - size.width - 1, y: strip.y + 1)
   }
 
-  private mutating func paintMap(of photo: PhotoID) {
+  private func paintMap(of photo: PhotoID) {
     guard let area = mapArea, let framing = state.focusedFraming,
       let content = surroundings.bitmap(photo, requests(for: photo, in: state.stage)[0])?.content
     else { return }

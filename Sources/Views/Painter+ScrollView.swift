@@ -6,7 +6,7 @@ import Scrolling
 
 // The grid, the list, the carousel and the filmstrip. Only what shows is visited.
 extension Painter {
-  mutating func paintScrollView() {
+  func paintScrollView() {
     let scroller: Scroller = state.viewport.scroller
     let layout: ScrollLayout = scroller.layout
     guard !layout.viewport.isEmpty else { return }
@@ -32,7 +32,7 @@ extension Painter {
   }
 
   /// The focused photo sheds its effect, and the one that had the focus takes its own up again.
-  private mutating func effect(at position: Int) -> VisualEffect {
+  private func effect(at position: Int) -> VisualEffect {
     guard !state.inspector.isLoupeOpen else { return .identity }
     let effect: VisualEffect = state.settings.transitions.effect(
       onLine: state.viewport.scroller.layout.line(of: position), in: state.viewport.scroller, at: now)
@@ -43,7 +43,7 @@ extension Painter {
   }
 
   /// What is wanted comes from where scrolling will end, so a long jump loads nothing on the way.
-  private mutating func wantTiles() {
+  private func wantTiles() {
     let layout: ScrollLayout = state.viewport.scroller.layout
     let lines: Range<Int> = layout.visibleLines(at: state.viewport.scroller.target)
     let reach: Int = max(2, lines.count) + (state.viewport.isJustified ? 1 : 0)

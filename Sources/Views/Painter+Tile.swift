@@ -16,7 +16,7 @@ extension Painter {
     return BitmapRequest(box: pixels(for: box), fit: fit)
   }
 
-  mutating func paintTile(at position: Int, in frame: Box, effect: VisualEffect) {
+  func paintTile(at position: Int, in frame: Box, effect: VisualEffect) {
     guard let photo = state.arrangement.photo(at: position) else { return }
     let isFocused: Bool = position == state.focus
     if hasDetailsBeside(photo) { return paintRow(photo, in: frame, effect: effect, isFocused: isFocused) }
@@ -47,7 +47,7 @@ extension Painter {
   }
 
   /// One frame of the spinner, which asks for the next.
-  mutating func spin() -> String {
+  func spin() -> String {
     let frames: [String] = surroundings.profile.graphics == .ascii ? Self.plainSpinner : Self.spinner
     let tick: Int = state.isAnimated ? Int(now * 10) : 0
     if state.isAnimated { redraw(at: Double(tick + 1) / 10 + 0.001) }
@@ -55,7 +55,7 @@ extension Painter {
   }
 
   /// Stands in for a picture: a spinner while it loads, or the reason that it will not.
-  mutating func paintAbsence(of photo: PhotoID, in box: Box, effect: VisualEffect, style: PictureStyle) {
+  func paintAbsence(of photo: PhotoID, in box: Box, effect: VisualEffect, style: PictureStyle) {
     var picture: Picture = panel(in: box, effect: effect, shape: style.shape)
     picture.style = style
     picture.style.dim = 0
@@ -71,7 +71,7 @@ extension Painter {
     canvas.place(Text(spin(), TextStyle(theme.shade(0.5), .seeThrough)), in: inside, .center)
   }
 
-  mutating func style(of photo: PhotoID, shape: AnyShape, masks: Bool) -> PictureStyle {
+  func style(of photo: PhotoID, shape: AnyShape, masks: Bool) -> PictureStyle {
     var style = PictureStyle()
     style.shape = shape
     style.greyedInto = masks && knownMarks(of: photo).isRejected ? theme.backdrop : nil
@@ -88,7 +88,7 @@ extension Painter {
     return style
   }
 
-  mutating func paintPhoto(_ photo: PhotoID, in box: Box, effect: VisualEffect, fillsCorners: Bool = false) {
+  func paintPhoto(_ photo: PhotoID, in box: Box, effect: VisualEffect, fillsCorners: Bool = false) {
     addHotspot(for: photo, in: box, effect: effect)
     let request: BitmapRequest = request(for: box)
     var style: PictureStyle = style(of: photo, shape: state.corners.shape, masks: true)

@@ -49,7 +49,7 @@ package final class SceneMaker {
   package init() {}
 
   package func scene(for state: PickerState, in surroundings: Surroundings, at now: Double) -> Scene {
-    var painter = Painter(state: state, surroundings: surroundings, derived: derived, now: now)
+    let painter = Painter(state: state, surroundings: surroundings, derived: derived, now: now)
     painter.paint()
     derived.dropUnused()
     return Scene(
@@ -59,7 +59,9 @@ package final class SceneMaker {
 }
 
 /// One scene in the making. Each part of the screen is an extension in a file of its own.
-struct Painter {
+///
+/// As a struct it would copy the whole state for nearly every question that is put to it.
+final class Painter {
   let state: PickerState
   let surroundings: Surroundings
   let derived: DerivedBitmaps
@@ -89,7 +91,7 @@ struct Painter {
 
   var screen: Rect { Rect(state.display.size) }
 
-  mutating func paint() {
+  func paint() {
     guard !state.display.isTooSmall else {
       let message: String = "Too small: needs \(Display.smallest.width)x\(Display.smallest.height)"
       canvas.place(Paragraph(message, alignment: .top), in: screen, .center)
@@ -115,10 +117,10 @@ struct Painter {
   }
 
   /// Asks for another frame by this time.
-  mutating func redraw(at time: Double) { nextChange = min(nextChange ?? time, time) }
+  func redraw(at time: Double) { nextChange = min(nextChange ?? time, time) }
 
   /// Notes that pictures are in motion.
-  mutating func keepMoving() {
+  func keepMoving() {
     canvas.frame.isMoving = true
     redraw(at: now)
   }

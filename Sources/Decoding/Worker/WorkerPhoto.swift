@@ -100,7 +100,7 @@ final class WorkerPhoto {
     // File managers keep their users' comments, tags and ratings beside the bytes.
     let kinds: KeyValuePairs<String, Holding.Kind> = ["comment": .comment, "tags": .tags, "rating": .stars]
     for (name, value) in file.descriptor.extendedAttributes where !value.isEmpty {
-      guard let kind = kinds.first(where: { name.map(\.lowercased).firstRange(of: Bytes($0.key)) != nil })?.value else {
+      guard let kind = kinds.first(where: { name.map(\.lowercased).holds(Bytes($0.key)) })?.value else {
         continue
       }
       record.add([Holding(kind, bytes: name + value)])

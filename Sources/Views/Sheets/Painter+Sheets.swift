@@ -4,7 +4,7 @@ import Photos
 import Picker
 
 extension Painter {
-  mutating func paintSheet() {
+  func paintSheet() {
     switch state.sheet {
     case .help(let sheet):
       let columns = HelpSheet.columns(for: state.settings.keymap, on: screen.size)
@@ -35,7 +35,7 @@ extension Painter {
     }
   }
 
-  private mutating func present(_ title: String, _ body: any View, footer: String? = nil, isTight: Bool = false) {
+  private func present(_ title: String, _ body: any View, footer: String? = nil, isTight: Bool = false) {
     let roomy: Bool = !isTight && screen.height >= 20
     var sheet: any View = body.padding(x: screen.width > 84 || roomy ? 2 : 1, y: roomy ? 1 : 0).border(theme.faint)
       .overlay(Text(" \(title) ", theme.plain.bold, keepsEnd: true).padding(x: 2), .topLeading)
@@ -43,7 +43,7 @@ extension Painter {
     cover(with: sheet, .center)
   }
 
-  private mutating func cover(with view: any View, _ alignment: Alignment) {
+  private func cover(with view: any View, _ alignment: Alignment) {
     let area: Rect = canvas.place(view.background(theme.bar).hotspot(.inert), in: screen.inset(x: 0, y: 1), alignment)
     canvas.frame.covers.append(area)
   }
