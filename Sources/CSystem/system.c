@@ -87,6 +87,9 @@ int picksel_core_count(void) {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+// Each arena keeps its own holes, and there would be eight for each core. No more threads than cores run at once.
+__attribute__((constructor)) static void limit_arenas(void) { mallopt(M_ARENA_MAX, picksel_core_count() + 1); }
+
 void picksel_hoard_memory(int hoards) {
   mallopt(M_MMAP_MAX, hoards ? 0 : 65536);
   mallopt(M_TRIM_THRESHOLD, 200 << 20);

@@ -62,6 +62,7 @@ struct RecordFinder {
   private mutating func find(_ files: [InspectedFile], in database: Database) throws(StoreError) -> Found {
     var found = Found(lastID: try updateSummary(from: database, forLookingUp: files.count))
     var byFingerprint: [Int: [PhotoRecord]] = [:]
+    var byMoment: [Int: [PhotoRecord]] = [:]
     for (index, file) in files.enumerated() where summary?.mayHold(file) != false {
       var related = RelatedRecords(atPath: try database.records(at: file.catalogPath))
       let current = related.atPath.prefix(1).first { $0.isCurrent(for: file) }
@@ -78,7 +79,8 @@ struct RecordFinder {
         related.ofFingerprint = byFingerprint[fingerprint] ?? []
       }
       if related.atPath.isEmpty && related.ofFingerprint.isEmpty, let shot = file.header.known?.shot {
-        related.ofShot = try database.markedRecords(ofShot: shot.moment)
+        if byMoment[shot.moment] == nil { byMoment[shot.moment] = try database.markedRecords(ofShot: shot.moment) }
+        related.ofShot = byMoment[shot.moment] ?? []
       }
       let seen = current?.seen ?? []
       for sidecar in file.sidecars where !seen.contains(where: { $0.file == sidecar.identity }) {

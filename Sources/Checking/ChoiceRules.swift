@@ -149,14 +149,15 @@ package struct ChoiceRules {
   private mutating func inheritedReason(toTrash photo: PhotoID) -> String? {
     let cell: MarksCell = now.marks(of: photo)
     let details: MarksCell.Details = cell.details
-    let otherwise: Marks =
-      choice.halves[photo] == nil ? details.otherwise.over(details.withoutOneFile) : details.otherwise
+    let otherwise: Marks = zip(now.list.files(of: photo), details.ofEachFile).reduce(details.otherwise) {
+      choice.halves[photo] ?? $1.0 == $1.0 ? $0.over($1.1) : $0
+    }
     guard case .operate(let operation) = act, operation.kind == .trash,
       !otherwise.saysNothing || details.hasInheritedAlbums
     else { return nil }
     if resumedFromFilter.contains(now.list.id(of: photo)) && !cell.knownFields.isRejected {
       return
-        "\(name(of: photo)) stays, because marks from a copy of it may bear on the filter that selected it; choose it anew"
+        "\(name(of: photo)) stays, because the marks of a copy of it, or of one file of its pair, may bear on the filter that selected it; choose it anew"
     }
     guard choice.query.sources.contains(.marks), verdict(on: photo, in: now, index: currentIndex) == .yes else {
       return nil
@@ -176,12 +177,12 @@ package struct ChoiceRules {
     guard verdict(on: photo, in: other, index: otherIndex) != .yes else { return nil }
     if details.otherwise.saysNothing && !details.hasInheritedAlbums {
       return
-        "\(name(of: photo)) stays, because only one file of the pair was marked so; add ext: to the filter to trash that file"
+        "\(name(of: photo)) stays, because only one file of its pair was marked so; --pairs separate judges each file by itself"
     }
     let lacking: Marks = details.otherwise.differing(from: .blank)
     let cause: String =
       lacking.isMarked(beyond: cell.knownFields)
-      ? "another copy of it had \(lacking.summary)"
+      ? "another copy or an earlier version of it had \(lacking.summary)"
       : "it passes the filter only by what it has inherited from a copy"
     return "\(name(of: photo)) stays, because \(cause); mark it again if it should go"
   }

@@ -44,7 +44,7 @@ struct GoneCopies {
     let open: [PhotoRecord] = (gone(among: related).filter { $0.path != here } + replaced).filter { record in
       // Only a hash of the picture data can outweigh another date.
       guard let old = record.file, record.digest != nil || record.shot?.moment == moment,
-        record.lineage != nil || !record.values.saysNothing,
+        record.lineage != nil || !record.values.saysNothing || !record.otherwise.ofKeeper.saysNothing,
         own?.hasInherited(from: record.id, asOf: record.changed) != true
       else { return false }
       // A file that is newer than the first heir is a copy of that one.

@@ -31,14 +31,14 @@ package struct MergedMarks {
     var marks = byAge.reduce(Marks()) { $1.record.values.over($0) }
     guard files.count == 2 else { return marks }
     marks.rating = pairRating
-    marks.tags = Self.union(files.map(\.record.values.tags))
+    marks.tags = pairTags(files.map(\.record.values.tags))
     return marks
   }
 
   /// The stored marks, over those that are written in the files.
   package var shown: Marks {
     guard files.count == 2 else { return stored.over(files[0].record.embedded) }
-    return files.reduce(stored.over(Marks(tags: Self.union(files.map(\.record.embedded.tags))))) {
+    return files.reduce(stored.over(Marks(tags: pairTags(files.map(\.record.embedded.tags))))) {
       $0.over($1.record.embedded)
     }
   }
@@ -65,11 +65,14 @@ package struct MergedMarks {
     details.albums = files.flatMap(\.albums)
     details.otherwise = files.reduce(Marks()) { $0.over($1.record.otherwise) }
     details.hasInheritedAlbums = files.contains(where: \.record.hasInheritedAlbums)
-    if files.count == 2, files[0].record.edited != files[1].record.edited,
-      let earlier = files.min(by: { $0.record.edited ?? 0 < $1.record.edited ?? 0 })
-    {
-      details.withoutOneFile = earlier.record.shown.differing(from: shown.over(.blank))
-    }
+    let ofEachFile: [Marks] =
+      files.count < 2
+      ? []
+      : zip(files, files.reversed()).map { own, other in
+        own.record.shown.keeping(other.record.edited == nil ? [] : other.record.values.fields)
+          .differing(from: shown.over(.blank))
+      }
+    if !ofEachFile.allSatisfy(\.saysNothing) { details.ofEachFile = ofEachFile }
     return MarksCell(shown, details: details)
   }
 
@@ -82,8 +85,18 @@ package struct MergedMarks {
     return isForBoth ? Marks.rejected : 0
   }
 
-  private static func union(_ lists: [TagList?]) -> TagList? {
-    lists.reduce(nil) { all, tags in tags.map { (all ?? .empty).union($0) } ?? all }
+  /// The tags of both files. But one such as `delete` counts only as a reject does, if it was given to both.
+  private func pairTags(_ lists: [TagList?]) -> TagList? {
+    guard let all = lists.reduce(nil, { all, tags in tags.map { (all ?? TagList.empty).union($0) } ?? all }) else {
+      return nil
+    }
+    let shared: [TagList] = files[1].sidecars.filter { $0.sidecar.naming == .replacingExtension }
+      .compactMap { $0.says.known?.marks.tags }
+    let ofOneFile: [String] = all.words.filter { word in
+      TagList.forRemoval.contains(word) && !lists.allSatisfy { $0?.contains(word) == true }
+        && !shared.contains { $0.contains(word) }
+    }
+    return ofOneFile.isEmpty ? all : all.subtracting(TagList(ofOneFile))
   }
 
   /// Programs that write `IMG.xmp` treat a pair as one photo.

@@ -59,14 +59,23 @@ package struct RecordMatcher {
       match.leftBehind = (former, "the picture has changed, and has no date to know it by", true)
     }
     if match.own == nil && match.origin == nil && match.leftBehind == nil,
-      let former = related.ofShot.first(where: {
-        $0.path.fileName == file.catalogPath.fileName && evidence.identity(at: $0.path) == nil
-          && !copies.isAliveElsewhere($0)
-      })
+      let former = related.ofShot.first(where: { mayBeMovedEdit(file, of: $0) })
     {
-      match.leftBehind = (former, "the pixels differ, though the name and the time are the same", true)
+      match.leftBehind = (
+        former, "the pixels differ, though the time is the same; --history and --restore can give them", true
+      )
     }
     return match
+  }
+
+  /// Of a file with the record's camera and time: whether it has kept the name or the folder of one that is gone.
+  private mutating func mayBeMovedEdit(_ file: InspectedFile, of record: PhotoRecord) -> Bool {
+    let path: Bytes = file.catalogPath
+    let isRenamed: Bool =
+      path.folderPrefix == record.path.folderPrefix && path.fileExtension == record.path.fileExtension
+      && file.birth > record.changed
+    return (isRenamed || path.fileName == record.path.fileName) && evidence.identity(at: record.path) == nil
+      && !copies.isAliveElsewhere(record)
   }
 
   // Each of these returns whether it has settled the matter.

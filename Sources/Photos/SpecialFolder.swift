@@ -21,7 +21,10 @@ package enum SpecialFolder: Sendable {
       })
   /// People and programs empty these too. But a scan enters them, since an ordinary folder may have such a name.
   private static let likelyBins: Set<Bytes> = Set(
-    ["trash", "recycled", ".dtrash", "timeshift", "@eadir", ".thumbnails", ".cache"].map { Bytes($0) })
+    [
+      "trash", "recycled", "recycle bin", "deleted items", "lost+found", ".dtrash", "timeshift", "@eadir",
+      ".thumbnails", ".cache",
+    ].map { Bytes($0) })
   /// Apple's, Lightroom's and Capture One's.
   private static let packageExtensions: Set<String> = [
     "photoslibrary", "photolibrary", "migratedphotolibrary", "aplibrary", "fcpbundle", "imovielibrary", "lrdata",

@@ -79,6 +79,7 @@ package struct Settings: Sendable {
   package var resumedHalves: [PhotoID: Int] = [:]
   /// What the options say to search for.
   package var search: Search?
+  package var isResumed: Bool = false
   /// The album that `--album` has opened.
   package var album: String?
   package var hasTable: Bool = false

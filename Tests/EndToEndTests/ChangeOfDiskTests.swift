@@ -149,6 +149,7 @@ import Testing
     .enabled(if: installed("exiftool")),
     arguments: [
       "exiftool -q -r -overwrite_original -AllDates+=1 old; mv old new",
+      "exiftool -q -r -AllDates+=1 old; mv old new",
       "cp -a old new; rm -r old; exiftool -q -r -overwrite_original -all= new",
     ])
   func marksSurviveAnotherDateAtAnotherPath(change: String) throws {
@@ -157,12 +158,14 @@ import Testing
     #expect(try sandbox.list("album:best", "-r", "new").lines == ["new/2024/a.jpg"])
   }
 
-  @Test func aPhotoThatIsRetouchedAndMovedIsNotTrashedAsUnrated() throws {
-    try sandbox.shell("picksel --list old/2024/a.jpg --mark rating=5; rm -r old")
-    try sandbox.shot("new/a.jpg", seed: 9)
-    let ending = try sandbox.finish("new", "--filter", "rating<3", "--trash")
-    #expect(sandbox.exists("new/a.jpg"))
-    #expect(ending.errors.contains("another copy of it had rating 5"))
+  @Test(arguments: [("new/a.jpg", "new/a.jpg"), ("old/2024/z.jpg", "old/2024/z.jpg"), ("new/a.jpg", "third/a.jpg")])
+  func aPhotoThatIsRetouchedAndMovedIsNotTrashedAsUnrated(path: String, last: String) throws {
+    try sandbox.shell("picksel --list old/2024/a.jpg --mark rating=5; rm old/2024/a.jpg; sleep 0.05")
+    try sandbox.shot(path, seed: 9)
+    if last != path { try sandbox.shell("picksel --list --json new; cp -a new third; rm -r new") }
+    let ending = try sandbox.finish(last, "--filter", "rating<3", "--trash")
+    #expect(sandbox.exists(last))
+    #expect(ending.errors.contains("an earlier version of it had rating 5"))
   }
 
   @Test func aTagThatStaysBehindIsNamed() throws {

@@ -35,7 +35,7 @@ func pick(from opening: Opening, _ options: Options) throws(Failure) {
     throw Failure(error.reason)
   }
   let screen = (try? Descriptor.terminal()) ?? .standardError
-  let recorder: RunRecorder? = options.settings.isReadOnly ? nil : RunRecorder(opening, isResumed: options.resumes)
+  var recorder: RunRecorder? = options.settings.isReadOnly ? nil : RunRecorder(opening, isResumed: options.resumes)
   let result = PickerLoop(
     controller: controller, terminal: terminal, signals: signals, title: opening.title,
     recorder: recorder, tip: Tip(folder: options.settings.isReadOnly ? nil : options.librarySettings.cacheFolder)
@@ -63,6 +63,13 @@ func pick(from opening: Opening, _ options: Options) throws(Failure) {
     report("no rows were chosen; picksel --resume --list --rows prints all, with their classes")
   }
   let (picked, key) = try result.get()
+  defer {
+    // Resuming must not bring back what the check has just spared.
+    if collection.refused.contains(where: controller.state.selection.contains) {
+      recorder?.record(controller.state, at: Clock.now, isAccepted: true, without: collection.refused)
+      collection.finish(showingOn: screen)
+    }
+  }
   try deliver(picked, key: key, from: controller.state, in: collection, options, showingOn: screen)
 }
 

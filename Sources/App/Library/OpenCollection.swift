@@ -19,6 +19,8 @@ package final class OpenCollection {
   /// Why changes that are in the catalog are not in sidecars.
   private(set) var sidecarProblems: [String] = []
   private(set) var lastOperation: OperationReport?
+  /// The photos for which the last check or operation has found that the reason to choose them no longer holds.
+  private(set) var refused: [PhotoID] = []
   /// What the options ask of the table, which ends the run if it cannot be had.
   var tableNeeds: (fields: [String], query: Query)?
   /// Set where a command will give the list.
@@ -222,7 +224,11 @@ package final class OpenCollection {
         }
         if case .revert = saved.change.edit { everOverwritten.remove(saved.change.photo) }
         rereadOtherPaths(to: saved.change.photo)
-      case .reply(_, .operated(let report)): lastOperation = report
+      case .reply(_, .operated(let report)):
+        lastOperation = report
+        refused = report.refused
+      case .reply(_, .checked(let report)):
+        refused = report.objections.filter { $0.kind == .noLongerPasses }.map(\.photo)
       case .comparing(let done, let total):
         photos.table.setCopyProgress(Progress(task: "comparing", done: done, total: total))
 

@@ -29,6 +29,7 @@ struct Opening {
       if let kind = found.extras, options.command == .pick || settings.rule.query.mentions(.selected) {
         settings.resumeAmongExtras(kind)
       }
+      settings.isResumed = true
       run = found
     }
     let fields: [String] =

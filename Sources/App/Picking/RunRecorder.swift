@@ -1,5 +1,6 @@
 import Host
 import LibraryAPI
+import Model
 import Photos
 import Picker
 
@@ -37,12 +38,15 @@ struct RunRecorder {
     return hasMoved || photos.count != last.count ? lastTime + Self.pause : nil
   }
 
-  mutating func record(_ state: PickerState, at now: Double, isAccepted: Bool = false) {
+  mutating func record(_ state: PickerState, at now: Double, isAccepted: Bool = false, without refused: [PhotoID] = [])
+  {
+    var selection: Selection = state.selection
+    if !refused.isEmpty { selection.change(removing: refused) }
     let focus = state.focusedPhoto ?? recorded?.focus ?? 0
     // The keyed classes come first, so that they keep their digits if the table's values change.
     let classes: [ClassSource] = state.classes.keyed.map(ClassSource.name) + state.settings.classes
     var snapshot = RunSnapshot(
-      count: state.photos.count, focus: focus, selection: state.selection, isAccepted: isAccepted,
+      count: state.photos.count, focus: focus, selection: selection, isAccepted: isAccepted,
       extras: state.picks.extras, options: RunOptions.arguments(table: table, isOnDisk: isOnDisk, classes: classes))
     for (pair, file) in state.picks.halves where state.selection.contains(pair) {
       snapshot.halves[pair] = state.photos.list.files(of: pair).firstIndex(of: file)

@@ -97,12 +97,10 @@ package final class RunStore: Sendable {
     progress.halves = snapshot.halves
     progress.grounds = snapshot.grounds
     let leftOut = unlisted.paths
-    // What others have marked since a filter chose it must still count as new, however often this run is stored.
-    let keepsDate: Bool = known.hasBeenStored && snapshot.grounds != .hand
     let stored = try catalog.write { [sources, progress] database throws(StoreError) in
       if isOutdated, let id = known.id { try database.dropItems(ofRun: id) }
       let id = try database.saveRun(
-        id: known.id, sources: sources, arrived: added, progress: progress, keepsDate: keepsDate)
+        id: known.id, sources: sources, arrived: added, progress: progress, keepsDate: known.hasBeenStored)
       if let id, leftOut != known.storedUnlisted { try database.setUnlisted(leftOut, ofRun: id) }
       if let id, !snapshot.options.isEmpty { try database.setOptions(snapshot.options, ofRun: id) }
       return id

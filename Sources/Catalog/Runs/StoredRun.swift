@@ -109,7 +109,7 @@ extension Database {
   private static let runBytesKept: Int = 200 << 20
 
   /// Stores a run's progress and the photos that have arrived since last time. Returns its ID, or nil if it is gone.
-  /// With `keepsDate`, a selection that is under way is not dated anew.
+  /// With `keepsDate`, a selection that a filter has made is not dated anew, so that others' marks since then stay news.
   func saveRun(id known: Int?, sources: Bytes, arrived: StoredList, progress: RunProgress, keepsDate: Bool = false)
     throws(StoreError) -> Int?
   {
@@ -122,11 +122,12 @@ extension Database {
     let selection = progress.selection.map { String($0) }.joined(separator: " ")
     try run(
       """
-      UPDATE runs SET stored = iif(? AND selection != '', coalesce(stored, touched), NULL), touched = ?,
+      UPDATE runs SET stored = iif(? AND selection != '' AND max(grounds, ?) > 0, coalesce(stored, touched), NULL), touched = ?,
         is_accepted = ?, focus = ?, selection = ?, extras = ? WHERE id = ?
       """,
       [
-        keepsDate ? 1 : 0, Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus, selection,
+        keepsDate ? 1 : 0, progress.grounds.rawValue, Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus,
+        selection,
         progress.extras?.rawValue, id,
       ])
     guard changedRows > 0 else { return nil }

@@ -13,8 +13,8 @@ package struct MarksCell: Codable, Sendable {
     /// What some fields would be without inherited marks, and with those that a copy left behind.
     package var otherwise: Marks = Marks()
     package var hasInheritedAlbums: Bool = false
-    /// What some fields of a pair would be without the marks that were given to one of its files alone.
-    package var withoutOneFile: Marks = Marks()
+    /// For each file of a pair, the fields in which it lacks what the user gave the other. Empty if neither lacks any.
+    package var ofEachFile: [Marks] = []
 
     package init(edited: Double? = nil, lineages: [Int?] = []) {
       self.edited = edited

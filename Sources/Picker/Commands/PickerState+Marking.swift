@@ -120,7 +120,7 @@ extension PickerState {
       guard selection.contains(photo), let former = photos.marks(of: photo).rating.known, rating > former else {
         return false
       }
-      return query.excludesBest || (former == Marks.rejected && query.judgesMarks)
+      return query.excludesBest || (former == Marks.rejected && (query.judgesMarks || settings.isResumed))
     }
     guard !rescued.isEmpty else { return [] }
     say("\(name(of: rescued)) \(rescued.count == 1 ? "is" : "are") no longer selected")

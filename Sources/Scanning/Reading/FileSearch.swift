@@ -43,11 +43,17 @@ package final class FileSearch: Sendable {
         return walks[top]?.paths(ofInode: UInt64(truncatingIfNeeded: file.inode)) ?? []
       }
       let found = candidates.filter { path in
-        path != lastPath && (try? FileStatus(of: path)).map { FileIdentity($0, at: path).isSameFile(as: file) } == true
+        path != lastPath && !Self.isBackup(path.fileName, of: lastPath.fileName)
+          && (try? FileStatus(of: path)).map { FileIdentity($0, at: path).isSameFile(as: file) } == true
       }
       if !found.isEmpty { return found }
     }
     return []
+  }
+
+  /// An editor's backup, such as `a.jpg_original`, is not where the photo has gone.
+  private static func isBackup(_ name: Bytes, of photo: Bytes) -> Bool {
+    name.count > photo.count && name.starts(with: photo) && FileKind(of: name) == nil
   }
 
   /// It never climbs to the likes of `/home`, which hold other people's files.

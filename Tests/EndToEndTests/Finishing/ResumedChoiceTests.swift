@@ -101,12 +101,36 @@ import Testing
     #expect(try sandbox.list("is:selected", "--resume").lines == ["d/b.jpg"])
   }
 
-  @Test func aMarkOnOneFileOfAPairDoesNotTrashTheOther() throws {
+  @Test(arguments: [("tag+=delete", "tag:delete"), ("label=red", "label:red")], ["", "ext:dng"])
+  func aMarkOnOneFileOfAPairDoesNotTrashTheOther(way: (mark: String, filter: String), type: String) throws {
     try sandbox.card()
-    try sandbox.finish("card", "--filter", "a*.jpg", "--mark", "tag+=delete")
-    #expect(try sandbox.finish("card", "--filter", "tag:delete", "--trash").status == 2)
-    #expect(try sandbox.finish("card", "--filter", "tag:delete ext:jpg", "--trash").lines == ["card/a.jpg"])
+    try sandbox.finish("card", "--filter", "a*.jpg", "--mark", way.mark)
+    try sandbox.finish("card", "--mark", "rating=2")
+    #expect(try sandbox.finish("card", "--filter", way.filter + " " + type, "--trash").lines == [])
+    #expect(
+      try sandbox.finish("card", "--filter", way.filter, "--pairs", "separate", "--trash").lines == ["card/a.jpg"])
     #expect(sandbox.exists("card/a.dng"))
+  }
+
+  @Test func aPhotoThatTheCheckRefusesLeavesTheStoredSelection() throws {
+    try sandbox.photos("d/a.jpg", "d/b.jpg")
+    try sandbox.finish("d", "--save-album", "bad")
+    let terminal = try sandbox.open("d", "--filter", "album:bad", "--trash")
+    terminal.type("a")
+    try terminal.expect("2 selected")
+    try sandbox.finish("d/b.jpg", "--save-album", "bad")
+    #expect(try terminal.finish("<Enter>").status == 2)
+    #expect(try sandbox.list("is:selected", "--resume").lines == ["d/b.jpg"])
+  }
+
+  @Test func liftingARejectOnAResumedScreenDeselects() throws {
+    try sandbox.photos("d/a.jpg", "d/b.jpg")
+    try sandbox.finish("d", "--mark", "rating=-1")
+    try select(2, "d", "--filter", "is:rejected")
+    let terminal = try sandbox.open("--resume")
+    try terminal.expect("2 selected", "✕")
+    try terminal.settle()
+    #expect(try terminal.finish("5<Enter>").lines == ["d/b.jpg"])
   }
 
   @Test func theIDInJSONIsTheFileThatTheFilterChose() throws {
