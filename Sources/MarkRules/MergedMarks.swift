@@ -45,7 +45,7 @@ package struct MergedMarks {
 
   /// What one file's sidecars should say. Each file keeps a rating of its own, since the pair's is only the higher.
   package func sidecarValues(of file: FileMarks) -> Marks {
-    var values: Marks = stored
+    var values: Marks = ownFields(of: file).over(stored)
     values.rating = file.record.values.rating ?? (values.isRejected ? nil : values.rating)
     return values
   }
@@ -65,15 +65,16 @@ package struct MergedMarks {
     details.albums = files.flatMap(\.albums)
     details.otherwise = files.reduce(Marks()) { $0.over($1.record.otherwise) }
     details.hasInheritedAlbums = files.contains(where: \.record.hasInheritedAlbums)
-    let ofEachFile: [Marks] =
-      files.count < 2
-      ? []
-      : zip(files, files.reversed()).map { own, other in
-        own.record.shown.keeping(other.record.edited == nil ? [] : other.record.values.fields)
-          .differing(from: shown.over(.blank))
-      }
+    let ofEachFile: [Marks] = files.count < 2 ? [] : files.map(ownFields(of:))
     if !ofEachFile.allSatisfy(\.saysNothing) { details.ofEachFile = ofEachFile }
     return MarksCell(shown, details: details)
+  }
+
+  /// What one file of a pair has in the fields that the user has set for the other alone.
+  private func ownFields(of file: FileMarks) -> Marks {
+    let other: PhotoRecord? = files.first { $0.record.path != file.record.path }?.record
+    return file.record.shown.keeping(other?.edited == nil ? [] : other?.values.fields ?? [])
+      .differing(from: shown.over(.blank))
   }
 
   /// The higher, so that deleting the rejects cannot take a good file with its partner. For the same reason one file's

@@ -104,8 +104,9 @@ import Testing
   @Test(arguments: [("tag+=delete", "tag:delete"), ("label=red", "label:red")], ["", "ext:dng"])
   func aMarkOnOneFileOfAPairDoesNotTrashTheOther(way: (mark: String, filter: String), type: String) throws {
     try sandbox.card()
+    try sandbox.shell("rm card/a.xmp")
     try sandbox.finish("card", "--filter", "a*.jpg", "--mark", way.mark)
-    try sandbox.finish("card", "--mark", "rating=2")
+    try sandbox.shell("picksel --write-sidecars card; picksel --list card --mark rating=2")
     #expect(try sandbox.finish("card", "--filter", way.filter + " " + type, "--trash").lines == [])
     #expect(
       try sandbox.finish("card", "--filter", way.filter, "--pairs", "separate", "--trash").lines == ["card/a.jpg"])
