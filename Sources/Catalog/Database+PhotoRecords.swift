@@ -46,6 +46,16 @@ extension Database {
       [moment])
   }
 
+  func fingerprintsWithMarks(among fingerprints: [Int]) throws(StoreError) -> Set<Int> {
+    let sql: String =
+      "SELECT 1 FROM photos WHERE fingerprint = ? AND coalesce(rating, label, title, note, tags, class) NOT NULL LIMIT 1"
+    var found: Set<Int> = []
+    for fingerprint in Set(fingerprints) where fingerprint != 0 {
+      if try !rows(sql, [fingerprint], read: { _ in }).isEmpty { found.insert(fingerprint) }
+    }
+    return found
+  }
+
   /// Whether another record of the same fingerprint may have marks that this one has not been offered.
   func hasUnseenLookalike(of record: PhotoRecord) throws(StoreError) -> Bool {
     let others: [Bool] = try rows(

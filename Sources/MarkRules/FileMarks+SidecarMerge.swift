@@ -52,6 +52,7 @@ extension FileMarks {
       if !content.isEmptyFile { merge(inspected, saying: content, against: &background) }
     }
     if sidecars.isEmpty && lastPath == record.path { withdrawRejectOfRemovedSidecar() }
+    if lastPath != record.path && file.listingProblem == nil { forgetSidecarsThatHaveGone() }
     return background.hasOwnReject
   }
 
@@ -108,6 +109,16 @@ extension FileMarks {
   /// Whether it came with a copy that was made before the marks were last changed, and so may be out of date.
   private func isOlderCopys(_ inspected: InspectedSidecar, since seen: SeenSidecar?) -> Bool {
     match.originsBequest?.isToOlderCopy == true && seen.map(inspected.isSameFile(as:)) != true
+  }
+
+  /// A photo has come back to a name whose sidecar is no longer there. All that a new one says will be news.
+  private mutating func forgetSidecarsThatHaveGone() {
+    for (index, seen) in record.seen.enumerated().reversed()
+    where seen.file != nil && seen.base == seen.naming.base(for: record.path)
+      && !file.sidecars.contains(where: { $0.base == seen.base })
+    {
+      forgetPlace(ofSidecar: index)
+    }
   }
 
   /// Deleting the sidecars is how people undo another program's cull.

@@ -53,6 +53,7 @@ package struct FileMarks {
       settle(bequest, own: own, former: own)
     }
     for bequest in match.bequests { inherit(bequest) }
+    for gone in match.passedOver { noteAncestor(gone) }
     if record.path.folderPrefix != earlier.path.folderPrefix || match.originsBequest != nil
       || (record.markedIn == nil && match.own != nil && file.identity != nil)
     {

@@ -49,6 +49,8 @@ package struct RecordMatch {
   package var originsBequest: Bequest?
   /// What other copies that are gone have left to it.
   package var bequests: [Bequest] = []
+  /// Set for a file that picksel has put here: the gone copies on which its source has had its turn.
+  package var passedOver: [PhotoRecord] = []
   /// Marks that were set while it was not known which picture the file is, or which file the path.
   package var provisional: [PhotoRecord] = []
   /// A file that is gone, and whose marks this one might have been expected to get. If nothing but proof is

@@ -30,6 +30,21 @@ package struct RecordMatcher {
   /// The records of lookalikes whose files have left their paths.
   package mutating func gone(among related: RelatedRecords) -> [PhotoRecord] { copies.gone(among: related) }
 
+  /// A file that picksel has put here has just what its source had. So it takes nothing from gone copies whose marks the
+  /// source has left to a likelier heir.
+  package mutating func match(
+    _ file: InspectedFile, among related: RelatedRecords, knownToComeFrom origin: RecordMatch.Origin
+  )
+    -> RecordMatch
+  {
+    var known = RecordMatch(of: file, knownToComeFrom: origin)
+    let replaced: [PhotoRecord] = related.atPath.filter { $0.fingerprint == file.fingerprint }
+    known.passedOver = (copies.gone(among: related) + replaced).filter {
+      $0.id != origin.record.id && !$0.values.saysNothing && !origin.record.hasInherited(from: $0.id, asOf: $0.changed)
+    }.prefix(16).filter { !copies.isAliveElsewhere($0) }
+    return known
+  }
+
   /// A change to a missing file is never made to the record of the last one that was there, which may live elsewhere.
   package mutating func match(_ file: InspectedFile, among related: RelatedRecords, isForChange: Bool) -> RecordMatch {
     match = RecordMatch()

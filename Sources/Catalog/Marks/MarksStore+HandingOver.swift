@@ -14,7 +14,14 @@ extension MarksStore {
 
   /// Returns why sidecars could not be brought up to date.
   package func handOver(_ all: [Arrival]) throws(StoreError) -> [String] {
-    let arrivals: [Arrival] = all.filter { $0.record.id != nil || !$0.values.saysNothing }
+    // An unmarked photo needs a record only if it might otherwise inherit at its new place what it did not at the old.
+    let known: Set<Int> =
+      try catalog.read { database throws(StoreError) in
+        try database.fingerprintsWithMarks(among: all.filter { $0.record.id == nil }.map(\.record.fingerprint))
+      } ?? []
+    let arrivals: [Arrival] = all.filter {
+      $0.record.id != nil || !$0.values.saysNothing || known.contains($0.record.fingerprint)
+    }
     func load(_ requests: [PhotoRequest]) throws(StoreError) -> [MergedMarks] {
       var origins: [Bytes: RecordMatch.Origin] = [:]
       for arrival in requests.map({ arrivals[$0.photo] }) where !arrival.wasThere {

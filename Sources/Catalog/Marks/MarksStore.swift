@@ -200,7 +200,9 @@ package final class MarksStore: Sendable {
       let marks = places.map { place in
         let related = found.related[place] ?? RelatedRecords()
         let match: RecordMatch =
-          files[place].path.flatMap { origins[$0] }.map { RecordMatch(of: files[place], knownToComeFrom: $0) }
+          files[place].path.flatMap { origins[$0] }.map {
+            matcher.match(files[place], among: related, knownToComeFrom: $0)
+          }
           ?? Version1Records.match(files[place], among: related, by: &matcher, isForChange: purpose == .changing)
         var marks = FileMarks(files[place], match: match, related: related, evidence: evidence, at: now)
         marks.albums = marks.record.lineage.flatMap { found.albums[$0] } ?? []

@@ -34,7 +34,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<13) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<16) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -95,6 +95,24 @@ import Testing
         .shoot(a), .rate(a, 0, makingSidecar: false), .editMetadata(a, .byReplacing),
         .finish(a, .copy(to: "w"), undoing: false),
         .rateElsewhere(other, 5, .inPlace), .delete(other, withSidecar: false),
+      ],
+      [
+        .shoot(b), .finish(b, .move(to: "w"), undoing: false), .rate("w/b.jpg", 2, makingSidecar: false),
+        .finish("w/b.jpg", .move(to: "x"), undoing: true), .rateFromShell("w/b.jpg", -1),
+        .move("w/b.jpg", to: "x/b.jpg", withSidecar: false), .rateElsewhere("x/b.jpg", 2, .inPlace),
+      ],
+      [
+        .shoot(a), .rate(a, 4, makingSidecar: false), .backUp(a), .finish(a, .copy(to: "w"), undoing: false),
+        .copyFolder("w", to: "x"), .rate(a, 0, makingSidecar: true), .rateElsewhere(other, 2, .byReplacing),
+        .clearExtras(carrying: false), .shoot(a), .rate(a, 2, makingSidecar: false),
+        .restoreBackup(a, withSidecar: true),
+        .finish(a, .copy(to: "w"), undoing: true),
+      ],
+      [
+        .shoot(b), .finish(b, .move(to: "w"), undoing: false),
+        .copy("w/b.jpg", to: a, withSidecar: true, keepingTimes: true),
+        .rateFromShell(a, 0), .rateElsewhere(a, 2, .byReplacing), .move("w/b.jpg", to: b, withSidecar: false),
+        .finish(a, .copy(to: "w"), undoing: false), .shoot(other), .finish(b, .move(to: "x"), undoing: false),
       ],
     ]
     try World.run(scripts[number], limit: .max)
