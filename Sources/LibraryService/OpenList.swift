@@ -110,7 +110,9 @@ final class OpenList: Sendable {
     case .fetch(let sources, let photos, let urgency): fetcher.fetch(sources, of: photos, urgency: urgency)
     case .verify: fetcher.verify()
     case .refresh: fetcher.refresh { respond(.done) }
-    case .reread(let photos, let partsPairs): later { $0.reread(photos, partingBrokenPairs: partsPairs) }
+    case .reread(let photos, let partsPairs):
+      fetcher.noteChangeOfFiles()
+      later { $0.reread(photos, partingBrokenPairs: partsPairs) }
     case .decode(let wishes): decode(wishes)
     case .decodeAgainIfFailed(let photos):
       later { .decodeFailures($0.source.decodeAgainIfFailed(photos, in: $0.registry.list)) }

@@ -13,6 +13,8 @@ final class RowFetcher: Sendable {
     var threads: Int = 0
     /// How many of the threads use no core, since they wait for workers.
     var waiting: Int = 0
+    /// Counts the times that files may have been changed. A row that was read before the last of those is out of date.
+    var changeCount: Int = 0
 
     /// More threads than cores would only take turns, and delay the keys.
     func hasRoom(onSlowStorage isSlow: Bool) -> Bool { threads < mostThreads && (isSlow || threads - waiting < cores) }
@@ -77,9 +79,13 @@ final class RowFetcher: Sendable {
 
   /// `done` is called once everything that had been fetched has been looked at again.
   func refresh(then done: @escaping @Sendable () -> Void) {
+    noteChangeOfFiles()
     state.withLock { $0.queue.refresh(then: done) }
     resume()
   }
+
+  /// Rows that are on their way will be read again, or they might arrive after newer ones and take their place.
+  func noteChangeOfFiles() { state.withLock { $0.changeCount += 1 } }
 
   /// Reads the photos' descriptions, delivers them, and returns them too.
   @discardableResult
@@ -138,11 +144,16 @@ final class RowFetcher: Sendable {
     let saveCount = saver.saveCount
     let summary = wanted.contains { $0.sources.contains(.marks) } ? marks.summary(forLookingUp: wanted.count) : nil
     var isWaiting = false
+    let changeCount: Int = state.withLock { $0.changeCount }
     let recalled = source.recall(wanted, in: registry.list, catalog: summary, verifies: verifies)
     // The flag goes up before the rows that it is about, and they are on their way before any is verified.
     state.withLock { if $0.queue.noteUnverified(recalled.unverified.count) { post(.verifying(true)) } }
-    deliver(recalled.rows, saveCount: saveCount)
-    collect(recalled.rows)
+    if deliver(recalled.rows, saveCount: saveCount, unlessChangedSince: changeCount) {
+      collect(recalled.rows)
+    } else {
+      let stale = Set(recalled.rows.map(\.photo))
+      read(wanted.filter { stale.contains($0.photo) }, urgency: urgency, verifies: true, collect: collect)
+    }
     state.withLock { $0.queue.verifyLater(recalled.unverified) }
     inspect(recalled.rest, urgency: urgency, areOnScreen: false, collect: collect) {
       guard !exchange(&isWaiting, with: true) else { return }
@@ -157,24 +168,37 @@ final class RowFetcher: Sendable {
   ) {
     guard !wanted.isEmpty else { return }
     let saveCount = saver.saveCount
+    let changeCount: Int = state.withLock { $0.changeCount }
     var owed = wanted
+    var isOutOfDate: Bool = false
     var requests = registry.requests(for: wanted)
     for index in requests.indices { requests[index].wantsNeighbours = requests[index].sources.contains(.header) }
     source.inspect(requests, urgency: urgency, beforeWaiting: beforeWaiting) { inspections in
       let rows = rows(from: inspections, urgency: urgency, areOnScreen: areOnScreen)
+      guard deliver(rows, saveCount: saveCount, unlessChangedSince: changeCount) else {
+        isOutOfDate = true
+        return
+      }
       for (inspection, row) in zip(inspections, rows) { owed[inspection.index].sources.subtract(row.sources) }
-      deliver(rows, saveCount: saveCount)
       collect(rows)
     }
     owed.removeAll(where: \.sources.isEmpty)
+    guard !isOutOfDate else {
+      return inspect(owed, urgency: urgency, areOnScreen: areOnScreen, collect: collect, beforeWaiting: beforeWaiting)
+    }
     if !owed.isEmpty { state.withLock { $0.queue.noteCancellation(of: owed) } }
   }
 
-  private func deliver(_ rows: [PhotoRow], saveCount: Int) {
-    guard !rows.isEmpty else { return }
-    state.withLock { $0.queue.noteDelivery(of: rows) }
+  /// Returns false, with nothing delivered, if the rows are out of date.
+  private func deliver(_ rows: [PhotoRow], saveCount: Int, unlessChangedSince changeCount: Int) -> Bool {
+    guard !rows.isEmpty else { return true }
     waitForRoom()
-    post(.rows(rows, saveCount: saveCount))
+    return state.withLock { state in
+      guard state.changeCount == changeCount else { return false }
+      state.queue.noteDelivery(of: rows)
+      post(.rows(rows, saveCount: saveCount))
+      return true
+    }
   }
 
   private func rows(from inspections: [Inspection], urgency: Urgency, areOnScreen: Bool) -> [PhotoRow] {

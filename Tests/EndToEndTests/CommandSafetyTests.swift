@@ -29,6 +29,8 @@ import Testing
     let terminal = try sandbox.open("s", "--bind", log)
     terminal.type("3")
     try terminal.expect("saved")
+    // The screen must have seen the first file, and a mark can be saved before its photo has been read.
+    try terminal.settle(quiet: 1)
     try sandbox.shell("mv other.jpg s/a.jpg")
     terminal.type(keys)
     try terminal.expect("0 selected", "Not run: s/a.jpg is no longer the file")
