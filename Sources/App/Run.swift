@@ -60,6 +60,7 @@ private func run(_ options: Options, library: () throws(Failure) -> LibraryClien
   case .getModel: try getModel(in: library())
   case .doctor: try doctor(options, in: library())
   case .help: try emit(Help.text)
+  case .briefHelp: try emit(Help.brief)
   case .version: try emit("picksel \(Options.version)\n")
   case .manual: try emit(ManualPage.text)
   case .completions(let shell): try emit(Completions.script(for: shell))

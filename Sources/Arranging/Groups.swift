@@ -38,6 +38,17 @@ package struct Groups: Equatable, Sendable {
   }
   package func begins(at position: Int) -> Bool { index(at: position).map { starts[$0] == position } == true }
 
+  /// Returns the first position of each group that begins a row, where a row takes as many whole groups as fit in it.
+  package func rowStarts(packingInto rowLength: Int) -> [Int] {
+    var room: Int = 0
+    return starts.indices.compactMap { index in
+      let size: Int = positions(of: index).count
+      let beginsRow: Bool = size > room
+      room = (beginsRow ? rowLength : room) - size
+      return beginsRow ? starts[index] : nil
+    }
+  }
+
   /// A day that would leave much of its rows empty shares a heading with those after it: until they end a row at the end
   /// of a month, or leave little empty before a new year or a day that fills its own.
   func joiningSparseDays(rowLength: Int, day: (Int) -> CalendarDay) -> Groups {

@@ -50,6 +50,8 @@ package struct TextAttributes: OptionSet, Hashable, Sendable {
   static let imageNumber: TextAttributes = TextAttributes(rawValue: 16)
   /// Drawn by the cell fitter, whose glyph is cheap to send and whose width is certain.
   static let pictorial: TextAttributes = TextAttributes(rawValue: 32)
+  /// Always shown in reverse video, which is the only way to ink with the terminal's own background.
+  static let inverse: TextAttributes = TextAttributes(rawValue: 64)
 }
 
 /// How text looks. A nil colour is the terminal's own, or that of a panel underneath.

@@ -41,12 +41,12 @@ package struct Glyph: Equatable, Sendable {
   }
 
   private static let lightLines: [UInt64: UInt64] = Dictionary(
-    uniqueKeysWithValues: zip(BlockGlyphs.codes("┏┓┗┛╭╮╰╯━┃┄┆┅┇"), BlockGlyphs.codes("┌┐└┘┌┐└┘─│─│─│")))
-  private static let consoleSymbols: Set<UInt64> = Set(BlockGlyphs.codes("▀▄█▌▐░▒▓┌┐└┘─│·°←→↑↓"))
+    uniqueKeysWithValues: zip(BlockGlyphs.codes("┏┓┗┛╭╮╰╯━┃┄┆┅┇┣┫"), BlockGlyphs.codes("┌┐└┘┌┐└┘─│─│─│├┤")))
+  private static let consoleSymbols: Set<UInt64> = Set(BlockGlyphs.codes("▀▄█▌▐░▒▓┌┐└┘├┤─│·°←→↑↓"))
 
   private static let plainForms: [UInt64: UInt64] = Dictionary(
     uniqueKeysWithValues: [
-      ("-", "─━┄┅–▂▔↕"), ("|", "│┃┆┇▐▌▕▏"), ("+", "┌┐└┘┏┓┗┛╭╮╰╯"), ("*", "★●✓⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"), (".", "☆·…○"),
+      ("-", "─━┄┅–▂▔↕↔"), ("|", "│┃┆┇▐▌▕▏"), ("+", "┌┐└┘┏┓┗┛╭╮╰╯├┤┣┫"), ("*", "★●✓⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"), (".", "☆·…○"),
       ("x", "✕×"), ("<", "‹←"), (">", "›→►▸"), ("^", "↑"), ("v", "↓▾"), ("#", "█▣▇▆▅"), ("_", "▁▃▄"), (" ", "\u{A0}"),
       ("o", "°◎"),
     ].flatMap { (plain: Unicode.Scalar, forms: String) in

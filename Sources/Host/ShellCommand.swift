@@ -1,14 +1,21 @@
 import CSystem
 import Glibc
 
-/// A user's command, which `sh` runs with some names as `"$@"`.
+/// A user's command, which `sh` runs with some names as `"$@"`; or a program that gets them with no shell.
 package struct ShellCommand: Equatable, Sendable {
-  private let text: [UInt8]
+  private let program: String
+  /// They begin with the program's name.
   private let arguments: [[UInt8]]
 
   package init(_ text: [UInt8], arguments: [[UInt8]]) {
-    self.text = text
-    self.arguments = arguments
+    program = "/bin/sh"
+    self.arguments = ["sh", "-c", "--"].map { Array($0.utf8) } + [text, Array("picksel".utf8)] + arguments
+  }
+
+  /// The program is looked for on the PATH.
+  package init(program: String, arguments: [[UInt8]]) {
+    self.program = program
+    self.arguments = [Array(program.utf8)] + arguments
   }
 
   /// Gives it the controlling terminal, and returns its exit status.
@@ -34,12 +41,10 @@ package struct ShellCommand: Equatable, Sendable {
     sigfillset(&ignored)
     posix_spawnattr_setsigdefault(&attributes, &ignored)
     posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF | flags))
-    let all: [[UInt8]] =
-      [Array("sh".utf8), Array("-c".utf8), Array("--".utf8), text, Array("picksel".utf8)] + arguments
-    let words: [UnsafeMutablePointer<CChar>?] = all.map { strdup($0.cString) } + [nil]
+    let words: [UnsafeMutablePointer<CChar>?] = arguments.map { strdup($0.cString) } + [nil]
     defer { for word in words { free(word) } }
     var child: pid_t = 0
-    let status: Int32 = posix_spawn(&child, "/bin/sh", &actions, &attributes, words, environ)
+    let status: Int32 = posix_spawnp(&child, program, &actions, &attributes, words, environ)
     guard status == 0 else { throw SystemError(status) }
     return child
   }

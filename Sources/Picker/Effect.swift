@@ -20,13 +20,14 @@ package enum Effect: Sendable {
 
 /// A user's shell command. It runs only once its photos have passed the library's check.
 package enum CommandRequest: Sendable {
-  package enum Kind: Sendable {
-    case onTerminal, silent, reload
-  }
+  package enum Kind: Sendable { case onTerminal, silent, reload }
+  package enum Launcher: Sendable { case opener, player }
 
   case run(Bytes, as: Kind, on: Choice)
   /// No key waits for these, which are bound to the `focus` event. They replace any that have not begun.
   case follow([Bytes], on: Choice)
+  /// Shows the photo in one of the desktop's programs, which nothing waits for.
+  case launch(Launcher, on: Choice)
   case stop
 }
 

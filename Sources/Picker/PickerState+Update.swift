@@ -17,7 +17,7 @@ extension PickerState {
         viewport.arrive(at: now)
         announceStart()
       }
-    case .tick: break
+    case .tick: advanceSlideshowIfDue()
     case .resume: resume()
     case .reply(let reply, let handler): handler(&self, reply)
     case .photosChanged(let table):

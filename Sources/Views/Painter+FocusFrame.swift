@@ -18,9 +18,6 @@ extension Painter {
 
   private var framesInLines: Bool { surroundings.profile.colors == .none || surroundings.profile.graphics == .ascii }
 
-  /// Whether the frame's own cells meet the photo, so that round corners would leave notches between the two.
-  var framesInBlocks: Bool { !framesInPixels && !framesInLines && state.corners.shape.base.lineCorners != nil }
-
   /// A shape so round that it has no corners to frame gets a ring, for which the photo leaves room.
   func boxInsideRing(_ box: Box) -> Box {
     guard state.corners.shape.base.lineCorners == nil, min(box.width / 2, box.height) >= 3 else { return box }
@@ -40,8 +37,7 @@ extension Painter {
       return row
     }
     guard framesInPixels else {
-      guard framesInLines else { return paintBlocks(around: rect, isRound: corners != .square) }
-      paintLines(around: rect)
+      paintLines(around: rect, isRound: corners != .square, leavesCaption: true)
       return row
     }
     return paintMat(around: box, corners: corners)
@@ -53,43 +49,16 @@ extension Painter {
     canvas.frame.urgentRows += [rect.y, rect.maxY, rect.y - 1]
     guard framesInPixels else {
       let bar = Rect(x: rect.x - 2, y: rect.y, width: 1, height: rect.height)
-      return framesInLines ? paintLines(around: rect) : canvas.fill(bar, style: theme.focus)
+      guard framesInLines else { return canvas.fill(bar, style: theme.focus) }
+      return paintLines(around: rect, isRound: state.corners != .square, leavesCaption: false)
     }
     if !isTransformed { paintOutline(around: box) }
   }
 
-  /// In many fonts lines and blocks stop short of the cell's top, which would dash the sides. A background never does.
-  /// Returns the cells for the caption.
-  private func paintBlocks(around rect: Rect, isRound: Bool) -> Rect {
-    canvas.fill(
-      Rect(x: rect.x - 1, y: rect.y - 1, width: rect.width + 2, height: 1), with: "▄", style: TextStyle(theme.ink))
-    for x in [rect.x - 1, rect.maxX] {
-      canvas.fill(Rect(x: x, y: rect.y, width: 1, height: rect.height + 1), style: theme.focus)
-    }
-    let caption = Rect(x: rect.x, y: rect.maxY, width: rect.width, height: 1)
-    guard isRound, rect.width >= 12, surroundings.profile.characters == .unicode else { return caption }
-    // Small steps read as a curve, where one would be a notch.
-    for (step, (above, below)) in zip("▂▃".unicodeScalars, "▂▁".unicodeScalars).enumerated() {
-      for x in [rect.x - 1 + step, rect.maxX - step] {
-        canvas.fill(Rect(x: x, y: rect.y - 1, width: 1, height: 1), with: above, style: TextStyle(theme.ink))
-        canvas.fill(Rect(x: x, y: rect.maxY, width: 1, height: 1), with: below, style: theme.focus)
-      }
-    }
-    return caption.inset(x: 1, y: 0)
-  }
-
-  private func paintLines(around rect: Rect) {
-    let outer: Rect = rect.inset(x: -1, y: -1)
-    let symbols = Array((state.corners == .square ? "┌┐└┘" : "╭╮╰╯").unicodeScalars)
-    let style = TextStyle(theme.ink, .bold)
-    for (side, x) in [outer.x, rect.maxX].enumerated() {
-      canvas.fill(Rect(x: x, y: rect.y, width: 1, height: rect.height), with: "│", style: style)
-      canvas.fill(Rect(x: x, y: outer.y, width: 1, height: 1), with: symbols[side], style: style)
-      canvas.fill(Rect(x: x, y: rect.maxY, width: 1, height: 1), with: symbols[2 + side], style: style)
-    }
-    for y in [outer.y, rect.maxY] {
-      canvas.fill(Rect(x: rect.x, y: y, width: rect.width, height: 1), with: "─", style: style)
-    }
+  /// It is quieter than the selection's border, since the caption's bar already draws the eye.
+  private func paintLines(around rect: Rect, isRound: Bool, leavesCaption: Bool) {
+    CellOutline(TextStyle(theme.shade(0.85)), isRound: isRound).draw(
+      around: rect, leavesCaption: leavesCaption, on: &canvas)
   }
 
   private func paintRing(inside box: Box, shape: AnyShape) {

@@ -42,11 +42,11 @@ extension Painter {
     guard let summary = unlisted.summary else { return nil }
     let keymap: Keymap = state.settings.keymap
     let count: Int = unlisted.videos + unlisted.graphics
-    let isRoomy: Bool = screen.width >= 45 + summary.count + (state.isInspecting ? 20 : 0)
+    let isRoomy: Bool = screen.width >= 50 + summary.count + (state.isInspecting ? 20 : 0)
     let offer: String =
       keymap.keys(for: .include).isEmpty || !isRoomy
-      ? "" : ": \(keymap.name(of: .include)) adds \(count == 1 ? "it" : "them")"
-    return Text("\(isRoomy ? summary : String(count)) left out\(offer)", theme.warning).hotspot(.action(.include))
+      ? "" : ". Press \(keymap.name(of: .include)) to show \(count == 1 ? "it" : "them")."
+    return Text("\(isRoomy ? summary : String(count)) hidden\(offer)", theme.warning).hotspot(.action(.include))
       .unsqueezed
   }
 
@@ -90,7 +90,7 @@ extension Painter {
     let parts: [String?] = [
       doubt ?? searchCoverage ?? progress.map { "\($0.task): \($0.percent)% done" },
       rule.search.map { Self.brief($0.search.title) },
-      state.isInspecting ? zoomName : nil,
+      state.inspector.nextSlide != nil ? "slideshow" : state.isInspecting ? zoomName : nil,
       [settings.fixedText.nonEmpty.map(Self.brief), settings.queryText.nonEmpty.map { "/" + Self.brief($0) }].compactMap
       { $0 }
       .joined(separator: " ").nonEmpty,
@@ -116,6 +116,7 @@ extension Painter {
       return nil
     }
     return "\(counted(copies.setCount, "set")) of \(kind.rawValue) copies"
+      + (copies.extraBytes > 0 ? ", \(ByteCount.describe(copies.extraBytes)) in extras" : "")
   }
 
   private var doubt: String? {

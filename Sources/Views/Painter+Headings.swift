@@ -10,7 +10,7 @@ extension Painter {
   /// Where the first heading lies before any scrolling, unless a wide margin puts that lower.
   private var pinnedRow: Int? {
     let layout: ScrollLayout = state.viewport.scroller.layout
-    return state.viewport.headings.starts.isEmpty || layout.lines.margin == 0
+    return state.viewport.headings.starts.isEmpty || state.packsSets || layout.lines.margin == 0
       ? nil : layout.viewport.y + min(2, layout.lines.margin) - 1
   }
 
@@ -35,6 +35,7 @@ extension Painter {
     guard let first = groups.index(at: positions.lowerBound), let last = groups.index(at: positions.upperBound) else {
       return
     }
+    guard !state.packsSets else { return paintSetHeadings(first...last, offset: offset) }
     let top: Int = pinnedRow ?? layout.viewport.y
     let rows: [Int] = (first...last).map { index in
       let start: Int = groups.starts[index]
@@ -55,6 +56,40 @@ extension Painter {
     }
   }
 
+  /// Each stands over its own tiles, with a row of air for their frames.
+  private func paintSetHeadings(_ sets: ClosedRange<Int>, offset: Double) {
+    let layout: ScrollLayout = state.viewport.scroller.layout
+    for positions in sets.map(state.viewport.headings.positions(of:)) {
+      let tile: Rect = layout.frame(of: positions.lowerBound, at: offset).enclosing
+      let width: Int = min(positions.count, layout.laneCount) * layout.lanes.pitch - layout.lanes.spacing
+      guard let photo = state.arrangement.photo(at: positions.lowerBound) else { continue }
+      let (title, remark) = heading(ofSetWith: photo, width: width)
+      let heading = Row(spacing: 1) {
+        Text(title, theme.plain.bold).priority(1)
+        Text(remark, theme.muted, keepsEnd: true)
+      }
+      canvas.place(heading, in: Rect(x: tile.x, y: tile.y - 2, width: width, height: 1))
+    }
+  }
+
+  /// An original that the filter hides is named, since it is what stays.
+  private func heading(ofSetWith photo: PhotoID, width: Int) -> (title: String, remark: String) {
+    let copies: Copies? = state.arrangement.copies
+    let title: String = "\(copies?.members(with: photo).count ?? 0) copies"
+    guard let copies, let original = copies.original(of: photo) else { return (title, "the original is not known") }
+    let bytes: Int = copies.extraBytes(inSetOf: photo)
+    let space: String = bytes > 0 ? "\(ByteCount.describe(bytes)) extra · " : ""
+    let room: Int = width - title.count - 2
+    let id: Bytes = state.photos.list.id(of: original.photo)
+    let label: String = space + "original, \(original.reason.rawValue): "
+    if label.count + id.fileName.text.columns + 2 <= room {
+      return (title, label + shortened(path: id, to: room - label.count))
+    }
+    guard state.arrangement.passes(original.photo) else { return ("Copy of", shortened(path: id, to: width - 8)) }
+    let reason: String = space + "original: " + original.reason.rawValue
+    return (title, reason.count <= room || space.isEmpty ? reason : String(space.dropLast(3)))
+  }
+
   /// What the photos at these positions share, and how many they are.
   func heading(of positions: Range<Int>, in groups: Groups) -> (title: String, remark: String) {
     let count: String = counted(positions.count, "photo")
@@ -69,15 +104,7 @@ extension Painter {
         isKnown ? "\(name): \(state.photos.text(ofField: name, of: photo)?.prefix(200) ?? "")" : "No \(name)", count
       )
     case .copies:
-      let size: String = "\(state.arrangement.copies?.members(with: photo).count ?? 0) copies"
-      guard let original = state.arrangement.copies?.original(of: photo) else {
-        return (size, "the original is not known")
-      }
-      let id: Bytes = state.photos.list.id(of: original.photo)
-      return (
-        size,
-        "original, \(original.reason.rawValue): \(shortened(path: id, to: state.viewport.scroller.layout.viewport.width - 28 - original.reason.rawValue.count))"
-      )
+      return heading(ofSetWith: photo, width: state.viewport.scroller.layout.viewport.width - 6)
     case .days, .day, .month, .year:
       let ends: [CalendarDay] = [positions.lowerBound, positions.upperBound - 1].map {
         subject.period(of: state.arrangement.day(at: $0))

@@ -27,10 +27,14 @@ extension Painter {
     own.offset = SIMD2(
       (effect.offset.x * frame.width + (box.midX - frame.midX) * (effect.scale - 1)) / box.width,
       effect.offset.y * frame.height / box.height)
-    paintPhoto(photo, in: box, effect: own)
+    let outline: CellOutline? = selectionOutline(of: photo, effect: effect)
+    paintPhoto(photo, in: box, effect: own, isOutlined: outline != nil)
     let moved: Box = effect.moving(frame)
     if isFocused {
       reachingPinnedHeading(from: moved) { $0.paintFocusOutline(around: moved, isTransformed: effect != .identity) }
+    }
+    reachingPinnedHeading(from: moved) {
+      outline?.draw(around: own.moving(box).rounded, leavesCaption: false, on: &$0.canvas)
     }
     guard isFocused || effect.leavesTextLegible else { return }
     addHotspot(for: photo, besidePicture: moved.rounded)

@@ -16,6 +16,7 @@ extension Painter {
     guard let photo = state.focusedPhoto else { return }
     paintInspected(photo, in: state.stage)
     paintMap(of: photo)
+    if let due = state.inspector.nextSlide { redraw(at: due) }
     for step in [1, -1, 2] {
       guard let neighbour = state.arrangement.photo(at: state.focus + step * state.viewport.scroller.direction) else {
         continue

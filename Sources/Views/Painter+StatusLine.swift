@@ -23,7 +23,7 @@ extension Painter {
         Spacer()
         hint("Esc", [.operation, .command].contains(wait.subject) ? "stop" : "give up", hotspot: nil).priority(7)
       } else if let many = state.picks.markedTogether {
-        Text("Mark \(many.count == 1 ? "this" : String(many.count)):", theme.heading).priority(7)
+        Text("Next mark applies to \(counted(many.count, "photo")):", theme.heading).priority(7)
         for (index, (keys, meaning)) in markingHints.enumerated() { hint(keys, meaning, hotspot: nil).priority(-index) }
       } else if let prompt {
         prompt
@@ -129,7 +129,7 @@ extension Painter {
       ] + (!state.photos.list.traits.hasFiles ? [] : [(.folders, "folders")]) + [
         (.back, state.folderPanel == nil && state.settings.rule.folder == nil ? "quit" : "all folders"),
         (.search, "search"), (.stack, "bursts"),
-        (.nextSort, "sort"), (.help, "help"),
+        (.sort, "sort"), (.help, "help"),
       ]
   }
 
@@ -142,7 +142,9 @@ extension Painter {
       }
     case .filter(let filter): prompt("/", filter.field, mistake: filter.mistake)
     case .search(let search): prompt("\\", search.field, mistake: nil)
-    case .help, .confirmCancel, .modelOffer, .edit, .tags, .albumName, .albums, .classes, .finish, .operation, nil: nil
+    case .help, .menu, .confirmCancel, .modelOffer, .edit, .tags, .albumName, .albums, .classes, .finish, .operation,
+      nil:
+      nil
     }
   }
 

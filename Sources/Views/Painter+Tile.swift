@@ -24,7 +24,8 @@ extension Painter {
     let box: Box = boxInsideRing(whole)
     var own: VisualEffect = effect
     own.offset *= SIMD2(whole.width / box.width, whole.height / box.height)
-    paintPhoto(photo, in: box, effect: own, fillsCorners: isFocused && framesInBlocks)
+    let outline: CellOutline? = selectionOutline(of: photo, effect: effect)
+    paintPhoto(photo, in: box, effect: own, isOutlined: outline != nil)
     var moved: Box = effect.moving(whole)
     if !effect.isUpright {
       moved = moved.resized(to: Extent(width: moved.width * max(0, Math.cos(effect.yaw)), height: moved.height))
@@ -35,6 +36,9 @@ extension Painter {
         $0.paintFocusFrame(around: moved, corners: $0.state.corners, isTransformed: effect != .identity)
       }
     }
+    // It takes the place of the focus's own lines, which leaves the caption's bar to show the focus.
+    let framed = Rect(x: row.x, y: moved.rounded.y, width: row.width, height: row.y - moved.rounded.y)
+    reachingPinnedHeading(from: moved) { outline?.draw(around: framed, leavesCaption: true, on: &$0.canvas) }
     // The near edge of a large turned card hangs over the caption's row.
     let isClear: Bool = effect.leavesTextLegible && (abs(effect.yaw) + abs(effect.pitch)) * moved.height < 8
     guard isFocused || isClear else { return }
@@ -43,7 +47,9 @@ extension Painter {
     if !isFocused && state.settings.spacing == 0 { row.width -= 1 }
     let neighbours: [PhotoID] = [position - 1, position + 1].compactMap(state.arrangement.photo(at:))
     canvas.place(
-      caption(for: photo, among: neighbours, isFocused: isFocused, width: row.width, opacity: effect.opacity), in: row)
+      caption(
+        for: photo, among: neighbours, isFocused: isFocused, width: row.width, opacity: effect.opacity, outline: outline
+      ), in: row)
   }
 
   /// One frame of the spinner, which asks for the next.
@@ -88,13 +94,11 @@ extension Painter {
     return style
   }
 
-  func paintPhoto(_ photo: PhotoID, in box: Box, effect: VisualEffect, fillsCorners: Bool = false) {
+  func paintPhoto(_ photo: PhotoID, in box: Box, effect: VisualEffect, isOutlined: Bool) {
     addHotspot(for: photo, in: box, effect: effect)
     let request: BitmapRequest = request(for: box)
     var style: PictureStyle = style(of: photo, shape: state.corners.shape, masks: true)
-    // In a picture of a few cells, round corners would be bites.
-    let isTiny: Bool = !state.display.drawsPixels && box.height < 5 && style.shape.base.lineCorners != nil
-    if fillsCorners || isTiny { style.shape = Corners.square.shape }
+    if isOutlined { style.border = nil }
     guard let content = surroundings.bitmap(photo, request)?.content else {
       return paintAbsence(of: photo, in: box, effect: effect, style: style)
     }

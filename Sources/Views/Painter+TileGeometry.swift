@@ -25,7 +25,9 @@ extension Painter {
   func shapeBox(of photo: PhotoID, inTile frame: Box) -> Box {
     var box: Box = frame
     box.height = max(1, frame.height - 1)
-    guard !state.viewport.isJustified, let aspect = state.corners.shape.base.aspect ?? portraitAspect(ofCard: photo)
+    guard !state.viewport.isJustified,
+      let aspect = state.corners.shape.base.aspect ?? portraitAspect(ofCard: photo)
+        ?? panoramaAspect(ofTile: photo, in: box)
     else {
       return box
     }
@@ -45,6 +47,15 @@ extension Painter {
       return nil
     }
     return max(0.5, Extent(size).aspect)
+  }
+
+  /// In the grid a panorama is a band that shows its whole width, unless that would be too thin to make out.
+  private func panoramaAspect(ofTile photo: PhotoID, in box: Box) -> Double? {
+    guard state.view == .grid, state.photos.isPanorama(photo).known == true,
+      let size = state.photos.size(of: photo).known,
+      size.width > size.height
+    else { return nil }
+    return min(Extent(size).aspect, box.width * state.display.cell.aspect / min(3, box.height))
   }
 
   /// A justified place is the photo's shape as nearly as whole cells allow, unless it was made before that was known.

@@ -42,10 +42,10 @@ import Testing
 
   @Test func theHeaderCountsThemAndAKeyBringsThemIn() throws {
     let terminal = try sandbox.open("card")
-    try terminal.expect("2 videos and 1 graphic left out: I adds them", "1/2")
+    try terminal.expect("2 videos and 1 graphic hidden. Press I to show them.", "1/2")
     terminal.type("I")
     try terminal.expect("1/5", "► 1:15", "Brought in 2 videos and 1 graphic")
-    #expect(!terminal.screen.text.contains("left out"))
+    #expect(!terminal.screen.text.contains("hidden"))
     try terminal.finish("q")
     // Keys that are typed ahead act on the longer list.
     #expect(names(try sandbox.open("card").finish("Ia<Enter>")) == "1.jpg 4.jpg 2.MOV 3.ppm 5.MOD")
@@ -53,17 +53,17 @@ import Testing
 
   @Test func aResumedRunStillKnowsWhatWasLeftOut() throws {
     let first = try sandbox.open("card")
-    try first.expect("left out")
+    try first.expect("hidden")
     try first.finish(" <C-c>")
     #expect(names(try sandbox.picksel("--list", "--resume", "--include", "graphics")) == "1.jpg 4.jpg 3.ppm")
     let second = try sandbox.open("--resume")
-    try second.expect("2 videos and 1 graphic left out")
+    try second.expect("2 videos and 1 graphic hidden")
     second.type("I")
     try second.expect("1/5")
     try second.finish("G <C-c>")
     let third = try sandbox.open("--resume")
     try third.expect("5/5")
-    #expect(!third.screen.text.contains("left out"))
+    #expect(!third.screen.text.contains("hidden"))
     #expect(names(try third.finish("<Enter>")) == "1.jpg 5.MOD")
   }
 

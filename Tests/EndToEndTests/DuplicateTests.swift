@@ -182,7 +182,7 @@ import Testing
     try sandbox.shell("cp -p d/a.jpg d/b.jpg")
     #expect(try sandbox.open("d", "--filter", "is:extra").finish("a<Enter>").lines == ["d/b.jpg"])
     let terminal = try sandbox.open("d", "--filter", "is:extra")
-    try terminal.expect("original, first by path: d/a.jpg")
+    try terminal.expect("Copy of d/a.jpg")
     terminal.type("a/\u{15}<Enter>")
     try terminal.expect("2/2")
     try sandbox.shell("rm d/a.jpg")
@@ -191,8 +191,7 @@ import Testing
     #expect(ending.errors.contains("d/a.jpg has changed or gone since it was compared"))
     #expect(try sandbox.list("is:selected", "--resume").lines == [])
     let resumed = try sandbox.open("--resume")
-    resumed.type("<Enter>")
-    try resumed.expect("Deselected 1 that is no extra: b.jpg")
+    try resumed.expect("0 selected")
     #expect(try resumed.finish("<Enter><Enter>").lines == [])
   }
 
@@ -200,7 +199,7 @@ import Testing
     try sandbox.photos("d/1.jpg")
     try sandbox.shell("cp -rp d backup")
     let terminal = try sandbox.open("d", "backup", "--filter", "is:extra")
-    try terminal.expect("original, shortest path: d/1.jpg")
+    try terminal.expect("Copy of d/1.jpg")
     try terminal.expect("backup/1.jpg")
   }
 

@@ -148,8 +148,9 @@ import Testing
     let grid = cells(rig)
     let tile = rig.state.viewport.scroller.layout.frame(of: 0, at: 0).rounded
     for x in [tile.x - 1, tile.maxX] {
-      #expect(tile.rows.allSatisfy { grid[x, $0].background == Color(hex: 0xF2F2F7).pixel })
-      #expect(grid[x, tile.y - 1].text == "▄")
+      let side = (tile.y - 1..<tile.maxY).map { grid[x, $0].text }.joined()
+      #expect(
+        side == (x < tile.x ? "┌" : "┐") + String(repeating: "│", count: tile.height - 1) + (x < tile.x ? "└" : "┘"))
     }
   }
 
@@ -258,7 +259,7 @@ import Testing
 
   @Test func helpBeginsWithTheKeysThatMatterAndCutsNothing() {
     let rig = Rig()
-    rig.type("?")
+    rig.type("??")
     #expect(["Space", "Enter", "q Esc", "0-5"].allSatisfy { key in rig.lines[..<10].contains { $0.contains(key) } })
     #expect(!rig.text.contains("…"))
   }

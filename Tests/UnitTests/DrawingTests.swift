@@ -20,13 +20,14 @@ import Testing
   }
 
   @Test(arguments: [(Corners.square, "┏"), (.rounded(radius: 8), "╭")])
-  func selectionDrawsInsideThePicturesFrame(corners: Corners, symbol: String) {
+  func selectionDrawsInTheGapAndShiftsNothing(corners: Corners, symbol: String) {
     let rig = Rig { $0.corners = corners }
     let before = shown(rig)
     rig.type(" ")
     rig.wait()
     let after = shown(rig)
-    let frame = rig.state.viewport.scroller.layout.frame(of: 0, at: 0).rounded
+    let tile = rig.state.viewport.scroller.layout.frame(of: 0, at: 0).rounded
+    let frame = Rect(x: tile.x - 1, y: tile.y - 1, width: tile.width + 2, height: tile.height + 1)
     #expect(Cell(glyph: after[frame.x, frame.y].glyph).text == symbol)
     #expect(after[frame.x, frame.y].foreground == 0xFF3B30)
     #expect(after.line(frame.maxY - 3).contains("✓"))
@@ -191,7 +192,7 @@ import Testing
 
   @Test func helpShowsTheKeysInForce() {
     let rig = Rig(size: Size(width: 130, height: 40)) { $0.keymap.bind(.control("t"), to: .action(.toggle)) }
-    rig.type("?")
+    rig.type("??")
     #expect(rig.text.contains("Space Ctrl-T select"))
     for entry in ActionEntry.groups.flatMap(\.entries) {
       #expect(rig.text.contains(entry.summary) == entry.actions.contains { !$0.keys.isEmpty }, "\(entry.summary)")

@@ -213,7 +213,7 @@ import Testing
     rig.type("p")
     #expect(rig.state.view == .list)
     #expect(rig.state.arrangement.allShown == [3, 7, 11, 15, 19])
-    rig.type("pgoo")
+    rig.type("pgotaken\n")
     rig.wait()
     #expect(rig.state.view == .grid)
     #expect(rig.text.contains("Saturday 1 June 2024"))

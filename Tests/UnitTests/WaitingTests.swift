@@ -94,7 +94,7 @@ import Testing
     rig.arranger.isPaused = true
     rig.type("Ol ")
     #expect(rig.selected == [1])
-    rig.type("/29999\nl ")
+    rig.type("/\"29999\"\nl ")
     #expect(rig.state.focus == 2)
     #expect(rig.selected == [1])
     rig.arranger.isPaused = false

@@ -59,9 +59,7 @@ func pick(from opening: Opening, _ options: Options) throws(Failure) {
   let ending: Failure? = if case .failure(let failure) = result { failure } else { nil }
   if ending == .left && (!isDone || collection.photos.unsavedCount > 0) { throw Failure(nil) }
   collection.reportLeftBehind()
-  if options.printsRows && controller.state.hasClasses && (ending == .left || (try? result.get())?.photos == []) {
-    report("no rows were chosen; picksel --resume --list --rows prints all, with their classes")
-  }
+  if ending == .left || (try? result.get())?.photos == [] { mentionLabels(in: controller.state, options) }
   let (picked, key) = try result.get()
   defer {
     // Resuming must not bring back what the check has just spared.
@@ -87,6 +85,14 @@ private func deliver(
     of: choice, from: state.arrangementInput, as: state.arrangement, in: collection, options: options, showingOn: screen
   )
   .run(key: key)
+}
+
+/// Labelling ends with nothing printed, and the user may take that for work lost.
+private func mentionLabels(in state: PickerState, _ options: Options) {
+  guard state.hasClasses, state.labelledCount > 0 || options.printsRows else { return }
+  report(
+    "you labelled \(counted(state.labelledCount, "photo")). The labels are saved; to print them all, run "
+      + "picksel --resume --list --rows")
 }
 
 private func reportUnsaved(in collection: OpenCollection, isDone: Bool) {

@@ -22,10 +22,13 @@ struct ClearedChoice {
     choice.narrowedByType.contains(photo) ? files(of: photo, in: list)[0] : list.id(of: photo)
   }
 
-  /// A name that begins like an option gets `./`.
   func command(_ text: Bytes, in list: PhotoList) -> ShellCommand {
-    let files: [Bytes] = photos.flatMap { choice.files(of: $0, in: list) }
-    return ShellCommand(text, arguments: files.map { $0.first == 0x2D || $0.first == 0x2B ? Bytes("./") + $0 : $0 })
+    ShellCommand(text, arguments: photos.flatMap { choice.files(of: $0, in: list) }.map(Self.argument))
+  }
+
+  /// A name that begins like an option gets `./`.
+  private static func argument(for file: Bytes) -> Bytes {
+    file.first == 0x2D || file.first == 0x2B ? Bytes("./") + file : file
   }
 }
 

@@ -267,7 +267,7 @@ extension Option {
       "shell", "print a widget, on Alt-I, that puts picked paths on the command line of",
       choose: { try $0.choose(.widget($1)) }),
     Option("man", "print the manual page") { try $0.choose(.manual) },
-    Option("help", letter: "h", "print this help") { $0.command = .help },
+    Option("help", letter: "h", "print every option; -h prints the common ones") { $0.command = .help },
     Option("version", "print the version") { $0.command = .version },
   ]
 }
@@ -284,7 +284,7 @@ extension Options {
   }
 
   fileprivate mutating func choose(_ next: Command) throws(Failure) {
-    if command == .help || command == .version { return }
+    if [.help, .briefHelp, .version].contains(command) { return }
     guard command == .pick || command == next else {
       throw Failure("only one of --list, --index and the like can be given")
     }

@@ -44,6 +44,7 @@ extension Options {
       let option: Option = try Self.option(written: Bytes(word[..<(equals ?? word.count)]).text)
       try set(
         option, to: equals.map { Bytes(word[($0 + 1)...]) } ?? (option.placeholder == nil ? nil : rest.popFirst()))
+      if word == Bytes("-h") { command = .briefHelp }
     }
   }
 
@@ -199,7 +200,7 @@ extension Options.Command {
   /// A mistake in the config file must not stand between a user and the help.
   fileprivate var readsConfig: Bool {
     switch self {
-    case .help, .version, .manual, .completions, .widget: false
+    case .help, .briefHelp, .version, .manual, .completions, .widget: false
     case .pick, .list, .index, .writeSidecars, .history, .restore, .undo, .skipUndo, .albums, .deleteAlbum, .clearCache,
       .doctor, .getModel:
       true

@@ -10,7 +10,7 @@ import Terminal
 /// Everything that the command line and the config file ask for.
 package struct Options: Sendable {
   package enum Command: Equatable, Sendable {
-    case pick, list, index, writeSidecars, history, albums, clearCache, doctor, help, version, manual
+    case pick, list, index, writeSidecars, history, albums, clearCache, doctor, help, briefHelp, version, manual
     case undo, skipUndo, getModel
     case deleteAlbum(String)
     /// In milliseconds since 1970.

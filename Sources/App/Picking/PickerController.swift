@@ -50,7 +50,7 @@ package final class PickerController {
   }
 
   var descriptors: [Descriptor] {
-    [collection.library.descriptor, arranger.descriptor, commands.descriptor].compactMap { $0 }
+    [collection.library.descriptor, arranger.descriptor] + commands.descriptors
   }
 
   /// When `collect` is due even if nothing is readable.

@@ -26,6 +26,8 @@ final class ScreenCommands {
   private let collection: OpenCollection
   private let settings: Settings
   private var endings: Mailbox<(isFollower: Bool, ending: SilentRun.Ending)>?
+  /// Why programs that were launched have failed.
+  private var launchFailures: Mailbox<String>?
   private var stage: Stage?
   private var checkCount: Int = 0
   private var news: [News] = []
@@ -41,7 +43,7 @@ final class ScreenCommands {
     watch = FileWatch(collection: collection)
   }
 
-  var descriptor: Descriptor? { endings?.descriptor }
+  var descriptors: [Descriptor] { [endings?.descriptor, launchFailures?.descriptor].compactMap { $0 } }
 
   /// The watch must have seen the rows that came with the command's end before this is called.
   func dequeueNews() -> [News] {
@@ -62,6 +64,14 @@ final class ScreenCommands {
         guard number == followCount, !cleared.photos.isEmpty else { return }
         followers = texts.map { cleared.command($0, in: collection.table.list) }[...]
         follow()
+      }
+    case .launch(let launcher, let choice):
+      collection.library.check(choice, for: .runCommand) { [unowned self] cleared, report in
+        guard let photo = cleared.photos.first else { return warn(report.objections.first?.reason ?? "") }
+        let clip: Bytes? = launcher == .player ? collection.table.liveVideo(of: photo).known.flatMap { $0 } : nil
+        if launchFailures == nil { launchFailures = try? Mailbox() }
+        let file: Bytes = clip ?? cleared.files(of: photo, in: collection.table.list)[0]
+        launcher.launch(on: file) { [launchFailures] in launchFailures?.send($0) }.map(warn)
       }
     case .stop:
       if case .running(let run, _) = stage { run.stop() }
@@ -85,6 +95,7 @@ final class ScreenCommands {
 
   /// Deals with the commands that have ended.
   func collectEndings() {
+    for failure in launchFailures?.dequeue() ?? [] { warn(failure) }
     for (isFollower, ending) in endings?.dequeue() ?? [] {
       if isFollower {
         follower = nil

@@ -18,6 +18,9 @@ package struct Copies: Sendable {
   private(set) var extraVerdicts: [Verdict] = []
   private var found: CopySets?
   private var setOfPhoto: [Int32] = []
+  /// The bytes that the extras take, in each set and in all.
+  private var extraBytesOfSet: [Int] = []
+  package private(set) var extraBytes: Int = 0
   /// Nil while a member's marks are not known.
   private var originals: [Original?] = []
   private var seen: PhotoTable?
@@ -32,6 +35,8 @@ package struct Copies: Sendable {
   /// In the given order. Empty for a photo that has no copy.
   package func members(with photo: PhotoID) -> [CopySets.Member] { index(of: photo).flatMap { found?.sets[$0] } ?? [] }
   package func original(of photo: PhotoID) -> Original? { index(of: photo).flatMap { originals[$0] } }
+
+  package func extraBytes(inSetOf photo: PhotoID) -> Int { index(of: photo).map { extraBytesOfSet[$0] } ?? 0 }
 
   /// Nil if that is not known.
   package func isExtra(_ photo: PhotoID) -> Bool? {
@@ -62,6 +67,8 @@ package struct Copies: Sendable {
     if sets !== found {
       found = sets
       originals = Array(repeating: nil, count: sets?.sets.count ?? 0)
+      extraBytesOfSet = Array(repeating: 0, count: originals.count)
+      extraBytes = 0
       setOfPhoto = Array(repeating: -1, count: sets?.count ?? 0)
       for (index, members) in (sets?.sets ?? []).enumerated() {
         for member in members { setOfPhoto[member.photo] = Int32(index) }
@@ -95,5 +102,7 @@ package struct Copies: Sendable {
       let role: Role? = originals[index]?.role(of: member, among: members, in: table)
       extraVerdicts[member.photo] = role.map { Verdict($0 == .extra) } ?? certainty
     }
+    let bytes: Int = members.filter { extraVerdicts[$0.photo] == .yes }.flatMap(\.versions).reduce(0) { $0 &+ $1.size }
+    extraBytes &+= bytes &- exchange(&extraBytesOfSet[index], with: bytes)
   }
 }

@@ -8,6 +8,7 @@ final class CellCompositor {
   private let quickSprites: SpriteMaker
   private let fineFitter: FineFitter
   private let fineSprites: SpriteMaker
+  private lazy var ditherer: PaletteDitherer = PaletteDitherer()
   /// What has been fitted finely, so that a frame pays only for the pictures that are new in it.
   private var fitted: RecentValues<Patch, [FineFitter.Fit]> = RecentValues(mostBytes: 16 << 20)
 
@@ -26,12 +27,23 @@ final class CellCompositor {
       let marks = CellMarks(picture: picture, profile: profile)
       if marks.drawBorder(into: &grid) { painted.style.border = nil }
       // A thinner line would be averaged away with what lies beside it in the cell.
-      if profile.fitsFinely, let width = painted.style.border?.width { painted.style.border?.width = max(5, width) }
+      if let width = painted.style.border?.width {
+        painted.style.border?.width = max(profile.fitsFinely ? 5 : 8, width)
+      }
+      if marks.roundsByCells {
+        painted.style.shape = AnyShape(RoundedRectangle.square)
+        painted.style.border?.shape = painted.style.shape
+      }
       marks.drawCheckmark(into: &grid)
       painted.style.checkmark = nil
       return painted
     }
-    if profile.fitsFinely && !isMoving { drawFinely(unmarked, into: &grid) } else { drawQuickly(unmarked, into: &grid) }
+    if profile.fitsFinely && !isMoving {
+      drawFinely(unmarked, into: &grid)
+    } else {
+      drawQuickly(unmarked, into: &grid)
+    }
+    for picture in pictures { CellMarks(picture: picture, profile: profile).cutCorners(in: &grid) }
   }
 
   private func drawQuickly(_ pictures: [Picture], into grid: inout CellGrid) {
@@ -46,7 +58,9 @@ final class CellCompositor {
       let fits: [FineFitter.Fit] = fitted.value(for: patch) {
         // A key keeps its bitmaps alive.
         let bytes: Int = patch.pictures.reduce(rect.size.area * 32) { $0 + $1.content.bitmap.byteCount }
-        return (fineFitter.fit(patch.render(with: fineSprites, over: 0)), bytes)
+        var fresh: [FineFitter.Fit] = fineFitter.fit(patch.render(with: fineSprites, over: 0))
+        if profile.colors == .indexed && !fresh.isEmpty { ditherer.dither(&fresh, width: rect.width) }
+        return (fresh, bytes)
       }
       let width: Int = grid.size.width
       grid.cells.withUnsafeMutableBufferPointer { cells in

@@ -1,18 +1,39 @@
 import Geometry
 import Pixels
 
-/// A picture's border and checkmark as characters, which are crisper than blocks.
+/// A picture's checkmark and corners as characters, which are crisper than a fit to their pixels would be.
 struct CellMarks {
   let picture: Picture
   let profile: DisplayProfile
 
-  /// Returns false if lines cannot show this border, so that it must be painted with the picture.
+  /// A radius of about one cell cannot be traced, and trying leaves chips and scratches.
+  var roundsByCells: Bool { picture.style.shape.base.lineCorners == .rounded && picture.effect.isUpright }
+
+  /// Takes a quarter out of each corner's cell, once the picture has been drawn square.
+  func cutCorners(in grid: inout CellGrid) {
+    guard roundsByCells, profile.colors >= .indexed, profile.characters == .unicode, profile.graphics != .ascii,
+      profile.graphics != .halves
+    else { return }
+    let box: Box = picture.effect.moving(picture.box)
+    let rect: Rect = box.rounded
+    let slack: Double = max(abs(box.x - Double(rect.x)), abs(box.y - Double(rect.y)), abs(box.maxY - Double(rect.maxY)))
+    guard slack < 0.06, rect.height >= 3, rect.width >= 6 else { return }
+    // Many fonts' blocks stop short of the cell's top, so the lower corners ink the notch, in the terminal's background.
+    for (index, glyph) in BlockGlyphs.codes("▟▙▖▗").enumerated() {
+      let point = Point(x: index & 1 == 0 ? rect.x : rect.maxX - 1, y: index < 2 ? rect.y : rect.maxY - 1)
+      guard picture.clip.contains(point), Rect(grid.size).contains(point), case let cell = grid[point.x, point.y],
+        cell.attributes == .pictorial, cell.background != 0
+      else { continue }
+      let color: Pixel = cell.foreground == 0 ? cell.background : cell.background.mixed(with: cell.foreground, by: 112)
+      grid[point.x, point.y] = Cell(
+        glyph: glyph, foreground: color, attributes: index < 2 ? .pictorial : [.pictorial, .inverse])
+    }
+  }
+
+  /// Draws the border in lines where it cannot be painted with the picture. Returns whether it has.
   func drawBorder(into grid: inout CellGrid) -> Bool {
-    guard let border = picture.style.border else { return false }
-    let cannotPaint: Bool = profile.colors == .none || profile.graphics == .ascii
+    guard let border = picture.style.border, profile.colors == .none || profile.graphics == .ascii else { return false }
     let corners: LineCorners? = border.shape.base.lineCorners
-    let suitsLines: Bool = corners != nil && picture.effect.isUpright && border.outset == 0 && border.width < 6
-    guard suitsLines || cannotPaint else { return false }
     let rect: Rect = picture.effect.moving(picture.box).rounded
     guard rect.width >= 2, rect.height >= 2 else { return true }
     let isHeavy: Bool = corners == .square && border.width >= 2

@@ -23,6 +23,7 @@ package struct CellReducer {
     var shown = Cell(
       glyph: glyph(for: cell.glyph, span: span), background: reduced(cell.background),
       attributes: cell.attributes.intersection(allowedAttributes))
+    if cell.attributes.contains(.inverse) { shown.attributes.insert(.prominent) }
     if shown.glyph == 0x20 && shown.attributes.isEmpty { return shown }
     shown.foreground = cell.attributes.contains(.imageNumber) ? cell.foreground : reduced(cell.foreground)
     if depth.isFew && !cell.attributes.contains(.pictorial) { makeLegible(&shown) }

@@ -7,6 +7,8 @@ struct FineFitter {
   struct Fit {
     var cell: Cell = .clear
     var mean: Pixel = 0
+    /// How much of the cell its character inks.
+    var inkShare: Float = 0
   }
 
   /// Red, blue, green and alpha, summed over some pixels.
@@ -136,7 +138,7 @@ struct FineFitter {
     let cell = Cell(
       glyph: best.glyph, foreground: best.count == 0 ? 0 : Self.pixel(mean + best.ink / best.count),
       background: Self.pixel(mean - best.ink / (64 - best.count)), attributes: .pictorial)
-    return Fit(cell: cell, mean: Self.pixel(mean))
+    return Fit(cell: cell, mean: Self.pixel(mean), inkShare: best.count / 64)
   }
 
   /// The last part is always inked, as in the quick fitter, so only sets without it are tried, as the paper.

@@ -6,7 +6,7 @@ enum Palette {
   static func indexed(_ pixel: Pixel) -> Int {
     let color = Color(pixel: pixel)
     func step(_ value: Int) -> Int { value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40 }
-    func level(_ step: Int) -> Int { step == 0 ? 0 : 55 + 40 * step }
+
     let red: Int = step(color.red)
     let green: Int = step(color.green)
     let blue: Int = step(color.blue)
@@ -15,6 +15,24 @@ enum Palette {
     let greyError: Int = distance(color, 8 + 10 * grey, 8 + 10 * grey, 8 + 10 * grey)
     return cubeError <= greyError ? 16 + 36 * red + 6 * green + blue : 232 + grey
   }
+
+  /// Takes an index from 16 to 255.
+  static func color(atIndex index: Int) -> Pixel {
+    guard index < 232 else {
+      return Color(red: 10 * index - 2312, green: 10 * index - 2312, blue: 10 * index - 2312).pixel
+    }
+    return Color(red: level((index - 16) / 36), green: level((index - 16) / 6 % 6), blue: level((index - 16) % 6)).pixel
+  }
+
+  /// Returns the corners of the cube's cell that holds the colour, and the greys of about its brightness.
+  static func indexedColors(around color: Color) -> [Pixel] {
+    func below(_ value: Int) -> Int { value < 95 ? 0 : min(4, (value - 55) / 40) }
+    let first: Int = 16 + 36 * below(color.red) + 6 * below(color.green) + below(color.blue)
+    let grey: Int = 232 + max(1, min(21, (color.brightness - 8) / 10))
+    return ([0, 1, 6, 7, 36, 37, 42, 43].map { first + $0 } + (grey - 1...grey + 2)).map(Self.color(atIndex:))
+  }
+
+  private static func level(_ step: Int) -> Int { step == 0 ? 0 : 55 + 40 * step }
 
   static func basic(_ pixel: Pixel, among count: Int) -> Int {
     let color = Color(pixel: pixel)

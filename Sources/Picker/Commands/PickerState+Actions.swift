@@ -6,6 +6,7 @@ extension PickerState {
   mutating func press(_ key: Key) {
     let binding: Keymap.Binding = settings.keymap[key] ?? .ignore
     status.noteKey()
+    guard !stopSlideshow() || worksEverywhere(key) else { return }
     viewport.setAim(.user)
     chain.restart()
     secondPress.note(key, boundTo: binding)
@@ -116,6 +117,7 @@ extension PickerState {
       sheet = .filter(FilterPrompt(text: settings.queryText, focus: focusedPhoto))
     case .search: askWhatToSearch()
     case .like: searchForLikeness()
+    case .sort: if !isOrderSetBySearch() { openSortMenu() }
     case .nextSort: if !isOrderSetBySearch() { sortByNextColumn() }
     case .reverse: if !isOrderSetBySearch() { reverseOrder() }
     case .panoramas: togglePanoramas()
@@ -125,7 +127,10 @@ extension PickerState {
     case .saveAlbum: askForAlbumName()
     case .albums: browseAlbums()
     case .copy: if !actedOn.isEmpty { effects.append(.terminal(.copy(actedOn))) }
-    case .help: sheet = .help(HelpSheet())
+    case .help: sheet = .help(HelpSheet(essentials: essentialKeys))
+    case .palette: sheet = .menu(.palette(for: settings.keymap))
+    case .slideshow: startSlideshow()
+    case .open, .play: launchProgram(for: action)
     case .redraw: effects.append(.terminal(.redraw))
     case .suspend: effects.append(.terminal(.suspend))
     }

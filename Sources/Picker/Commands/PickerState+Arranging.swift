@@ -5,9 +5,10 @@ import Querying
 import Tables
 
 extension PickerState {
-  /// What the sort key goes through. `--sort` has more.
-  private static let sortCycle: [PhotoColumn] = [
-    .given, .fileName, .taken, .modified, .edited, .rating, .size, .sharpness,
+  /// The orders that the screen offers, with what it calls them. `--sort` has more.
+  private static let commonOrders: KeyValuePairs<PhotoColumn, String> = [
+    .given: "As listed", .fileName: "Name", .taken: "Date taken", .modified: "Date modified",
+    .edited: "Last marked", .rating: "Rating", .size: "File size", .sharpness: "Sharpness",
   ]
 
   package var rule: ArrangementRule {
@@ -72,11 +73,28 @@ extension PickerState {
     }
   }
 
-  mutating func sortByNextColumn() {
+  /// A table's fields come early, since a table is given in order to sort by them.
+  private var offeredOrders: [(column: PhotoColumn, title: String)] {
     let schema = photos.rows?.schema
-    let fields: [PhotoColumn] =
-      schema?.tellingFields.prefix(8).compactMap { schema?.names[$0] }.map(PhotoColumn.field) ?? []
-    let cycle: [PhotoColumn] = [.given] + fields + Self.sortCycle.dropFirst()
+    let fields: [String] = schema?.tellingFields.prefix(8).compactMap { schema?.names[$0] } ?? []
+    let common: [(column: PhotoColumn, title: String)] = Self.commonOrders.map { ($0.key, $0.value) }
+    return common.prefix(1) + fields.map { (.field($0), "@" + $0) } + common.dropFirst()
+  }
+
+  mutating func openSortMenu() {
+    let current: PhotoColumn = settings.rule.sort
+    let orders: [Menu.Item] = offeredOrders.map { column, title in
+      Menu.Item(title: title, remark: column == current ? "now" : "", command: .sort(column), keywords: column.name)
+    }
+    let reverse = Menu.Item(
+      title: "Reverse the order", remark: settings.keymap.keys(for: .reverse).first?.name ?? "",
+      command: .binding(.action(.reverse)))
+    sheet = .menu(
+      Menu("Sort by", items: orders + [reverse], row: offeredOrders.firstIndex { $0.column == current } ?? 0))
+  }
+
+  mutating func sortByNextColumn() {
+    let cycle: [PhotoColumn] = offeredOrders.map(\.column)
     let next = cycle.firstIndex(of: settings.rule.sort).map { $0 + 1 } ?? 0
     settings.rule.sort = cycle[next % cycle.count]
     sayOrder()

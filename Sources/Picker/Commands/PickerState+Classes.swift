@@ -9,6 +9,9 @@ extension PickerState {
     (settings.caption?.sources.subtracting(.description) ?? []).union(hasClasses ? .marks : []).withPrerequisites
   }
 
+  /// How many photos have a class that was given in this run.
+  package var labelledCount: Int { classes.given.count { photos.marks(of: $0).knownFields.className?.nonEmpty != nil } }
+
   /// The legend may need another row for them.
   mutating func learnClasses() {
     classes.catchUp(with: settings.classes, in: photos)
@@ -62,6 +65,7 @@ extension PickerState {
     guard !chosen.isEmpty, allowsEdits() else { return }
     let changes: [MarksChange] = send(zip(chosen, names).map { ($0, .set(Marks(className: $1))) })
     history.record(.marks(changes, fields: [.className], released: picks.change(removing: chosen)))
+    classes.noteGiven(to: chosen)
     let hidden: Int = chosen.count { !arrangement.passes($0) }
     let done = Set(chosen)
     if comparison != nil && !name.isEmpty {
@@ -73,6 +77,6 @@ extension PickerState {
       !name.isEmpty && comparison == nil && arrangement.isListComplete && focusedPhoto.map(done.contains) == true
     say(
       "\(self.name(of: chosen))\(hidden > 0 ? " (\(hidden) not shown)" : ""): \(name.nonEmpty ?? "no class")"
-        + (isLast ? ". That was the last" : ""))
+        + (isLast ? ". That was the last." : "." + undoHint))
   }
 }

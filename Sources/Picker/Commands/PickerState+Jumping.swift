@@ -18,7 +18,7 @@ extension PickerState {
   mutating func stepThroughGroups(by step: Int) {
     let groups: Groups = groups
     guard let index = groups.index(at: focus) else {
-      return warn("No groups here: \(settings.keymap.name(of: .nextSort)) sorts by date, and --group makes others")
+      return warn("No groups here: \(settings.keymap.name(of: .sort)) sorts by date, and --group makes others")
     }
     guard index + step < groups.starts.count else { return say("This is the last group") }
     bringToTop(groups.starts[max(0, index + step)])

@@ -37,9 +37,18 @@ extension PickerState {
   /// Tiles across the grid, or cards in the carousel.
   package var columnCount: Int {
     let usual: Int =
-      appearance.browsing == .carousel ? usualCardCount : content.width > 100 ? max(4, content.width / 33) : 3
+      appearance.browsing == .carousel
+      ? usualCardCount
+      : rule.groupsCopies && !rule.query.seeksExtras
+        ? pairedColumnCount : content.width > 100 ? max(4, content.width / 33) : 3
     return min(appearance.columns ?? usual, mostColumns)
   }
+
+  /// Most sets of copies are pairs, which fill an even number of columns.
+  private var pairedColumnCount: Int { content.width < 70 ? 2 : max(4, 2 * ((content.width + 16) / 64)) }
+
+  /// Whether sets of copies stand side by side, each under a heading of its own.
+  package var packsSets: Bool { view == .grid && settings.layout == .uniform && viewport.headings.subject == .copies }
 
   /// How many cards can have the whole height and still be as wide as a photo.
   private var usualCardCount: Int {
@@ -67,7 +76,10 @@ extension PickerState {
       case .loupe: filmstripLayout
       }
     if view == .grid && settings.layout == .justified { return justify(layout, from: old ?? focus) }
-    if view == .grid { layout.breakLines(at: viewport.headings.starts) }
+    if view == .grid {
+      layout.breakLines(
+        at: packsSets ? viewport.headings.rowStarts(packingInto: layout.laneCount) : viewport.headings.starts)
+    }
     viewport.use(layout, mode: view == .loupe ? .aligned : settings.scroll, from: old ?? focus)
   }
 
@@ -85,8 +97,8 @@ extension PickerState {
       dividing: page.width, into: columnCount, spacing: max(0, gap), margin: 2)
     let width: Double = Double(lanes.length) * display.cell.aspect
     var lines: ScrollLayout.Track = rows(
-      ideal: width / tileAspects.ideal + 1, spacing: max(headingRoom, settings.spacing ?? 1),
-      margin: max(headingRoom, settings.margin ?? 1))
+      ideal: width / tileAspects.ideal + 1, spacing: max(headingRoom + (packsSets ? 1 : 0), settings.spacing ?? 1),
+      margin: max(headingRoom + (packsSets ? 1 : 0), settings.margin ?? 1))
     let least = Int((width / tileAspects.range.upperBound).rounded(.up))
     let height: Int = max(2, least, min(lines.length - 1, Int(width / tileAspects.range.lowerBound)))
     lines.length = max(1, min(height + 1, content.height - 2 * lines.margin))

@@ -26,10 +26,7 @@ extension PickerState {
       $0.mark(chosen, marks, tags: tags) && mayAdvance && $0.settings.advances && tags.isEmpty
         && $0.focusedPhoto == chosen.first
     }
-    // No tile shows tags, and after the key for many the user asks how many.
-    if status.notice == nil && (!mayAdvance || !tags.isEmpty) {
-      announce(marks, tags: tags, for: chosen)
-    }
+    if status.notice == nil { announce(marks, tags: tags, for: chosen) }
     return true
   }
 
@@ -48,14 +45,17 @@ extension PickerState {
 
   mutating func announce(_ marks: Marks, tags: TagChange, for chosen: [PhotoID]) {
     var parts: [String] = marks.fields.map { field in
-      guard marks[field] != Marks.blank[field] else { return "no \(field.rawValue)" }
-      guard field == .rating else { return field == .label ? marks.label ?? "" : "a new \(field.rawValue)" }
+      guard marks[field] != Marks.blank[field] else { return field == .rating ? "no stars" : "no \(field.rawValue)" }
+      guard field == .rating else { return field == .label ? "\(marks.label ?? "") label" : "a new \(field.rawValue)" }
       return marks.isRejected ? "rejected" : counted(marks.rating ?? 0, "star")
     }
     if !tags.added.isEmpty { parts.append("tagged \(tags.added.text)") }
     if !tags.removed.isEmpty { parts.append("no longer tagged \(tags.removed.text)") }
-    if !parts.isEmpty && !chosen.isEmpty { say("\(name(of: chosen)): \(parts.joined(separator: "; "))") }
+    if !parts.isEmpty && !chosen.isEmpty { say("\(name(of: chosen)): \(parts.joined(separator: "; ")).\(undoHint)") }
   }
+
+  /// The end of a notice about a mark.
+  var undoHint: String { settings.keymap.keys(for: .undo).first.map { " Press \($0.name) to undo." } ?? "" }
 
   mutating func send(_ edits: [(photo: PhotoID, edit: MarksChange.Edit)]) -> [MarksChange] {
     let changes: [MarksChange] = history.number(edits)

@@ -15,6 +15,7 @@ extension PickerState {
     case .wheel(let direction): turnWheel(direction, isOnPhoto: isOnPhoto)
     case .press:
       status.show(nil)
+      stopSlideshow()
       secondPress.forget()
       picks.markTogether(nil)
       let scrubs: Bool = if case .landmark = hotspot { sheet == nil } else { sheet == nil && hotspot == .scrollBar }
@@ -60,7 +61,8 @@ extension PickerState {
     case .action(let action): carryOut(clicked: action)
     case .giveClass(let name): give(name, to: actedOn)
     case .star(let photo, let stars):
-      mark([photo], Marks(rating: photos.marks(of: photo).rating.known == stars ? 0 : stars))
+      let marks = Marks(rating: photos.marks(of: photo).rating.known == stars ? 0 : stars)
+      if mark([photo], marks) && status.notice == nil { announce(marks, tags: TagChange(), for: [photo]) }
     case .pane(let index):
       inspector.activate(pane: index)
       toggleFocused()
@@ -71,7 +73,13 @@ extension PickerState {
       let anchor = focus
       folderPanel?.setHasKeys(false)
       setFocus(position)
-      if mouse.isShifted { select(from: anchor, to: position) } else if !inspector.isLoupeOpen { toggleFocused() }
+      if mouse.isShifted {
+        select(from: anchor, to: position)
+      } else if !inspector.isLoupeOpen {
+        // The second click of a double click takes back what the first did to the selection.
+        toggleFocused()
+        if pointer.isDoubleClick(on: photo, at: now) { toggleLoupe() }
+      }
     }
   }
 

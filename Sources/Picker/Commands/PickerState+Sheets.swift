@@ -1,4 +1,5 @@
 import Photos
+import Querying
 
 extension PickerState {
   var sheetContext: SheetContext {
@@ -22,6 +23,14 @@ extension PickerState {
     case .cancelRun: finish(.cancelled)
     case .refuseEdit: _ = allowsEdits()
     case .open(let next): sheet = next
+    case .carryOut(.binding(let binding)):
+      sheet = nil
+      // As a step, it waits for whatever its key would wait for.
+      input.enqueue(binding.steps.map { Step(binding: $0) })
+    case .carryOut(.sort(let column)):
+      sheet = nil
+      settings.rule.sort = column
+      sayOrder()
     case .moveFocus(let direction): moveFocus(direction)
     case .scroll(let notches): viewport.scroll(by: notches, at: now)
     case .jump(let text):
@@ -29,10 +38,8 @@ extension PickerState {
       jump(to: text)
     case .filter(let text): settings.queryText = text
     case .keepFilter(let text):
-      sheet = nil
-      guard !text.isEmpty else { return }
-      filterHints.remember(text)
-      call(.rememberQuery(text))
+      guard Suggestions.canStandIn(for: text), !isFilterKnownToMatch else { return keepFilter(text) }
+      input.begin(.forAllPhotos(until: \.canTellWhetherFilterMatches) { $0.keepFilterOrSuggestion(text) })
     case .waitForSuggestions:
       input.begin(.forAllPhotos(until: \.hasFinalSuggestions) { $0.passToSheet(.key(.tab)) })
     case .search(let search, let photo):
@@ -53,11 +60,11 @@ extension PickerState {
     case .mark(let chosen, let marks, let tags):
       sheet = nil
       mark(chosen, marks, tags: tags)
-      if status.notice == nil && (chosen.count > 1 || !tags.isEmpty) { announce(marks, tags: tags, for: chosen) }
+      if status.notice == nil { announce(marks, tags: tags, for: chosen) }
     case .clearMarks(let chosen):
       sheet = nil
       mark(chosen, Marks.blank.keeping(EditForm.fields))
-      say("Cleared\(chosen.count > 1 ? " " + name(of: chosen) : ""): \(settings.keymap.name(of: .undo)) brings it back")
+      say("Cleared the marks of \(name(of: chosen)).\(undoHint)")
     case .giveClass(let name, let chosen):
       sheet = nil
       give(name, to: chosen)

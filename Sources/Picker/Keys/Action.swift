@@ -36,7 +36,7 @@ package enum Action: String, CaseIterable, Sendable {
   case search, like, include, folders, many, keep, tags, finish, leave
   case acceptFocused = "accept-focused"
   case chooseClass = "choose-class"
-  case unclass
+  case unclass, palette, sort, slideshow, open, play
   case carryMarks = "carry-marks"
   case previousGroup = "previous-group"
   case nextGroup = "next-group"

@@ -39,6 +39,7 @@ package struct ActionEntry: Sendable {
     ActionEntry("filter", [.filter: ["/"]]),
     ActionEntry("grid, list, carousel", [.nextView: ["v"]]),
     ActionEntry("whole photos, or tiles", [.nextLayout: ["w"]]),
+    ActionEntry("find any command", [.palette: [.control("p")]]),
   ]
 
   private static let moving: [ActionEntry] = [
@@ -69,6 +70,9 @@ package struct ActionEntry: Sendable {
     ActionEntry("next scroll behaviour", [.nextScroll: ["s"]]),
     ActionEntry("next transition", [.nextTransition: ["t"]]),
     ActionEntry("details panel", [.details: ["i"]]),
+    ActionEntry("slideshow", [.slideshow: []]),
+    ActionEntry("open in another program", [.open: []]),
+    ActionEntry("play a video", [.play: []]),
   ]
 
   private static let judging: [ActionEntry] = [
@@ -86,7 +90,7 @@ package struct ActionEntry: Sendable {
     ActionEntry("choose a class by name", [.chooseClass: []]),
     ActionEntry("take the class away", [.unclass: []]),
     ActionEntry("title and note; tags", [.edit: ["e"], .tags: ["T"]]),
-    ActionEntry("next mark is for many", [.many: ["m"]]),
+    ActionEntry("mark all selected", [.many: ["m"]]),
     ActionEntry("keep; reject the others", [.keep: ["K"]]),
     ActionEntry("marks to the original", [.carryMarks: ["R"]]),
     ActionEntry("save an album; albums", [.saveAlbum: ["S"], .albums: ["L"]]),
@@ -95,7 +99,8 @@ package struct ActionEntry: Sendable {
   private static let finding: [ActionEntry] = [
     ActionEntry("by meaning; more like it", [.search: ["\\"], .like: ["M"]]),
     ActionEntry("folders", [.folders: ["D"]]),
-    ActionEntry("next sort order; reverse", [.nextSort: ["o"], .reverse: ["O"]]),
+    ActionEntry("sort order; reverse", [.sort: ["o"], .reverse: ["O"]]),
+    ActionEntry("next sort order", [.nextSort: []]),
     ActionEntry("panoramas only", [.panoramas: ["p"]]),
     ActionEntry("add videos and graphics", [.include: ["I"]]),
     ActionEntry("stack bursts; open one", [.stack: ["b"], .openStack: ["B"]]),

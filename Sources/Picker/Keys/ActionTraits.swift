@@ -55,9 +55,11 @@ extension Action {
     case .back, .leave: .needsList
     case .abort: [.needsList, .worksEverywhere]
     case .redraw, .suspend: .worksEverywhere
-    case .jump, .filter, .nextSort, .reverse, .stack, .folders: .closesComparison
+    case .open, .play: .onPhotos
+    case .slideshow: [.onShown, .closesComparison]
+    case .jump, .filter, .sort, .nextSort, .reverse, .stack, .folders: .closesComparison
     case .nextLayout, .nextCorners, .nextScroll, .nextTransition, .include, .albums: .waitsForOrder
-    case .nextView, .larger, .smaller, .details, .loupe, .panoramas, .help: []
+    case .nextView, .larger, .smaller, .details, .loupe, .panoramas, .help, .palette: []
     }
   }
 

@@ -18,6 +18,8 @@ package struct Classes: Sendable {
   package private(set) var areKnown: Bool = false
   /// The keyed classes in the rows of the legend.
   package private(set) var legend: [[String]] = []
+  /// The photos whose class has been set in this run.
+  private(set) var given: Set<PhotoID> = []
   private var places: [Bytes: Int] = [:]
   private var nameOfDigit: [Int: String] = [:]
 
@@ -32,6 +34,8 @@ package struct Classes: Sendable {
 
   /// The classes that are on digits, in the order of the names.
   package var keyed: [String] { nameOfDigit.values.sorted { place(of: $0) ?? 0 < place(of: $1) ?? 0 } }
+
+  mutating func noteGiven(to photos: [PhotoID]) { given.formUnion(photos) }
 
   /// Returns a class's name as it is spelled among the names.
   func spelling(of name: String) -> String { place(of: name).map { names[$0] } ?? name }

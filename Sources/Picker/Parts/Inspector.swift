@@ -15,6 +15,8 @@ package struct Inspector: Sendable {
   package private(set) var isLoupeOpen: Bool
   package private(set) var comparison: Comparison?
   package internal(set) var magnifier: Magnifier = Magnifier()
+  /// When a slideshow goes on to the next photo. Nil unless one is running.
+  package internal(set) var nextSlide: Double?
   /// The focused photo, and the frame of its clip that shows in place of it.
   private var shown: (photo: PhotoID?, frame: Int?) = (nil, nil)
 

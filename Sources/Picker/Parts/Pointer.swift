@@ -1,4 +1,5 @@
 import Geometry
+import Photos
 
 /// What the mouse is doing.
 package struct Pointer: Sendable {
@@ -13,6 +14,7 @@ package struct Pointer: Sendable {
   /// Nil while no button is down.
   private(set) var grip: Grip?
   private(set) var origin: Point = Point(x: 0, y: 0)
+  private var lastClick: (photo: PhotoID, time: Double)?
   private var trail: [(point: Point, time: Double)] = []
 
   mutating func noteUse() { hasBeenUsed = true }
@@ -31,6 +33,13 @@ package struct Pointer: Sendable {
     isDragging = isDragging || abs(point.x - origin.x) > 1 || point.y != origin.y
     trail = trail.suffix(5) + [(point, time)]
     return isDragging ? last : nil
+  }
+
+  /// Notes a click on the photo, and returns whether it is the second of two.
+  mutating func isDoubleClick(on photo: PhotoID, at now: Double) -> Bool {
+    let isSecond: Bool = lastClick.map { $0.photo == photo && now - $0.time < 0.4 } == true
+    lastClick = isSecond ? nil : (photo, now)
+    return isSecond
   }
 
   mutating func release() {

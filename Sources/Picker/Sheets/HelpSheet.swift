@@ -9,9 +9,13 @@ package enum HelpLine: Equatable, Sendable {
   case gap
 }
 
-/// The keys in force. Any key that does not scroll it closes it.
+/// The keys that matter in the current view, and on a second press all that are in force. Any other key closes it.
 package struct HelpSheet: SheetState {
   package private(set) var scroll: Int = 0
+  /// Nil once all keys are shown.
+  package private(set) var essentials: [HelpLine]?
+
+  init(essentials: [HelpLine]) { self.essentials = essentials }
 
   /// The rows that it has room for.
   package static func height(on screen: Size) -> Int { max(1, screen.height - 4) }
@@ -20,6 +24,11 @@ package struct HelpSheet: SheetState {
     let height = Self.height(on: context.screen)
     let step: Int
     switch input {
+    case .key(let key) where essentials != nil && context.keymap[key] == .action(.help):
+      essentials = nil
+      return .stay
+    case .key(let key) where context.keymap[key] == .action(.palette): return .carryOut(.binding(.action(.palette)))
+    case .key where essentials != nil: return .close
     case .key(let key):
       let steps: [Action: Int] = [.up: -1, .down: 1, .pageUp: 1 - height, .pageDown: height - 1]
       guard case .action(let action) = context.keymap[key], let rows = steps[action] else { return .close }

@@ -8,6 +8,7 @@ import Querying
 /// What lies over the view and takes the keys. Each owns its state, and tells the picker what it wants done.
 package enum Sheet: Sendable {
   case help(HelpSheet)
+  case menu(Menu)
   case confirmCancel(CancelQuestion)
   case jump(JumpPrompt)
   case filter(FilterPrompt)
@@ -30,6 +31,7 @@ package enum Sheet: Sendable {
     }
     switch self {
     case .help(let state): return pass(to: state, Sheet.help)
+    case .menu(let state): return pass(to: state, Sheet.menu)
     case .confirmCancel(let state): return pass(to: state, Sheet.confirmCancel)
     case .jump(let state): return pass(to: state, Sheet.jump)
     case .filter(let state): return pass(to: state, Sheet.filter)
@@ -75,6 +77,7 @@ struct SheetContext {
 enum SheetIntent {
   case stay, close, cancelRun, refuseEdit
   case open(Sheet)
+  case carryOut(Menu.Item.Command)
   case moveFocus(Direction)
   case scroll(Int)
   case jump(String)

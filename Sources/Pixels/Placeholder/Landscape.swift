@@ -42,7 +42,6 @@ package struct Landscape {
     }
     let origin: SIMD2<Float> = SIMD2(Float(view.x), Float(view.y))
     if light.isNight { drawStars(on: &bitmap, aspect: Float(aspect), origin: origin, pixel: pixel) }
-    Numeral(number).draw(on: &bitmap, pictureWidth: Float(aspect), origin: origin, pixel: pixel)
     return bitmap
   }
 

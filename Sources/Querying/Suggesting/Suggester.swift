@@ -22,6 +22,12 @@ package struct Suggestions: Equatable, Sendable {
   /// Whether every photo had been read.
   package let isFinal: Bool
 
+  /// Whether the text ends in plain words, which may have been meant as something else. A negated or a quoted
+  /// word never was.
+  package static func canStandIn(for text: String) -> Bool {
+    text.last != "\"" && Draft(text).map { $0.key == nil && $0.head.last != "!" } == true
+  }
+
   package static func areFinal(in table: PhotoTable) -> Bool {
     table.isListComplete && table.settledCount(of: .description) == table.count
   }

@@ -14,12 +14,16 @@ enum Brevity: CaseIterable, Comparable {
 
 extension Painter {
   /// The row under a picture: its name, then its marks. The focus turns it into a solid bar.
-  /// `neighbours` are the photos that it must be told from.
-  func caption(for photo: PhotoID, among neighbours: [PhotoID], isFocused: Bool, width: Int, opacity: Double = 1)
+  /// `neighbours` are the photos that it must be told from. An `outline` runs through the room that is left.
+  func caption(
+    for photo: PhotoID, among neighbours: [PhotoID], isFocused: Bool, width: Int, opacity: Double = 1,
+    outline: CellOutline? = nil
+  )
     -> any View
   {
     let isRejected: Bool = knownMarks(of: photo).isRejected
-    let style: TextStyle = isFocused ? theme.focus : TextStyle(theme.shade(opacity * (isRejected ? 0.4 : 0.68)))
+    let style: TextStyle =
+      isFocused ? theme.focus : outline?.style ?? TextStyle(theme.shade(opacity * (isRejected ? 0.4 : 0.68)))
     let quiet: TextStyle = isFocused ? TextStyle(theme.shade(0.42)) : TextStyle(theme.shade(opacity * 0.45))
     let chip: (any View)? = classBadge(for: photo, room: (width < 14 ? width : width / 2) - 2)
     let free: Int = Self.room(of: width, beside: [chip])
@@ -43,7 +47,7 @@ extension Painter {
       if own == nil { badges.pair }
       fields
       if state.view == .list { Text(summary(of: photo), quiet).unsqueezed.priority(-2) }
-      Spacer()
+      if let outline, !isFocused { outline.rule } else { Spacer() }
       badges.clip?.unsqueezed.priority(1)
       badges.stack?.unsqueezed.priority(1)
       badges.marks.unsqueezed.priority(2)
@@ -159,7 +163,7 @@ extension Painter {
     }
   }
 
-  /// A video's length, or the mark of a photo that moves or is damaged.
+  /// A video's length, a panorama's width, or the mark of a photo that moves or is damaged.
   func clipBadge(for photo: PhotoID, style: TextStyle, brevity: Brevity = .full) -> (any View)? {
     let strong = TextStyle(style.background == nil ? theme.ink : style.foreground, .bold)
     if state.photos.isCutShort(photo) {
@@ -173,8 +177,19 @@ extension Painter {
       return Text("►" + (length.map { (brevity < .terse ? " " : "") + $0 } ?? ""), strong)
     case .live: return Text(brevity < .terse ? "◎ LIVE" : "◎", style)
     case .motion: return Text(brevity < .terse ? "◎ MOTION" : "◎", style)
-    case .photo, .graphic, nil: return nil
+    case .photo, .graphic, nil: return panoramaBadge(for: photo, style: strong, brevity: brevity)
     }
+  }
+
+  /// How many degrees a look-around panorama spans, or how many times as wide as high a flat one is.
+  private func panoramaBadge(for photo: PhotoID, style: TextStyle, brevity: Brevity) -> (any View)? {
+    guard state.view != .list, state.photos.isPanorama(photo).known == true,
+      let size = state.photos.size(of: photo).known
+    else { return nil }
+    let aspect: Double = Extent(size).aspect
+    let degrees: Int? = state.photos.sphere(of: photo).known.flatMap { $0 }.map { Int(($0.width * 360).rounded()) }
+    let span: String = degrees.map { "\($0)°" } ?? String(max(aspect, 1 / aspect), places: 1) + ":1"
+    return Text((aspect < 1 ? "↕" : "↔") + (brevity < .terse ? " " + span : ""), style)
   }
 
   /// A dot, or its first letter where the terminal cannot show its colour.

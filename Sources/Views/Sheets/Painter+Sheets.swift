@@ -6,6 +6,11 @@ import Picker
 extension Painter {
   func paintSheet() {
     switch state.sheet {
+    case .menu(let menu): present(menu.title, menuList(menu), footer: "Type to narrow · Enter choose · Esc cancel")
+    case .help(let sheet) where sheet.essentials != nil:
+      present(
+        "Keys", help([sheet.essentials ?? []], rows: 0..<screen.height, summaryWidth: 42),
+        footer: "Press \(state.settings.keymap.name(of: .help)) again for all keys")
     case .help(let sheet):
       let columns = HelpSheet.columns(for: state.settings.keymap, on: screen.size)
       let height = HelpSheet.height(on: screen.size)
@@ -57,7 +62,7 @@ extension Painter {
     }
   }
 
-  private func help(_ columns: [[HelpLine]], rows: Range<Int>) -> any View {
+  private func help(_ columns: [[HelpLine]], rows: Range<Int>, summaryWidth: Int = 24) -> any View {
     Row(spacing: 2) {
       for lines in columns {
         let keyWidth: Int =
@@ -70,7 +75,7 @@ extension Painter {
             case .keys(let keys, let summary):
               Row(spacing: 1) {
                 Text(keys, theme.plain.bold).frame(width: keyWidth, height: 1)
-                Text(summary, theme.muted).frame(width: 24)
+                Text(summary, theme.muted).frame(width: summaryWidth)
               }
             }
           }

@@ -1,0 +1,93 @@
+import Geometry
+import Input
+import Model
+import Photos
+
+/// A list of things to do, which typed words narrow. It is the command palette, and the choice of a sort order.
+package struct Menu: SheetState {
+  package struct Item: Sendable {
+    enum Command: Sendable {
+      case binding(Keymap.Binding)
+      case sort(PhotoColumn)
+    }
+
+    package let title: String
+    /// Its key, or what else stands at the end of its row.
+    package let remark: String
+    let command: Command
+    /// Other words that find it.
+    var keywords: String = ""
+  }
+
+  package let title: String
+  package private(set) var field: TextField = TextField()
+  package private(set) var matches: [Item]
+  /// The match that Enter takes.
+  package private(set) var row: Int
+  private let items: [Item]
+
+  init(_ title: String, items: [Item], row: Int = 0) {
+    self.title = title
+    self.items = items
+    self.row = row
+    matches = items
+  }
+
+  package var itemCount: Int { items.count }
+
+  mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
+    switch input {
+    case .key(.escape): return .close
+    case .key(.enter): return matches.isEmpty ? .stay : .carryOut(matches[row].command)
+    case .click(.suggestion(let index)) where matches.indices.contains(index): return .carryOut(matches[index].command)
+    case .key(.arrow(.down)), .key(.tab), .key(.control("n")): move(by: 1)
+    case .key(.arrow(.up)), .key(.backTab), .key(.control("p")): move(by: -1)
+    case .key(.pageDown): move(by: 10)
+    case .key(.pageUp): move(by: -10)
+    case .wheel(let notches): move(by: notches)
+    default:
+      let former: String = field.text
+      field.edit(with: input)
+      if field.text != former { findMatches() }
+    }
+    return .stay
+  }
+
+  private mutating func move(by distance: Int) { row = (row + distance).clamped(0, matches.count - 1) }
+
+  /// Each typed word must begin a word of the item. Those whose titles begin as the text does come first.
+  private mutating func findMatches() {
+    let typed: [Substring] = Self.words(of: field.text)
+    let found: [Item] = items.filter { item in
+      let own: [Substring] = Self.words(of: item.title + " " + item.keywords)
+      return typed.allSatisfy { word in own.contains { $0.hasPrefix(word) } }
+    }
+    func leads(_ item: Item) -> Bool { item.title.lowercased().hasPrefix(typed.first ?? "") }
+    matches = found.filter(leads) + found.filter { !leads($0) }
+    row = 0
+  }
+
+  private static func words(of text: String) -> [Substring] { text.lowercased().split { !$0.isLetter && !$0.isNumber } }
+}
+
+extension Menu {
+  /// Every action, then the user's own bindings. Plain moves come last, since nobody looks for those.
+  static func palette(for keymap: Keymap) -> Menu {
+    let actions: [Action] = ActionEntry.groups.flatMap(\.entries).flatMap(\.actions).map(\.action).filter {
+      $0 != .palette
+    }
+    func isMove(_ action: Action) -> Bool { action.traits.contains(.onlyMoves) }
+    let builtIn: [Item] = (actions.filter { !isMove($0) } + actions.filter(isMove)).map {
+      Item(
+        title: $0.title, remark: keymap.keys(for: $0).first?.name ?? "", command: .binding(.action($0)),
+        keywords: $0.rawValue)
+    }
+    let users: [Item] = keymap.bindings.compactMap { key, binding in
+      switch binding {
+      case .action, .classDigit, .ignore: nil
+      default: Item(title: binding.summary, remark: key.name, command: .binding(binding))
+      }
+    }
+    return Menu("Commands", items: builtIn + users)
+  }
+}

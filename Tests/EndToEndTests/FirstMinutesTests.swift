@@ -1,0 +1,63 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// What a newcomer tries first.
+@Suite struct FirstMinutesTests {
+  let sandbox: Sandbox
+
+  init() throws {
+    sandbox = try Sandbox()
+    try sandbox.shot("p/Holiday 2019/a.jpg", seed: 1)
+    try sandbox.shot("p/Home/b.jpg", seed: 2)
+  }
+
+  @Test(arguments: [("Holiday 2019", "p/Holiday 2019/a.jpg"), ("4 stars", "p/Home/b.jpg")])
+  func enterTakesTheBestSuggestionWhenTheWordsMatchNothing(words: String, found: String) throws {
+    try sandbox.finish("p/Home", "--mark", "rating=4")
+    let terminal = try sandbox.open("-r", "p")
+    terminal.type("/\(words)<Enter>")
+    try terminal.expect("Showing ", "1/1")
+    #expect(try terminal.finish("a<Enter>").lines == [found])
+    #expect(try sandbox.list(words, "-r", "p").lines == [])
+  }
+
+  @Test func theShortHelpFitsOneScreen() throws {
+    let lines = try sandbox.picksel("-h").lines
+    #expect(lines.count <= 40)
+    #expect(lines.contains { $0.contains("--filter QUERY") })
+    #expect(try sandbox.picksel("--help").lines.count > 100)
+  }
+
+  @Test func labellingSaysWhereTheLabelsWent() throws {
+    let terminal = try sandbox.open("-r", "p", "--classes", "cat,dog")
+    terminal.type("1")
+    try terminal.expect("a.jpg: cat")
+    let ending = try terminal.finish("<Enter><Enter>")
+    #expect(ending.errors.contains("you labelled 1 photo"))
+    #expect(ending.errors.contains("picksel --resume --list --rows"))
+  }
+
+  @Test func setsOfCopiesStandSideBySideWithTheSpaceThatTheyTake() throws {
+    try sandbox.shell("cp -r p q")
+    let terminal = try sandbox.open("-r", "p", "q", "--duplicates", "exact")
+    try terminal.expect("in extras")
+    try terminal.wait("two headings in one row") {
+      (0..<terminal.screen.size.height).contains { terminal.screen.line($0).ranges(of: "2 copies").count == 2 }
+    }
+  }
+
+  @Test func anotherProgramGetsTheNameAsOneArgument() throws {
+    try sandbox.shot("odd/$(touch x) a.jpg")
+    try sandbox.write("bin/xdg-open", "#!/bin/sh\nprintf '%s|' \"$@\" > opened\n")
+    try sandbox.shell("chmod +x bin/xdg-open")
+    let command = ["/usr/bin/env", "PATH=" + sandbox.path("bin"), Sandbox.binary, "odd", "--bind", "o:open"]
+    let terminal = try PseudoTerminal(command, in: sandbox)
+    try terminal.expect("1/1")
+    terminal.type("o")
+    try terminal.wait("the program") { (try? sandbox.text("opened")) == "./odd/$(touch x) a.jpg|" }
+    try sandbox.shell("rm bin/xdg-open")
+    terminal.type("o")
+    try terminal.expect("No program was found", "xdg-utils")
+  }
+}
