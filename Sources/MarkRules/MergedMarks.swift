@@ -46,6 +46,8 @@ package struct MergedMarks {
   /// What one file's sidecars should say. Each file keeps a rating of its own, since the pair's is only the higher.
   package func sidecarValues(of file: FileMarks) -> Marks {
     var values: Marks = ownFields(of: file).over(stored)
+    // A tag such as `delete` is the file's own, though the pair does not show it.
+    if let own = file.record.values.tags { values.tags = values.tags?.union(own) }
     values.rating = file.record.values.rating ?? (values.isRejected ? nil : values.rating)
     return values
   }

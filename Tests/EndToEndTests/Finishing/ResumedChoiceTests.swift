@@ -134,6 +134,13 @@ import Testing
     #expect(try terminal.finish("5<Enter>").lines == ["d/b.jpg"])
   }
 
+  @Test func aTagForRemovalIsExportedForItsOwnFileAlone() throws {
+    try sandbox.card()
+    try sandbox.shell(
+      "rm card/a.xmp; picksel --list card --filter 'a*.jpg' --mark tag+=junk; picksel --write-sidecars card")
+    #expect(try sandbox.shell("grep -l junk card/*.xmp; true").lines == ["card/a.jpg.xmp"])
+  }
+
   @Test func theIDInJSONIsTheFileThatTheFilterChose() throws {
     try sandbox.card()
     #expect(try sandbox.list("ext:dng", "card", "--json").objects().map { $0["id"] as? String } == ["card/a.dng"])
