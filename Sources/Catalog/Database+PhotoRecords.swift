@@ -9,7 +9,8 @@ extension Database {
     path, fingerprint, rating, label, title, note, tags, class, edited, changed, handed_on, lineage, set_unseen, \
     \(identityColumns), shot, is_wide, file_hash, picture_hash, embedded_rating, embedded_label, embedded_title, \
     embedded_note, embedded_tags, embedded_class, disowned_reject, volume, marked_in, is_trashed, inherited_albums, ancestors, \
-    other_rating, other_label, other_title, other_note, other_tags, other_class, turn, other_turn, orientation
+    other_rating, other_label, other_title, other_note, other_tags, other_class, turn, other_turn, orientation, \
+    stars_cleared
     """
   private static let sidecarColumns: String =
     "keeps_extension, base, rating, label, title, note, tags, class, flag_rating, flag_label, \(identityColumns), turn"
@@ -17,8 +18,8 @@ extension Database {
   private static let selectByPath: String = selectPhotos + "path = ? ORDER BY noted DESC, id DESC"
   private static let selectByInode: String = selectPhotos + "inode = ? ORDER BY noted DESC, id DESC"
   private static let selectSidecars: String = "SELECT \(sidecarColumns) FROM sidecars WHERE photo = ? ORDER BY rowid"
-  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(45)))"
-  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(45))) WHERE id = ?"
+  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(46)))"
+  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(46))) WHERE id = ?"
   private static let insertSidecar: String = "INSERT INTO sidecars (\(sidecarColumns), photo) VALUES (\(holes(18)))"
 
   /// The one that was there last comes first.
@@ -152,7 +153,8 @@ extension Database {
     values += [record.isTrashed ? 1 : 0, record.hasInheritedAlbums ? 1 : 0]
     values += [record.ancestors.map { "\($0) \($1)" }.joined(separator: " ").nonEmpty]
     values += Self.columns(record.otherwise)
-    values += [record.values.turn?.rawValue, record.otherwise.turn?.rawValue, record.orientation?.rawValue, time]
+    values += [record.values.turn?.rawValue, record.otherwise.turn?.rawValue, record.orientation?.rawValue]
+    values += [record.hasClearedStars ? 1 : 0, time]
     if let id = record.id {
       try run(Self.updatePhoto, values + [id])
       try run("DELETE FROM sidecars WHERE photo = ?", [id])
@@ -171,7 +173,7 @@ extension Database {
   private func records(_ sql: String, _ values: [(any SQLValue)?]) throws(StoreError) -> [PhotoRecord] {
     var records: [PhotoRecord] = try rows(sql, values) { row in
       var record = PhotoRecord(
-        id: row.integer(44), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 13),
+        id: row.integer(45), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 13),
         shot: row.optionalInteger(19).map { Shot(moment: $0, isStoredWide: row.integer(20) != 0) },
         digest: row.optionalInteger(22).map { Digest(file: row.optionalInteger(21), picture: $0) },
         values: Self.marks(row, in: 2..<8), embedded: Self.marks(row, in: 23..<29), edited: row.real(8),
@@ -190,6 +192,7 @@ extension Database {
       record.values.turn = Self.orientation(row, at: 41)
       record.otherwise.turn = Self.orientation(row, at: 42)
       record.orientation = Self.orientation(row, at: 43)
+      record.hasClearedStars = row.integer(44) != 0
       return record
     }
     for index in records.indices {

@@ -123,7 +123,7 @@ extension FileMarks {
     }
     let isImportStar: Bool =
       field == .rating && record.values.rating == 1 && sidecars.contains { $0.says.known?.hasImportStar == true }
-    return isImportStar
+    return (isImportStar && !(record.hasClearedStars && isMarkedSinceInheriting))
       || (record.shown[field] == Marks.blank[field] && (record.values[field] == nil || !isMarkedSinceInheriting))
   }
 }

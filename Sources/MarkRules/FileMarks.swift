@@ -89,6 +89,7 @@ package struct FileMarks {
     // Giving a mark again makes it the file's own, even if it shows already.
     for field in fields where field != .tags { record.otherwise[field] = nil }
     if problem != nil { record.setUnseen = record.values.fields.filter((record.setUnseen + fields).contains) }
+    if fields.contains(.rating) { record.hasClearedStars = values.rating == 0 }
     isSet = true
     record.edited = time
     record.changed = time

@@ -41,6 +41,8 @@ package struct PhotoRecord: Equatable, Sendable {
   package var otherwise: Marks = Marks()
   /// Whether its place in albums is inherited.
   package var hasInheritedAlbums: Bool = false
+  /// Whether the user's last rating here was no stars. That still holds under the star that darktable gives on import.
+  package var hasClearedStars: Bool = false
   /// The IDs of the records whose marks it has been offered, each with the time of that record's last change then.
   package var ancestors: [Int: Double] = [:]
 

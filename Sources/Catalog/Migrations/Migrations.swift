@@ -95,7 +95,13 @@ enum Migrations {
       ALTER TABLE photos ADD COLUMN turn INTEGER;
       ALTER TABLE photos ADD COLUMN other_turn INTEGER;
       ALTER TABLE photos ADD COLUMN orientation INTEGER;
+      ALTER TABLE photos ADD COLUMN stars_cleared INTEGER NOT NULL DEFAULT 0;
       ALTER TABLE sidecars ADD COLUMN turn INTEGER;
+      ALTER TABLE runs ADD COLUMN seen TEXT;
+      CREATE TABLE stack_choices (
+        frame INTEGER PRIMARY KEY, stack INTEGER, kind TEXT, changed REAL NOT NULL);
+      CREATE TABLE copies (source INTEGER NOT NULL, target BLOB NOT NULL, PRIMARY KEY (source, target)) WITHOUT ROWID;
+      CREATE INDEX copies_by_target ON copies (target);
       CREATE INDEX photos_of_keepers ON photos (marked_in) WHERE rating > 1;
       CREATE INDEX photos_by_shot ON photos (shot) WHERE shot NOT NULL AND handed_on IS NULL;
       UPDATE photos SET handed_on = 0 WHERE handed_on NOT NULL;

@@ -25,7 +25,8 @@ import Testing
           // A long run would otherwise keep it to itself until the other lanes have ended.
           FileHandle.standardError.write(Data((found + "\n").utf8))
           sender.yield(found)
-          return
+          // A long run goes on, so that one pass finds all that it can.
+          if Self.steps == nil { return }
         }
       }
     }
@@ -34,7 +35,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<21) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<22) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -141,6 +142,12 @@ import Testing
         .link("w/b.jpg", to: b, isSymbolic: false), .rate(b, 5, makingSidecar: false),
         .move(b, to: a, withSidecar: true),
         .finish(a, .copy(to: "w"), undoing: false), .clearExtras(carrying: false),
+      ],
+      [
+        .shoot(a), .rate(a, 0, makingSidecar: true), .rateElsewhere(a, 3, .byReplacing),
+        .link(a, to: "w/b.jpg", isSymbolic: false), .shoot(a), .move("w/b.jpg", to: "x/b.jpg", withSidecar: true),
+        .finish("x/b.jpg", .copy(to: "v"), undoing: false), .rate(b, 0, makingSidecar: false), .importIntoDarktable(b),
+        .move(a, to: "x/b.jpg", withSidecar: true),
       ],
     ]
     try World.run(scripts[number], limit: .max)
