@@ -65,7 +65,8 @@ let sources: [Target] = [
   module(
     "Operations",
     imports: [
-      "Catalog", "Checking", "Decoding", "Host", "LibraryAPI", "MarkRules", "Metadata", "Model", "Photos", "Scanning",
+      "Catalog", "Checking", "Decoding", "Geometry", "Host", "LibraryAPI", "MarkRules", "Metadata", "Model", "Photos",
+      "Scanning",
       "Storage",
     ]),
   module(

@@ -37,6 +37,8 @@ package struct Arrangement: Sendable {
   package internal(set) var leftOut: (count: Int, first: PhotoID)?
   /// Why the filter is refused, if that shows only once the photos have been read. Nothing passes then.
   package internal(set) var mistake: String?
+  /// What the names in the filter's `picks:` mean, once all photos have been read.
+  package internal(set) var picks: PickList.Reading?
   /// The selection by which the stacks' covers were chosen.
   package internal(set) var coverSelection: Selection = Selection()
   /// If the query names file types: the verdicts on each pair's JPEG alone, and on its RAW alone.
@@ -139,8 +141,8 @@ package struct Arrangement: Sendable {
     later.photos(changedSince: earlier).joined().allSatisfy { photo in
       guard earlier.contains(photo) != later.contains(photo), let members = stack(with: photo), !isOpen(members)
       else { return true }
-      return Stacks.cover(of: members, in: table, selection: earlier)
-        == Stacks.cover(of: members, in: table, selection: later)
+      return stacks.cover(of: members, in: table, selection: earlier)
+        == stacks.cover(of: members, in: table, selection: later)
     }
   }
 

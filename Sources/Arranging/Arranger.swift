@@ -82,7 +82,7 @@ package struct Arranger {
       arrangement.fileVerdicts = verdictsOnEachFile(under: query, for: input, regiven: recovered + recopied)
     }
     let isRead: Bool = table.isListComplete && Completeness.progress(towards: rule, in: table) == nil
-    arrangement.mistake = isRead ? index.misspelling(in: query, of: table) : nil
+    arrangement.mistake = isRead ? index.misspelling(in: query, of: table) ?? query.missingExclusion(in: table) : nil
     let everywhere: [Verdict] =
       arrangement.mistake == nil ? present(filter.verdicts, under: rule) : Array(repeating: .no, count: table.count)
     verdicts = narrowing(everywhere, to: rule.folder)
@@ -124,7 +124,12 @@ package struct Arranger {
     arrangement.groups = grouper.groups(among: shown)
     if dates?.spansYears == true { arrangement.monthStarts = grouper.monthStarts(among: shown) }
     arrangement.leftOut = photos(judged: .leftOut)
-    let tally = tally(for: input, passing: passing, coverage: arrangement.coverage)
+    var tally = tally(for: input, passing: passing, coverage: arrangement.coverage)
+    if isRead, let picks = query.readingOfPicks(in: table, passes: { verdicts[$0] == .yes }) {
+      arrangement.picks = picks
+      tally.ambiguousPicks =
+        picks.ambiguous.isEmpty ? nil : (picks.ambiguous.count, picks.complaint(in: table.list) ?? "")
+    }
     arrangement.unranked = tally.unranked
     arrangement.completeness = Completeness(of: input, tally)
     return arrangement
@@ -217,7 +222,7 @@ package struct Arranger {
     }
     for index in isStale.indices where isStale[index] {
       let members = stacks.groups[index].filter { verdicts[$0] == .yes }
-      if let cover = Stacks.cover(of: members, in: table, selection: covers.selection) {
+      if let cover = stacks.cover(of: members, in: table, selection: covers.selection) {
         standIns[index] = Int32(cover)
       }
     }
@@ -261,12 +266,14 @@ package struct Arranger {
     tally.pendingVerdicts = photos(judged: .pending)?.count ?? 0
     tally.doubtful = photos(judged: .unreadable)
     tally.coverage = coverage
-    tally.hasUncomparedFrames = input.rule.isStacking && !covers.stacks.uncompared.isEmpty
+    tally.hasUncomparedFrames =
+      input.rule.isStacking && (!covers.stacks.uncompared.isEmpty || table.stackChoices.isPending)
     if input.rule.search != nil, input.rule.takesFirstFew, tally.doubtful == nil {
       let unplaced: [PhotoID] = coverage?.failed.filter { table.searchFailure(of: $0)?.kind == .unreadable } ?? []
       tally.doubtful = unplaced.first.map { (unplaced.count, $0) }
     }
-    for members in input.rule.isStacking ? covers.stacks.groups : [] {
+    for members in input.rule.isStacking ? covers.stacks.groups : [] where covers.stacks.kind(of: members[0]) == .burst
+    {
       tally.stackMembers += members.count
       tally.unranked += members.lazy.filter { table.sharpness(of: $0).isPending }
     }

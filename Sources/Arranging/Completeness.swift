@@ -10,6 +10,8 @@ struct Tally {
   var coverage: Coverage?
   /// The photos that may or may not belong in the answer, or whose place in it is not known.
   var doubtful: (count: Int, first: PhotoID)?
+  /// The names in a list of picks that fit several shots.
+  var ambiguousPicks: (count: Int, reason: String)?
 }
 
 /// Whether an answer may be acted on.
@@ -40,6 +42,8 @@ package enum Completeness: Equatable, Sendable {
       self = .waiting(nil)
     } else if let doubtful = tally.doubtful {
       self = .inDoubt(count: doubtful.count, reason: Self.reason(forDoubting: doubtful.first, in: input))
+    } else if let (count, reason) = tally.ambiguousPicks {
+      self = .inDoubt(count: count, reason: reason)
     } else {
       self = .complete
     }
@@ -69,7 +73,10 @@ package enum Completeness: Equatable, Sendable {
     }
     if let doubt = input.rule.query.doubt(aboutCellsOf: photo, in: table) { return doubt }
     let albums = input.rule.query.albumNames.compactMap { table.members(ofAlbum: $0).failure }
-    if let failure = albums.first { return failure.reason }
+    if let failure = albums.first ?? table.stackChoices.failure { return failure.reason }
+    if input.rule.query.mentions(.copied), let failure = table.isCopied(photo).failure {
+      return "\(id): \(failure.reason)"
+    }
     let doubts = input.rule.query.albumNames.compactMap {
       table.members(ofAlbum: $0).known?.doubt(about: photo, in: table)
     }

@@ -17,6 +17,8 @@ package protocol CurrentPhotos: Sendable {
   func companions(of photos: [[Bytes]]) -> [[Holding]]
   /// Returns nil if no album has changed since `known` was found.
   func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>?
+  func currentStackChoices() -> TableCell<[FrameKey: StackChoice]>
+  func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>]
 }
 
 /// Photos that have just passed the check. Only `ChoiceCheck` can make one, and whatever marks, stores, copies or
@@ -119,6 +121,10 @@ package final class ChoiceCheck {
         continue
       }
       rules.now.setMembers(members, ofAlbum: name)
+    }
+    if choice.query.mentionsStacks { rules.now.setStackChoices(disk.currentStackChoices()) }
+    if choice.query.mentions(.copied), case let files = rules.now.copiedFiles(of: wanted) {
+      rules.now.addCopyAnswers(disk.haveBeenCopied(files), for: files)
     }
     let copies: [CopySets.Member] = rules.comparedCopies(of: photos)
     for (copy, companions) in zip(copies, disk.companions(of: copies.map { $0.versions.map(\.path) })) {

@@ -80,7 +80,8 @@ package struct ChoiceRules {
       lossOfCopies(of: photo)
       ?? (isAnotherFile
         ? nil
-        : lossOfOtherHalf(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo) ?? departureFromAlbum(of: photo)
+        : lossOfOtherHalf(of: photo) ?? changeOfStack(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo)
+          ?? departureFromAlbum(of: photo)
           ?? inheritedReason(toTrash: photo))
     return reason.map { Objection(photo: photo, kind: .noLongerPasses, reason: $0) }
   }
@@ -131,6 +132,13 @@ package struct ChoiceRules {
       "\(files[other].escaped) has \(hasGone ? "gone" : "been replaced"), so \(meant.escaped) is no longer one of a pair"
   }
 
+  private func changeOfStack(of photo: PhotoID) -> String? {
+    guard choice.query.mentionsStacks,
+      ([photo] + relatives(of: [photo])).contains(where: { now.stackChoice(of: $0) != seen.stackChoice(of: $0) })
+    else { return nil }
+    return "the stack of \(name(of: photo)) has been split or joined since it was shown"
+  }
+
   /// Any new mark but a reject says that someone still wants the photo, whatever the filter is.
   private func rescue(of photo: PhotoID) -> String? {
     guard case .operate(let operation) = act, operation.kind == .trash else { return nil }
@@ -172,8 +180,8 @@ package struct ChoiceRules {
     var row: PhotoRow = now.row(of: photo)
     row.marks = cell.setting(otherwise.fields, to: otherwise)
     other.replace(row)
-    if otherAlbums?.revision != now.albumRevision || otherAlbums?.areEmptied != hasOthersAlbums {
-      otherAlbums = (now.albumRevision, hasOthersAlbums)
+    if otherAlbums?.revision != now.catalogRevision || otherAlbums?.areEmptied != hasOthersAlbums {
+      otherAlbums = (now.catalogRevision, hasOthersAlbums)
       for album in choice.query.albumNames {
         let isEmptied: Bool = hasOthersAlbums && choice.query.soughtAlbums.contains(album)
         other.setMembers(isEmptied ? .known(AlbumMembers()) : now.members(ofAlbum: album), ofAlbum: album)

@@ -15,10 +15,15 @@ package struct CacheEntry: WireValue {
   var isSharpest: Bool = false
   /// Whether the thumbnail was made from a preview that an editor may have left stale.
   var isFromPreview: Bool = false
+  /// The names of other entries that show this photo among the frames of a series.
+  var previews: [UInt64] = []
 
   package init() {}
 
-  package func write(to bytes: inout Bytes) { bytes.put(size, thumbnail, miniature, isSharpest, isFromPreview) }
+  package func write(to bytes: inout Bytes) {
+    bytes.put(size, thumbnail, miniature, isSharpest, isFromPreview, previews.count)
+    for name in previews { bytes.put(name) }
+  }
 
   package init(from reader: inout WireReader) throws(Malformed) {
     size = try reader.next()
@@ -26,6 +31,7 @@ package struct CacheEntry: WireValue {
     miniature = try reader.next()
     isSharpest = try reader.next()
     isFromPreview = try reader.next()
+    for _ in 0..<max(0, try Int(from: &reader)) { previews.append(try reader.next()) }
   }
 }
 
@@ -36,8 +42,12 @@ package struct ThumbnailCache: Sendable {
   package let limit: Int
 
   /// Changing the entries' format or the way that thumbnails are made needs a new number.
-  private static let version: Int = 6
+  private static let version: Int = 7
   private static let shardCount: Int = 256
+  /// This stands for a frame in the name of the entry that lists the previews in which a photo has a part.
+  private static let previewsFrame: Int = -1
+  /// A developed RAW is as large as a hundred thumbnails, so all of them take turns in a few entries.
+  private static let developedCount: UInt64 = 8
 
   package init(folder: Bytes, limit: Int = Limits.cacheBytes) {
     self.folder = folder
@@ -71,16 +81,34 @@ package struct ThumbnailCache: Sendable {
     return key.stableHash()
   }
 
-  /// Removes the thumbnail of this version of a file, and the frames of its clip.
+  /// The key of a RAW's developed picture, given that of its thumbnail.
+  static func key(developing own: Key) -> Key {
+    Key(name: Bytes("developed \(own.name % developedCount)").stableHash(), check: own.check)
+  }
+
+  /// Has a preview of a series go when this frame of it does. The list lasts as long as the preview, since it is used
+  /// whenever that is.
+  func tie(preview: Key, to stamp: FileStamp) {
+    let key = Key(name: Self.name(for: stamp, frame: Self.previewsFrame))
+    var list: CacheEntry = entry(for: key) ?? CacheEntry()
+    guard !list.previews.contains(preview.name) else { return }
+    list.previews.append(preview.name)
+    store(list, for: key)
+  }
+
+  /// Removes all that shows this version of a file.
   package func remove(for stamp: FileStamp) {
-    for frame in [nil] + (0..<FrameStrip.count).map(Optional.some) {
+    let previews: [UInt64] = entry(for: Key(name: Self.name(for: stamp, frame: Self.previewsFrame)))?.previews ?? []
+    let developed: Key = Self.key(developing: Key(name: Self.name(for: stamp, frame: nil)))
+    for name in previews + [developed.name] { Files.remove(path(ofEntry: name)) }
+    for frame in [nil, Self.previewsFrame] + (0..<FrameStrip.count).map(Optional.some) {
       Files.remove(path(ofEntry: Self.name(for: stamp, frame: frame)))
     }
   }
 
   package func entry(for key: Key) -> CacheEntry? {
     let path = path(ofEntry: key.name)
-    guard let bytes = try? Files.read(path, limit: 16 << 20), bytes.count > 8 else { return nil }
+    guard let bytes = try? Files.read(path, limit: 128 << 20), bytes.count > 8 else { return nil }
     var reader = WireReader(bytes[...])
     guard (try? UInt64(from: &reader)) == bytes[8...].stableHash(), (try? UInt64(from: &reader)) == key.check else {
       return nil

@@ -73,6 +73,14 @@ package struct FileAccess: Equatable, Sendable {
   let group: UInt32
 
   package static let ownerAlone: FileAccess = FileAccess(mode: 0o600, group: 0)
+
+  /// What is no more open than either.
+  package func narrowed(to other: FileAccess) -> FileAccess {
+    let shared: UInt32 = mode & other.mode
+    // One group's members are only others to a file of another group.
+    let others: UInt32 = shared & shared >> 3 & 0o006
+    return FileAccess(mode: group == other.group ? shared : shared & 0o600 | others << 3 | others, group: group)
+  }
 }
 
 /// One version of one file. A rewrite shows even if it keeps the size and the date, wherever

@@ -26,13 +26,17 @@ package final class NewFile {
     picksel_start_writing(file.number)
   }
 
-  /// Takes another file's bytes, times and mode. `advance` gets each count of bytes, and returns false to stop.
-  package func copy(_ source: [UInt8], withOwner: Bool, advance: (Int) -> Bool) throws(SystemError) {
+  /// Takes another file's bytes, times and mode, and gives them to the `twins` too without reading them again.
+  /// `advance` gets each count of bytes, and returns false to stop.
+  package func copy(_ source: [UInt8], withOwner: Bool, alsoTo twins: [NewFile] = [], advance: (Int) -> Bool)
+    throws(SystemError)
+  {
     let original = try Descriptor(openingAtOnce: source)
     defer { original.close() }
     original.expectReadingInOrder()
+    let files: [Descriptor] = [file] + twins.map(\.file)
     var left: Int = try original.status().size
-    var usesKernel = true
+    var usesKernel: Bool = twins.isEmpty
     while left > 0 {
       var count: Int = usesKernel ? picksel_copy_range(original.number, file.number, min(left, Self.blockLength)) : 0
       if count <= 0 {
@@ -40,14 +44,14 @@ package final class NewFile {
         usesKernel = false
         let bytes: [UInt8] = try original.read(upTo: min(left, Self.blockLength / 4))
         guard !bytes.isEmpty else { throw SystemError(EIO) }
-        try file.write(bytes)
+        for file in files { try file.write(bytes) }
         count = bytes.count
       }
       left -= count
-      picksel_start_writing(file.number)
+      for file in files { picksel_start_writing(file.number) }
       guard advance(count) else { throw .cancelled }
     }
-    try checked { picksel_copy_attributes(original.number, file.number, withOwner ? 1 : 0) }
+    for file in files { try checked { picksel_copy_attributes(original.number, file.number, withOwner ? 1 : 0) } }
   }
 
   /// Returns once it is on the disk.

@@ -16,8 +16,11 @@ package enum LibraryReply: Codable, Sendable {
   /// Why each photo still fails.
   case decodeFailures([PhotoID: String])
   case copies(CopySets)
-  /// For each pair, whether the two are near enough to be frames of one burst.
+  /// The answer to each question.
   case framesCompared([Int])
+  case stackChoices(TableCell<[FrameKey: StackChoice]>)
+  /// For each file, whether it has been copied.
+  case copyAnswers([TableCell<Bool>])
   case folderOpened(FolderContents)
   case folderCover(FolderCover)
   case folderCounted(FolderCount)

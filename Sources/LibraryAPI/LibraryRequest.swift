@@ -75,6 +75,12 @@ package enum LibraryRequest: Codable, Sendable {
   case album(AlbumRequest)
   /// Replies `albumsFound` with the albums that may hold photos with these traces, or with all albums.
   case findAlbums(AlbumTraces?)
+  /// Replies `stackChoices`.
+  case listStackChoices
+  /// Replies `done`. A frame whose choice is nil is left to picksel again.
+  case changeStacks([FrameKey: StackChoice?])
+  /// Replies `copyAnswers`.
+  case findEarlierCopies([CopiedFile])
   /// Replies `tags`.
   case listTags
   /// Replies `texts` with the queries of earlier runs, the latest last.
@@ -129,6 +135,8 @@ package struct RunSnapshot: Codable, Sendable {
   /// For each pair of which one file is selected, 0 for the JPEG or 1 for the RAW.
   package var halves: [PhotoID: Int] = [:]
   package var grounds: SelectionGrounds = .hand
+  /// The photos that have had the focus.
+  package var seen: Set<PhotoID> = []
   /// The arguments that say how its table is read, and what its classes are.
   package let options: [Bytes]
 

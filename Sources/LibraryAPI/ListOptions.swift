@@ -48,6 +48,8 @@ package struct OpenedList: Codable, Sendable {
   package var preselected: [Bytes] = []
   /// For each of those that is a pair of which one file is meant, 0 for the JPEG or 1 for the RAW.
   package var halves: [PhotoID: Int] = [:]
+  /// The photos that had the focus in the run that is resumed.
+  package var seen: Set<PhotoID> = []
   /// The ID that will get the focus.
   package var start: Bytes?
   /// Whether the first photos depend on storage alone, and not on another program's output.

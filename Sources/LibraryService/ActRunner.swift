@@ -18,6 +18,7 @@ final class ActRunner: CurrentPhotos {
   private let saver: MarksSaver
   private let albums: AlbumStore
   private let operations: FileOperations
+  private let stackChoices: StackChoiceStore
   private let unsaved: UnsavedWork
   private let purge: CachePurge
   /// A check that the user has given up may still be waiting for a stalled file.
@@ -25,7 +26,8 @@ final class ActRunner: CurrentPhotos {
 
   init(
     source: any PhotoSource, registry: PhotoRegistry, fetcher: RowFetcher, saver: MarksSaver, albums: AlbumStore,
-    operations: FileOperations, unsaved: UnsavedWork, purge: CachePurge, resumedFromFilter: Set<Bytes>
+    operations: FileOperations, stackChoices: StackChoiceStore, unsaved: UnsavedWork, purge: CachePurge,
+    resumedFromFilter: Set<Bytes>
   ) {
     self.resumedFromFilter = resumedFromFilter
     self.source = source
@@ -34,6 +36,7 @@ final class ActRunner: CurrentPhotos {
     self.saver = saver
     self.albums = albums
     self.operations = operations
+    self.stackChoices = stackChoices
     self.unsaved = unsaved
     self.purge = purge
   }
@@ -95,6 +98,9 @@ final class ActRunner: CurrentPhotos {
   func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>? {
     albums.members(of: name, unlessStill: known)
   }
+
+  func currentStackChoices() -> TableCell<[FrameKey: StackChoice]> { stackChoices.read() }
+  func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>] { operations.store.catalog.haveBeenCopied(files) }
 
   /// If any photo fails the check, none is marked.
   private func mark(_ changes: [MarksChange], checkedBy check: ChoiceCheck) -> LibraryReply {

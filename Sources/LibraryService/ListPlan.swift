@@ -116,6 +116,7 @@ struct ListPlan {
     feed.storedUnlisted = try catalog.unlisted(ofRun: id)
     // A table is read again, and its rows may have changed places.
     guard feed.table == nil else { return }
+    opened.seen = run.progress.seen.filter(ids.indices.contains)
     if list.placeholders > 0 { placeholders = (list.placeholders, batch) }
     if list.folder == Files.workingFolder { continuedRun = (id, ids.count) }
     let included: [Bytes] = feed.storedUnlisted.filter {

@@ -29,6 +29,7 @@ final class OpenList: Sendable {
   private let copies: CopyFinder
   private let searcher: Searcher
   private let queries: PastQueries
+  private let stackChoices: StackChoiceStore
   private let operations: FileOperations
   private let acts: ActRunner
   private let purge: CachePurge
@@ -64,6 +65,7 @@ final class OpenList: Sendable {
     copies = CopyFinder(workers: workers, index: source.index, post: post)
     searcher = Searcher(source: source, options: settings, post: post)
     queries = PastQueries(folder: settings.dataFolder, isReadOnly: settings.isReadOnly, unsaved: unsaved)
+    stackChoices = StackChoiceStore(catalog: catalog, unsaved: unsaved)
     albums = AlbumStore(marks: marks, registry: registry, unsaved: unsaved, post: post) { fetcher.resume() }
     unlisted = UnlistedFiles(registry: registry, post: post) { fetcher.resume() }
     operations = FileOperations(store: marks, registry: registry, workers: workers, options: settings, post: post)
@@ -73,7 +75,7 @@ final class OpenList: Sendable {
     purge = CachePurge(source: source, cache: cache)
     acts = ActRunner(
       source: source, registry: registry, fetcher: fetcher, saver: saver, albums: albums, operations: operations,
-      unsaved: unsaved, purge: purge, resumedFromFilter: plan.resumedFromFilter)
+      stackChoices: stackChoices, unsaved: unsaved, purge: purge, resumedFromFilter: plan.resumedFromFilter)
     runs =
       !plan.options.storesRun
       ? nil
@@ -140,6 +142,9 @@ final class OpenList: Sendable {
     case .stopOperating: operations.setStopped(true)
     case .album(let request): albums.handle(request, respond: respond)
     case .findAlbums(let traces): albums.find(with: traces, respond: respond)
+    case .listStackChoices: stackChoices.list(respond: respond)
+    case .changeStacks(let changes): stackChoices.change(changes, respond: respond)
+    case .findEarlierCopies(let files): later { .copyAnswers($0.acts.haveBeenCopied(files)) }
     case .listTags: later { .tags($0.marks.tagLists) }
     case .listQueries: later { .texts($0.queries.read()) }
     case .rememberQuery(let query): queries.add(query)

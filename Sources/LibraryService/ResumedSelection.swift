@@ -27,6 +27,8 @@ struct ResumedSelection {
       }
       shakenFolders = Set(others.filter { isGone($0) || hasChanged($0) }.map(\.folderPrefix))
     }
+    let isRestacked: Bool =
+      run.progress.grounds == .otherFrames ? try catalog.haveStacksChanged(since: run.stored) : false
     var lost: [String: [Bytes]] = [:]
     for photo in selected {
       let reason: String? =
@@ -34,6 +36,7 @@ struct ResumedSelection {
         ? nil
         : objection(to: ids[photo], isHalf: run.progress.halves[photo] != nil)
           ?? (shakenFolders.contains(ids[photo].folderPrefix) ? "a frame that was to stay has gone or changed" : nil)
+          ?? (isRestacked ? "stacks have been split or joined meanwhile" : nil)
       if let reason { lost[reason, default: []].append(ids[photo]) } else { kept.append(ids[photo]) }
     }
     warnings = lost.sorted { $0.key < $1.key }.map { reason, ids in

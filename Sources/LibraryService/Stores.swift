@@ -5,6 +5,7 @@ import Host
 import LibraryAPI
 import Meaning
 import Model
+import Operations
 import Photos
 import Scanning
 import Searching
@@ -76,7 +77,9 @@ struct Stores {
     }
     var problem: String = ""
     do { _ = try catalog.albums() } catch { problem = " (\(error.reason))" }
-    return codecs + ["catalog", Files.describe(catalog.path) + problem, "cache", Files.describe(UserFolder.cache.path)]
+    return codecs + ["hugin", Hugin.report] + [
+      "catalog", Files.describe(catalog.path) + problem, "cache", Files.describe(UserFolder.cache.path),
+    ]
       + ["model", modelDescription]
   }
 

@@ -61,11 +61,16 @@ extension Header {
     case .serial: FactValue(exif.text(0xA431) ?? exif.text(0xC62F))
     case .exposureBias: FactValue(exif.fraction(0x9204))
     case .location: FactValue(place: location)
-    case .sphere: sphere.map { .reals([$0.x, $0.y, $0.width, $0.height]) } ?? .absent
+    case .sphere: sphere.map(FactValue.init) ?? .absent
+    // The standard's own tag knows only of exposure brackets.
+    case .declaredSeries: FactValue((declaredSeries ?? (exif.number(0xA402) == 2 ? .bracket : nil))?.rawValue)
+    case .sequenceNumber: FactValue(sequenceNumber == 0 ? nil : sequenceNumber)
     }
   }
 
-  private var isPanorama: Bool? { hasPanoramaTags ? true : size.map { $0.width >= 2 * $0.height && format != .video } }
+  private var isPanorama: Bool? {
+    hasPanoramaTags ? true : size.map { $0.isPanoramic && format != .video && !isScreenshot }
+  }
 
   /// The usual tag has 16 bits, so a higher speed is recorded as the recommended exposure index.
   private var isoSpeed: Int? {

@@ -50,6 +50,7 @@ extension Header {
     guard let note = exif.data(0x927C) else { return }
     if note.has("Apple iOS\0") { liveID = try? TIFFDirectory(base: note.endian(big: true), at: 14).text(0x11) }
     try? readReconyxTime(note)
+    try? readSeries(fromMakerNote: note, in: exif.base)
     if note.has("FUJIFILM") { try? readFujifilmRating(note.endian(big: false)) }
     if format == .raw { try? readMakerNote(note, in: exif.base) }
   }

@@ -57,8 +57,11 @@ package struct Header {
   package var camera: String?
   /// Degrees north and east.
   package var location: SIMD2<Double>?
-  /// The part of the whole sphere that a GPano photo covers, as fractions.
-  package var sphere: Box?
+  /// Set for a GPano photo that can be looked around in.
+  package var sphere: Sphere?
+  /// The series that the camera was set to shoot, and the frame's number in it.
+  package var declaredSeries: SeriesKind?
+  package var sequenceNumber: Int?
   package var hasPanoramaTags: Bool = false
   /// The marks in the file, less the tags, which `marks` adds.
   package var embedded: Marks = Marks()

@@ -31,6 +31,15 @@ package struct PictureFacts: Sendable {
   var creator: String? { values[XMPProperty.creator.name]?.joined(separator: "; ") }
   var rights: String? { values[XMPProperty.rights.name]?.first }
 
+  /// Makes it a part of a level sphere, which is `circle` pixels around.
+  package mutating func place(at part: Rect, onSphereOf circle: Int) {
+    for property in Self.panorama { values[property.name] = nil }
+    let numbers: [Int] = [circle, part.width, part.x, circle / 2, part.height, part.y]
+    for (length, number) in zip(Self.lengths, numbers) { values[length.name] = [String(number)] }
+    values["ProjectionType"] = ["equirectangular"]
+    values["UsePanoramaViewer"] = ["True"]
+  }
+
   /// What the document says replaces what was known.
   package mutating func take(from document: XMPDocument) {
     for property in Self.credits + Self.panorama {

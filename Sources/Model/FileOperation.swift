@@ -3,9 +3,11 @@ import Photos
 /// One of the ways to finish: what is done with the chosen photos' files.
 package struct FileOperation: Equatable, Codable, Sendable {
   package enum Kind: String, CaseIterable, Codable, Sendable {
-    case copy, move, export, trash
+    case copy, move, export, stitch, trash
 
     package var removesSources: Bool { self == .move || self == .trash }
+    /// Whether it makes new JPEGs, and takes no companions along.
+    package var makesJPEGs: Bool { self == .export || self == .stitch }
     /// `copying`
     package var task: String { (self == .move ? "mov" : rawValue) + "ing" }
     /// `copied`
@@ -15,6 +17,10 @@ package struct FileOperation: Equatable, Codable, Sendable {
   package var kind: Kind
   /// The destination as it was typed. It is empty for the trash.
   package var folder: Bytes = []
+  /// A second destination of a copy.
+  package var backupFolder: Bytes?
+  /// The name of a stitched panorama in the folder.
+  package private(set) var fileName: Bytes = []
   package var layout: NameTemplate?
   /// An export's longer side. Nil keeps the photo's own.
   package var size: Int?
@@ -30,6 +36,16 @@ package struct FileOperation: Equatable, Codable, Sendable {
   package static let qualities: ClosedRange<Int> = 1...100
 
   package init(_ kind: Kind) { self.kind = kind }
+
+  /// Sets where a panorama goes. Returns an error message if the path will not do.
+  package mutating func setPanorama(to path: Bytes) -> String? {
+    folder = path.folderPrefix
+    fileName = path.fileName
+    guard ["jpg", "jpeg"].contains(path.fileExtension), fileName.first != .dot else {
+      return "a panorama is a JPEG, so its name must be like panorama.jpg"
+    }
+    return Self.mistake(inFolder: path)
+  }
 
   /// Returns an error message if `scp` and `rsync` would take the destination for a folder on another machine.
   package static func mistake(inFolder folder: Bytes) -> String? {
@@ -126,7 +142,7 @@ package struct OperationReport: Codable, Sendable {
   /// `copied 12 photos; 2 were there already`
   package func summary(isDryRun: Bool) -> String {
     guard let kind else { return albumNews ?? "there is nothing to undo" }
-    let photos: String = counted(items.count, "photo")
+    let photos: String = counted(items.count, kind == .stitch ? isUndoing ? "panorama" : "frame" : "photo")
     guard !isUndoing else { return "\(isDryRun ? "would undo" : "undid") the \(kind.task) of \(photos)" }
     var parts: [String] = ["\(isDryRun ? "would " + kind.rawValue : kind.pastTense) \(photos)"]
     if foundCount > 0 {

@@ -5,8 +5,12 @@ package struct NameTemplate: Equatable, Codable, Sendable {
   private enum Part: Equatable, Codable {
     case text(Bytes)
     case name, folder
+    /// With at least so many digits.
+    case sequence(Int)
     case date(DateFormat)
     case column(PhotoColumn)
+
+    var digitCount: Int? { if case .sequence(let count) = self { count } else { nil } }
   }
 
   private var parts: [Part] = []
@@ -31,6 +35,34 @@ package struct NameTemplate: Equatable, Codable, Sendable {
     guard steps.allSatisfy({ !$0.isEmpty && $0.first != .dot }) else {
       throw TemplateMistake(expected: "a path inside the folder, with no part empty or beginning with a dot")
     }
+    let afterNumber: ArraySlice<Part> = parts.drop { $0.digitCount == nil }.dropFirst()
+    guard !afterNumber.contains(where: { $0.digitCount != nil || Self.sample(of: $0).contains(.slash) }) else {
+      throw TemplateMistake(expected: "one {seq}, in the file's name and not in a folder's")
+    }
+  }
+
+  package var isNumbered: Bool { parts.contains { $0.digitCount != nil } }
+
+  /// Returns the name with this number in place of the NUL that `path(of:in:)` leaves for `{seq}`.
+  package func filling(_ path: Bytes, with number: Int) -> Bytes {
+    let digits: Int = parts.lazy.compactMap(\.digitCount).first ?? 0
+    return Bytes(path.flatMap { $0 == 0 ? Bytes(String(number, digits: digits)) : [$0] })
+  }
+
+  /// The shapes of the file names that it makes, with a date and without.
+  package var shapes: [NameShape] {
+    [true, false].map { isDated in
+      NameShape(
+        parts.flatMap { part -> [NameShape.Step] in
+          switch part {
+          case .text(let text): text.map(NameShape.Step.byte)
+          case .sequence(let digits): [.number(leastDigits: digits)]
+          case .date(let format):
+            isDated ? NameShape.steps(ofDatesIn: format) : Bytes("undated").map(NameShape.Step.byte)
+          case .name, .folder, .column: [.anything]
+          }
+        })
+    }
   }
 
   package var holdsNewline: Bool { parts.flatMap(Self.sample).contains(.newline) }
@@ -42,6 +74,7 @@ package struct NameTemplate: Equatable, Codable, Sendable {
       let value: TableCell<Bytes> =
         switch part {
         case .text(let text): .known(text)
+        case .sequence: .known([0])
         case .name: .known(Self.unhidden(id.fileName.pairStem))
         case .folder:
           table.files[photo].map {
@@ -61,11 +94,18 @@ package struct NameTemplate: Equatable, Codable, Sendable {
     let name: Substring = field.prefix { $0 != ":" }
     let format: String? = name == field ? nil : String(field.dropFirst(name.count + 1))
     if name == "taken" { return .date(try DateFormat(format ?? "%F")) }
+    if name == "seq" {
+      guard let digits = Int(format ?? "4"), (1...9).contains(digits) else {
+        throw TemplateMistake(expected: "{seq}, or {seq:N} for 1 to 9 digits")
+      }
+      return .sequence(digits)
+    }
     let named: [String: Part] = ["name": .name, "stem": .name, "folder": .folder]
     guard format == nil, let part = named[String(name)] ?? columns.first(where: { $0.name == name }).map(Part.column)
     else {
       throw TemplateMistake(
-        expected: "fields among {name} {folder} {taken:%Y/%m} " + columns.map { "{\($0.name)}" }.joined(separator: " "))
+        expected: "fields among {name} {folder} {seq} {taken:%Y/%m} "
+          + columns.map { "{\($0.name)}" }.joined(separator: " "))
     }
     return part
   }
@@ -80,7 +120,7 @@ package struct NameTemplate: Equatable, Codable, Sendable {
     switch part {
     case .text(let text): text
     case .date(let format): Bytes(format.text)
-    case .name, .folder, .column: Bytes("a")
+    case .name, .folder, .column, .sequence: Bytes("a")
     }
   }
 

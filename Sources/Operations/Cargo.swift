@@ -3,6 +3,7 @@ import Host
 import LibraryAPI
 import MarkRules
 import Metadata
+import Model
 import Photos
 
 /// An item that is ready to go: the files that will arrive, and the marks that go with them.
@@ -16,6 +17,16 @@ struct Cargo {
   private(set) var marks: MergedMarks?
   /// Whether a sidecar holds a date that would otherwise go with the old name.
   private(set) var keepsDate: Bool = false
+
+  /// The photo's files, as the record of copies knows them.
+  var sources: [CopiedFile] = []
+
+  /// Where each of those has been copied to, once the cargo has arrived.
+  var copies: [(source: CopiedFile, target: Bytes)] {
+    transfers.filter { $0.role == .photo && !$0.isInPlace }.compactMap { transfer in
+      sources.first { $0.path == transfer.source }.map { ($0, transfer.target) }
+    }
+  }
 
   /// What the names of its files begin with.
   var stem: Bytes { item.files[0].path.fileName.pairStem }

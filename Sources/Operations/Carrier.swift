@@ -40,7 +40,16 @@ final class Carrier {
     forEachGroup { _, transfers throws(TransferError) in
       if let stop { throw stop }
       do throws(TransferError) {
-        for transfer in transfers where transfer.makesTarget { try prepare(transfer) }
+        let made: [Transfer] = transfers.filter(\.makesTarget)
+        for transfer in made { try makeFolder(for: transfer) }
+        for transfer in made
+        where drafts[transfer.target] == nil && notes[transfer.target] == nil && !isRename(transfer) {
+          let twins: [Transfer] = made.filter {
+            $0.source == transfer.source && $0.target != transfer.target && $0.content == nil && !$0.removesSource
+              && drafts[$0.target] == nil
+          }
+          try makeDraft(of: transfer, alsoFor: transfer.content == nil ? twins : [])
+        }
       } catch {
         if error.isLasting || error.isCancellation { stop = error }
         throw error
@@ -99,7 +108,7 @@ final class Carrier {
     }
   }
 
-  private func prepare(_ transfer: Transfer) throws(TransferError) {
+  private func makeFolder(for transfer: Transfer) throws(TransferError) {
     let folder: Bytes = transfer.target.folderPrefix
     guard notes[transfer.target] == nil else { return }
     if !changedFolders.contains(folder) {
@@ -109,27 +118,33 @@ final class Carrier {
       }
       changedFolders.formUnion(folder.ancestors.prefix(missing.count + 1))
     }
-    // A link that was renamed might lead nowhere.
-    let isRename: Bool =
-      transfer.removesSource && transfer.content == nil
-      && (transfer.isFromTrash
-        || ((try? FileStatus(of: folder).device) == transfer.device && !Files.isLink(transfer.source)))
-    if !isRename { try makeDraft(of: transfer) }
   }
 
-  private func makeDraft(of transfer: Transfer) throws(TransferError) {
+  /// A link that was renamed might lead nowhere.
+  private func isRename(_ transfer: Transfer) -> Bool {
+    transfer.removesSource && transfer.content == nil
+      && (transfer.isFromTrash
+        || ((try? FileStatus(of: transfer.target.folderPrefix).device) == transfer.device
+          && !Files.isLink(transfer.source)))
+  }
+
+  /// The `twins` are other copies of the same source, which is read once for all.
+  private func makeDraft(of transfer: Transfer, alsoFor twins: [Transfer] = []) throws(TransferError) {
     do throws(SystemError) {
       let draft = try NewFile(
         in: transfer.target.folderPrefix, access: transfer.content == nil ? .ownerAlone : transfer.access)
       if let content = transfer.content {
         try draft.write(content, modified: transfer.keptTime)
       } else {
-        try draft.copy(transfer.source, withOwner: transfer.removesSource, advance: advance)
+        for twin in twins { drafts[twin.target] = try NewFile(in: twin.target.folderPrefix) }
+        try draft.copy(
+          transfer.source, withOwner: transfer.removesSource, alsoTo: twins.compactMap { drafts[$0.target] },
+          advance: advance)
       }
       drafts[transfer.target] = draft
     } catch {
-      var failure = TransferError(
-        "\(transfer.source.escaped) to \(transfer.target.escaped): \(error)", isLasting: error.isLasting)
+      let targets: String = ([transfer] + twins).map(\.target.escaped).joined(separator: " and ")
+      var failure = TransferError("\(transfer.source.escaped) to \(targets): \(error)", isLasting: error.isLasting)
       failure.isCancellation = error == .cancelled
       throw failure
     }

@@ -23,6 +23,8 @@ final class Destination {
 
   /// Canonical, and ending in a slash.
   let root: Bytes
+  /// As it was typed.
+  private let folder: Bytes
   private let operation: FileOperation
   private let store: MarksStore
   private let advance: (Int) -> Bool
@@ -33,10 +35,15 @@ final class Destination {
   private var names: [Bytes: [Bytes: [Bytes]]] = [:]
   /// By the path that has no number.
   private var series: [Bytes: NameSeries] = [:]
+  private var sequence: SequenceNumbers?
 
   /// `advance` is called as files are compared, and returns false to stop.
-  init(for operation: FileOperation, store: MarksStore, advance: @escaping (Int) -> Bool) throws(TransferError) {
-    root = operation.folder.resolved.joined(with: [])
+  init(_ folder: Bytes, for operation: FileOperation, store: MarksStore, advance: @escaping (Int) -> Bool)
+    throws(TransferError)
+  {
+    root = folder.resolved.joined(with: [])
+    self.folder = folder
+    sequence = operation.layout.flatMap { $0.isNumbered ? SequenceNumbers(template: $0) : nil }
     self.operation = operation
     self.store = store
     self.advance = advance
@@ -48,7 +55,27 @@ final class Destination {
   }
 
   /// Returns the target's path as the user would spell it.
-  func given(_ target: Bytes) -> Bytes { operation.folder.joined(with: Bytes(target.dropFirst(root.count))) }
+  func given(_ target: Bytes) -> Bytes { folder.joined(with: Bytes(target.dropFirst(root.count))) }
+
+  /// Fills in `{seq}`. The files of one shot share a number.
+  func numbered(_ cargoes: [Cargo]) -> [Cargo] {
+    guard let template = operation.layout, sequence != nil else { return cargoes }
+    var numbers: [Bytes: Int] = [:]
+    return cargoes.map { cargo in
+      let folder: Bytes = (root + cargo.place).folderPrefix
+      var photo: Transfer = cargo.transfers[0]
+      let number: Int? =
+        numbers[folder + cargo.stem]
+        ?? sequence?.number(for: photo, in: folder) { path in
+          photo.target = path
+          return (try? isThere(photo)) == true
+        }
+      numbers[folder + cargo.stem] = number
+      var filled: Cargo = cargo
+      filled.place = template.filling(cargo.place, with: number ?? 1)
+      return filled
+    }
+  }
 
   /// Nil if the answer depends on a file that has yet to be written. A dry run goes by that file's source.
   func place(_ cargoes: [Cargo]) throws(TransferError) -> Placement? {
@@ -246,7 +273,7 @@ final class Destination {
   private func list(_ folder: Bytes) throws(TransferError) {
     guard names[folder] == nil else { return }
     guard folder.resolved.joined(with: []).starts(with: root) else {
-      throw TransferError("\(given(folder).escaped) is a link that leads out of \(operation.folder.escaped)")
+      throw TransferError("\(given(folder).escaped) is a link that leads out of \(self.folder.escaped)")
     }
     let found: [Bytes] = try attempt(on: folder) { () throws(SystemError) in
       let entries: [Folder.Entry] = try Files.exists(folder) ? Folder.entries(of: folder) : []

@@ -37,15 +37,27 @@ final class Exporter {
     }
     let name: String = item.files[0].given.escaped
     let outcome: JobOutcome? = underWay.removeValue(forKey: item.photo)?.next().first?.outcome
-    guard case .encoded(let jpeg, var picture, let shortfall) = outcome else {
+    guard case .encoded(let jpeg, let picture, let shortfall) = outcome else {
       throw TransferError("\(name): \(outcome?.failure.reason ?? "it was not decoded")")
     }
+    let described = try describing(jpeg, picture, of: item, checked: checked, stored: stored)
+    return (described.bytes, (shortfall.map { ["\(name): \($0)"] } ?? []) + described.shortfalls)
+  }
+
+  /// Adds the item's date, marks and credits to a JPEG that has no metadata.
+  func describing(
+    _ jpeg: Bytes, _ embedded: PictureFacts, of item: SourceItem, checked: CheckedPhotos, stored: MergedMarks?
+  )
+    throws(TransferError) -> (bytes: Bytes, shortfalls: [String])
+  {
+    let name: String = item.files[0].given.escaped
     let table: PhotoTable = checked.table
+    var picture: PictureFacts = embedded
     let marks: TableCell<Marks> = table.marks(of: item.photo).all
     let location: TableCell<FactValue> =
       operation.keepsLocation ? table.cell(.location, of: item.photo) : .known(.absent)
     // A sidecar that cannot be read may hold another date, another turn and any marks.
-    guard let known = marks.known, let place = location.known, table.headers[item.photo].known?.sidecarDoubt == nil
+    guard var known = marks.known, let place = location.known, table.headers[item.photo].known?.sidecarDoubt == nil
     else {
       throw TransferError(
         "\(name): \(table.dateDoubt(of: item.photo) ?? (marks.failure ?? location.failure)?.reason ?? "it was not read")"
@@ -58,11 +70,13 @@ final class Exporter {
       }
     }
     let doubt: String? = table.dateDoubt(of: item.photo)
+    // A panorama has been made of its frames as they are turned.
+    if operation.kind == .stitch { known.turn = nil }
     let facts = ExportedFacts(
       taken: doubt == nil ? table.taken(of: item.photo).known.flatMap { $0 } : nil, marks: known,
       location: place.position, picture: picture)
-    let shortfalls: [String?] = [shortfall, doubt.map { "the export has no date, since \($0)" }]
-    do { return (try facts.added(to: jpeg), shortfalls.compactMap { $0.map { "\(name): \($0)" } }) } catch {
+    let shortfalls: [String] = doubt.map { ["\(name): the export has no date, since \($0)"] } ?? []
+    do { return (try facts.added(to: jpeg), shortfalls) } catch {
       throw TransferError("\(name): \(error.reason)")
     }
   }

@@ -72,7 +72,7 @@ package struct Gathering {
     var items: [SourceItem] = []
     for item in choice.photos.map({ ChosenItem(photo: $0, files: choice.files(of: $0, in: table.list)) }) {
       do {
-        let gathered: SourceItem = try gather(item, withCompanions: kind != .export)
+        let gathered: SourceItem = try gather(item, withCompanions: kind?.makesJPEGs != true)
         if kind == .trash && !extras.contains(item.photo) { try spareIfAVersionIsBetter(gathered) }
         items.append(gathered)
       } catch {
@@ -84,7 +84,8 @@ package struct Gathering {
     for item in items {
       if taken.insert(item.files[0].path).inserted { distinct.append(item) } else { repeats.append(item) }
     }
-    group(distinct)
+    // A panorama is made of all its frames or of none.
+    if kind == .stitch { groups = failures.isEmpty && !distinct.isEmpty ? [distinct] : [] } else { group(distinct) }
   }
 
   /// Whether nothing relies on the file but these items' own.

@@ -6,15 +6,17 @@ import Model
 import Photos
 import Storage
 
-/// One copy, move, export or trashing. It plans groups of items, and has them carried out a batch at a time.
+/// One copy, move, export, stitching or trashing. It plans groups of items, and has them carried out a batch at a time.
 final class OperationRun {
   private struct Planned {
+    /// Each item has one for each destination.
     let cargoes: [Cargo]
     /// Each target once.
     let transfers: [Transfer]
     let isRenamed: Bool
     let work: Int
 
+    var photos: [PhotoID] { cargoes.reduce(into: []) { if !$0.contains($1.item.photo) { $0.append($1.item.photo) } } }
     var changesFiles: Bool { transfers.contains { $0.makesTarget || $0.removesSource } }
   }
 
@@ -27,7 +29,8 @@ final class OperationRun {
   private let trash: Trash
   private let exporter: Exporter
   private let log: OperationLog
-  private var destination: Destination?
+  /// The trash is none of these.
+  private var destinations: [Destination] = []
   private var batch: [Planned] = []
   private var trashNotes: [Bytes: Bytes] = [:]
   /// Where each file has gone.
@@ -59,9 +62,12 @@ final class OperationRun {
   }
 
   func run() -> OperationReport {
-    do {
-      if operation.kind != .trash {
-        destination = try Destination(for: operation, store: parts.store, advance: pace.advance)
+    do throws(TransferError) {
+      for folder in operation.kind == .trash ? [] : [operation.folder] + [operation.backupFolder].compactMap({ $0 }) {
+        destinations.append(try Destination(folder, for: operation, store: parts.store, advance: pace.advance))
+      }
+      if destinations.count == 2 && destinations[0].root == destinations[1].root {
+        throw TransferError("the backup must go to another folder than the copy")
       }
     } catch {
       report.problems = [error.reason]
@@ -83,7 +89,7 @@ final class OperationRun {
     for item in gathering.repeats {
       guard let target = targets[item.files[0].path] else { continue }
       var done = OperationReport.Item(photo: item.photo)
-      done.files = [FileMove(from: item.files[0].given, to: destination?.given(target) ?? target)]
+      done.files = [FileMove(from: item.files[0].given, to: given(target))]
       done.hasLeft = (try? Files.exists(item.files[0].path)) == false
       report.items.append(done)
     }
@@ -92,9 +98,14 @@ final class OperationRun {
     return report
   }
 
+  /// Returns a target as the user would spell it.
+  private func given(_ target: Bytes) -> Bytes {
+    destinations.filter { target.starts(with: $0.root) }.max { $0.root.count < $1.root.count }?.given(target) ?? target
+  }
+
   /// Names the files that share a stem with a photo that has gone somewhere, and have not gone with it.
   private var leftBehind: String? {
-    guard operation.kind != .export else { return nil }
+    guard !operation.kind.makesJPEGs else { return nil }
     var seen: Set<Bytes> = []
     let names: [String] = gathering.groups.joined()
       .filter { item in targets[item.files[0].path].map { $0 != item.files[0].path } == true }
@@ -126,7 +137,7 @@ final class OperationRun {
         continue
       }
       var done = OperationReport.Item(photo: item.photo)
-      done.files = zip(item.files, earlier).map { FileMove(from: $0, to: destination?.given($1.target) ?? $1.target) }
+      done.files = zip(item.files, earlier).map { FileMove(from: $0, to: given($1.target)) }
       report.items.append(done)
       report.foundCount += 1
     }
@@ -173,17 +184,19 @@ final class OperationRun {
       note(TransferError(objection))
     }
     var cargoes: [Cargo] = []
-    for item in group where checked.photos.contains(item.photo) {
-      do { cargoes.append(try cargo(of: item, checked: checked, marks: marks[item.photo])) } catch { note(error) }
+    if operation.kind == .stitch {
+      guard verdict.objections.isEmpty else { return }
+      do { cargoes = [try panorama(of: group, checked: checked, marks: marks)] } catch { note(error) }
+    } else {
+      for item in group where checked.photos.contains(item.photo) {
+        do { cargoes.append(try cargo(of: item, checked: checked, marks: marks[item.photo])) } catch { note(error) }
+      }
     }
     guard !cargoes.isEmpty else { return }
     do throws(TransferError) {
-      var placement: Destination.Placement? = try place(cargoes)
-      if placement == nil {
-        carryOutBatch()
-        placement = mustStop ? nil : try place(cargoes)
+      guard let placement = try destinations.isEmpty ? placeInTrash(cargoes) : placeInDestinations(cargoes) else {
+        return
       }
-      guard let placement else { return }
       let work: Int = cargoes.reduce(0) { $0 + Self.work(on: $1.item, by: operation.kind) }
       batch.append(
         Planned(
@@ -213,6 +226,7 @@ final class OperationRun {
       throw TransferError("\(photo.given.escaped) cannot be named: \(place?.failure?.reason ?? "it was not read")")
     }
     var cargo = Cargo(item, place: place?.known)
+    cargo.sources = checked.table.copiedFiles(of: [item.photo])
     if let jpeg {
       cargo.transfers = [cargo.transfers[0]]
       cargo.transfers[0].target = cargo.stem + Bytes(".jpg")
@@ -236,8 +250,41 @@ final class OperationRun {
     return cargo
   }
 
-  private func place(_ cargoes: [Cargo]) throws(TransferError) -> Destination.Placement? {
-    if let destination { return try destination.place(cargoes) }
+  /// The panorama travels as its first frame.
+  private func panorama(of frames: [SourceItem], checked: CheckedPhotos, marks: [PhotoID: MergedMarks])
+    throws(TransferError) -> Cargo
+  {
+    let stitcher = Stitcher(operation: operation, workers: parts.workers, pace: pace)
+    let (jpeg, picture, shortfalls) = try stitcher.stitch(frames, in: checked.table)
+    let described = try exporter.describing(
+      jpeg, picture, of: frames[0], checked: checked, stored: marks[frames[0].photo])
+    var cargo = Cargo(frames[0], place: operation.fileName.withoutExtension)
+    cargo.transfers = [cargo.transfers[0]]
+    cargo.transfers[0].target = cargo.stem + operation.fileName.dropFirst(cargo.place.count)
+    cargo.transfers[0].content = described.bytes
+    cargo.transfers[0].access = frames.reduce(cargo.transfers[0].access) { $0.narrowed(to: $1.files[0].status.access) }
+    report.notices += shortfalls + described.shortfalls
+    return cargo
+  }
+
+  /// A photo and its backup go in one step, so that it reaches both folders or neither.
+  private func placeInDestinations(_ cargoes: [Cargo]) throws(TransferError) -> Destination.Placement? {
+    var all = Destination.Placement(cargoes: [])
+    for destination in destinations {
+      let numbered: [Cargo] = destination.numbered(cargoes)
+      var placement: Destination.Placement? = try destination.place(numbered)
+      if placement == nil {
+        carryOutBatch()
+        placement = mustStop ? nil : try destination.place(numbered)
+      }
+      guard let placement else { return nil }
+      all.cargoes += placement.cargoes
+      all.isRenamed = all.isRenamed || placement.isRenamed
+    }
+    return all
+  }
+
+  private func placeInTrash(_ cargoes: [Cargo]) throws(TransferError) -> Destination.Placement? {
     var placed: [Cargo] = cargoes
     var seen: Set<Bytes> = []
     for index in placed.indices {
@@ -277,9 +324,9 @@ final class OperationRun {
   private func carryOutBatch(isLast: Bool = false) {
     let planned: [Planned] = exchange(&batch, with: [])
     defer {
-      destination?.forgetClaims()
+      for destination in destinations { destination.forgetClaims() }
       trashNotes = [:]
-      pace.finish(photos: planned.reduce(0) { $0 + $1.cargoes.count }, work: planned.reduce(0) { $0 + $1.work })
+      pace.finish(photos: planned.reduce(0) { $0 + $1.photos.count }, work: planned.reduce(0) { $0 + $1.work })
     }
     guard !operation.isDryRun else { return planned.forEach(noteSuccess) }
     let groups: [StoredGroup?]
@@ -288,7 +335,7 @@ final class OperationRun {
     }
     // With nothing on record, no file is to be changed either.
     guard let stored = log.stored else { return planned.forEach(noteSuccess) }
-    let photos: [[PhotoID]] = planned.map { $0.cargoes.map(\.item.photo) }
+    let photos: [[PhotoID]] = planned.map { operation.kind == .stitch ? check.choice.photos : $0.photos }
     let aside = SetAside(operation: stored, advance: pace.advance)
     let carrier = Carrier(planned.map(\.transfers), aside: aside, trash: trash, notes: trashNotes) {
       [check] index throws(TransferError) in
@@ -318,6 +365,7 @@ final class OperationRun {
   }
 
   private func noteDepartures(of done: [Planned]) throws(StoreError) {
+    if operation.kind == .copy { try parts.store.catalog.noteCopies(done.flatMap(\.cargoes).flatMap(\.copies)) }
     if operation.kind == .trash {
       try parts.store.noteTrashing(of: done.flatMap(\.transfers).filter { $0.role == .photo }.map(\.source))
     }
@@ -342,14 +390,16 @@ final class OperationRun {
   }
 
   private func noteSuccess(of planned: Planned) {
-    for cargo in planned.cargoes {
-      var item = OperationReport.Item(photo: cargo.item.photo)
+    for photo in planned.photos {
+      let own: [Cargo] = planned.cargoes.filter { $0.item.photo == photo }
+      let cargo: Cargo = own[0]
+      var item = OperationReport.Item(photo: photo)
       let prefix: Bytes = cargo.item.files[0].given.folderPrefix
-      for transfer in cargo.transfers {
+      for transfer in own.flatMap(\.transfers) {
         let given: Bytes? = cargo.item.files.first { $0.path == transfer.source }?.given
         let paths = FileMove(
           from: given ?? prefix + transfer.source.fileName,
-          to: destination?.given(transfer.target) ?? transfer.target
+          to: self.given(transfer.target)
         )
         if transfer.role == .photo { item.files.append(paths) } else { item.companions.append(paths) }
         targets[transfer.source] = transfer.target
@@ -358,7 +408,12 @@ final class OperationRun {
         operation.kind.removesSources && !cargo.transfers[0].isInPlace
         && item.files[0].from == parts.registry.list.id(of: cargo.item.photo)
       report.items.append(item)
-      if !cargo.transfers.contains(where: { $0.role == .photo && $0.makesTarget }) { report.foundCount += 1 }
+      if !own.flatMap(\.transfers).contains(where: { $0.role == .photo && $0.makesTarget }) { report.foundCount += 1 }
+      for frame in operation.kind == .stitch ? gathering.groups[0].dropFirst() : [] {
+        var other = OperationReport.Item(photo: frame.photo)
+        other.files = [FileMove(from: frame.files[0].given, to: item.files[0].to)]
+        report.items.append(other)
+      }
       if planned.isRenamed && cargo.transfers[0].makesTarget { report.renamedCount += 1 }
     }
   }

@@ -63,11 +63,13 @@ struct Reversal {
     }
     carrier.removeSources()
     var removed: [PhotoRecord] = []
+    var emptied: [Bytes] = []
     for (index, (place, steps)) in planned.enumerated() {
       do throws(TransferError) {
         if let failure = carrier.failures[index] { throw failure }
         for transfer in steps.spare {
           try removeCopy(transfer)
+          if operation.kind == .copy && transfer.role == .photo { emptied.append(transfer.target) }
           if let record = steps.copies[transfer.target] { removed.append(record) }
         }
         for transfer in groups[place].transfers
@@ -78,6 +80,7 @@ struct Reversal {
         outcomes[place] = .failed(error)
       }
     }
+    try? store.catalog.forgetCopies(at: emptied)
     if !removed.isEmpty {
       _ = try? store.catalog.write { [removed] database throws(StoreError) in
         for record in removed { try database.retire(removedCopy: record) }
@@ -104,7 +107,10 @@ struct Reversal {
     var items: [OperationReport.Item] = []
     for transfer in group.transfers where transfer.role != .newSidecar {
       let isPartner: Bool = items.last?.files.count == 1 && FileKind(of: transfer.source) == .raw
-      if items.isEmpty || (transfer.role == .photo && !isPartner) { items.append(OperationReport.Item(photo: nil)) }
+      let isBackup: Bool = items.last?.files.contains { $0.to == transfer.source } == true
+      if items.isEmpty || (transfer.role == .photo && !isPartner && !isBackup) {
+        items.append(OperationReport.Item(photo: nil))
+      }
       let paths = FileMove(from: transfer.target, to: transfer.source)
       if transfer.role == .photo {
         items[items.count - 1].files.append(paths)

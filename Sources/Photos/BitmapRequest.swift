@@ -17,12 +17,21 @@ package struct BitmapRequest: Hashable, Sendable {
   package var turn: Orientation = .upright
   /// Whether only the picture's own pixels will do.
   package var skipsPreviews: Bool = false
+  package var rendering: Rendering = .plain
 
   package init(box: Size, fit: Fit, region: Box = .unit, frame: Int? = nil) {
     self.frame = frame
     self.box = box
     self.fit = fit
     self.region = region
+  }
+
+  /// Whether it asks for the photo's own picture, and not for a frame or a rendering that can fail by itself.
+  package var isPlain: Bool { frame == nil && rendering == .plain }
+
+  /// Whether the two ask for the same picture, at whatever size and of whatever part.
+  package func hasSameSource(as other: BitmapRequest) -> Bool {
+    frame == other.frame && rendering == other.rendering && turn == other.turn
   }
 
   /// The part of a photo of this size that is shown, as fractions.

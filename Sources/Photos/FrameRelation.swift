@@ -4,6 +4,7 @@ package enum SeriesKind: String, CaseIterable, Codable, Sendable {
 
   /// A burst is taken for its best frame. The others are taken to be combined.
   package var needsEveryFrame: Bool { self != .burst }
+  package var noun: String { self == .focus ? "focus stack" : rawValue }
 }
 
 /// What the pixels say of two frames that were taken one after the other.

@@ -52,6 +52,8 @@ extension PickerState {
     seekFocus()
     announceFocusIfNew()
     inspector.follow(focus: focusedPhoto)
+    inspector.magnifier.follow(isInspecting ? focusedPhoto.flatMap(lookedAroundSphere(of:)) : nil)
+
     if viewport.isJustified { viewport.updateRows(items: rowItems, at: now) }
     describeSubfoldersInView()
     settings.transitions.track(viewport.scroller, at: now)

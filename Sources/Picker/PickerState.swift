@@ -31,6 +31,7 @@ package struct PickerState: Sendable {
   package internal(set) var filterHints: FilterHints = FilterHints()
   package internal(set) var classes: Classes = Classes()
   package internal(set) var search: SearchState = SearchState()
+  package internal(set) var progress: ShootProgress
   var history: History = History()
   var requests: ArrangementRequests = ArrangementRequests()
   var chain: Chain = Chain()
@@ -48,6 +49,7 @@ package struct PickerState: Sendable {
     self.display = display
     viewport = Viewport(mode: settings.scroll)
     appearance = Appearance(settings)
+    progress = ShootProgress(seen: settings.resumedSeen)
     inspector = Inspector(isLoupeOpen: settings.view == .loupe)
     picks = Picks(selection, extras: settings.resumedExtras)
     classes.catchUp(with: settings.classes, in: photos)

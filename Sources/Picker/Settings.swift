@@ -77,6 +77,8 @@ package struct Settings: Sendable {
   package private(set) var resumedExtras: CopyKind?
   /// For each pair of the resumed selection of which one file is meant, 0 for the JPEG or 1 for the RAW.
   package var resumedHalves: [PhotoID: Int] = [:]
+  /// The photos that had the focus in the run that is resumed.
+  package var resumedSeen: Set<PhotoID> = []
   /// What the options say to search for.
   package var search: Search?
   package var isResumed: Bool = false

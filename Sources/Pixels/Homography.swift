@@ -37,26 +37,36 @@ package struct Homography {
 
   static func move(_ x: Double, _ y: Double) -> Homography { Homography(x: SIMD3(1, 0, x), y: SIMD3(0, 1, y)) }
 
-  private static func stretch(_ x: Double, _ y: Double) -> Homography {
+  static func stretch(_ x: Double, _ y: Double) -> Homography {
     Homography(x: SIMD3(x, 0, 0), y: SIMD3(0, y, 0))
   }
 
-  private func then(_ next: Homography) -> Homography {
+  func then(_ next: Homography) -> Homography {
     func row(_ factors: SIMD3<Double>) -> SIMD3<Double> { factors.x * x + factors.y * y + factors.z * w }
     return Homography(x: row(next.x), y: row(next.y), w: row(next.w))
   }
 
   /// Nil when the plane is seen edge on, or shrunk to nothing.
   var inverse: Homography? {
-    func cross(_ a: SIMD3<Double>, _ b: SIMD3<Double>) -> SIMD3<Double> {
-      SIMD3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
-    }
     let determinant: Double = (x * cross(y, w)).sum()
     guard abs(determinant) > 1e-6 else { return nil }
     let columns: [SIMD3<Double>] = [cross(y, w), cross(w, x), cross(x, y)].map { $0 / determinant }
     func row(_ index: Int) -> SIMD3<Double> { SIMD3(columns[0][index], columns[1][index], columns[2][index]) }
     return Homography(x: row(0), y: row(1), w: row(2))
   }
+
+  /// Turns a ray about this axis, by as many radians as the axis is long. Rays go right, down and ahead.
+  static func rotation(by axis: SIMD3<Double>) -> Homography {
+    let angle: Double = (axis * axis).sum().squareRoot()
+    let unit: SIMD3<Double> = axis / max(angle, 1e-12)
+    func row(_ basis: SIMD3<Double>) -> SIMD3<Double> {
+      basis * Math.cos(angle) + cross(basis, unit) * Math.sin(angle) + unit * (unit * basis).sum()
+        * (1 - Math.cos(angle))
+    }
+    return Homography(x: row(SIMD3(1, 0, 0)), y: row(SIMD3(0, 1, 0)), w: row(SIMD3(0, 0, 1)))
+  }
+
+  func apply(_ ray: SIMD3<Double>) -> SIMD3<Double> { SIMD3((x * ray).sum(), (y * ray).sum(), (w * ray).sum()) }
 
   package func apply(_ point: SIMD2<Double>) -> SIMD2<Double> {
     let full: SIMD3<Double> = SIMD3(point, 1)
@@ -72,3 +82,9 @@ package struct Homography {
     return Box(x: low.x, y: low.y, width: span.x, height: span.y).enclosing
   }
 }
+
+func cross(_ a: SIMD3<Double>, _ b: SIMD3<Double>) -> SIMD3<Double> {
+  SIMD3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+}
+
+func normalized(_ ray: SIMD3<Double>) -> SIMD3<Double> { ray / max(1e-12, (ray * ray).sum().squareRoot()) }

@@ -14,7 +14,7 @@ package struct Filter {
   package mutating func update(_ query: Query, by judge: TermJudge, regiven: [Range<PhotoID>]) -> [Range<PhotoID>] {
     let table: PhotoTable = judge.table
     var stale = [0..<table.count]
-    if let judged, judged.query == query, judged.table.albumRevision == table.albumRevision,
+    if let judged, judged.query == query, judged.table.catalogRevision == table.catalogRevision,
       judged.table.list.partedCount == table.list.partedCount
     {
       stale = table.photos(changedSince: judged.table, in: query.sources)

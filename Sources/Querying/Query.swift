@@ -23,7 +23,7 @@ package struct Query: Equatable, Codable, Sendable {
 
   package enum Quality: String, CaseIterable, Codable, Sendable {
     case selected, rejected, unrated, panorama, portrait, landscape, best, video, live, screenshot, duplicate, extra
-    case unclassed
+    case unclassed, copied
     case thisDay = "this-day"
     case burst, bracket, focus, sweep
 
@@ -60,6 +60,7 @@ package struct Query: Equatable, Codable, Sendable {
     case folder(Condition)
     case fuzzy(FuzzyPattern)
     case album(String)
+    case picks(PickList)
     case quality(Quality)
     /// A test of the table's field of this name.
     case field(String, FieldTest)
@@ -75,6 +76,9 @@ package struct Query: Equatable, Codable, Sendable {
       case .column(let column, _): column.sources.union(.header)
       case .word, .quality(.rejected), .quality(.unrated), .quality(.unclassed), .album: .marks
       case .quality(.panorama), .quality(.portrait), .quality(.landscape): .shape
+      // A pair's RAW is looked at along with the marks.
+      case .quality(.copied): [.header, .marks]
+      case .picks: .header
       case .quality(.video), .quality(.live), .quality(.screenshot), .quality(.duplicate): .header
       case .quality(.thisDay): PhotoColumn.taken.sources.union(.header)
       case .quality(.extra): .marks
@@ -97,7 +101,7 @@ package struct Query: Equatable, Codable, Sendable {
       switch self {
       case .column(let column, _): column.sources == .marks
       case .quality, .field: sources.contains(.marks) && sources != .shape
-      case .word, .name, .fileExtension, .folder, .fuzzy, .album, .either: false
+      case .word, .name, .fileExtension, .folder, .fuzzy, .album, .picks, .either: false
       }
     }
   }

@@ -25,6 +25,12 @@ extension TermHead {
     let isPlainList = values.count > 1 && !values.contains(where: \.isQuoted)
     if case .near = key {
       tests = [.column(.location, .near(try Circle(values, end: end + whole.count)))]
+    } else if case .picks = key {
+      let list = PickList(values.map(\.text).joined(separator: ","))
+      guard !list.names.isEmpty else {
+        throw QueryError(offset: end, expected: "names, as in picks:\"DSC_0012, 0045\"")
+      }
+      tests = [.picks(list)]
     } else if case .album = key, isPlainList {
       tests = [.album(whole)]
     } else {
@@ -71,7 +77,7 @@ extension TermHead {
       if isOrdered, let (low, high) = value.ends { return [try range(on: column, from: low, to: high)] }
       return try conditions(on: column, comparison, value, isListed: isListed).map { .column(column, $0) }
     case .month: return [.column(.taken, .months(try months(value)))]
-    case .near: return []
+    case .near, .picks: return []
     case .series:
       let kinds: String = SeriesKind.allCases.map(\.rawValue).joined(separator: ", ")
       let quality: Query.Quality = try value.read(expecting: "one of " + kinds) { text in

@@ -7,7 +7,7 @@ struct TermHead {
   enum Key: Equatable {
     case column(PhotoColumn)
     case field(String)
-    case fileExtension, album, quality, folder, fuzzy, month, near, series
+    case fileExtension, album, quality, folder, fuzzy, month, near, series, picks
   }
 
   package let name: String
@@ -23,7 +23,7 @@ struct TermHead {
   /// These keys are also common in names, where only a colon or a semicolon makes them look like a term.
   private static let everydayKeys: [(String, Key)] = [
     ("in", .folder), ("fuzzy", .fuzzy), ("tag", .column(.tags)), ("month", .month), ("near", .near),
-    ("series", .series),
+    ("series", .series), ("picks", .picks),
   ]
   private static let synonyms: [String: String] = [
     "stars": "rating", "star": "rating", "date": "taken", "year": "taken", "color": "label", "colour": "label",

@@ -71,7 +71,11 @@ final class DiskComparer: FileComparer {
     var lastPosted: Double = -.infinity
     while !open.isEmpty {
       guard isWanted() else { return nil }
-      let some = Array(open.prefix(kind == .data ? 512 : 64))
+      var some = Array(open.prefix(kind == .data ? 512 : 64))
+      // A worker remembers the frame that it has just looked at, so each is dealt a run of neighbours.
+      if kind == .series, case let run = max(1, some.count / Environment.coreCount) {
+        some = some.enumerated().sorted { ($0.offset % run, $0.offset) < ($1.offset % run, $1.offset) }.map(\.element)
+      }
       let started: Double = Clock.calendarTime
       let batch: JobBatch = workers.run(some.map { job(for: pairs[$0], by: kind) }, urgency: .background)
       var done: Int = total - open.count

@@ -7,7 +7,7 @@ final class DerivedBitmaps {
     case plain(Pixel)
     case frame(FrameDrawing)
     case marked(SharedBitmap, peaking: Bool, clipping: Bool)
-    case lookAround(SharedBitmap, coverage: Box, aim: SIMD2<Double>, fieldOfView: Double, size: Size)
+    case lookAround(SharedBitmap, Sphere, aim: SIMD2<Double>, fieldOfView: Double, size: Size)
     /// The picture at this size, darkened outside the window.
     case map(SharedBitmap, size: Size, window: Rect)
   }
@@ -32,8 +32,8 @@ final class DerivedBitmaps {
     case .frame(let drawing): return drawing.bitmap
     case .marked(let content, let peaking, let clipping):
       return content.bitmap.marked(peaking: peaking, clipping: clipping)
-    case .lookAround(let content, let coverage, let aim, let fieldOfView, let size):
-      return content.bitmap.lookingAround(coverage: coverage, aim: aim, fieldOfView: fieldOfView, size: size)
+    case .lookAround(let content, let sphere, let aim, let fieldOfView, let size):
+      return content.bitmap.lookingAround(in: sphere, aim: aim, fieldOfView: fieldOfView, size: size)
     case .map(let content, let size, let window):
       let bright: Bitmap = content.bitmap.resized(to: size)
       let line: Int = size.height > 40 ? 2 : 1

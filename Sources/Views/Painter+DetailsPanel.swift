@@ -56,7 +56,7 @@ extension Painter {
         for (label, value) in rows { value.map { labelled(label, Paragraph($0)) } }
         labelled("Rating", marksView(for: photo, isFocused: false, offersStars: true).frame(width: .max, height: 1))
       }
-      content.map { Histogram(bitmap: $0.bitmap, style: theme.muted) }
+      content.map { histogram(of: $0.bitmap) }
     }
   }
 
@@ -83,29 +83,5 @@ extension Painter {
     let parts: [Substring] = values.split(separator: "·")
     guard parts.count > 1 else { return values }
     return parts.map { String(String($0).trimmed.map { $0 == " " ? "\u{A0}" : $0 }) }.joined(separator: " · ")
-  }
-}
-
-/// Brightness from black on the left to white on the right.
-private struct Histogram: View {
-  let bitmap: Bitmap
-  let style: TextStyle
-
-  private static let bars: [Unicode.Scalar] = Array("▁▂▃▄▅▆▇█".unicodeScalars)
-
-  func size(within proposal: Size) -> Size { Size(width: proposal.width, height: min(6, proposal.height)) }
-
-  func draw(in rect: Rect, on canvas: inout Canvas) {
-    let bins: [Int] = bitmap.histogram(bins: rect.width)
-    // One spike, such as a blown sky, should not flatten the rest.
-    let top: Int = max(1, bins.sorted().dropLast().last ?? 1)
-    for (x, count) in bins.enumerated() {
-      let eighths: Int = max(1, count * rect.height * 8 / top)
-      for row in 0..<rect.height where eighths > 8 * row {
-        canvas.fill(
-          Rect(x: rect.x + x, y: rect.maxY - 1 - row, width: 1, height: 1),
-          with: Self.bars[min(8, eighths - 8 * row) - 1], style: style)
-      }
-    }
   }
 }

@@ -94,11 +94,14 @@ extension Painter {
     let parts: [String?] = [
       doubt ?? searchCoverage ?? progress.map { "\($0.task): \($0.percent)% done" },
       rule.search.map { Self.brief($0.search.title) },
+      state.arrangement.picks.flatMap {
+        $0.missing.isEmpty ? nil : Self.brief("missing " + $0.missing.joined(separator: ", "))
+      },
       state.inspector.nextSlide != nil ? "slideshow" : state.isInspecting ? zoomName : nil,
       [settings.fixedText.nonEmpty.map(Self.brief), settings.queryText.nonEmpty.map { "/" + Self.brief($0) }].compactMap
       { $0 }
       .joined(separator: " ").nonEmpty,
-      state.appearance.showsPanoramasOnly ? "panoramas" : nil,
+      shootProgress, state.appearance.showsPanoramasOnly ? "panoramas" : nil,
       state.isInspecting && state.inspector.magnifier.showsPeaking ? "peaking" : nil,
       state.isInspecting && state.inspector.magnifier.showsClipping ? "clipping" : nil,
       state.comparison.flatMap { $0.waiting.isEmpty ? nil : "\($0.waiting.count) waiting" },
@@ -112,6 +115,13 @@ extension Painter {
       state.comparison != nil ? "compare" : state.viewport.isJustified ? "justified" : state.view.rawValue,
     ]
     return parts.compactMap { $0 }
+  }
+
+  private var shootProgress: String? {
+    guard state.showsProgress, let (kept, rejected, unseen) = state.progress.counts(in: state.photos) else {
+      return nil
+    }
+    return "\(kept) kept · \(rejected) rejected · \(unseen) unseen"
   }
 
   private static func brief(_ query: String) -> String { query.count > 30 ? query.prefix(29) + "…" : query }
@@ -132,8 +142,9 @@ extension Painter {
 
   private var zoomName: String? {
     guard let framing = state.focusedFraming else { return nil }
+    if showsSeriesPreview { return shownSource }
     return framing.sphere == nil
-      ? "zoom \(Int((framing.scale * 100).rounded()))%"
+      ? (shownSource.map { $0 + ", " } ?? "") + "zoom \(Int((framing.scale * 100).rounded()))%"
       : "\(Int(state.inspector.magnifier.fieldOfView * 180 / .pi))° wide"
   }
 }

@@ -9,7 +9,10 @@ extension Painter {
   /// A tall row of a panorama or a placeholder is all picture instead, like a tile.
   func hasDetailsBeside(_ photo: PhotoID) -> Bool {
     guard state.view == .list else { return false }
-    let suitsWidth: Bool = !state.photos.list.traits.hasFiles || state.photos.isPanorama(photo).known == true
+    let isWide: Bool = state.photos.size(of: photo).known.map { $0.width > $0.height } == true
+    let isPanorama: Bool =
+      (isWide && state.photos.isPanorama(photo).known == true) || stitchedAspect(of: photo) ?? 0 >= 2
+    let suitsWidth: Bool = !state.photos.list.traits.hasFiles || isPanorama
     return !state.hasTallRows || !(suitsWidth || state.content.width < 44)
   }
 

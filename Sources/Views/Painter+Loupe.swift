@@ -14,8 +14,10 @@ extension Painter {
 
   func paintLoupe() {
     guard let photo = state.focusedPhoto else { return }
-    paintInspected(photo, in: state.stage)
-    paintMap(of: photo)
+    if !paintSeriesPreview(of: photo) {
+      paintInspected(photo, in: state.stage)
+      paintMap(of: photo)
+    }
     if let due = state.inspector.nextSlide { redraw(at: due) }
     for step in [1, -1, 2] {
       guard let neighbour = state.arrangement.photo(at: state.focus + step * state.viewport.scroller.direction) else {
@@ -110,6 +112,8 @@ extension Painter {
     let requests: [BitmapRequest] = requests(for: photo, in: pane)
     var layers: [(content: SharedBitmap, part: Box)] = requests.compactMap { surroundings.bitmap(photo, $0) }
     if layers.isEmpty, let standIn = standIn(forFrameOf: photo, in: pane) { layers = [standIn] }
+    let development: Development? = requests.last.flatMap { self.development(of: photo, like: $0, in: pane) }
+    if let developed = development?.layer { layers.append(developed) }
     let style: PictureStyle = style(of: photo, shape: AnyShape(RoundedRectangle.square), masks: false)
     visible += requests.map { WantedBitmap(photo, $0) }
     canvas.clip = pane
@@ -129,7 +133,7 @@ extension Painter {
     let seen: Box = whole.intersection(Box(pane))
     let shown: Rect = seen.rounded
     if let sphere = framing.sphere {
-      paintLookAround(sharpest.content, coverage: sphere, framing: framing)
+      paintLookAround(sharpest.content, in: sphere, framing: framing)
     } else {
       let boxes: [Box] = layers.map { $0.part.scaled(by: whole.extent).offset(x: whole.x, y: whole.y) }
       let isCovered: Bool = boxes.last?.rounded.intersection(shown) == shown
@@ -139,7 +143,11 @@ extension Painter {
           isOverlay: index > 0 && !isCovered)
       }
     }
-    if roughPhotos.contains(photo) { paintRoughness(of: photo, over: shown) }
+    if roughPhotos.contains(photo) {
+      paintRoughness(of: photo, over: shown)
+    } else if let development {
+      paintProgress(of: development, over: shown)
+    }
     paintScrubber(of: photo, over: shown)
     guard style.checkmark != nil else { return seen }
     var overlay = Picture(derived.bitmap(.plain(0)), in: seen, clip: pane)
@@ -152,11 +160,16 @@ extension Painter {
   /// Says that the picture is not yet the photo, lest its softness be judged.
   private func paintRoughness(of photo: PhotoID, over shown: Rect) {
     let problem: String? =
-      if let frame = state.shownFrame(of: photo) { surroundings.frameFailure(photo, frame) } else {
+      if let frame = state.shownFrame(of: photo) {
+        surroundings.failure(photo, request(forFrame: frame, in: shown))
+      } else {
         state.photos.problem(of: photo).map { "rough preview only: \($0)" }
       }
-    let text: String = problem ?? "\(spin()) loading"
-    let style: TextStyle = problem == nil ? theme.plain.bold : theme.warning
+    paintRemark(problem ?? "\(spin()) loading", isWarning: problem != nil, over: shown)
+  }
+
+  func paintRemark(_ text: String, isWarning: Bool, over shown: Rect) {
+    let style: TextStyle = isWarning ? theme.warning : theme.plain.bold
     canvas.frame.covers.append(canvas.place(Text(" \(text) ", style).background(theme.bar), in: shown, .top))
   }
 
@@ -175,13 +188,13 @@ extension Painter {
     canvas.frame.pictures.append(picture)
   }
 
-  private func paintLookAround(_ content: SharedBitmap, coverage: Box, framing: Framing) {
+  private func paintLookAround(_ content: SharedBitmap, in sphere: Sphere, framing: Framing) {
     let isMoving: Bool = canvas.frame.isMoving || state.pointer.isDragging
     let coarse: Size = Box(framing.pane).scaled(by: Extent(width: 2, height: 2 / state.display.cell.aspect)).rounded
       .size
     let view: SharedBitmap = derived.bitmap(
       .lookAround(
-        marked(content), coverage: coverage, aim: framing.confined(state.inspector.magnifier.centre(at: now)),
+        marked(content), sphere, aim: framing.confined(state.inspector.magnifier.centre(at: now)),
         fieldOfView: state.inspector.magnifier.fieldOfView, size: isMoving ? coarse : pixels(for: Box(framing.pane))))
     var picture = Picture(view, in: Box(framing.pane), clip: framing.pane)
     picture.layer = isMoving ? .panel : .photo

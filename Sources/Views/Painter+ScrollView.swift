@@ -67,7 +67,12 @@ extension Painter {
     let showing: [WantedBitmap] = wants(
       layout.positions(inLines: lines).sorted { abs($0 - state.focus) < abs($1 - state.focus) })
     let coming: [WantedBitmap] = wants(isForward ? after + before.reversed() : before.reversed() + after)
+    let previews: [WantedBitmap] = layout.positions(inLines: lines).compactMap { position in
+      guard let photo = state.arrangement.photo(at: position) else { return nil }
+      let box: Box = photoBox(of: photo, inTile: layout.frame(of: position, at: 0))
+      return previewRequest(for: photo, in: box).map { WantedBitmap(photo, $0) }
+    }
     visible += showing
-    ahead += coming
+    ahead += previews + coming
   }
 }

@@ -115,8 +115,10 @@ extension Painter {
 
   private var hints: [(Action, String)] {
     let isOnStack: Bool = state.focusedPhoto.flatMap(state.arrangement.stack(with:)) != nil
-    if state.comparison != nil {
-      return [(.toggle, "select")] + (isOnStack ? [(.keep, "keep")] : []) + [
+    let isOnSeries: Bool = state.focusedPhoto.flatMap(state.arrangement.stacks.kind(of:))?.needsEveryFrame == true
+    if let comparison = state.comparison {
+      let keeping: [(Action, String)] = [(.keep, isOnStack && !isOnSeries ? "keep" : "next")]
+      return [(.toggle, "select")] + (isOnStack || comparison.panes.count == 1 ? keeping : []) + [
         (.drop, "drop"), (.actualSize, "100%"), (.back, "back"), (.peaking, "peaking"),
         (.help, "help"),
       ]
@@ -151,7 +153,8 @@ extension Painter {
         + (state.rule.query.seeksExtras ? [(.selectAll, "all extras")] : [])
         + [(.compare, "compare"), (.nextGroup, "next set"), (.filter, "filter"), leaving, (.help, "help")]
     }
-    return choosingHints + (isOnStack ? [(.compare, "compare"), (.keep, "keep"), (.openStack, "open")] : [])
+    let stackHints: [(Action, String)] = [(.compare, "compare"), (.keep, "keep"), (.openStack, "open")]
+    return choosingHints + stackHints.filter { isOnStack && !(isOnSeries && $0.0 == .keep) }
       + (state.browser.canGoUp ? [leaving] : [])
       + [
         (.nextView, "view"), (.loupe, "loupe"), (.filter, "filter"),
@@ -173,7 +176,7 @@ extension Painter {
     case .filter(let filter): prompt("/", filter.field, mistake: filter.mistake)
     case .search(let search): prompt("\\", search.field, mistake: nil)
     case .help, .menu, .confirmCancel, .modelOffer, .edit, .tags, .albumName, .albums, .classes, .finish, .operation,
-      nil:
+      .pickList, nil:
       nil
     }
   }

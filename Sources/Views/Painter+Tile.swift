@@ -99,7 +99,10 @@ extension Painter {
 
   func paintPhoto(_ photo: PhotoID, in box: Box, effect: VisualEffect, isOutlined: Bool) {
     addHotspot(for: photo, in: box, effect: effect)
-    let request: BitmapRequest = request(for: box)
+    let preview: BitmapRequest? = previewRequest(for: photo, in: box).flatMap {
+      surroundings.bitmap(photo, $0) == nil ? nil : $0
+    }
+    let request: BitmapRequest = preview ?? request(for: box)
     var style: PictureStyle = style(of: photo, shape: state.corners.shape, masks: true)
     if isOutlined { style.border = nil }
     guard let content = surroundings.bitmap(photo, request)?.content else {
@@ -108,7 +111,8 @@ extension Painter {
     let aspect: Double = Extent(content.bitmap.size).aspect
     var picture = Picture(content, in: box, clip: canvas.clip)
     if state.viewport.isJustified && request.fit == .contain {
-      picture.box = wholeBox(aspect: state.photos.size(of: photo).known.map { Extent($0).aspect } ?? aspect, in: box)
+      let size: Size? = preview == nil ? state.photos.size(of: photo).known : nil
+      picture.box = wholeBox(aspect: size.map { Extent($0).aspect } ?? aspect, in: box)
     } else {
       if request.fit == .contain { picture.box = fitted(box, aspect: aspect) }
       let size: Size = pixels(for: picture.box)

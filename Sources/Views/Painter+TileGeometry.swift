@@ -51,11 +51,10 @@ extension Painter {
 
   /// In the grid a panorama is a band that shows its whole width, unless that would be too thin to make out.
   private func panoramaAspect(ofTile photo: PhotoID, in box: Box) -> Double? {
-    guard state.view == .grid, state.photos.isPanorama(photo).known == true,
-      let size = state.photos.size(of: photo).known,
-      size.width > size.height
-    else { return nil }
-    return min(Extent(size).aspect, box.width * state.display.cell.aspect / min(3, box.height))
+    guard state.view == .grid else { return nil }
+    let size: Size? = state.photos.isPanorama(photo).known == true ? state.photos.size(of: photo).known : nil
+    guard let aspect = stitchedAspect(of: photo) ?? size.map({ Extent($0).aspect }), aspect >= 2 else { return nil }
+    return min(aspect, box.width * state.display.cell.aspect / min(3, box.height))
   }
 
   /// A justified place is the photo's shape as nearly as whole cells allow, unless it was made before that was known.

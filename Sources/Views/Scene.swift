@@ -29,8 +29,8 @@ package struct Surroundings {
   package var bitmap: (PhotoID, BitmapRequest) -> (content: SharedBitmap, part: Box)?
   /// Whether the bitmap is as sharp as it will be.
   package var isFinal: (PhotoID, BitmapRequest) -> Bool = { _, _ in true }
-  /// Why a frame of the photo's strip cannot be shown.
-  package var frameFailure: (PhotoID, Int) -> String? = { _, _ in nil }
+  /// Why a request that is not plain cannot be met.
+  package var failure: (PhotoID, BitmapRequest) -> String? = { _, _ in nil }
 
   package init(
     profile: DisplayProfile, title: String,
@@ -73,6 +73,9 @@ final class Painter {
   var nextChange: Double?
   /// The photos being looked at closely whose sharp pictures have not come.
   var roughPhotos: Set<PhotoID> = []
+  /// Set if the focused photo is being looked at closely, and a preview or a developed RAW stands for it.
+  var shownSource: String?
+  var showsSeriesPreview: Bool = false
   var namesakes: Namesakes = Namesakes()
 
   init(state: PickerState, surroundings: Surroundings, derived: DerivedBitmaps, now: Double) {

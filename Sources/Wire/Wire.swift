@@ -106,7 +106,7 @@ extension Box: WireValue {
 
 extension BitmapRequest: WireValue {
   package func write(to bytes: inout Bytes) {
-    bytes.put(box, fit == .fill, region, skipsPreviews, frame, turn.rawValue)
+    bytes.put(box, fit == .fill, region, skipsPreviews, frame, turn.rawValue, rendering)
   }
 
   package init(from reader: inout WireReader) throws(Malformed) {
@@ -114,6 +114,33 @@ extension BitmapRequest: WireValue {
     skipsPreviews = try reader.next()
     frame = try reader.next()
     turn = Orientation(exif: try reader.next())
+    rendering = try reader.next()
+  }
+}
+
+extension Rendering: WireValue {
+  package func write(to bytes: inout Bytes) {
+    let (kind, frames): (Int, [SeriesFrame]) =
+      switch self {
+      case .plain: (0, [])
+      case .developed: (1, [])
+      case .stitched(let frames): (2, frames)
+      case .fused(let frames): (3, frames)
+      }
+    bytes.put(kind, frames.count)
+    for frame in frames { bytes.put(frame.path, frame.stamp, frame.turn.rawValue) }
+  }
+
+  package init(from reader: inout WireReader) throws(Malformed) {
+    let kind: Int = try reader.next()
+    let count: Int = try reader.next()
+    guard (0...3).contains(kind), (0...SeriesFrame.mostPreviewed).contains(count) else { throw Malformed() }
+    var frames: [SeriesFrame] = []
+    for _ in 0..<count {
+      frames.append(
+        SeriesFrame(path: try reader.next(), stamp: try reader.next(), turn: Orientation(exif: try reader.next())))
+    }
+    self = [.plain, .developed, .stitched(frames), .fused(frames)][kind]
   }
 }
 

@@ -101,4 +101,96 @@ import Testing
       #expect(Set(frames.map { $0["stack"] as? Int }).count == 1, "\(name)")
     }
   }
+
+  func declare(_ tags: [Int: TIFFWriter.Value], make: String, in frame: Bitmap, second: Int) throws {
+    var jpeg = CameraJPEG(frame, taken: "2024:06:01 10:00:" + String(second, digits: 2), model: "Camera")
+    jpeg.make = make
+    jpeg.exposure = tags
+    try sandbox.write("d/\(second).jpg", jpeg.bytes)
+  }
+
+  @Test func aBlackFrameStaysInTheBracketThatTheCameraDeclares() throws {
+    for (second, frame) in [Self.maker.view(), Bitmaps.plain(0, 480, 320), Self.maker.view()].enumerated() {
+      try declare([0xA402: .short(2)], make: "Test", in: frame, second: second)
+    }
+    #expect(try stacks() == Array(repeating: "1 bracket", count: 3))
+  }
+
+  @Test func sequenceNumbersPartTwoFocusStacksOfOneView() throws {
+    for (second, number) in [1, 2, 1, 2].enumerated() {
+      let entries = [(0x2A, 3), (0x2B, number)].flatMap { little($0, 2) + little(3, 2) + little(1, 4) + little($1, 4) }
+      let note = Bytes("Panasonic\0\0\0") + little(2, 2) + entries + little(0, 4)
+      try declare([0x927C: .bytes(note)], make: "Panasonic", in: Self.maker.view(), second: second)
+    }
+    #expect(try stacks() == ["1 focus", "1 focus", "2 focus", "2 focus"])
+  }
+
+  @Test func aBracketsCoverIsItsMiddleExposure() throws {
+    try write([-2, 2, 0].map(Self.maker.exposed), secondsApart: 1)
+    let terminal = try sandbox.open("d", "--stack", "--view", "loupe")
+    try terminal.expect("fused preview")
+    #expect(terminal.screen.line(0).contains("2.jpg"))
+  }
+
+  @Test func aSweepsPreviewIsCachedAndGoesWithAnyOfItsFrames() throws {
+    func entries() throws -> Int { try sandbox.files(in: sandbox.home + "/.cache/picksel/photos").count }
+    try write(frames(of: .sweep), secondsApart: 1)
+    try sandbox.shell("sleep 0.1; picksel --index d")
+    let before = try entries()
+    let terminal = try sandbox.open("d", "--stack", "--view", "loupe")
+    try terminal.expect("stitched preview")
+    try waitUntil("the preview and a list for each frame") { try entries() == before + 4 }
+    try terminal.finish("Q")
+    try sandbox.shell("picksel --list d/2.jpg --trash")
+    #expect(try entries() == before + 1)
+  }
+
+  @Test func aSplitIsKeptThroughARenameAndCanBeUndone() throws {
+    try write(frames(of: .burst), secondsApart: 1)
+    var terminal = try sandbox.open("d", "--stack", "--bind", "Z:split-stack")
+    try terminal.expect("1 stack")
+    try terminal.finish("BglZuQ")
+    #expect(try Set(stacks()) == ["1 burst"])
+    terminal = try sandbox.open("d", "--stack", "--bind", "Z:split-stack")
+    try terminal.expect("1 stack")
+    try terminal.finish("BglZQ")
+    try sandbox.shell("mv d/2.jpg d/3.jpg")
+    #expect(try stacks() == [" ", "1 burst", "1 burst"])
+    #expect(try sandbox.list("is:best", "d").lines.count == 2)
+  }
+
+  @Test func framesJoinedAsASweepAreAllBest() throws {
+    try write(frames(of: .burst), secondsApart: 20)
+    let terminal = try sandbox.open("d", "--stack", "--bind", "Z:join-stacks")
+    terminal.type("aZ")
+    try terminal.expect("Join 3 frames as")
+    try terminal.finish("sweep<Enter>Q")
+    #expect(try Set(stacks()) == ["1 sweep"])
+    #expect(try sandbox.list("!is:best", "d").lines == [])
+  }
+
+  @Test func aFrameThatAnotherRunHasSplitOffIsNotTrashed() throws {
+    try write(frames(of: .burst), secondsApart: 1)
+    let waiting = try sandbox.open("d", "--filter", "!is:best", "--trash")
+    waiting.type("a")
+    try waiting.expect("1 selected")
+    let other = try sandbox.open("d", "--stack", "--bind", "Z:join-stacks")
+    other.type(" Z")
+    try other.expect("Join 3 frames as")
+    try other.finish("focus<Enter>Q")
+    #expect(try waiting.finish("<Enter>").errors.contains("split or joined"))
+    #expect(try sandbox.names(in: "d").count == 3)
+  }
+
+  @Test func spareFramesAreNotResumedOnceTheStacksHaveChanged() throws {
+    try write(frames(of: .burst), secondsApart: 1)
+    try sandbox.open("d", "--filter", "!is:best").finish("aQ")
+    let other = try sandbox.open("d/0.jpg", "d/1.jpg", "d/2.jpg", "--stack", "--bind", "Z:join-stacks")
+    other.type("aZ")
+    try other.expect("Join 3 frames as")
+    try other.finish("focus<Enter>Q")
+    let ending = try sandbox.list("is:selected", "--resume", "d")
+    #expect(ending.lines == [])
+    #expect(ending.errors.contains("split or joined"))
+  }
 }

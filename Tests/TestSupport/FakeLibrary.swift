@@ -58,7 +58,7 @@ extension PhotoRow {
     header.storedSize = size
     header.shotTime = taken.flatMap(Timestamp.init)
     header.camera = camera
-    header.sphere = sphere
+    header.sphere = sphere.map(Sphere.init)
     self.init(blank: photo)
     file = .known(
       FileFacts(FileIdentity(inode: photo, born: 0, size: bytes, modified: 0), place: .inFolder(Bytes("/photos"))))

@@ -29,6 +29,7 @@ package final class Rig {
   private let controller: PickerController
   private var terminalEffects: [TerminalEffect] = []
   private let maker = SceneMaker()
+  private var callsLookedAt = 0
   private var bitmaps: [[Int]: SharedBitmap] = [:]
 
   /// Placeholders, or files of these names. The first 200 have been read, unless `isRead` is false.
@@ -129,7 +130,13 @@ package final class Rig {
     repeat {
       terminalEffects += exchange(&controller.terminalEffects, with: [])
       controller.collect(at: now)
-    } while !controller.terminalEffects.isEmpty || (arranger.input != nil && !arranger.isPaused)
+      for call in library.calls.dropFirst(exchange(&callsLookedAt, with: library.calls.count)) {
+        if case .listStackChoices = call.request {
+          library.events.append(.reply(to: call.id, .stackChoices(.known([:]))))
+        }
+      }
+    } while !library.events.isEmpty || !controller.terminalEffects.isEmpty
+      || (arranger.input != nil && !arranger.isPaused)
   }
 
   /// Draws for another kind of terminal.

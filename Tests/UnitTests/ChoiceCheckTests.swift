@@ -21,6 +21,8 @@ import Wire
     func reread(_ photos: [PhotoID]) -> [PhotoRow] { rows.filter { photos.contains($0.photo) } }
     func companions(of photos: [[Bytes]]) -> [[Holding]] { photos.map { _ in [] } }
     func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>? { nil }
+    func currentStackChoices() -> TableCell<[FrameKey: StackChoice]> { .known([:]) }
+    func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>] { files.map { _ in .known(false) } }
   }
 
   static let reject = Marks(rating: -1)

@@ -43,7 +43,7 @@ import Testing
 
   @Test func lookingAroundKeepsVerticalsStraightAndWraps() {
     let view = Bitmaps.corners(400, 200).lookingAround(
-      coverage: .unit, aim: SIMD2(1, 0.5), fieldOfView: 1.5, size: Size(width: 80, height: 60))
+      in: Sphere(), aim: SIMD2(1, 0.5), fieldOfView: 1.5, size: Size(width: 80, height: 60))
     #expect(view.turned(.mirrored).showsCorners)
   }
 

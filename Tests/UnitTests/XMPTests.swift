@@ -62,7 +62,7 @@ import Testing
     )
     let header = try #require(Header(of: ByteView(jpeg.bytes)))
     #expect(header.hasPanoramaTags)
-    #expect(header.sphere?.width == 0.25)
+    #expect(header.sphere?.coverage.width == 0.25)
   }
 
   @Test(

@@ -8,6 +8,7 @@ extension OpenCollection {
     for warning in warnings { report(warning) }
     reportLeftBehind()
     reportUnsearched(in: arrangement)
+    arrangement.picks?.complaint(in: table.list).map(report)
     let unknown = unknownIDs
     for id in unknown.prefix(5) {
       report("preselected, but not among the items\(table.isListComplete ? "" : " so far"): \(id.escaped)")
@@ -17,6 +18,7 @@ extension OpenCollection {
     let date: String? = table.taken(of: first).known??.iso
     let reason: String? =
       table.reason(forUnknownAmong: tableNeeds?.query.fieldNames ?? [], of: first)?.reason ?? table.problem(of: first)
+      ?? table.isCopied(first).failure?.reason
       ?? date.map { "dated only \($0)" }
     let example = table.list.id(of: first).escaped + (reason.map { " (\($0))" } ?? "")
     report(

@@ -48,11 +48,15 @@ package final class OpenCollection {
   private var hasAskedForAllAlbums: Bool = false
   private var askedCopies: (kind: CopyKind, filesRevision: Int)?
   private var refreshCount: Int = 0
+  private var hasAskedForStackChoices: Bool = false
+  /// The table's `filesRevision` when the catalog was last asked which files have been copied.
+  private var askedEarlierCopies: Int?
   private var askedFrames: Set<SIMD3<UInt64>> = []
 
   package init(_ opened: OpenedList, in library: LibraryClient) {
     self.library = library
     photos = PhotoCollection(table: PhotoTable(list: PhotoList(traits: opened.traits)))
+    photos.table.setStackChoices(.pending)
     let ranks = Selection.ranks(ofPreselected: opened.preselected)
     unmatchedPreselection = Dictionary(uniqueKeysWithValues: ranks.map { ($1, $0) })
   }
@@ -88,6 +92,11 @@ package final class OpenCollection {
     if sources != fetchedForAll { library.send(.fetchForAll(sources)) }
     fetchedForAll = sources
     photos.table.searchTarget = rule.search
+    if rule.isStacking && !exchange(&hasAskedForStackChoices, with: true) {
+      library.send(.listStackChoices) { [unowned self] reply in
+        if case .stackChoices(let choices) = reply { photos.table.setStackChoices(choices) }
+      }
+    }
     for name in rule.query.albumNames where askedAlbums.insert(name).inserted {
       library.send(.album(.members(name: name))) { [unowned self] reply in
         guard case .albumMembers(let members) = reply, askedAlbums.contains(name) else { return }
@@ -110,6 +119,7 @@ package final class OpenCollection {
 
   /// A search for copies begins only when every file has been seen as it is now.
   func findCopiesIfDue(for rule: ArrangementRule) {
+    if rule.query.mentions(.copied) { findEarlierCopiesIfDue() }
     guard let kind = rule.soughtCopies else {
       if askedCopies.take() != nil { library.send(.stopFindingCopies) }
       return
@@ -122,6 +132,17 @@ package final class OpenCollection {
     library.send(.findCopies(kind, among: SeenPhotos(nil, in: table))) {
       [unowned self, revision = table.filesRevision] reply in
       if case .copies(let sets) = reply { photos.table.setCopies(sets, filesRevision: revision) }
+    }
+  }
+
+  private func findEarlierCopiesIfDue() {
+    guard table.isListComplete, !table.isRefreshing, !table.isVerifying,
+      table.settledCount(of: .description) == table.count,
+      exchange(&askedEarlierCopies, with: table.filesRevision) != table.filesRevision
+    else { return }
+    let files: [CopiedFile] = table.copiedFiles(of: table.present)
+    library.send(.findEarlierCopies(files)) { [unowned self] reply in
+      if case .copyAnswers(let answers) = reply { photos.table.addCopyAnswers(answers, for: files) }
     }
   }
 
@@ -153,6 +174,9 @@ package final class OpenCollection {
   func send(_ request: LibraryRequest, then handler: ((LibraryReply) -> Void)?) {
     library.send(request, then: handler)
     if request.changesAlbums { forgetAlbums() }
+    if case .changeStacks(let changes) = request {
+      photos.table.setStackChoices(table.stackChoices.map { changes.reduce(into: $0) { $0[$1.key] = $1.value } })
+    }
   }
 
   func setAbsent(_ absent: Set<PhotoID>) { photos.table.setAbsent(absent) }
@@ -162,6 +186,7 @@ package final class OpenCollection {
     for photo in failed where !photo.isCover { photos.table.setDecodeFailure(nil, of: photo) }
     photos.table.setRefreshing(true)
     forgetAlbums()
+    hasAskedForStackChoices = false
     refreshCount += 1
     library.send(.refresh) { [unowned self, number = refreshCount] _ in
       if number == refreshCount { photos.table.setRefreshing(false) }
@@ -209,8 +234,8 @@ package final class OpenCollection {
 
       case .verifying(let isOn): photos.table.setVerifying(isOn)
       case .decoded(let want, let news):
-        // A clip that cannot be stepped through says nothing against its photo or its poster.
-        guard case .failed(let failure) = news, want.request.frame == nil, !want.photo.isCover else { continue }
+        // A clip that cannot be stepped through, for example, says nothing against its photo or its poster.
+        guard case .failed(let failure) = news, want.request.isPlain, !want.photo.isCover else { continue }
         photos.table.setDecodeFailure(failure.reason, of: want.photo)
         library.send(.noteFailure(want.photo, failure))
       case .reply(_, .decodeFailures(let failures)):

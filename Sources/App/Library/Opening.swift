@@ -58,6 +58,7 @@ struct Opening {
       options.album
       ?? (list.traits.hasFiles ? Self.title(of: request.source, list, resuming: run) : "placeholder photos")
     settings.resumedHalves = list.halves
+    settings.resumedSeen = list.seen
     self.list = list
     self.settings = settings
     self.table = table

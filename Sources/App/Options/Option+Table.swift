@@ -83,10 +83,13 @@ extension Option {
     ) {
       try mark($1, in: &$0)
     },
-    Option("copy-to", .folder, "copy the result there, with companions and marks") { try $0.operate(.copy, into: $1) },
+    Option("copy-to", .folder, "copy the result there, with companions and marks; give it twice for a backup") {
+      try $0.operate(.copy, into: $1)
+    },
     Option("move-to", .folder, "move it there") { try $0.operate(.move, into: $1) },
     Option("trash", "move it to the trash") { try $0.operate(.trash, into: nil) },
     Option("export", .folder, "make upright sRGB JPEGs of it there") { try $0.operate(.export, into: $1) },
+    Option("stitch", .file, "stitch it into this panorama, a JPEG") { try $0.operate(.stitch, into: $1) },
     Option("name", .text("TEMPLATE"), "lay out the folder, as in '{taken:%Y/%m}/{name}'") { options, value in
       do throws(TemplateMistake) { options.operationDetails.layout = try NameTemplate(value.text) } catch {
         throw BadValue(expected: error.expected)
@@ -276,13 +279,21 @@ extension Option {
 
 extension Options {
   fileprivate mutating func operate(_ kind: FileOperation.Kind, into folder: Bytes?) throws {
-    guard folder?.isEmpty != true else { throw Option.BadValue(expected: "a folder") }
+    guard folder?.isEmpty != true else { throw Option.BadValue(expected: kind == .stitch ? "a file" : "a folder") }
     if let mistake = folder.flatMap(FileOperation.mistake(inFolder:)) { throw Failure(mistake) }
+    if kind == .copy && settings.operationKind == .copy {
+      guard operationDetails.backupFolder == nil else { throw Failure("--copy-to can be given at most twice") }
+      operationDetails.backupFolder = folder
+      return
+    }
     guard settings.operationKind == nil else {
-      throw Failure("only one of --copy-to, --move-to, --trash and --export can be given")
+      throw Failure("only one of --copy-to, --move-to, --trash, --export and --stitch can be given")
     }
     settings.operationKind = kind
     operationDetails.folder = folder ?? []
+    if kind == .stitch, let mistake = operationDetails.setPanorama(to: folder ?? []) {
+      throw Failure("--stitch: " + mistake)
+    }
   }
 
   fileprivate mutating func choose(_ next: Command) throws(Failure) {

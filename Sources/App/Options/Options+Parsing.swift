@@ -154,20 +154,20 @@ extension Options {
       ),
       (
         !hasResult && (kind != nil || marksResult),
-        "--mark, --copy-to, --move-to, --trash and --export act on the result of picking or of --list"
+        "--mark, --copy-to, --move-to, --trash, --export and --stitch act on the result of picking or of --list"
       ),
       (
         settings.isReadOnly && !settings.isDryRun && (kind != nil || command == .undo || command == .skipUndo),
         "--read-only forbids copying, moving, exporting and trashing, which could not be undone"
       ),
       (
-        operationDetails.layout != nil && (kind == nil || kind == .trash),
+        operationDetails.layout != nil && (kind == nil || kind == .trash || kind == .stitch),
         "--name needs --copy-to, --move-to or --export"
       ),
-      (!exportOptions.isEmpty && kind != .export, "\(exportOptions.first ?? "") needs --export"),
+      (!exportOptions.isEmpty && kind?.makesJPEGs != true, "\(exportOptions.first ?? "") needs --export or --stitch"),
       (
         settings.isDryRun && kind == nil && !marksResult && command != .undo,
-        "--dry-run needs --mark, --copy-to, --move-to, --trash, --export or --undo"
+        "--dry-run needs --mark, --copy-to, --move-to, --trash, --export, --stitch or --undo"
       ),
       (settings.isDryRun && savedAlbum != nil, "--dry-run cannot be used with --save-album"),
       (command == .undo && !paths.isEmpty, "--undo takes no PATH: it reverses all of the last operation"),

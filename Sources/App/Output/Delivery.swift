@@ -85,7 +85,8 @@ struct Delivery {
   private func refuseIfUnsafe(_ operation: FileOperation) throws(Failure) {
     if let reason = choice.refusal(of: operation) { throw Failure(reason) }
     if !options.settings.allowsNewlines
-      && (operation.folder.contains(.newline) || operation.layout?.holdsNewline == true)
+      && ((operation.folder + operation.fileName + (operation.backupFolder ?? [])).contains(.newline)
+        || operation.layout?.holdsNewline == true)
     {
       throw Failure("the new names would hold a newline; use --print0")
     }

@@ -24,7 +24,7 @@ package struct BitmapStore {
   /// The bitmap asked for, or the nearest thing to it, with the part of the photo that it shows.
   package func best(for photo: PhotoID, _ request: BitmapRequest) -> (content: SharedBitmap, part: Box)? {
     let all: [Entry] =
-      entries[photo]?.filter { $0.request.frame == request.frame && $0.request.turn == request.turn } ?? []
+      entries[photo]?.filter { $0.request.hasSameSource(as: request) } ?? []
     let similar: [Entry] = all.filter { ($0.request.region == .unit) == (request.region == .unit) }
     let entry: Entry? =
       all.first { $0.request == request && $0.isFinal }

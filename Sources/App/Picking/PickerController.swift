@@ -135,7 +135,7 @@ package final class PickerController {
         if case .reread(_, partingBrokenPairs: true) = request { commands.watch.start() }
         collection.send(request, then: handler.map { handler in { [unowned self] in replies.append(($0, handler)) } })
         fetchWhatIsNeeded()
-        if request.changesAlbums { publishTable(at: now) }
+        if collection.table.revision != state.photos.revision { publishTable(at: now) }
       case .change(let changes):
         collection.change(changes)
         publishTable(at: now)

@@ -100,7 +100,9 @@ final class PickerLoop {
     surroundings.isFinal = { [controller] in
       controller.loader.bitmaps.isFinal($0, ScreenLoader.turned($1, of: $0, in: state.photos))
     }
-    surroundings.frameFailure = { [controller] in controller.loader.failure(ofFrame: $1, of: $0) }
+    surroundings.failure = { [controller] in
+      controller.loader.failure(ofExtra: ScreenLoader.turned($1, of: $0, in: state.photos), of: $0)
+    }
     let next = sceneMaker.scene(for: state, in: surroundings, at: now)
     if let photo = state.focusedPhoto { controller.loader.focus(on: photo, in: state.photos) }
     controller.loader.want(

@@ -52,6 +52,7 @@ struct RunRecorder {
       snapshot.halves[pair] = state.photos.list.files(of: pair).firstIndex(of: file)
     }
     snapshot.grounds = state.rule.query.excludesBest ? .otherFrames : state.rule.query.terms.isEmpty ? .hand : .filter
+    snapshot.seen = state.progress.seen
     library.send(.recordRun(snapshot))
     recorded = (state.photos.count, focus, state.selection.revision)
     lastTime = now

@@ -9,8 +9,8 @@ struct ScreenLoader {
   private(set) var bitmaps: BitmapStore = BitmapStore()
   private(set) var visible: [WantedBitmap] = []
   private(set) var failed: Set<PhotoID> = []
-  /// Why frames of clips cannot be shown.
-  private var frameFailures: [PhotoID: [Int: String]] = [:]
+  /// Why frames of clips, previews of series and developed RAWs cannot be shown.
+  private var extraFailures: [PhotoID: [(request: BitmapRequest, reason: String)]] = [:]
   /// In the order in which they were last asked for.
   private var ordered: [WantedBitmap] = []
   private var underWay: Set<WantedBitmap> = []
@@ -38,7 +38,9 @@ struct ScreenLoader {
     return turned
   }
 
-  func failure(ofFrame frame: Int, of photo: PhotoID) -> String? { frameFailures[photo]?[frame] }
+  func failure(ofExtra request: BitmapRequest, of photo: PhotoID) -> String? {
+    extraFailures[photo]?.first { $0.request.hasSameSource(as: request) }?.reason
+  }
 
   /// The photo's row comes before anything else, since a key may be waiting for it.
   mutating func focus(on photo: PhotoID, in table: PhotoTable) {
@@ -85,7 +87,11 @@ struct ScreenLoader {
     fetch(.description, of: visible.map(\.photo), in: table, urgency: .caption)
     fetch(.description, of: ahead.map(\.photo), in: table, urgency: .ahead)
     fetch(
-      .sharpness, of: visible.flatMap { $0.photo.isCover ? [] : arrangement.stack(with: $0.photo) ?? [] }, in: table,
+      .sharpness,
+      of: visible.flatMap {
+        $0.photo.isCover || arrangement.stacks.kind(of: $0.photo) != .burst
+          ? [] : arrangement.stack(with: $0.photo) ?? []
+      }, in: table,
       urgency: .caption)
   }
 
@@ -101,8 +107,8 @@ struct ScreenLoader {
       return
     case .finished(let isFromPreview): bitmaps.markFinal(want.photo, request, isFromPreview: isFromPreview)
     case .failed(let failure):
-      if let frame = request.frame {
-        frameFailures[want.photo, default: [:]][frame] = failure.reason
+      if !request.isPlain {
+        extraFailures[want.photo, default: []].append((request, failure.reason))
       } else {
         failed.insert(want.photo)
       }
@@ -115,13 +121,13 @@ struct ScreenLoader {
   mutating func forget(_ photos: Set<PhotoID>) {
     for photo in photos {
       bitmaps.forget(photo)
-      frameFailures[photo] = nil
+      extraFailures[photo] = nil
     }
     failed.subtract(photos)
   }
 
   private func hasFailed(_ want: WantedBitmap) -> Bool {
-    want.request.frame.map { failure(ofFrame: $0, of: want.photo) != nil } ?? failed.contains(want.photo)
+    want.request.isPlain ? failed.contains(want.photo) : failure(ofExtra: want.request, of: want.photo) != nil
   }
 
   private var firstFromPreview: WantedBitmap? {

@@ -48,11 +48,17 @@ struct FrameLinker {
     }
     var firstInReach: Int = 0
     for (index, frame) in frames.enumerated() {
-      // A camera that swings back for the next rider ends the burst, and makes no sweep.
-      let isSwing: Bool =
-        [.shifted, .unknown].contains(relations[index].view)
-        && relations[index - 1..<min(index + 2, frames.count)].contains { $0.view == .followed }
-      guard relations[index].view != .apart, !isSwing else {
+      if index > 0, let isNext = Self.isNextByTags(frames[index - 1], frame, relations[index]),
+        relations[index].view != .shifted
+      {
+        if isNext {
+          join(frames[index - 1], frame, as: frame.record.declaredSeries, relations[index])
+        } else {
+          firstInReach = index
+        }
+        continue
+      }
+      guard relations[index].view != .apart, !Self.isSwing(at: index, among: relations) else {
         firstInReach = index
         continue
       }
@@ -87,22 +93,57 @@ struct FrameLinker {
   mutating func kind(of frames: [PhotoID], comparesEnds: Bool) -> SeriesKind {
     var kinds = Set(frames.flatMap { claims[$0] ?? [] })
     let relations: [FrameRelation] = frames.compactMap { steps[$0] }
-    let levels: [Double] = relations.reduce(into: [0]) { $0.append($0[$0.count - 1] + $1.stops) }
+    let levels: [Double] = levels(of: frames)
     if (levels.max() ?? 0) - (levels.min() ?? 0) >= FrameRelation.leastBracketStep { kinds.insert(.bracket) }
     // Small steps of the focus or of the view show only over the whole series.
     if kinds.isEmpty, comparesEnds, relations.count >= 2, !relations.contains(where: { $0.view == .followed }) {
       let ends: FrameRelation = relation(frames[0], frames[frames.count - 1])
       let travel: Double = relations.reduce(0) { $0 + $1.shift }
-      if ends.view == .refocused { kinds.insert(.focus) }
+      // If each frame fits the next and yet the ends do not fit, the kind is uncertain, and all frames are kept.
+      let isUncertain: Bool = ends.view == .unknown && relations.count == frames.count - 1
+      if ends.view == .refocused || isUncertain { kinds.insert(.focus) }
       if ends.view == .shifted || (ends.view == .unknown && travel >= 0.5) { kinds.insert(.sweep) }
     }
     return [.sweep, .bracket, .focus].first(where: kinds.contains) ?? .burst
   }
 
+  func middleExposure(of frames: [PhotoID]) -> PhotoID {
+    zip(levels(of: frames), frames).sorted { $0.0 < $1.0 }[frames.count / 2].1
+  }
+
+  /// By how many stops each frame is brighter than the first.
+  private func levels(of frames: [PhotoID]) -> [Double] {
+    frames.dropFirst().reduce(into: [0]) { $0.append($0[$0.count - 1] + (steps[$1]?.stops ?? 0)) }
+  }
+
+  /// A camera that swings back for the next rider ends the burst, and makes no sweep. If the riders look alike, only
+  /// the size of the move tells.
+  private static func isSwing(at index: Int, among relations: [FrameRelation]) -> Bool {
+    let pans: [Double] = [index - 1, index + 1].filter {
+      relations.indices.contains($0) && relations[$0].view == .followed
+    }
+    .map { relations[$0].shift }
+    guard let widest = pans.max() else { return false }
+    return [.shifted, .unknown].contains(relations[index].view) || relations[index].shift > max(0.5, 2.5 * widest)
+  }
+
+  /// Whether the later frame goes on with a series that the camera says it was shooting. Nil if the tags do not tell.
+  private static func isNextByTags(_ earlier: Frame, _ later: Frame, _ relation: FrameRelation) -> Bool? {
+    guard let kind = later.record.declaredSeries, kind == earlier.record.declaredSeries,
+      pause(earlier, later) <= longestSeriesPause
+    else { return nil }
+    if let before = earlier.record[.sequenceNumber].integer, let after = later.record[.sequenceNumber].integer {
+      return after > before
+    }
+    return relation.view == .unknown ? pause(earlier, later) <= longestBurstPause : relation.view != .apart
+  }
+
   private mutating func link(_ earlier: Frame, _ later: Frame, _ relation: FrameRelation) {
     let isPrompt: Bool = Self.pause(earlier, later) <= Self.longestBurstPause
-    let biases: [Double] = [earlier, later].compactMap { $0.record[.exposureBias].number }
-    let isTagged: Bool = Set(biases).count == 2
+    let isTagged: Bool = Set([earlier, later].compactMap { $0.record[.exposureBias].number }).count == 2
+    // Too dark or too bright a frame cannot be aligned, but its exposure says why.
+    let settings: [Double] = [earlier, later].compactMap(\.record.light)
+    let isOtherLight: Bool = settings.count == 2 && max(settings[0], settings[1]) >= 1.9 * min(settings[0], settings[1])
     let kind: SeriesKind? =
       switch relation.view {
       case .apart, .unknown: nil
@@ -112,7 +153,15 @@ struct FrameLinker {
       case .same, .followed: isPrompt ? .burst : nil
       }
     // Their hashes may yet link them.
-    if relation.view == .unknown && isTagged && isPrompt { claims[later.photo, default: []].insert(.bracket) }
+    if relation.view == .unknown && isPrompt
+      && (isTagged || isOtherLight || abs(relation.stops) >= 2 * FrameRelation.leastBracketStep)
+    {
+      claims[later.photo, default: []].insert(.bracket)
+    }
+    join(earlier, later, as: kind, relation)
+  }
+
+  private mutating func join(_ earlier: Frame, _ later: Frame, as kind: SeriesKind?, _ relation: FrameRelation) {
     guard let kind else { return }
     sets.join(earlier.photo, later.photo)
     steps[later.photo] = relation
@@ -165,4 +214,16 @@ struct FrameLinker {
     }
   }
 
+}
+
+extension FactRecord {
+  fileprivate var declaredSeries: SeriesKind? { self[.declaredSeries].text.flatMap(SeriesKind.init(rawValue:)) }
+
+  /// How much light the camera's settings let count, in no particular unit.
+  fileprivate var light: Double? {
+    guard let time = self[.shutter].number, let aperture = self[.aperture].number, let speed = self[.iso].number else {
+      return nil
+    }
+    return aperture > 0 && time > 0 ? time * speed / (aperture * aperture) : nil
+  }
 }

@@ -19,7 +19,7 @@ struct StackCovers {
     defer { seen = table }
     let regroups =
       seen == nil || !table.photos(changedSince: seen, in: .likeness).isEmpty || hasRedated(table)
-      || seen?.comparedFrames.count != table.comparedFrames.count
+      || seen?.comparedFrames.count != table.comparedFrames.count || seen?.stackChoices != table.stackChoices
     if regroups {
       stacks = Stacks(of: table, shifts: shifts)
       revision += 1
@@ -54,7 +54,7 @@ struct StackCovers {
 
   /// Until every photo has been seen, any of them may yet join any stack.
   static func isGrouped(_ table: PhotoTable) -> Bool {
-    table.isListComplete && table.settledCount(of: [.header, .likeness]) == table.count
+    table.isListComplete && table.settledCount(of: [.header, .likeness]) == table.count && !table.stackChoices.isPending
   }
 
   /// Whether a header has changed under a likeness. Most often it has only been read again.
@@ -68,11 +68,13 @@ struct StackCovers {
   private func loneVerdict(of photo: PhotoID, in table: PhotoTable) -> Verdict {
     let isPhoto = Verdict(table.headers[photo]) { _ in true }
     guard Self.isGrouped(table), stacks.uncompared.isEmpty else { return isPhoto.and(.pending) }
-    return table.likenesses[photo].failure?.kind == .unreadable ? isPhoto.and(.unreadable) : isPhoto
+    return (table.stackChoices.failure ?? table.likenesses[photo].failure)?.kind == .unreadable
+      ? isPhoto.and(.unreadable) : isPhoto
   }
 
   private mutating func judge(_ members: [PhotoID], in table: PhotoTable) {
     var certainty: Verdict = Self.isGrouped(table) && stacks.uncompared.isEmpty ? .yes : .pending
+    certainty = certainty.and(Verdict(table.stackChoices) { _ in true })
     for photo in members {
       certainty = certainty.and(Verdict(table.marks(of: photo).rating) { _ in true })
       certainty = certainty.and(Verdict(table.sharpness(of: photo)) { _ in true })

@@ -7,8 +7,10 @@ package struct Stacks: Sendable {
   package private(set) var groups: [[PhotoID]] = []
   /// For each photo, its group or -1.
   private var groupOfPhoto: [Int32] = []
-  /// Each group's.
-  private var kinds: [SeriesKind] = []
+  /// For each group, its kind and the frame in the middle of its range.
+  private var natures: [(kind: SeriesKind, middle: PhotoID)] = []
+  /// When each photo was taken, in microseconds, or 0.
+  private var times: [Int] = []
   /// The comparisons of pixels that have yet to be made. Until they are, any stack may change.
   package private(set) var uncompared: [FrameQuestion] = []
 
@@ -20,31 +22,54 @@ package struct Stacks: Sendable {
     var clocks = CameraClocks(shifts)
     var byCamera: [String?: [FrameLinker.Frame]] = [:]
     var undated: [FrameLinker.Frame] = []
-    var times = [Int](repeating: 0, count: table.count)
+    var chosen: [StackChoice: [PhotoID]] = [:]
+    times = [Int](repeating: 0, count: table.count)
     for photo in 0..<table.count {
       guard let likeness = table.likenesses[photo].known, let record = table.headers[photo].known, record.kind.isPhoto
       else { continue }
       // Other dates are a scanner's or an editor's, and say nothing of a series.
-      guard let taken = clocks.time(of: record), taken.isOfShutter, !record.isScreenshotOrScan else {
-        undated.append(FrameLinker.Frame(photo: photo, likeness: likeness, record: record, seconds: nil))
-        continue
+      let taken: CaptureTime? = clocks.time(of: record).flatMap {
+        $0.isOfShutter && !record.isScreenshotOrScan ? $0 : nil
       }
-      times[photo] = taken.clock.seconds * 1_000_000 + Int(taken.microseconds)
-      byCamera[record[.camera].text, default: []].append(
-        FrameLinker.Frame(photo: photo, likeness: likeness, record: record, seconds: taken.clock.seconds))
+      times[photo] = taken.map { $0.clock.seconds * 1_000_000 + Int($0.microseconds) } ?? 0
+      let frame = FrameLinker.Frame(photo: photo, likeness: likeness, record: record, seconds: taken?.clock.seconds)
+      if let choice = table.stackChoice(of: photo) {
+        chosen[choice, default: []].append(photo)
+      } else if taken == nil {
+        undated.append(frame)
+      } else {
+        byCamera[record[.camera].text, default: []].append(frame)
+      }
     }
     var linker = FrameLinker(of: table)
     for frames in byCamera.values { linker.link(dated: frames.sorted { times[$0.photo] < times[$1.photo] }) }
     linker.link(undated: undated)
     var sets: DisjointSets = linker.sets
+    for frames in chosen.values { for frame in frames { sets.join(frames[0], frame) } }
     collect(&sets, in: table)
     let areLinked: Bool = linker.uncompared.isEmpty
-    kinds = groups.map { linker.kind(of: $0.sorted { times[$0] < times[$1] }, comparesEnds: areLinked) }
+    natures = groups.map(inOrderTaken).map { frames in
+      let kind: SeriesKind = table.stackChoice(of: frames[0])?.kind ?? linker.kind(of: frames, comparesEnds: areLinked)
+      return (kind, kind == .bracket ? linker.middleExposure(of: frames) : frames[frames.count / 2])
+    }
     uncompared = linker.uncompared
   }
 
   /// Nil outside a stack.
-  package func kind(of photo: PhotoID) -> SeriesKind? { index(of: photo).map { kinds[$0] } }
+  package func kind(of photo: PhotoID) -> SeriesKind? { index(of: photo).map { natures[$0].kind } }
+
+  package func inOrderTaken(_ frames: [PhotoID]) -> [PhotoID] { frames.sorted { (times[$0], $0) < (times[$1], $1) } }
+
+  /// The cover of these frames of one stack. No frame of a bracket, a focus stack or a sweep is better than another,
+  /// so its middle one stands for it.
+  package func cover(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> PhotoID? {
+    guard let nature = members.first.flatMap(index(of:)).map({ natures[$0] }), nature.kind.needsEveryFrame else {
+      return Self.cover(of: members, in: table, selection: selection)
+    }
+    let kept: [PhotoID] = members.filter { !table.marks(of: $0).knownFields.isRejected }
+    let candidates: [PhotoID] = kept.isEmpty ? members : kept
+    return candidates.contains(nature.middle) ? nature.middle : candidates.first
+  }
 
   package func index(of photo: PhotoID) -> Int? {
     photo < groupOfPhoto.count && groupOfPhoto[photo] >= 0 ? Int(groupOfPhoto[photo]) : nil
@@ -52,7 +77,7 @@ package struct Stacks: Sendable {
 
   package func members(with photo: PhotoID) -> [PhotoID]? { index(of: photo).map { groups[$0] } }
 
-  /// The frame that the user selected, else rated highest, else the sharpest of those measured so far, else the first.
+  /// The frame of a burst that the user selected, else rated highest, else the sharpest of those measured so far, else the first.
   /// One that is rejected or cut short gives way to any other, and a link to the file itself.
   package static func cover(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> PhotoID? {
     var best: (photo: PhotoID, merit: (Int, Int, Int, Int, Double, Int))?

@@ -96,6 +96,7 @@ package final class RunStore: Sendable {
       extras: snapshot.extras)
     progress.halves = snapshot.halves
     progress.grounds = snapshot.grounds
+    progress.seen = snapshot.seen
     let leftOut = unlisted.paths
     let stored = try catalog.write { [sources, progress] database throws(StoreError) in
       if isOutdated, let id = known.id { try database.dropItems(ofRun: id) }

@@ -16,6 +16,8 @@ package struct RunProgress: Equatable, Sendable {
   package var halves: [PhotoID: Int] = [:]
   /// The furthest that it has gone since the selection was last empty.
   package var grounds: SelectionGrounds = .hand
+  /// The photos that have had the focus.
+  package var seen: Set<PhotoID> = []
 
   package init(focus: PhotoID, selection: [PhotoID], isAccepted: Bool, extras: CopyKind? = nil) {
     self.extras = extras
@@ -51,7 +53,7 @@ extension Catalog {
   private func run(where condition: String, _ value: (any SQLValue)?) throws(StoreError) -> StoredRun? {
     let sql: String = """
       SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options, folder, halves,
-        grounds
+        grounds, seen
       FROM runs WHERE \(condition) ORDER BY touched DESC LIMIT 1
       """
     return try existing()?.rows(sql, [value]) { row -> StoredRun in
@@ -62,6 +64,7 @@ extension Catalog {
       let numbers: [Int] = row.bytes(9).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
       for index in stride(from: 1, to: numbers.count, by: 2) { progress.halves[numbers[index - 1]] = numbers[index] }
       progress.grounds = SelectionGrounds(rawValue: row.integer(10)) ?? .otherFrames
+      progress.seen = Set(row.bytes(11).split(separator: 0x20).compactMap { Int(Bytes($0).text) })
       let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
       return StoredRun(
         id: row.integer(0), sources: row.bytes(1), folder: row.bytes(8), progress: progress, options: options,
@@ -133,8 +136,8 @@ extension Database {
     guard changedRows > 0 else { return nil }
     let halves: String = progress.halves.map { "\($0) \($1)" }.joined(separator: " ")
     try run(
-      "UPDATE runs SET halves = ?, grounds = (selection != '') * max(grounds, ?) WHERE id = ?",
-      [halves, progress.grounds.rawValue, id])
+      "UPDATE runs SET halves = ?, seen = ?, grounds = (selection != '') * max(grounds, ?) WHERE id = ?",
+      [halves, progress.seen.map { String($0) }.joined(separator: " "), progress.grounds.rawValue, id])
     if !arrived.batch.bytes.isEmpty {
       try run(
         "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, arrived.batch.bytes, arrived.partnerBytes])

@@ -29,10 +29,11 @@ struct BitmapFinder {
   func run() throws(CodecError) -> JobOutcome? {
     let trustsCache: Bool = !(request.skipsPreviews && photo.entry.isFromPreview)
     let asCached: JobOutcome = photo.entry.isFromPreview ? .finishedFromPreview : .finished
-    if trustsCache, let small = Self.source(cached: photo.entry.miniature), isEnough(small), (try? show(small)) != nil {
+    if trustsCache, let small = BitmapSource(cached: photo.entry.miniature), isEnough(small), (try? show(small)) != nil
+    {
       return asCached
     }
-    let cached: BitmapSource? = trustsCache ? Self.source(cached: photo.entry.thumbnail) : nil
+    let cached: BitmapSource? = trustsCache ? BitmapSource(cached: photo.entry.thumbnail) : nil
     if let cached, photo.entry.isSharpest || isEnough(cached), (try? show(cached)) != nil { return asCached }
     let (file, header) = try photo.open()
     try header.checkLimit()
@@ -120,11 +121,6 @@ struct BitmapFinder {
     return true
   }
 
-  private static func source(cached bytes: Bytes) -> BitmapSource? {
-    let jpeg = ByteView(bytes)
-    return JPEGLayout(jpeg).map { BitmapSource(jpeg: jpeg, layout: $0, orientation: .upright, profile: nil) }
-  }
-
   private func isEnough(_ source: BitmapSource) -> Bool {
     let full: Size = request.turn.turning(photo.entry.size ?? source.size.scaled(by: 100))
     return Double(request.turn.turning(source.size).width + 2) >= Double(full.width) * request.scale(for: full) * 0.98
@@ -158,7 +154,7 @@ struct BitmapFinder {
 
   private func remember(_ whole: Bitmap, isSharpest: Bool) {
     let isReplacing: Bool = request.skipsPreviews && photo.entry.isFromPreview
-    if !isReplacing, let cached = Self.source(cached: photo.entry.thumbnail), cached.size.area >= whole.size.area {
+    if !isReplacing, let cached = BitmapSource(cached: photo.entry.thumbnail), cached.size.area >= whole.size.area {
       return
     }
     photo.entry.isFromPreview = false

@@ -71,6 +71,13 @@ struct BitmapSource {
     }
   }
 
+  /// A JPEG from the cache.
+  init?(cached bytes: Bytes) {
+    let jpeg = ByteView(bytes)
+    guard let layout = JPEGLayout(jpeg) else { return nil }
+    self.init(jpeg: jpeg, layout: layout, orientation: .upright, profile: nil)
+  }
+
   /// An embedded JPEG, if it can be trusted to show the same picture.
   init?(preview: ByteView, of header: Header) {
     guard let layout = JPEGLayout(preview) else { return nil }

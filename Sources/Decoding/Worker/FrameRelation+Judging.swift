@@ -26,6 +26,7 @@ extension FrameRelation {
     guard change.agreement >= 0.5 else { return .unknown }
     // Another exposure clips other colours and hides other detail, so neither tells anything then.
     if abs(change.stops) >= leastBracketStep { return .same }
+    if change.followsSubject && change.shift >= 0.04 { return .followed }
     // Only a change of focus makes some parts sharper as others blur. On a tripod, shake explains less of that.
     if min(change.sharper, change.softer) >= (change.shift < 0.012 ? 0.04 : 0.2) { return .refocused }
     return change.newColors > 0.6 || (isStillScene && change.distortion > 0.055) ? .apart : .same

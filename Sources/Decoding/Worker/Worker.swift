@@ -16,7 +16,7 @@ package struct Worker {
   /// The first argument of a worker process. The second, if there is a cache, is its limit.
   package static let flag: String = "--internal-worker"
   /// Raise it whenever a file would give another measure, or two another comparison, so that the index forgets the old.
-  package static let measuresVersion: UInt64 = 5
+  package static let measuresVersion: UInt64 = 6
 
   /// Enough pixels to show a missed focus, and few enough that cameras' large previews have them.
   private static let sharpnessBox: Size = Size(width: 1600, height: 1600)
@@ -101,15 +101,7 @@ package struct Worker {
         let stamp = photo.status.stamp
         return .digest(try photo.digest(), inode: Int(truncatingIfNeeded: stamp.inode), modified: stamp.modified)
       }
-    case .bitmap(let request):
-      return try withPhoto(at: path, usingCache: true, frame: request.frame) { photo throws(CodecError) in
-        let finder = BitmapFinder(
-          photo: photo, request: request, mayWorkHard: job.isHeavy, keepsThumbnail: cache != nil
-        ) {
-          send(.bitmap($0, part: $1))
-        }
-        return try finder.run()
-      }
+    case .bitmap(let request): return try makeBitmap(request, of: path, isHeavy: job.isHeavy)
     case .likeness:
       return try measure(path, in: Self.likenessBox, isHeavy: job.isHeavy) { bitmap, orientation in
         let stored: Bitmap = bitmap.turned(orientation.inverse)
@@ -139,6 +131,23 @@ package struct Worker {
         }
       }
     case .thumbnail: return try makeThumbnail(of: path, isHeavy: job.isHeavy)
+    }
+  }
+
+  private func makeBitmap(_ request: BitmapRequest, of path: Bytes, isHeavy: Bool) throws(ReadFailure) -> Reply {
+    let renderer = Renderer(request: request, cache: cache, mayWorkHard: isHeavy, send: send)
+    switch request.rendering {
+    case .stitched(let frames): return try renderer.preview(frames, combine: Bitmap.init(stitching:))
+    case .fused(let frames): return try renderer.preview(frames, combine: Bitmap.init(fusing:))
+    case .developed:
+      return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in try renderer.develop(photo) }
+    case .plain:
+      return try withPhoto(at: path, usingCache: true, frame: request.frame) { photo throws(CodecError) in
+        let finder = BitmapFinder(photo: photo, request: request, mayWorkHard: isHeavy, keepsThumbnail: cache != nil) {
+          send(.bitmap($0, part: $1))
+        }
+        return try finder.run()
+      }
     }
   }
 

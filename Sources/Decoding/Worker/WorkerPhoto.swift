@@ -11,7 +11,7 @@ final class WorkerPhoto {
   /// Where the photo's video lies in the file, once that is open.
   private(set) var clip: Range<Int> = 0..<0
   private let frame: Int?
-  private let isSettled: Bool
+  let isSettled: Bool
   private let file: PhotoFile?
   private var opened: (file: PhotoFile, header: Header)?
   /// The header as our own readers left it. Catalogs hold its fingerprint and its shot, so no library may change them.

@@ -96,21 +96,6 @@ package struct XMPDocument {
     ["ProjectionType", "FullPanoWidthPixels"].contains { value(Namespace.panorama, $0) != nil }
   }
 
-  /// Resizing leaves the pixel counts stale, so only their ratios are used.
-  var sphere: Box? {
-    guard value(Namespace.panorama, "ProjectionType")?.trimmed.lowercased() == "equirectangular" else { return nil }
-    func pixels(_ name: String) -> Double? {
-      value(Namespace.panorama, name + "Pixels").flatMap { Double($0.trimmed) }.flatMap { abs($0) < 1e9 ? $0 : nil }
-    }
-    guard let fullWidth = pixels("FullPanoWidth"), fullWidth >= 1 else { return .unit }
-    let fullHeight: Double = max(1, pixels("FullPanoHeight") ?? fullWidth / 2)
-    let width: Double = ((pixels("CroppedAreaImageWidth") ?? fullWidth) / fullWidth).clamped(0.01, 1)
-    let height: Double = ((pixels("CroppedAreaImageHeight") ?? fullHeight) / fullHeight).clamped(0.01, 1)
-    return Box(
-      x: ((pixels("CroppedAreaLeft") ?? 0) / fullWidth).clamped(0, 1 - width),
-      y: ((pixels("CroppedAreaTop") ?? 0) / fullHeight).clamped(0, 1 - height), width: width, height: height)
-  }
-
   /// The blocks that describe the photo itself. Deeper ones describe presets and ingredients.
   var descriptions: [XMLElement] { rdf.children.filter { $0.name.matches(Namespace.rdf, "Description") } }
 
@@ -127,7 +112,7 @@ package struct XMPDocument {
     return element?.children.first?.children.map(\.textBytes.text.trimmed) ?? []
   }
 
-  private func value(_ namespace: String, _ name: String) -> String? {
+  func value(_ namespace: String, _ name: String) -> String? {
     for block in descriptions {
       if let attribute = block.attributes.first(where: { $0.name.matches(namespace, name) }) { return attribute.value }
       if let property = block.children.first(where: { $0.name.matches(namespace, name) }) {

@@ -17,7 +17,7 @@ extension PhotoColumn {
     "lean", .number(example: "1", units: []), uses: [],
     from: .derived(.shape) { table, photo in table.size(of: photo).map { .integer(($0.width - $0.height).signum()) } })
 
-  /// The part of the whole sphere that a look-around panorama covers.
+  /// How a look-around panorama lies on its sphere.
   package static let sphere: PhotoColumn = PhotoColumn(
     "sphere", .numbers, uses: [],
     from: .header(.sphere))

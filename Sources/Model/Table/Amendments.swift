@@ -92,8 +92,6 @@ extension FactRecord {
     ]
     if next.swapsAxes != turn.swapsAxes, let width = self[.width].integer, let height = self[.height].integer {
       values += [(HeaderFact.width.tag, .integer(height)), (HeaderFact.height.tag, .integer(width))]
-      let isWide: Bool = kind != .video && height / 2 >= width
-      values.append((HeaderFact.panorama.tag, .integer(isWide || !self[.sphere].isAbsent ? 1 : 0)))
     }
     return replacing(values)
   }

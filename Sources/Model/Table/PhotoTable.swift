@@ -19,8 +19,13 @@ package struct PhotoTable: Sendable {
   package private(set) var copySets: CopySets?
   private var copiesRevision: Int?
   package private(set) var copyProgress: Progress?
-  /// Whether two files are near enough to be frames of one burst, by their stamps.
+  /// The answers to the stacks' questions about pairs of frames.
   package private(set) var comparedFrames: [SIMD3<UInt64>: Int] = [:]
+  package private(set) var stackChoices: TableCell<[FrameKey: StackChoice]> = .known([:])
+  /// Whether the catalog knows of a copy of each file that it has been asked about.
+  private(set) var copyAnswers: [CopiedFile: TableCell<Bool>] = [:]
+  /// How many of the photos that are present and have been read are rejected, and how many have stars.
+  package private(set) var judgedCounts: (rejected: Int, starred: Int) = (0, 0)
   /// The search that gives the scores.
   package var searchTarget: SearchTarget?
   /// The seconds that pass for each photo that the model looks at.
@@ -42,7 +47,8 @@ package struct PhotoTable: Sendable {
   private(set) var albums: [String: TableCell<AlbumMembers>] = [:]
   /// The albums that may hold the photos that are shown or printed.
   package private(set) var foundAlbums: FoundAlbums = .pending
-  package private(set) var albumRevision: Int = 0
+  /// Rises with each answer of the catalog's that may change any photo's verdict.
+  package private(set) var catalogRevision: Int = 0
   /// For each source, by its bit, how many photos have it known or failed.
   private var settledCounts: SIMD8<Int> = .zero
 
@@ -92,7 +98,7 @@ package struct PhotoTable: Sendable {
     dateDoubt(of: photo).map { .failed(ReadFailure(.unreadable, $0)) } ?? cell(.taken, of: photo)
   }
   package func isPanorama(_ photo: PhotoID) -> TableCell<Bool> { cell(.panorama, of: photo).map { $0.integer == 1 } }
-  package func sphere(of photo: PhotoID) -> TableCell<Box?> { cell(.sphere, of: photo).map(\.partOfSphere) }
+  package func sphere(of photo: PhotoID) -> TableCell<Sphere?> { cell(.sphere, of: photo).map(\.sphere) }
 
   /// Upright, in pixels.
   package func size(of photo: PhotoID) -> TableCell<Size> {
@@ -230,6 +236,17 @@ extension PhotoTable {
     setCopyProgress(nil)
   }
 
+  package mutating func setStackChoices(_ choices: TableCell<[FrameKey: StackChoice]>) {
+    stackChoices = choices
+    revision += 1
+  }
+
+  package mutating func addCopyAnswers(_ answers: [TableCell<Bool>], for files: [CopiedFile]) {
+    copyAnswers.merge(zip(files, answers)) { $1 }
+    catalogRevision += 1
+    revision += 1
+  }
+
   package mutating func setCopyProgress(_ progress: Progress?) {
     copyProgress = progress
     revision += 1
@@ -246,7 +263,7 @@ extension PhotoTable {
 
   package mutating func setMembers(_ members: TableCell<AlbumMembers>, ofAlbum name: String) {
     albums[name] = members
-    albumRevision += 1
+    catalogRevision += 1
     revision += 1
   }
 
@@ -258,7 +275,7 @@ extension PhotoTable {
   /// After an album has been saved, renamed or deleted.
   package mutating func forgetAlbums() {
     albums = [:]
-    albumRevision += 1
+    catalogRevision += 1
     revision += 1
   }
 
@@ -289,9 +306,9 @@ extension PhotoTable {
     let bit = Sources.marks.rawValue.trailingZeroBitCount
     if !marksCells[photo].rest.isPending { settledCounts[bit] -= 1 }
     if !marks.rest.isPending { settledCounts[bit] += 1 }
-    countClass(of: photo, by: -1)
+    countMarks(of: photo, by: -1)
     if !marksCells[photo].saysTheSame(as: marks) { marksCells[photo] = marks }
-    countClass(of: photo, by: 1)
+    countMarks(of: photo, by: 1)
     if let turn = marks.turn, let header = headers[photo].known, turn != header.turn {
       headers[photo] = .known(header.turned(by: turn))
       vectors[photo] = .pending
@@ -308,15 +325,20 @@ extension PhotoTable {
 
   package mutating func setAbsent(_ photos: Set<PhotoID>) {
     let changed: Set<PhotoID> = absent.symmetricDifference(photos)
-    for photo in changed { countClass(of: photo, by: -1) }
+    for photo in changed { countMarks(of: photo, by: -1) }
     absent = photos
     // Copies are sought among the others.
     if !changed.isEmpty { filesRevision += 1 }
-    for photo in changed { countClass(of: photo, by: 1) }
+    for photo in changed { countMarks(of: photo, by: 1) }
   }
 
-  private mutating func countClass(of photo: PhotoID, by step: Int) {
-    if let key = marksCells[photo].classKey, !absent.contains(photo) { classCounts[key, default: 0] += step }
+  private mutating func countMarks(of photo: PhotoID, by step: Int) {
+    guard absent.isEmpty || !absent.contains(photo) else { return }
+    let marks: MarksCell = marksCells[photo]
+    if let key = marks.classKey { classCounts[key, default: 0] += step }
+    let rating: Int = marks.rating.known ?? 0
+    if rating < 0 { judgedCounts.rejected += step }
+    if rating > 0 { judgedCounts.starred += step }
   }
 
   /// An equal value is not written, since that would copy a page that a snapshot shares.

@@ -11,6 +11,8 @@ package struct SeenPhotos: Codable, Sendable {
     let rows: [PhotoRow]
     let albums: [String: TableCell<AlbumMembers>]
     let absent: Set<PhotoID>
+    let stackChoices: TableCell<[FrameKey: StackChoice]>
+    let copyAnswers: [CopiedFile: TableCell<Bool>]
   }
 
   private enum Content {
@@ -30,7 +32,10 @@ package struct SeenPhotos: Codable, Sendable {
     case .excerpt(let excerpt): try excerpt.encode(to: encoder)
     case .snapshot(let table, let photos):
       let rows: [PhotoRow] = (photos ?? table.present).lazy.map(table.row(of:)).filter { !$0.sources.isEmpty }
-      try Excerpt(rows: rows, albums: table.albums, absent: table.absent).encode(to: encoder)
+      try Excerpt(
+        rows: rows, albums: table.albums, absent: table.absent, stackChoices: table.stackChoices,
+        copyAnswers: table.copyAnswers
+      ).encode(to: encoder)
     }
   }
 
@@ -43,6 +48,8 @@ package struct SeenPhotos: Codable, Sendable {
       for row in excerpt.rows { table.replace(row) }
       for (name, members) in excerpt.albums { table.setMembers(members, ofAlbum: name) }
       table.setAbsent(excerpt.absent)
+      table.setStackChoices(excerpt.stackChoices)
+      table.addCopyAnswers(Array(excerpt.copyAnswers.values), for: Array(excerpt.copyAnswers.keys))
       return table
     }
   }

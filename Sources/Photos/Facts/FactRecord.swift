@@ -10,7 +10,7 @@ package struct FactRecord: Equatable, Sendable {
   }
 
   /// Raise this whenever a file would give another record, so that the index is built again.
-  package static let version: UInt64 = 9
+  package static let version: UInt64 = 10
 
   package init(bytes: ArraySlice<UInt8>) { self.bytes = bytes }
 

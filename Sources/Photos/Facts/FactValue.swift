@@ -44,10 +44,23 @@ package enum FactValue: Hashable, Sendable {
     return SIMD2(degrees[0], degrees[1])
   }
 
-  package var partOfSphere: Box? {
-    guard case .reals(let sides) = self, sides.count == 4, sides.allSatisfy({ (0...1).contains($0) }),
-      min(sides[2], sides[3]) >= 0.01
+  package init(_ sphere: Sphere) {
+    let part: Box = sphere.coverage
+    self = .reals([
+      part.x, part.y, part.width, part.height, sphere.firstAim.x, sphere.firstAim.y, sphere.pitch, sphere.roll,
+      sphere.firstFieldOfView,
+    ])
+  }
+
+  package var sphere: Sphere? {
+    guard case .reals(let numbers) = self, numbers.count == 9, numbers.prefix(6).allSatisfy({ (0...1).contains($0) }),
+      numbers.allSatisfy({ abs($0) < 7 }), min(numbers[2], numbers[3]) >= 0.01
     else { return nil }
-    return Box(x: sides[0], y: sides[1], width: sides[2], height: sides[3])
+    var sphere = Sphere(coverage: Box(x: numbers[0], y: numbers[1], width: numbers[2], height: numbers[3]))
+    sphere.firstAim = SIMD2(numbers[4], numbers[5])
+    sphere.pitch = numbers[6]
+    sphere.roll = numbers[7]
+    sphere.firstFieldOfView = numbers[8].clamped(Sphere.fieldsOfView.lowerBound, Sphere.fieldsOfView.upperBound)
+    return sphere
   }
 }

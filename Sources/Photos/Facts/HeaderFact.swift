@@ -4,7 +4,7 @@ package enum HeaderFact: UInt16, CaseIterable, Sendable {
   case width = 32
   case height, taken, camera, panorama, lens, shutter, aperture, iso, focal, kind, duration, screenshot, serial
   case location, sphere
-  case exposureBias
+  case exposureBias, declaredSeries, sequenceNumber
 
   /// Marks its value in a `FactRecord`.
   package var tag: UInt16 { rawValue }

@@ -6,6 +6,7 @@ extension PickerState {
   mutating func press(_ key: Key) {
     let binding: Keymap.Binding = settings.keymap[key] ?? .ignore
     status.noteKey()
+    noteFocusAsSeen()
     guard !stopSlideshow() || worksEverywhere(key) else { return }
     viewport.setAim(.user)
     chain.restart()
@@ -132,6 +133,12 @@ extension PickerState {
     case .include: effects.append(.bringIn)
     case .stack: toggleStacking()
     case .openStack: toggleFocusedStack()
+    case .splitStack: splitStack()
+    case .joinStacks: offerToJoinStacks()
+    case .selectPicks: sheet = .pickList(PickListForm())
+    case .progress:
+      progress.show(!showsProgress)
+      effects.append(.arrange)
     case .saveAlbum: askForAlbumName()
     case .albums: browseAlbums()
     case .copy: if !actedOn.isEmpty { effects.append(.terminal(.copy(actedOn))) }

@@ -16,7 +16,7 @@ extension PickerState {
     let members: [PhotoID] = arrangement.stacks.members(with: photo) ?? [photo]
     if let kind = arrangement.stacks.kind(of: photo), kind.needsEveryFrame {
       moveOn(past: members)
-      return say("Rejected nothing, because a \(kind == .focus ? "focus stack" : kind.rawValue) needs all its frames.")
+      return say("Rejected nothing, because a \(kind.noun) needs all its frames.")
     }
     if let failure = photos.damage(of: photo) ?? photos.marks(of: photo).rest.failure?.reason, members.count > 1 {
       return giveUp(warning: "Nothing was rejected, because this frame cannot be read: \(failure)")
@@ -42,15 +42,20 @@ extension PickerState {
     say("Kept \(photos.list.name(of: photo))\(outcome)")
   }
 
-  private func canKeep(_ photo: PhotoID) -> Bool {
-    guard !isArrangementBehind, arrangement.isListComplete, !photos.isRefreshing, arrangement.stacks.uncompared.isEmpty
-    else { return false }
-    // Other stacks need not have been ranked.
-    guard arrangement.completeness.progress == nil || !arrangement.unranked.isEmpty else { return false }
-    return (arrangement.stacks.members(with: photo) ?? [photo]).allSatisfy { !photos.marks(of: $0).rest.isPending }
+  /// Whether no more frames may join a stack. The stacks need not have been ranked.
+  var areStacksFinal: Bool {
+    !isArrangementBehind && arrangement.isListComplete && !photos.isRefreshing && arrangement.stacks.uncompared.isEmpty
+      && (!arrangement.completeness.isWaiting || !arrangement.unranked.isEmpty
+        || (arrangement.completeness.progress == nil && arrangement.tableRevision >= photos.revision
+          && !photos.stackChoices.isPending))
   }
 
-  /// A comparison goes on to the next burst, if that is what follows.
+  private func canKeep(_ photo: PhotoID) -> Bool {
+    areStacksFinal
+      && (arrangement.stacks.members(with: photo) ?? [photo]).allSatisfy { !photos.marks(of: $0).rest.isPending }
+  }
+
+  /// A comparison goes on to whatever follows, and shows a single photo by itself.
   private mutating func moveOn(past members: [PhotoID]) {
     let former: Comparison? = comparison
     if former != nil {
@@ -59,6 +64,11 @@ extension PickerState {
     }
     let last: Int = members.compactMap(arrangement.position(standingFor:)).max() ?? focus
     setFocus(last + 1)
-    if former != nil, focus > last, focusedPhoto.flatMap(shownStack(with:)) != nil { openComparison() }
+    guard former != nil, focus > last, let next = focusedPhoto else { return }
+    if shownStack(with: next) == nil {
+      inspector.compare([next], atOnce: 1, startingOn: next)
+    } else {
+      openComparison()
+    }
   }
 }

@@ -6,7 +6,8 @@ extension PickerState {
 
   /// What must be known of every photo, besides what the rule needs.
   package var shownSources: Sources {
-    (settings.caption?.sources.subtracting(.description) ?? []).union(hasClasses ? .marks : []).withPrerequisites
+    (settings.caption?.sources.subtracting(.description) ?? []).union(hasClasses || showsProgress ? .marks : [])
+      .withPrerequisites
   }
 
   /// How many photos have a class that was given in this run.

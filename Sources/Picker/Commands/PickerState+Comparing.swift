@@ -44,7 +44,7 @@ extension PickerState {
     if folderPanel != nil { relayout() }
     // A frame that the user preferred to the cover should not vanish behind it.
     if let members = arrangement.stack(with: winner),
-      Stacks.cover(of: members, in: photos, selection: selection) != winner
+      arrangement.stacks.cover(of: members, in: photos, selection: selection) != winner
     {
       settings.rule.openedPhotos.insert(winner)
     }
@@ -61,6 +61,7 @@ extension PickerState {
       return ((first + copies.members(with: photo).map(\.photo)).filter { seen.insert($0).inserted }, 4)
     }
     if let members = shownStack(with: photo) {
+      guard arrangement.stacks.kind(of: photo) == .burst else { return (arrangement.stacks.inOrderTaken(members), 4) }
       func rank(_ member: PhotoID) -> Double { photos.sharpness(of: member).known ?? -.infinity }
       return (members.sorted { rank($0) > rank($1) }, 4)
     }
@@ -77,7 +78,9 @@ extension PickerState {
 
   /// A comparison that is left with fewer than two photos closes.
   mutating func compare(only stays: (PhotoID) -> Bool) {
-    guard comparison != nil, case let count = inspector.compare(only: stays), count < 2 else { return }
+    guard comparison?.panes.allSatisfy(stays) == false || comparison?.waiting.isEmpty == false,
+      case let count = inspector.compare(only: stays), count < 2
+    else { return }
     if count == 1, let last = focusedPhoto { say("\(photos.list.name(of: last)) is the last one left.") }
     closeComparison()
   }

@@ -27,9 +27,12 @@ extension PickerState {
     var operation: FileOperation = typed
     operation.isDryRun = settings.isDryRun
     // No shell has seen what was typed.
-    if let home = settings.homeFolder, (typed.folder + [.slash]).starts(with: "~/".utf8) {
-      operation.folder = home + typed.folder.dropFirst()
+    func expanded(_ folder: Bytes) -> Bytes {
+      guard let home = settings.homeFolder, (folder + [.slash]).starts(with: "~/".utf8) else { return folder }
+      return home + folder.dropFirst()
     }
+    operation.folder = expanded(typed.folder)
+    operation.backupFolder = typed.backupFolder.map(expanded)
     guard operation.kind.removesSources else { return start(operation, on: choice) }
     let counting = OperationSheet(.counting, of: operation, on: choice)
     beginWork(counting, .act(.findCompanions, on: choice)) { state, reply in

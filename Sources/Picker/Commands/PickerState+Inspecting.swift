@@ -9,14 +9,17 @@ extension PickerState {
     let room = Box(pane).scaled(by: display.pixelsPerCell).extent
     let fit = min(4, room.width / Double(size.width), room.height / Double(size.height))
     let isAlone = comparison == nil
-    let fillsHeight = isAlone && photos.isPanorama(photo).known == true
-    let scale = inspector.magnifier.zoom ?? (fillsHeight ? max(fit, min(4, room.height / Double(size.height))) : fit)
-    let sphere = isAlone && !inspector.magnifier.isFlat ? sphere(of: photo) : nil
+    let isPanorama: Bool = isAlone && photos.isPanorama(photo).known == true
+    // A tall one is not enlarged, or a wide screen would show only a sliver of it.
+    let filling: Double =
+      size.width > size.height ? min(4, room.height / Double(size.height)) : min(1, room.width / Double(size.width))
+    let scale: Double = inspector.magnifier.zoom ?? (isPanorama ? max(fit, filling) : fit)
+    let sphere: Sphere? = lookedAroundSphere(of: photo)
     let window: Extent =
       sphere.map {
         Extent(
-          width: inspector.magnifier.fieldOfView / (2 * .pi * $0.width),
-          height: inspector.magnifier.fieldOfView / room.aspect / (.pi * $0.height))
+          width: inspector.magnifier.fieldOfView / (2 * .pi * $0.coverage.width),
+          height: inspector.magnifier.fieldOfView / room.aspect / (.pi * $0.coverage.height))
       } ?? Extent(width: room.width / scale / Double(size.width), height: room.height / scale / Double(size.height))
     return Framing(pane: pane, size: size, scale: scale, fitScale: fit, sphere: sphere, window: window)
   }
@@ -50,14 +53,25 @@ extension PickerState {
   }
 
   mutating func toggleFlatPanorama() {
-    guard focusedPhoto.flatMap(sphere(of:)) != nil else { return warn("This photo is not a look-around panorama.") }
-    inspect { $0.toggleFlat() }
+    guard let photo = focusedPhoto, sphere(of: photo) != nil || hasShapeOfSphere(photo) else {
+      return warn("Only a sphere, or a picture twice as wide as high, can be looked around in.")
+    }
+    let next: Magnifier.Projection =
+      lookedAroundSphere(of: photo) != nil ? .flat : sphere(of: photo) == nil ? .wrapped : .asTagged
+    inspect { $0.project(next) }
+  }
+
+  /// A click goes to 100% at its spot, or back to the whole photo.
+  mutating func toggleZoom(at cell: Point) {
+    guard let framing = focusedFraming, framing.sphere == nil else { return }
+    guard inspector.magnifier.zoom == nil else { return inspector.magnifier.reset() }
+    inspector.magnifier.zoomToActualSize(at: cell, in: framing)
   }
 
   mutating func zoom(by step: Int) {
     guard let photo = focusedPhoto, let framing = focusedFraming else { return }
     inspector.magnifier.zoom(
-      by: step, in: framing, fillsHeight: photos.isPanorama(photo).known == true && comparison == nil)
+      by: step, in: framing, isPanorama: photos.isPanorama(photo).known == true && comparison == nil)
   }
 
   /// Returns false if there is nowhere to pan, and the key should move the focus instead.
@@ -75,5 +89,16 @@ extension PickerState {
     inspector.stepThroughClip(by: step)
   }
 
-  private func sphere(of photo: PhotoID) -> Box? { photos.sphere(of: photo).known.flatMap { $0 } }
+  /// Nil while the photo is shown flat.
+  func lookedAroundSphere(of photo: PhotoID) -> Sphere? {
+    let projection: Magnifier.Projection = inspector.magnifier.projection
+    guard comparison == nil, projection != .flat else { return nil }
+    return sphere(of: photo) ?? (projection == .wrapped && hasShapeOfSphere(photo) ? Sphere() : nil)
+  }
+
+  private func sphere(of photo: PhotoID) -> Sphere? { photos.sphere(of: photo).known.flatMap { $0 } }
+
+  private func hasShapeOfSphere(_ photo: PhotoID) -> Bool {
+    photos.size(of: photo).known.map { abs(Extent($0).aspect - 2) < 0.02 } == true
+  }
 }

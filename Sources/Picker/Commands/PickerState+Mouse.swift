@@ -6,6 +6,7 @@ import Scrolling
 extension PickerState {
   mutating func handle(_ mouse: MouseEvent, over hotspot: Hotspot?) {
     pointer.noteUse()
+    noteFocusAsSeen()
     viewport.setAim(.user)
     if sheet == nil, pressBoundKey(for: mouse, over: hotspot) { return }
     let isOnPhoto: Bool = comparison != nil || (inspector.isLoupeOpen && stage.contains(mouse.point))
@@ -92,11 +93,11 @@ extension PickerState {
     case .giveClass(let name): give(name, to: actedOn)
     case .star(let photo, let stars):
       let marks = Marks(rating: photos.marks(of: photo).rating.known == stars ? 0 : stars)
-      if mark([photo], marks) && status.notice == nil { announce(marks, tags: TagChange(), for: [photo]) }
+      let chosen: [PhotoID] = frames(shownAs: [photo])
+      if mark(chosen, marks) && status.notice == nil { announce(marks, tags: TagChange(), for: chosen) }
     case .pane(let index):
-      inspector.activate(pane: index)
-      toggleFocused()
-    case nil where isOnPhoto: if comparison == nil { toggleFocused() }
+      if comparison?.active == index { toggleZoom(at: mouse.point) } else { inspector.activate(pane: index) }
+    case nil where isOnPhoto: if comparison == nil { toggleZoom(at: mouse.point) }
     case nil: break
     case .subfolder(let path):
       guard let index = arrangement.subfolders.firstIndex(of: path) else { return }

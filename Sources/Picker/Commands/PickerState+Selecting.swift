@@ -2,6 +2,7 @@ import Arranging
 import Input
 import Model
 import Photos
+import Querying
 
 extension PickerState {
   /// The selection, or else the focused photo.
@@ -10,7 +11,7 @@ extension PickerState {
   var tileActedOn: [PhotoID] { frames(shownAs: photoActedOn.map { [$0] } ?? []) }
 
   /// A comparison shows each frame by itself, even if its stack is closed.
-  private func frames(shownAs tiles: [PhotoID]) -> [PhotoID] {
+  func frames(shownAs tiles: [PhotoID]) -> [PhotoID] {
     comparison == nil ? arrangement.unfoldingSeries(tiles) : tiles
   }
 
@@ -45,6 +46,20 @@ extension PickerState {
 
   mutating func selectAll() {
     if changeSelection(adding: frames(shownAs: arrangement.allShown)) { mentionFoldedFrames() }
+  }
+
+  /// Shows the shots that the list names, and selects those of which there is no doubt.
+  mutating func select(_ list: PickList) {
+    settings.queryText = "picks:\"" + list.names.joined(separator: ", ") + (list.names.count == 1 ? ",\"" : "\"")
+    input.begin(
+      .forAllPhotos(until: \.isAnswerFinal) { state in
+        guard let picks = state.arrangement.picks, state.changeSelection(adding: Set(picks.clear).sorted()) else {
+          return
+        }
+        let news: String = "Selected \(counted(Set(picks.clear).count, "photo"))"
+        guard let complaint = picks.complaint(in: state.photos.list) else { return state.say(news + ".") }
+        state.giveUp(warning: "\(news), but \(complaint).")
+      })
   }
 
   /// A closed stack counts as selected if any of its frames is, and then all of them are released.

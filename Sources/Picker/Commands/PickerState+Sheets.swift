@@ -31,6 +31,12 @@ extension PickerState {
       sheet = nil
       settings.rule.sort = column
       sayOrder()
+    case .carryOut(.join(let frames, let kind)):
+      sheet = nil
+      join(frames, as: kind)
+    case .selectPicks(let picks):
+      sheet = nil
+      select(picks)
     case .moveFocus(let direction): moveFocus(direction)
     case .scroll(let notches): viewport.scroll(by: notches, at: now)
     case .jump(let text):

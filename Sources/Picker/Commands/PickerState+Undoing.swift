@@ -27,6 +27,9 @@ extension PickerState {
     case .operation(let id, let departed, let released):
       undoOperation(id, bringingBack: departed, released)
       return nil
+    case .stacks(let changes, let frames):
+      say("\(verb) a change to the stacks.")
+      return changeStacks(changes, of: frames)
     case .selection(let reversal):
       say("\(verb) a change to the selection.")
       return .selection(picks.restore(reversal))

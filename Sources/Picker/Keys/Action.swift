@@ -42,6 +42,10 @@ package enum Action: String, CaseIterable, Sendable {
   case parent = "parent-folder"
   case thisDay = "this-day"
   case carryMarks = "carry-marks"
+  case splitStack = "split-stack"
+  case joinStacks = "join-stacks"
+  case selectPicks = "select-picks"
+  case progress
   case previousGroup = "previous-group"
   case nextGroup = "next-group"
   case previousFrame = "previous-frame"

@@ -60,6 +60,7 @@ package struct ActionEntry: Sendable {
       ], shorthand: "Shift-arrows"),
     ActionEntry("from the last to here", [.selectRange: ["V"]]),
     ActionEntry("all shown, none, invert", [.selectAll: ["a"], .selectNone: ["A"], .invert: ["*"]]),
+    ActionEntry("from a list of names", [.selectPicks: []]),
     ActionEntry("print the focused one", [.acceptFocused: []]),
     ActionEntry("copy the IDs", [.copy: ["y"]]),
     ActionEntry("copy/move/trash/export", [.finish: ["E"]]),
@@ -72,6 +73,7 @@ package struct ActionEntry: Sendable {
     ActionEntry("next transition", [.nextTransition: ["t"]]),
     ActionEntry("details panel", [.details: ["i"]]),
     ActionEntry("this day in earlier years", [.thisDay: []]),
+    ActionEntry("count the kept and unseen", [.progress: []]),
     ActionEntry("slideshow", [.slideshow: []]),
     ActionEntry("open in another program", [.open: []]),
     ActionEntry("play a video", [.play: []]),
@@ -107,6 +109,7 @@ package struct ActionEntry: Sendable {
     ActionEntry("panoramas only", [.panoramas: ["p"]]),
     ActionEntry("add videos and graphics", [.include: ["I"]]),
     ActionEntry("stack bursts; open one", [.stack: ["b"], .openStack: ["B"]]),
+    ActionEntry("split, join stacks", [.splitStack: [], .joinStacks: []]),
   ]
 
   private static let others: [ActionEntry] = [

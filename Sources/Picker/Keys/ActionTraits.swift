@@ -51,7 +51,7 @@ extension Action {
     case .rate0, .rate1, .rate2, .rate3, .rate4, .rate5, .reject, .labelRed, .labelYellow, .labelGreen, .labelBlue,
       .edit, .tags, .keep, .rotateLeft, .rotateRight:
       [.onPhotos, .edits, .takesFocusAlone]
-    case .many, .chooseClass, .unclass, .saveAlbum, .carryMarks: [.onPhotos, .edits]
+    case .many, .chooseClass, .unclass, .saveAlbum, .carryMarks, .splitStack, .joinStacks: [.onPhotos, .edits]
     case .accept, .acceptFocused, .finish, .copy, .like, .compare, .peaking, .clipping, .flatten, .actualSize,
       .previousFrame, .nextFrame:
       .onPhotos
@@ -62,9 +62,9 @@ extension Action {
     case .open, .play: [.onPhotos, .takesFocusAlone]
     case .parent: [.onShown, .movesFocus, .closesComparison]
     case .slideshow: [.onShown, .closesComparison]
-    case .jump, .filter, .thisDay, .sort, .nextSort, .reverse, .stack, .folders: .closesComparison
+    case .jump, .filter, .thisDay, .sort, .nextSort, .reverse, .stack, .folders, .selectPicks: .closesComparison
     case .nextLayout, .nextCorners, .nextScroll, .nextTransition, .include, .albums: .waitsForOrder
-    case .nextView, .larger, .smaller, .details, .loupe, .panoramas, .help, .palette: []
+    case .nextView, .larger, .smaller, .details, .loupe, .panoramas, .help, .palette, .progress: []
     }
   }
 

@@ -9,17 +9,17 @@ package struct Framing {
   /// The scale that shows all of it.
   package let fitScale: Double
   /// Set when it is shown as a look-around view.
-  package let sphere: Box?
+  package let sphere: Sphere?
   /// The part that the pane can show, as fractions of the photo. It is more than 1 where the photo leaves room.
   package let window: Extent
 
   /// The nearest centre that leaves no needless gap.
   package func confined(_ centre: SIMD2<Double>) -> SIMD2<Double> {
     func axis(_ value: Double, _ span: Double) -> Double { span >= 1 ? 0.5 : value.clamped(span / 2, 1 - span / 2) }
-    guard let sphere else { return SIMD2(axis(centre.x, window.width), axis(centre.y, window.height)) }
+    guard let part = sphere?.coverage else { return SIMD2(axis(centre.x, window.width), axis(centre.y, window.height)) }
     return SIMD2(
-      sphere.width > 0.999 ? centre.x : axis(centre.x, window.width),
-      sphere.height > 0.999 ? centre.y.clamped(0, 1) : axis(centre.y, window.height))
+      part.width > 0.999 ? centre.x : axis(centre.x, window.width),
+      part.height > 0.999 ? centre.y.clamped(0, 1) : axis(centre.y, window.height))
   }
 
   /// Where the whole photo lies on the screen, in cells.

@@ -10,11 +10,14 @@ struct History: Sendable {
     /// The photos whose tiles left, and the way to select them again.
     case operation(id: Int, departed: [PhotoID], released: Selection.Ranks)
 
+    case stacks([FrameKey: StackChoice?], of: [PhotoID])
+
     fileprivate var weight: Int {
       switch self {
       case .selection(let reversal): reversal.count
       case .marks(let changes, _, _): changes.count
       case .operation(_, let departed, _): departed.count
+      case .stacks(let changes, _): changes.count
       }
     }
   }
@@ -67,7 +70,7 @@ struct History: Sendable {
       switch step {
       case .selection(let reversal): .selection(kept(reversal))
       case .marks(let changes, let fields, let released): .marks(changes, fields: fields, released: kept(released))
-      case .operation: step
+      case .operation, .stacks: step
       }
     }
     undoable = undoable.map(cleared)

@@ -1,7 +1,7 @@
 import Geometry
 import Photos
 
-/// Two to four photos side by side, and those waiting their turn.
+/// Up to four photos side by side, and those waiting their turn.
 package struct Comparison: Sendable {
   package fileprivate(set) var panes: [PhotoID]
   package fileprivate(set) var waiting: [PhotoID]

@@ -4,13 +4,21 @@ import Scrolling
 
 /// The zoom and position that the loupe and all compared photos share.
 package struct Magnifier: Sendable {
-  /// Screen pixels for each of the photo's. Nil is the photo's own best: all of it, or a panorama's full height.
+  enum Projection: Sendable {
+    case asTagged, flat
+    /// A picture of a sphere's shape is looked around in, even if it has no tags.
+    case wrapped
+  }
+
+  /// Screen pixels for each of the photo's. Nil is the photo's own best: all of it, or a panorama's shorter side.
   package private(set) var zoom: Double?
-  private(set) var isFlat: Bool = false
+  private(set) var projection: Projection = .asTagged
   package private(set) var showsPeaking: Bool = false
   package private(set) var showsClipping: Bool = false
   /// The width of a look-around view, in radians.
-  package private(set) var fieldOfView: Double = 1.6
+  package private(set) var fieldOfView: Double = Sphere().firstFieldOfView
+  /// The sphere that is being looked around in.
+  private var sphere: Sphere?
   /// The point in the middle, in thousandths of the photo, a unit in which the springs' thresholds suit.
   private var across: Spring = Spring(at: 500)
   private var down: Spring = Spring(at: 500)
@@ -25,28 +33,46 @@ package struct Magnifier: Sendable {
 
   mutating func togglePeaking() { showsPeaking.toggle() }
   mutating func toggleClipping() { showsClipping.toggle() }
-  mutating func recentre() { jump(to: SIMD2(0.5, 0.5)) }
+  mutating func recentre() { jump(to: sphere?.firstAim ?? SIMD2(0.5, 0.5)) }
+
+  /// A look-around view begins where its tags say.
+  mutating func follow(_ next: Sphere?) {
+    guard exchange(&sphere, with: next) != next, zoom == nil else { return }
+    fieldOfView = next?.firstFieldOfView ?? fieldOfView
+    recentre()
+  }
 
   mutating func reset() {
     zoom = nil
     recentre()
   }
 
-  mutating func toggleFlat() {
-    isFlat.toggle()
+  mutating func project(_ next: Projection) {
+    projection = next
     zoom = nil
   }
 
   /// A look-around view has no actual size, so it is flattened.
   mutating func toggleActualSize(isLookingAround: Bool) {
     zoom = zoom == nil || isLookingAround ? 1 : nil
-    if isLookingAround { isFlat = true }
+    if isLookingAround { projection = .flat }
   }
 
-  /// `fillsHeight` says that the photo is a panorama, whose own best zoom is not the one that shows all of it.
-  mutating func zoom(by step: Int, in framing: Framing, fillsHeight: Bool) {
+  /// Goes to 100%, so that the spot under this cell stays there.
+  mutating func zoomToActualSize(at cell: Point, in framing: Framing) {
+    let place: Box = framing.box(centre: aim)
+    let point: SIMD2<Double> = SIMD2(Double(cell.x), Double(cell.y)) + 0.5
+    let size = SIMD2(place.width, place.height)
+    let middle = SIMD2(Box(framing.pane).midX, Box(framing.pane).midY)
+    jump(to: (point - SIMD2(place.x, place.y) - (point - middle) * framing.scale) / size)
+    zoom = 1
+  }
+
+  /// A panorama's own best zoom is not the one that shows all of it.
+  mutating func zoom(by step: Int, in framing: Framing, isPanorama: Bool) {
     guard framing.sphere == nil else {
-      fieldOfView = (fieldOfView * (step > 0 ? 0.8 : 1.25)).clamped(0.3, 2.2)
+      fieldOfView = (fieldOfView * (step > 0 ? 0.8 : 1.25)).clamped(
+        Sphere.fieldsOfView.lowerBound, Sphere.fieldsOfView.upperBound)
       return
     }
     jump(to: framing.confined(aim))
@@ -54,7 +80,7 @@ package struct Magnifier: Sendable {
       zoom = Self.zoomSteps.first { $0 > framing.scale * 1.15 } ?? 4
     } else {
       let next: Double? = Self.zoomSteps.last { $0 < framing.scale / 1.01 && $0 > framing.fitScale * 1.15 }
-      zoom = next ?? (fillsHeight ? framing.fitScale : nil)
+      zoom = next ?? (isPanorama ? framing.fitScale : nil)
     }
   }
 

@@ -7,7 +7,7 @@ import Photos
 /// What to do with the chosen photos' files.
 package struct FinishForm: SheetState {
   package enum Part: Sendable {
-    case kind, folder, layout, size, quality, location
+    case kind, folder, backup, file, layout, size, quality, location
   }
 
   package private(set) var kind: FileOperation.Kind = .copy
@@ -19,7 +19,13 @@ package struct FinishForm: SheetState {
   private var fields: [Part: TextField] = [:]
 
   package var parts: [Part] {
-    kind == .trash ? [.kind] : [.kind, .folder, .layout] + (kind == .export ? [.size, .quality, .location] : [])
+    switch kind {
+    case .copy: [.kind, .folder, .layout, .backup]
+    case .move: [.kind, .folder, .layout]
+    case .export: [.kind, .folder, .layout, .size, .quality, .location]
+    case .stitch: [.kind, .file, .size, .quality, .location]
+    case .trash: [.kind]
+    }
   }
 
   package func field(_ part: Part) -> TextField { fields[part] ?? TextField() }
@@ -63,7 +69,7 @@ package struct FinishForm: SheetState {
       guard let chosen = kinds.first(where: { $0.rawValue.unicodeScalars.first == letter }) else { break }
       kind = chosen
       if kind == .trash { return submit() }
-      part = .folder
+      part = parts[1]
     case (.location, .space), (.location, .arrow): keepsLocation.toggle()
     case (.kind, _), (.location, _): break
     default: fields[part] = field(part).handling(key)
@@ -78,7 +84,7 @@ package struct FinishForm: SheetState {
       let text: String = field(checked).text.trimmed
       guard let problem = Self.read(text, as: checked, into: &operation) else { continue }
       // Going on to the folder is no mistake.
-      mistake = part == .kind && checked == .folder ? nil : problem
+      mistake = part == .kind && checked == parts[1] ? nil : problem
       part = checked
       return .stay
     }
@@ -92,7 +98,11 @@ package struct FinishForm: SheetState {
     case .folder:
       operation.folder = Bytes(text)
       return text.isEmpty ? "Name a folder" : FileOperation.mistake(inFolder: operation.folder)
+    case .file: return text.isEmpty ? "Name a file" : operation.setPanorama(to: Bytes(text))?.capitalizedStart
     case _ where text.isEmpty: break
+    case .backup:
+      operation.backupFolder = Bytes(text)
+      return FileOperation.mistake(inFolder: Bytes(text))
     case .layout:
       do { operation.layout = try NameTemplate(text) } catch { return "Expected " + error.expected }
     case .size, .quality:

@@ -3,12 +3,13 @@ import Input
 import Model
 import Photos
 
-/// A list of things to do, which typed words narrow. It is the command palette, and the choice of a sort order.
+/// A list of things to do, which typed words narrow. The command palette is one.
 package struct Menu: SheetState {
   package struct Item: Sendable {
     enum Command: Sendable {
       case binding(Keymap.Binding)
       case sort(PhotoColumn)
+      case join([PhotoID], as: SeriesKind)
     }
 
     package let title: String

@@ -21,6 +21,7 @@ package enum Sheet: Sendable {
   case albums(AlbumBrowser)
   case finish(FinishForm)
   case operation(OperationSheet)
+  case pickList(PickListForm)
 
   mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
     func pass<State: SheetState>(to old: State, _ wrap: (State) -> Sheet) -> SheetIntent {
@@ -42,6 +43,7 @@ package enum Sheet: Sendable {
     case .classes(let state): return pass(to: state, Sheet.classes)
     case .albumName(let state): return pass(to: state, Sheet.albumName)
     case .albums(let state): return pass(to: state, Sheet.albums)
+    case .pickList(let state): return pass(to: state, Sheet.pickList)
     case .finish(let state): return pass(to: state, Sheet.finish)
     case .operation(let state): return pass(to: state, Sheet.operation)
     }
@@ -94,6 +96,7 @@ enum SheetIntent {
   case mark([PhotoID], Marks, tags: TagChange = TagChange())
   case clearMarks([PhotoID])
   case giveClass(String, [PhotoID])
+  case selectPicks(PickList)
   case prepareOperation(FileOperation, Choice)
   case startOperation(FileOperation, Choice)
   case saveAlbum(String)

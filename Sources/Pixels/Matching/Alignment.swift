@@ -1,7 +1,8 @@
 /// How the points of one frame map to those of another, as most of their corners agree.
 struct Alignment {
   let mapping: Homography
-  /// The corners that were found in both frames, and that the mapping does not explain.
+  /// The corners that were found in both frames: those that the mapping explains, and the others.
+  let agreeing: [PointPair]
   let strays: [PointPair]
 
   /// Unrelated pictures agree on fewer corners than this.
@@ -17,8 +18,9 @@ struct Alignment {
       if agreeing.count >= Self.fewestAgreeing, let closer = Homography(fitting: agreeing) { mapping = closer }
     }
     self.mapping = mapping
+    agreeing = pairs.filter { mapping.explains($0, within: 3) }
     strays = pairs.filter { !mapping.explains($0, within: 3) }
-    guard pairs.count - strays.count >= Self.fewestAgreeing else { return nil }
+    guard agreeing.count >= Self.fewestAgreeing else { return nil }
   }
 
   /// The shift and slight turn that explains the most pairs.

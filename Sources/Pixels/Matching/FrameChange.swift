@@ -45,7 +45,7 @@ package struct FrameChange {
     let agreeing: [Block] = blocks.filter(\.agrees)
     agreement = Double(agreeing.count) / Double(max(1, detailed))
     guard agreeing.count >= Self.fewestBlocks, alignment != nil || agreement > 0.6 else { return nil }
-    let moved: SIMD2<Double> = mapping.apply(.zero)
+    let moved: SIMD2<Double> = mapping.apply(SIMD2.zero)
     shift = max(abs(moved.x) / first.middle.x, abs(moved.y) / first.middle.y) / 2
     distortion = mapping.distortion(at: -moved / 2)
     // The median of the blocks passes over those that are clipped. Pixels hold about the 2.2nd root of the light.
@@ -56,7 +56,8 @@ package struct FrameChange {
     sharper = detail.sharper
     softer = detail.softer
     followsSubject = alignment.map { Self.holdsStill($0.strays, whileViewMovesBy: moved) } == true
-    newColors = Self.newColors(in: blocks, first, second, gain: gain)
+    newColors =
+      agreeing.count == detailed && detailed == blocks.count ? 0 : Self.newColors(in: blocks, first, second, gain: gain)
   }
 
   private static func blocks(_ first: FrameSketch, _ second: FrameSketch, by mapping: Homography) -> [Block] {
@@ -100,15 +101,19 @@ package struct FrameChange {
   private static func changeOfDetail(in blocks: [Block], _ first: FrameSketch, _ second: FrameSketch, gain: Double) -> (
     sharper: Double, softer: Double
   ) {
-    func details(_ luma: Luma, at middles: [Point]) -> (values: [SIMD2<Float>], noise: Float) {
+    func details(_ sketch: FrameSketch, at middles: [Point]) -> (values: [SIMD2<Float>], noise: Float) {
+      let luma: Luma = sketch.fineLuma
+      let scale = Extent(
+        width: Double(luma.size.width) / Double(sketch.luma.size.width),
+        height: Double(luma.size.height) / Double(sketch.luma.size.height))
       let values: [SIMD2<Float>] = middles.map { middle in
-        let square = Rect(x: 2 * middle.x - 12, y: 2 * middle.y - 12, width: 24, height: 24)
+        let square = Box(Rect(x: middle.x - 6, y: middle.y - 6, width: 12, height: 12)).scaled(by: scale).rounded
         return SIMD2(luma.curvature(in: square, step: 1), luma.curvature(in: square, step: luma.size.width))
       }
       return (values, values.map { $0.min() }.sorted()[values.count / 20])
     }
-    let before = details(first.fineLuma, at: blocks.map(\.first))
-    let after = details(second.fineLuma, at: blocks.map(\.second))
+    let before = details(first, at: blocks.map(\.first))
+    let after = details(second, at: blocks.map(\.second))
     let floor: Float = 1 + max(before.noise, after.noise)
     let ratios: [SIMD2<Float>] = blocks.indices.filter { blocks[$0].agrees }.map { index in
       let old: SIMD2<Float> = pointwiseMax(before.values[index] - before.noise, .zero) * Float(gain * gain)
@@ -156,14 +161,5 @@ package struct FrameChange {
 
   private static func bin(of color: SIMD3<Double>) -> Int {
     min(5, Int(color.x) / 43) * 36 + min(5, Int(color.y) / 43) * 6 + min(5, Int(color.z) / 43)
-  }
-}
-
-extension Luma {
-  fileprivate func value(near point: SIMD2<Double>) -> Float {
-    // A mapping can send a point to infinity.
-    let x: Double = point.x > 0 ? min(point.x + 0.5, Double(size.width - 1)) : 0
-    let y: Double = point.y > 0 ? min(point.y + 0.5, Double(size.height - 1)) : 0
-    return values[Int(y) * size.width + Int(x)]
   }
 }

@@ -2,7 +2,7 @@ import Geometry
 
 /// What is needed of a frame to compare it with its neighbours in a series. Points count from the picture's middle.
 package struct FrameSketch {
-  /// The longer side of the picture that a sketch is made from. Focus is judged at this size, and all else at half of it.
+  /// The longer side of the picture that a sketch is made from. Focus is judged at up to this size, and all else at half of it.
   package static let side: Int = 640
 
   let colors: Bitmap
@@ -20,9 +20,8 @@ package struct FrameSketch {
     let scale: Double = Double(Self.side / 2) / Double(max(1, picture.width, picture.height))
     let size = Size(
       width: max(1, Int(Double(picture.width) * scale)), height: max(1, Int(Double(picture.height) * scale)))
-    let fine: Bitmap = picture.resized(to: Size(width: 2 * size.width, height: 2 * size.height))
-    colors = fine.resized(to: size)
-    fineLuma = Luma(fine)
+    colors = picture.resized(to: size)
+    fineLuma = Luma(scale > 1 ? colors : picture)
     luma = Luma(colors).blurred(step: 1)
     findCorners()
   }

@@ -2,19 +2,23 @@ import Geometry
 
 // Aids for judging a photo by eye.
 extension Bitmap {
-  /// How many pixels fall in each of `count` equal ranges of brightness.
-  package func histogram(bins count: Int) -> [Int] {
-    var bins = [Int](repeating: 0, count: count)
-    for index in stride(from: 0, to: pixels.count, by: pixels.count / 50_000 | 1) where count > 0 {
-      bins[Color(pixel: pixels[index]).brightness * count / 256] += 1
+  /// For red, green and blue, how many pixels fall in each of `count` equal ranges.
+  package func histograms(bins count: Int) -> [[Int]] {
+    (0..<3).map { channel in
+      sampledPixels.reduce(into: [Int](repeating: 0, count: count)) {
+        $0[Int($1 >> (8 * channel) & 255) * count / 256] += 1
+      }
     }
-    return bins
   }
 
   /// From 0 to 255.
   package var meanBrightness: Double {
-    let bins: [Int] = histogram(bins: 256)
-    return Double(bins.enumerated().reduce(0) { $0 + $1.offset * $1.element }) / Double(max(1, bins.reduce(0, +)))
+    let samples: [Pixel] = sampledPixels
+    return Double(samples.reduce(0) { $0 + Color(pixel: $1).brightness }) / Double(max(1, samples.count))
+  }
+
+  private var sampledPixels: [Pixel] {
+    stride(from: 0, to: pixels.count, by: pixels.count / 50_000 | 1).map { pixels[$0] }
   }
 
   /// `peaking` paints crisp edges green. `clipping` paints blown highlights red and crushed shadows blue.

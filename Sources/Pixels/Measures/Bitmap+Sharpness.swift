@@ -16,24 +16,42 @@ extension Bitmap {
     // Diagonal neighbours lie further apart, which makes their curves look stronger.
     let directions: [(step: Int, weight: Float)] = [(1, 1), (width, 1), (width + 1, 0.3), (width - 1, 0.3)]
     var blocks: [(fine: Float, coarse: Float, grain: Float)] = []
+    var clipped: [(fine: Float, coarse: Float, grain: Float)] = []
     for top in stride(from: 8, to: height - side - 8, by: side) {
       for left in stride(from: 8, to: width - side - 8, by: side) {
         let block = Rect(x: left, y: top, width: side, height: side)
         let fine: Float = directions.map { smooth.curvature(in: block, step: $0.step) * $0.weight }.min() ?? 0
         let broad: Float = coarse.curvature(in: block, step: 4) + coarse.curvature(in: block, step: 4 * width)
-        blocks.append((fine, broad, min(luma.curvature(in: block, step: 1), luma.curvature(in: block, step: width))))
+        let grain: Float = min(luma.curvature(in: block, step: 1), luma.curvature(in: block, step: width))
+        if luma.isClipped(in: block) {
+          clipped.append((fine, broad, grain))
+        } else {
+          blocks.append((fine, broad, grain))
+        }
       }
     }
+    let count: Int = blocks.count + clipped.count
+    // Black and white areas would make whatever is left stand out, and so favour a badly exposed frame.
+    if 10 * blocks.count < count { blocks += clipped }
     guard !blocks.isEmpty else { return 0 }
     let noise: Float = Self.noiseShare * blocks.map(\.grain).sorted()[blocks.count / 2]
-    let contrast: Float = blocks.map(\.coarse).sorted()[blocks.count * 9 / 10]
-    let scores: [Float] = blocks.map { max(0, $0.fine - noise) / ($0.coarse + contrast / 2 + 0.5) }.sorted()
-    let best: ArraySlice<Float> = scores.suffix(max(1, scores.count / 25))
+    let contrast: Float = blocks.map(\.coarse).sorted()[blocks.count * 95 / 100]
+    let scores: [Float] = blocks.map { max(0, $0.fine - noise) / ($0.coarse + contrast / 2 + 0.25) }.sorted()
+    let best: ArraySlice<Float> = scores.suffix(max(1, count / 25))
     return Double(best.reduce(0, +) / Float(best.count)).squareRoot() * 100
   }
 }
 
 extension Luma {
+  /// Whether nine tenths of it are black or white.
+  fileprivate func isClipped(in block: Rect) -> Bool {
+    var spare: Int = block.size.area / 10
+    for y in block.rows where spare >= 0 {
+      spare -= values[y * size.width + block.x..<y * size.width + block.maxX].count { $0 >= 10 && $0 <= 250 }
+    }
+    return spare >= 0
+  }
+
   /// The mean squared second difference between values `step` apart.
   func curvature(in block: Rect, step: Int) -> Float {
     var total: Float = 0

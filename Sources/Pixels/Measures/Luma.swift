@@ -28,4 +28,11 @@ struct Luma {
     result.values = pass(pass(values, step), step * size.width)
     return result
   }
+
+  func value(near point: SIMD2<Double>) -> Float {
+    // A mapping can send a point to infinity.
+    let x: Double = point.x > 0 ? min(point.x + 0.5, Double(size.width - 1)) : 0
+    let y: Double = point.y > 0 ? min(point.y + 0.5, Double(size.height - 1)) : 0
+    return values[Int(y) * size.width + Int(x)]
+  }
 }

@@ -187,7 +187,9 @@ extension Painter {
       let size = state.photos.size(of: photo).known
     else { return nil }
     let aspect: Double = Extent(size).aspect
-    let degrees: Int? = state.photos.sphere(of: photo).known.flatMap { $0 }.map { Int(($0.width * 360).rounded()) }
+    let degrees: Int? = state.photos.sphere(of: photo).known.flatMap { $0 }.map {
+      Int(($0.coverage.width * 360).rounded())
+    }
     let span: String = degrees.map { "\($0)°" } ?? String(max(aspect, 1 / aspect), places: 1) + ":1"
     return Text((aspect < 1 ? "↕" : "↔") + (brevity < .terse ? " " + span : ""), style)
   }
@@ -213,6 +215,10 @@ extension Painter {
         TextStyle(style.background == nil ? theme.ink : style.foreground, .bold)
       )
       .hotspot(.action(.openStack))
+    }
+    if let kind = state.arrangement.stacks.kind(of: photo), kind.needsEveryFrame {
+      let place: Int = state.arrangement.stacks.inOrderTaken(members).firstIndex(of: photo) ?? 0
+      return Text(sign + (isTerse ? "" : kind.rawValue + " ") + "\(place + 1)/\(members.count)", style)
     }
     // A rank would be read as a verdict on the rough picture above it.
     let measures: [TableCell<Double>] = members.map(state.photos.sharpness(of:))

@@ -13,10 +13,6 @@ extension Painter {
     func parts(_ photo: PhotoID) -> [Substring] { state.photos.list.id(of: photo).text.split(separator: "/") }
     let size: Size? = state.photos.size(of: photo).known
     let own: Int? = bytes(photo)
-    // Rounded, two that differ by a little would read alike.
-    let isClose: Bool = others.contains {
-      bytes($0) != own && bytes($0).map(ByteCount.describe) == own.map(ByteCount.describe)
-    }
     let path: [Substring] = shortened(path: state.photos.list.id(of: photo), to: width).split(
       separator: "/", omittingEmptySubsequences: false)
     let theirs: [[Substring]] = others.map(parts)
@@ -34,7 +30,8 @@ extension Painter {
           size.map { "\($0.width) × \($0.height)" },
           differs: others.contains { state.photos.size(of: $0).known != size })
         text(
-          own.map { isClose ? "\($0) bytes" : ByteCount.describe($0) }, differs: others.contains { bytes($0) != own })
+          own.map { ByteCount.describe($0, beside: others.compactMap(bytes)) },
+          differs: others.contains { bytes($0) != own })
       }
     }
   }

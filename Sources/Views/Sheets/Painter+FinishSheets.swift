@@ -29,11 +29,14 @@ extension Painter {
       form.keepsLocation ? "[x] kept" : "[ ] left out", form.part == .location ? theme.focus : theme.plain)
     return Column(spacing: screen.height >= 22 ? 1 : 0) {
       row("Action", .kind, kinds)
-      if form.kind != .trash {
+      if form.kind == .stitch {
+        field("File", .file, hint: "like panorama.jpg")
+      } else if form.kind != .trash {
         field("Folder", .folder, hint: "made if it does not exist")
         field("Names", .layout, hint: "as they are, or like {taken:%Y/%m}/{name}")
       }
-      if form.kind == .export {
+      if form.kind == .copy { field("Backup", .backup, hint: "none, or a folder for a second copy") }
+      if form.kind.makesJPEGs {
         field("Size", .size, hint: "full, or the longer side, like 2048")
         field("Quality", .quality, hint: String(FileOperation(.export).quality))
         row("Location", .location, location.hotspot(.finishForm(.location, value: nil)))
@@ -104,6 +107,7 @@ extension FileOperation.Kind {
     switch self {
     case .copy, .move: "With RAWs, sidecars and marks. Nothing is overwritten."
     case .export: "Upright sRGB JPEGs, with date, stars, title and tags."
+    case .stitch: "One panorama of these frames, which must overlap."
     case .trash: "With RAWs and sidecars. A file manager can restore them."
     }
   }

@@ -25,10 +25,11 @@ extension Painter {
     case .classes(let chooser):
       present("Class of " + state.name(of: chooser.photos), classList(chooser), footer: "Enter give · Esc cancel")
     case .albumName(let form): present(form.renaming == nil ? "Save album" : "Rename album", albumNameForm(form))
+    case .pickList(let form): present("Select a list of picks", pickListForm(form), footer: "Enter select · Esc cancel")
     case .albums(let browser): present("Albums", albumList(browser))
     case .finish(let form):
       let footer: String =
-        form.part == .kind ? "c m e t choose · Enter go on · Esc cancel" : "Tab next field · Enter go on · Esc cancel"
+        form.part == .kind ? "c m e s t choose · Enter go on · Esc cancel" : "Tab next field · Enter go on · Esc cancel"
       present(form.choice.map(state.name(of:)) ?? "", finishForm(form), footer: footer)
     case .operation(let sheet): present(sheet.title, operationSheet(sheet))
     case .filter(let prompt):
