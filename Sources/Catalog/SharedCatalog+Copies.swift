@@ -1,48 +1,56 @@
 import Host
 import Model
 import Photos
+import Scanning
 import Storage
 
 // Which files have been copied, and where to. Unlike the record for undoing, it is kept for good.
 extension SharedCatalog {
-  package func noteCopies(_ copies: [(source: CopiedFile, target: Bytes)]) throws(StoreError) {
-    guard !copies.isEmpty else { return }
-    try write { database throws(StoreError) in
-      for (source, target) in copies {
-        try database.run("INSERT OR IGNORE INTO copies VALUES (?, ?)", [Int(truncatingIfNeeded: source.key), target])
-      }
-    }
+  package func noteCopies(_ copies: [(key: UInt64, target: Bytes)]) throws(StoreError) {
+    try change(
+      "INSERT OR IGNORE INTO copies VALUES (?, ?)", copies.map { [Int(truncatingIfNeeded: $0.key), $0.target] })
+  }
+
+  package func noteMovedCopies(_ moves: [(from: Bytes, to: Bytes)]) throws(StoreError) {
+    try change("UPDATE OR REPLACE copies SET target = ? WHERE target = ?", moves.map { [$0.to, $0.from] })
   }
 
   package func forgetCopies(at targets: [Bytes]) throws(StoreError) {
-    guard !targets.isEmpty else { return }
-    try write { database throws(StoreError) in
-      for target in targets { try database.run("DELETE FROM copies WHERE target = ?", [target]) }
+    try change("DELETE FROM copies WHERE target = ?", targets.map { [$0] })
+  }
+
+  /// Whether each file has been copied with all the companions that it has now. If a copy has gone since, the answer
+  /// says so, since only the user knows whether it was culled or lost.
+  package func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>] {
+    var folders: [Bytes: CompanionNames] = [:]
+    return files.map { file in
+      do {
+        // A copy in a folder of the same name has its source's key.
+        let targets: [Bytes] = try self.targets(of: file.key).filter { $0 != file.path }
+        guard !targets.isEmpty else { return .known(false) }
+        let names: CompanionNames =
+          try folders[file.path.folderPrefix] ?? CompanionNames(folder: file.path.folderPrefix)
+        folders[file.path.folderPrefix] = names
+        for name in names.companions(of: file.path.fileName) {
+          guard let status = try? FileStatus(of: names.folder + name), status.kind == .file else { continue }
+          if try self.targets(of: file.key(ofCompanion: name, size: status.size)).isEmpty { return .known(false) }
+        }
+        guard let gone = targets.first(where: { (try? Files.exists($0)) != true }) else { return .known(true) }
+        return .failed(ReadFailure(.notAPhoto, "\(gone.escaped) is no longer there"))
+      } catch {
+        return .failed(ReadFailure(.unreadable, (error as? StoreError)?.reason ?? "\(error)"))
+      }
     }
   }
 
-  /// A file whose copy has gone gets no answer. A yes could have the last copy removed, and a no would bring back
-  /// what the user has culled.
-  package func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>] {
-    let found: [[Bytes]]?
-    do throws(StoreError) {
-      found = try read { database throws(StoreError) in
-        try files.map { file throws(StoreError) in
-          try database.rows("SELECT target FROM copies WHERE source = ?", [Int(truncatingIfNeeded: file.key)]) {
-            $0.bytes(0)
-          }
-        }
-      }
-    } catch {
-      return files.map { _ in .failed(ReadFailure(.unreadable, error.reason)) }
-    }
-    return zip(files, found ?? files.map { _ in [] }).map { file, targets in
-      // A copy in a folder of the same name has its source's key.
-      guard let first = targets.first, !targets.contains(where: { $0.resolved == file.path }) else {
-        return .known(false)
-      }
-      if targets.contains(where: { (try? FileStatus(ofEntry: $0).size) == file.size }) { return .known(true) }
-      return .failed(ReadFailure(.notAPhoto, "it was copied to \(first.escaped), which has gone or changed"))
-    }
+  private func targets(of key: UInt64) throws(StoreError) -> [Bytes] {
+    try read { database throws(StoreError) in
+      try database.rows("SELECT target FROM copies WHERE source = ?", [Int(truncatingIfNeeded: key)]) { $0.bytes(0) }
+    } ?? []
+  }
+
+  private func change(_ sql: String, _ rows: [[(any SQLValue)?]]) throws(StoreError) {
+    guard !rows.isEmpty else { return }
+    try write { database throws(StoreError) in for values in rows { try database.run(sql, values) } }
   }
 }

@@ -123,7 +123,7 @@ package final class ChoiceCheck {
       rules.now.setMembers(members, ofAlbum: name)
     }
     if choice.query.mentionsStacks { rules.now.setStackChoices(disk.currentStackChoices()) }
-    if choice.query.mentions(.copied), case let files = rules.now.copiedFiles(of: wanted) {
+    if choice.query.mentions(.uncopied), case let files = rules.now.copiedFiles(of: wanted) {
       rules.now.addCopyAnswers(disk.haveBeenCopied(files), for: files)
     }
     let copies: [CopySets.Member] = rules.comparedCopies(of: photos)

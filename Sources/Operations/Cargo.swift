@@ -21,10 +21,14 @@ struct Cargo {
   /// The photo's files, as the record of copies knows them.
   var sources: [CopiedFile] = []
 
-  /// Where each of those has been copied to, once the cargo has arrived.
-  var copies: [(source: CopiedFile, target: Bytes)] {
-    transfers.filter { $0.role == .photo && !$0.isInPlace }.compactMap { transfer in
-      sources.first { $0.path == transfer.source }.map { ($0, transfer.target) }
+  /// What that record should hold once the cargo has arrived.
+  var copies: [(key: UInt64, target: Bytes)] {
+    transfers.filter { $0.role != .newSidecar && !$0.isInPlace }.flatMap { transfer in
+      let keys: [UInt64] =
+        transfer.role == .photo
+        ? sources.filter { $0.path == transfer.source }.map(\.key)
+        : sources.map { $0.key(ofCompanion: transfer.source, size: transfer.file.size) }
+      return keys.map { ($0, transfer.target) }
     }
   }
 

@@ -35,7 +35,6 @@ final class Destination {
   private var names: [Bytes: [Bytes: [Bytes]]] = [:]
   /// By the path that has no number.
   private var series: [Bytes: NameSeries] = [:]
-  private var sequence: SequenceNumbers?
 
   /// `advance` is called as files are compared, and returns false to stop.
   init(_ folder: Bytes, for operation: FileOperation, store: MarksStore, advance: @escaping (Int) -> Bool)
@@ -43,7 +42,6 @@ final class Destination {
   {
     root = folder.resolved.joined(with: [])
     self.folder = folder
-    sequence = operation.layout.flatMap { $0.isNumbered ? SequenceNumbers(template: $0) : nil }
     self.operation = operation
     self.store = store
     self.advance = advance
@@ -56,26 +54,6 @@ final class Destination {
 
   /// Returns the target's path as the user would spell it.
   func given(_ target: Bytes) -> Bytes { folder.joined(with: Bytes(target.dropFirst(root.count))) }
-
-  /// Fills in `{seq}`. The files of one shot share a number.
-  func numbered(_ cargoes: [Cargo]) -> [Cargo] {
-    guard let template = operation.layout, sequence != nil else { return cargoes }
-    var numbers: [Bytes: Int] = [:]
-    return cargoes.map { cargo in
-      let folder: Bytes = (root + cargo.place).folderPrefix
-      var photo: Transfer = cargo.transfers[0]
-      let number: Int? =
-        numbers[folder + cargo.stem]
-        ?? sequence?.number(for: photo, in: folder) { path in
-          photo.target = path
-          return (try? isThere(photo)) == true
-        }
-      numbers[folder + cargo.stem] = number
-      var filled: Cargo = cargo
-      filled.place = template.filling(cargo.place, with: number ?? 1)
-      return filled
-    }
-  }
 
   /// Nil if the answer depends on a file that has yet to be written. A dry run goes by that file's source.
   func place(_ cargoes: [Cargo]) throws(TransferError) -> Placement? {
@@ -196,7 +174,7 @@ final class Destination {
   }
 
   /// Whether what has its name is identical. A link is not, since it may lead to the very file that is to go.
-  private func isThere(_ transfer: Transfer) throws(TransferError) -> Bool {
+  func isThere(_ transfer: Transfer) throws(TransferError) -> Bool {
     let claim: Transfer? = claims[folded(transfer.target)]
     if let claim, claim.hash != nil || transfer.hash != nil { return claim.hash == transfer.hash }
     let occupant: Bytes = claim?.source ?? transfer.target

@@ -31,6 +31,7 @@ final class OperationRun {
   private let log: OperationLog
   /// The trash is none of these.
   private var destinations: [Destination] = []
+  private var sequence: SequenceNumbers?
   private var batch: [Planned] = []
   private var trashNotes: [Bytes: Bytes] = [:]
   /// Where each file has gone.
@@ -58,6 +59,7 @@ final class OperationRun {
       operation.kind.task, photos: items.count, work: items.reduce(0) { $0 + Self.work(on: $1, by: operation.kind) })
     trash = parts.newTrash(isDryRun: operation.isDryRun)
     exporter = Exporter(items, for: operation, in: table, workers: parts.workers)
+    sequence = operation.layout.flatMap(SequenceNumbers.init)
     log = OperationLog(operation, catalog: parts.store.catalog)
   }
 
@@ -269,9 +271,10 @@ final class OperationRun {
 
   /// A photo and its backup go in one step, so that it reaches both folders or neither.
   private func placeInDestinations(_ cargoes: [Cargo]) throws(TransferError) -> Destination.Placement? {
+    let numbered: [Cargo] = sequence?.numbering(cargoes, in: destinations) ?? cargoes
     var all = Destination.Placement(cargoes: [])
     for destination in destinations {
-      let numbered: [Cargo] = destination.numbered(cargoes)
+
       var placement: Destination.Placement? = try destination.place(numbered)
       if placement == nil {
         carryOutBatch()
@@ -366,6 +369,10 @@ final class OperationRun {
 
   private func noteDepartures(of done: [Planned]) throws(StoreError) {
     if operation.kind == .copy { try parts.store.catalog.noteCopies(done.flatMap(\.cargoes).flatMap(\.copies)) }
+    if operation.kind == .move {
+      try parts.store.catalog.noteMovedCopies(
+        done.flatMap(\.transfers).filter(\.removesSource).map { ($0.source, $0.target) })
+    }
     if operation.kind == .trash {
       try parts.store.noteTrashing(of: done.flatMap(\.transfers).filter { $0.role == .photo }.map(\.source))
     }

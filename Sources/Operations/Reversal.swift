@@ -64,12 +64,14 @@ struct Reversal {
     carrier.removeSources()
     var removed: [PhotoRecord] = []
     var emptied: [Bytes] = []
+    var returned: [(from: Bytes, to: Bytes)] = []
     for (index, (place, steps)) in planned.enumerated() {
       do throws(TransferError) {
         if let failure = carrier.failures[index] { throw failure }
+        if operation.kind == .move { returned += steps.back.filter(\.removesSource).map { ($0.source, $0.target) } }
         for transfer in steps.spare {
           try removeCopy(transfer)
-          if operation.kind == .copy && transfer.role == .photo { emptied.append(transfer.target) }
+          if operation.kind == .copy { emptied.append(transfer.target) }
           if let record = steps.copies[transfer.target] { removed.append(record) }
         }
         for transfer in groups[place].transfers
@@ -81,6 +83,7 @@ struct Reversal {
       }
     }
     try? store.catalog.forgetCopies(at: emptied)
+    try? store.catalog.noteMovedCopies(returned)
     if !removed.isEmpty {
       _ = try? store.catalog.write { [removed] database throws(StoreError) in
         for record in removed { try database.retire(removedCopy: record) }

@@ -24,14 +24,13 @@ package struct PickList: Equatable, Codable, Sendable {
   package let names: [String]
   private let keys: Set<Bytes>
 
-  /// Commas, semicolons and lines part the names. Spaces do so only if there are none of those.
+  /// Commas, semicolons and lines part the names.
   package init(_ text: String) {
     func isSeparator(_ character: Character) -> Bool { ",;\t，、".contains(character) || character.isNewline }
-    let whole: String = text.trimmed
-    let parts: [Substring] =
-      whole.contains(where: isSeparator) ? whole.split(whereSeparator: isSeparator) : whole.split(separator: " ")
     var keys: Set<Bytes> = []
-    names = parts.compactMap { Self.bare($0).nonEmpty }.filter { keys.insert(Self.key(ofName: $0)).inserted }
+    names = text.split(whereSeparator: isSeparator).flatMap(Self.names(in:)).filter {
+      keys.insert(Self.key(ofName: $0)).inserted
+    }
     self.keys = keys
   }
 
@@ -68,6 +67,22 @@ package struct PickList: Equatable, Codable, Sendable {
     return ids[0].folderPrefix == ids[1].folderPrefix || (moments[0] != nil && moments[0] == moments[1])
   }
 
+  /// Spaces part names only where each word is a camera's name or a number, so that `My photo 1` stays whole.
+  private static func names(in entry: Substring) -> [String] {
+    var words: [Substring] = entry.split(separator: " ")
+    // The number of a line in a numbered list is no photo's.
+    let isNumbered: Bool =
+      words.count > 1 && ".)".contains(words[0].last ?? " ") && words[0].dropLast().allSatisfy(\.isNumber)
+    if isNumbered { words.removeFirst() }
+    let separate: [String] = words.filter { $0 != "and" && $0 != "&" }.compactMap { bare($0).nonEmpty }
+    let areNames: Bool = separate.allSatisfy { word in
+      let stem: Bytes = FileKind(of: Bytes(word)) == nil ? Bytes(word) : Bytes(word).withoutExtension
+      return stem.last?.isDigit == true && !stem.contains { "-.".utf8.contains($0) }
+    }
+    return areNames
+      ? separate : [bare(entry.drop { $0 == " " }.dropFirst(isNumbered ? entry.split(separator: " ")[0].count : 0))]
+  }
+
   /// Without the quotes, bullets and full stops that lists in messages have.
   private static func bare(_ part: Substring) -> String {
     func isClutter(_ character: Character) -> Bool { character.isWhitespace || "'‘’“”#*•-.".contains(character) }
@@ -101,7 +116,7 @@ extension Query {
   /// What all the lists that it asks for mean together. Nil if it has none.
   package func readingOfPicks(in table: PhotoTable, passes: (PhotoID) -> Bool) -> PickList.Reading? {
     let names: [String] = pickLists(isNegated: false).flatMap(\.names)
-    return names.isEmpty ? nil : PickList(names.joined(separator: ",") + ",").reading(in: table, passes: passes)
+    return names.isEmpty ? nil : PickList(names.joined(separator: ",")).reading(in: table, passes: passes)
   }
 
   /// Returns an error message if a name that is to be left out fits no photo, since the one that was meant would pass.

@@ -23,7 +23,7 @@ package struct Query: Equatable, Codable, Sendable {
 
   package enum Quality: String, CaseIterable, Codable, Sendable {
     case selected, rejected, unrated, panorama, portrait, landscape, best, video, live, screenshot, duplicate, extra
-    case unclassed, copied
+    case unclassed, uncopied
     case thisDay = "this-day"
     case burst, bracket, focus, sweep
 
@@ -77,7 +77,7 @@ package struct Query: Equatable, Codable, Sendable {
       case .word, .quality(.rejected), .quality(.unrated), .quality(.unclassed), .album: .marks
       case .quality(.panorama), .quality(.portrait), .quality(.landscape): .shape
       // A pair's RAW is looked at along with the marks.
-      case .quality(.copied): [.header, .marks]
+      case .quality(.uncopied): [.header, .marks]
       case .picks: .header
       case .quality(.video), .quality(.live), .quality(.screenshot), .quality(.duplicate): .header
       case .quality(.thisDay): PhotoColumn.taken.sources.union(.header)

@@ -11,6 +11,11 @@ extension Query {
   package init(parsing text: String) throws(QueryError) {
     var parser = QueryParser(try QueryScanner.tokens(of: text), end: text.count)
     self = try parser.whole().changingLeaves { $0.mayBeMisspelt = $0.mayBeMisspelt && $0.isNegated }
+    // The opposite would be used to delete from a card, and a record of a copy is no proof that the copy is there.
+    guard !leaves.contains(where: { $0.test == .quality(.uncopied) && $0.isNegated }) else {
+      throw QueryError(
+        offset: 0, expected: "is:uncopied with no negation; to remove only what has a copy, use --move-to or is:extra")
+    }
   }
 
   /// The text of a query that holds where both of these do. Nil if they would read differently side by side.

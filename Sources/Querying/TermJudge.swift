@@ -67,7 +67,7 @@ package struct TermJudge {
       }
       return photos.map { members.verdict(on: $0, in: table) }
     case .picks(let list): return photos.map { Verdict(list.names(table.list.id(of: $0))) }
-    case .quality(.copied): return photos.map { Verdict(table.isCopied($0)) { $0 } }
+    case .quality(.uncopied): return photos.map { Verdict(table.isCopied($0)) { !$0 } }
     case .quality(.selected): return photos.map { Verdict(selection.contains($0)) }
     case .quality(let quality) where test.onOneColumn(of: table) == nil:
       return given(quality, photos) ?? Array(repeating: .pending, count: photos.count)
@@ -111,7 +111,7 @@ extension Query.Test {
     case .quality(.landscape): return (.lean, [.number(.above, 0)])
     case .quality(.video): return (.kind, kinds(.video))
     case .quality(.live): return (.kind, kinds(.live, .motion))
-    case .quality(.selected), .quality(.best), .quality(.duplicate), .quality(.extra), .quality(.copied): return nil
+    case .quality(.selected), .quality(.best), .quality(.duplicate), .quality(.extra), .quality(.uncopied): return nil
     case .quality(.burst), .quality(.bracket), .quality(.focus), .quality(.sweep): return nil
     case .word, .name, .fileExtension, .folder, .fuzzy, .album, .picks, .field, .either: return nil
     }

@@ -17,7 +17,8 @@ import Testing
   static let picked = ["d/DSC_0012.jpg", "d/DSC_0045.jpg", "d/DSC_0045.dng", "d/DSC_0102.jpg"]
 
   @Test(arguments: [
-    "\"DSC_0012, 0045, 0102.jpg\"", "dsc_0012.NEF,45,102", "\"12 45 #102.\"", "\"d/DSC_0012; 0045; 0102;\"",
+    "\"DSC_0012, 0045, 0102.jpg\"", "dsc_0012.NEF,45,102", "\"200. DSC_0012, 2) 0045 and 0102\"", "\"12 45 #102.\"",
+    "\"d/DSC_0012; 0045; 0102;\"",
   ])
   func namesAndNumbersFindTheirShots(list: String) throws {
     let ending = try sandbox.list("picks:" + list, "d")
@@ -29,6 +30,7 @@ import Testing
     let ending = try sandbox.list("picks:12,99", "d")
     #expect(ending.lines == ["d/DSC_0012.jpg"])
     #expect(ending.errors.contains("no photo is called 99"))
+    #expect(try sandbox.list("picks:\"My photo 12\"", "d").lines == [])
     #expect(try sandbox.list("!picks:12,99", "d").status == 2)
     #expect(try sandbox.list("!picks:12,45,102,200", "d").lines == ["d/DSC_1012.jpg"])
   }

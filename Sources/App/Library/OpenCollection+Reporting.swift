@@ -15,10 +15,15 @@ extension OpenCollection {
     }
     if unknown.count > 5 { report("and \(unknown.count - 5) more like that") }
     guard let (count, first) = arrangement.leftOut else { return }
+    if table.problem(of: first) == nil, let loss = table.isCopied(first).failure {
+      return report(
+        "left out \(count) that \(count == 1 ? "was" : "were") copied before, though a copy has gone: \(loss.reason); "
+          + "leave out is:uncopied to copy \(count == 1 ? "it" : "them") again")
+    }
     let date: String? = table.taken(of: first).known??.iso
     let reason: String? =
       table.reason(forUnknownAmong: tableNeeds?.query.fieldNames ?? [], of: first)?.reason ?? table.problem(of: first)
-      ?? table.isCopied(first).failure?.reason
+
       ?? date.map { "dated only \($0)" }
     let example = table.list.id(of: first).escaped + (reason.map { " (\($0))" } ?? "")
     report(

@@ -119,7 +119,7 @@ package final class OpenCollection {
 
   /// A search for copies begins only when every file has been seen as it is now.
   func findCopiesIfDue(for rule: ArrangementRule) {
-    if rule.query.mentions(.copied) { findEarlierCopiesIfDue() }
+    if rule.query.mentions(.uncopied) { findEarlierCopiesIfDue() }
     guard let kind = rule.soughtCopies else {
       if askedCopies.take() != nil { library.send(.stopFindingCopies) }
       return

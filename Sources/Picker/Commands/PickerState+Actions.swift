@@ -6,7 +6,7 @@ extension PickerState {
   mutating func press(_ key: Key) {
     let binding: Keymap.Binding = settings.keymap[key] ?? .ignore
     status.noteKey()
-    noteFocusAsSeen()
+    if sheet == nil && binding.steps.contains(where: \.passesJudgement) { noteFocusAsSeen() }
     guard !stopSlideshow() || worksEverywhere(key) else { return }
     viewport.setAim(.user)
     chain.restart()

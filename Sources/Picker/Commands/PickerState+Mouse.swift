@@ -6,7 +6,7 @@ import Scrolling
 extension PickerState {
   mutating func handle(_ mouse: MouseEvent, over hotspot: Hotspot?) {
     pointer.noteUse()
-    noteFocusAsSeen()
+    if mouse.kind == .press && sheet == nil { noteFocusAsSeen() }
     viewport.setAim(.user)
     if sheet == nil, pressBoundKey(for: mouse, over: hotspot) { return }
     let isOnPhoto: Bool = comparison != nil || (inspector.isLoupeOpen && stage.contains(mouse.point))

@@ -50,7 +50,7 @@ extension PickerState {
 
   /// Shows the shots that the list names, and selects those of which there is no doubt.
   mutating func select(_ list: PickList) {
-    settings.queryText = "picks:\"" + list.names.joined(separator: ", ") + (list.names.count == 1 ? ",\"" : "\"")
+    settings.queryText = "picks:\"" + list.names.joined(separator: ", ") + "\""
     input.begin(
       .forAllPhotos(until: \.isAnswerFinal) { state in
         guard let picks = state.arrangement.picks, state.changeSelection(adding: Set(picks.clear).sorted()) else {

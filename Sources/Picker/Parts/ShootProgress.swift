@@ -29,12 +29,18 @@ package struct ShootProgress: Sendable {
 extension PickerState {
   package var showsProgress: Bool { progress.isShown ?? (settings.rule.wantsStacks || settings.advances) }
 
-  /// A photo counts as seen once the user does anything while it has the focus. A closed stack is seen as a whole.
+  /// A photo counts as seen once the user marks it, selects it or moves on from it. A closed stack is seen as a whole.
   mutating func noteFocusAsSeen() {
     guard let photo = focusedPhoto else { return }
     let stack: [PhotoID]? = arrangement.stack(with: photo).flatMap {
       comparison != nil || arrangement.isOpen($0) ? nil : $0
     }
     progress.note(comparison?.panes ?? stack ?? [photo])
+  }
+}
+
+extension Keymap.Binding {
+  var passesJudgement: Bool {
+    !traits.isDisjoint(with: [.movesFocus, .edits, .changesSelection]) && action != .undo && action != .redo
   }
 }

@@ -3,7 +3,7 @@ import Photos
 import TestSupport
 import Testing
 
-/// `{seq}`, a second `--copy-to`, and `is:copied`.
+/// `{seq}`, a second `--copy-to`, and `is:uncopied`.
 @Suite struct CardEmptyingTests {
   let sandbox: Sandbox
 
@@ -55,27 +55,50 @@ import Testing
       on: sandbox.path("backup"), ["TROUBLE_FAIL_AT": "1", "TROUBLE_PERSIST": "1", "TROUBLE_MARK": sandbox.path("m")])
     #expect(try copy("--copy-to", "backup").status == 2)
     #expect(try sandbox.names(in: "nas") == [])
-    #expect(try listed("is:copied") == [])
+    #expect(try listed("is:uncopied").count == 4)
+  }
+
+  @Test func aPhotoAndItsBackupGetOneNumber() throws {
+    try sandbox.shot("backup/trip-0007.jpg", seed: 77)
+    let printed = try copy("--copy-to", "backup", "--name", "trip-{seq}", "--filter", "c.jpg").lines
+    #expect(printed == ["nas/trip-0008.jpg", "backup/trip-0008.jpg"])
   }
 
   @Test func aCopiedShotIsKnownWhereverTheCardIsMounted() throws {
-    #expect(try listed("!is:copied").count == 4)
-    #expect(try copy("--filter", "ext:jpg !b*").status == 0)
+    #expect(try listed("is:uncopied").count == 4)
+    #expect(try copy("--filter", "ext:jpg").status == 0)
     try sandbox.shell("cp -a card again")
     // The RAW of the pair has yet to be copied.
-    #expect(try listed("is:copied", in: "again/DCIM") == ["c.jpg"])
-    #expect(try listed("is:copied", in: "nas") == [])
+    #expect(try listed("is:uncopied", in: "again/DCIM").filter { !$0.hasPrefix("b") } == ["a.jpg", "a.dng"])
     try sandbox.shell("picksel --undo")
-    #expect(try listed("!is:copied").count == 4)
+    #expect(try listed("is:uncopied").count == 4)
   }
 
-  @Test func aShotWhoseCopyHasGoneIsNeitherCopiedAgainNorOfferedForRemoval() throws {
-    #expect(try copy("--name", "{folder}/{name}").status == 0)
-    #expect(try listed("is:copied", in: "nas/DCIM") == [])
-    try sandbox.shell("rm nas/DCIM/c.jpg")
-    #expect(try !listed("is:copied").contains("c.jpg"))
-    let ending = try sandbox.list("!is:copied", "card/DCIM")
+  @Test func aVoiceMemoThatCameLaterHasYetToBeCopied() throws {
+    #expect(try copy().status == 0)
+    try sandbox.write("card/DCIM/c.wav", "memo")
+    #expect(try listed("is:uncopied") == ["c.jpg"])
+    #expect(try copy("--filter", "is:uncopied").status == 0)
+    #expect(try sandbox.text("nas/c.wav") == "memo")
+    #expect(try listed("is:uncopied") == [])
+  }
+
+  @Test func aLostBackupIsToldOfAndAMovedCopyIsNot() throws {
+    #expect(try copy("--copy-to", "backup").status == 0)
+    try sandbox.shell("picksel --list nas --move-to filed")
+    #expect(try sandbox.list("is:uncopied", "card/DCIM").errors == "")
+    try sandbox.shell("picksel --undo; rm backup/c.jpg")
+    let ending = try sandbox.list("is:uncopied", "card/DCIM")
     #expect(ending.lines == [])
-    #expect(ending.errors.contains("which has gone"))
+    #expect(ending.errors.contains("left out 1 that was copied before"))
+  }
+
+  @Test(arguments: ["!is:uncopied", "NOT (is:uncopied OR rating>3)"]) func noFilterListsWhatHasBeenCopied(query: String)
+    throws
+  {
+    #expect(try copy().status == 0)
+    let ending = try sandbox.list(query, "card/DCIM")
+    #expect(ending.status == 2)
+    #expect(ending.errors.contains("--move-to"))
   }
 }
