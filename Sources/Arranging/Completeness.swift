@@ -74,7 +74,7 @@ package enum Completeness: Equatable, Sendable {
     if let doubt = input.rule.query.doubt(aboutCellsOf: photo, in: table) { return doubt }
     let albums = input.rule.query.albumNames.compactMap { table.members(ofAlbum: $0).failure }
     if let failure = albums.first ?? table.stackChoices.failure { return failure.reason }
-    if input.rule.query.mentions(.uncopied), let failure = table.isCopied(photo).failure {
+    if input.rule.query.mentions(.uncopied), let failure = table.earlierCopies(of: photo).failure {
       return "\(id): \(failure.reason)"
     }
     let doubts = input.rule.query.albumNames.compactMap {

@@ -6,9 +6,10 @@ import Storage
 
 // Which files have been copied, and where to. Unlike the record for undoing, it is kept for good.
 extension SharedCatalog {
-  package func noteCopies(_ copies: [(key: UInt64, target: Bytes)]) throws(StoreError) {
+  package func noteCopies(_ copies: [(key: UInt64, target: Bytes)], to folder: Bytes) throws(StoreError) {
     try change(
-      "INSERT OR IGNORE INTO copies VALUES (?, ?)", copies.map { [Int(truncatingIfNeeded: $0.key), $0.target] })
+      "INSERT OR IGNORE INTO copies VALUES (?, ?, ?)",
+      copies.map { [Int(truncatingIfNeeded: $0.key), $0.target, folder] })
   }
 
   package func noteMovedCopies(_ moves: [(from: Bytes, to: Bytes)]) throws(StoreError) {
@@ -19,23 +20,25 @@ extension SharedCatalog {
     try change("DELETE FROM copies WHERE target = ?", targets.map { [$0] })
   }
 
-  /// Whether each file has been copied with all the companions that it has now. If a copy has gone since, the answer
+  /// The folders that each file has been copied to, or none if any of its companions has not been copied. If a copy has gone since, the answer
   /// says so, since only the user knows whether it was culled or lost.
-  package func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>] {
+  package func earlierCopies(of files: [CopiedFile]) -> [TableCell<[Bytes]>] {
     var folders: [Bytes: CompanionNames] = [:]
     return files.map { file in
       do {
         // A copy in a folder of the same name has its source's key.
-        let targets: [Bytes] = try self.targets(of: file.key).filter { $0 != file.path }
-        guard !targets.isEmpty else { return .known(false) }
+        let targets: [(path: Bytes, folder: Bytes)] = try self.targets(of: file.key).filter { $0.path != file.path }
+        guard !targets.isEmpty else { return .known([]) }
         let names: CompanionNames =
           try folders[file.path.folderPrefix] ?? CompanionNames(folder: file.path.folderPrefix)
         folders[file.path.folderPrefix] = names
         for name in names.companions(of: file.path.fileName) {
           guard let status = try? FileStatus(of: names.folder + name), status.kind == .file else { continue }
-          if try self.targets(of: file.key(ofCompanion: name, size: status.size)).isEmpty { return .known(false) }
+          if try self.targets(of: file.key(ofCompanion: name, size: status.size)).isEmpty { return .known([]) }
         }
-        guard let gone = targets.first(where: { (try? Files.exists($0)) != true }) else { return .known(true) }
+        guard let gone = targets.map(\.path).first(where: { (try? Files.exists($0)) != true }) else {
+          return .known(targets.map(\.folder))
+        }
         return .failed(ReadFailure(.notAPhoto, "\(gone.escaped) is no longer there"))
       } catch {
         return .failed(ReadFailure(.unreadable, (error as? StoreError)?.reason ?? "\(error)"))
@@ -43,9 +46,11 @@ extension SharedCatalog {
     }
   }
 
-  private func targets(of key: UInt64) throws(StoreError) -> [Bytes] {
+  private func targets(of key: UInt64) throws(StoreError) -> [(path: Bytes, folder: Bytes)] {
     try read { database throws(StoreError) in
-      try database.rows("SELECT target FROM copies WHERE source = ?", [Int(truncatingIfNeeded: key)]) { $0.bytes(0) }
+      try database.rows("SELECT target, folder FROM copies WHERE source = ?", [Int(truncatingIfNeeded: key)]) {
+        ($0.bytes(0), $0.bytes(1))
+      }
     } ?? []
   }
 

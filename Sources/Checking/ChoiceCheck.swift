@@ -18,7 +18,7 @@ package protocol CurrentPhotos: Sendable {
   /// Returns nil if no album has changed since `known` was found.
   func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>?
   func currentStackChoices() -> TableCell<[FrameKey: StackChoice]>
-  func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>]
+  func earlierCopies(of files: [CopiedFile]) -> [TableCell<[Bytes]>]
 }
 
 /// Photos that have just passed the check. Only `ChoiceCheck` can make one, and whatever marks, stores, copies or
@@ -124,7 +124,7 @@ package final class ChoiceCheck {
     }
     if choice.query.mentionsStacks { rules.now.setStackChoices(disk.currentStackChoices()) }
     if choice.query.mentions(.uncopied), case let files = rules.now.copiedFiles(of: wanted) {
-      rules.now.addCopyAnswers(disk.haveBeenCopied(files), for: files)
+      rules.now.addCopyAnswers(disk.earlierCopies(of: files), for: files)
     }
     let copies: [CopySets.Member] = rules.comparedCopies(of: photos)
     for (copy, companions) in zip(copies, disk.companions(of: copies.map { $0.versions.map(\.path) })) {

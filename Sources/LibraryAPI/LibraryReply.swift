@@ -19,8 +19,8 @@ package enum LibraryReply: Codable, Sendable {
   /// The answer to each question.
   case framesCompared([Int])
   case stackChoices(TableCell<[FrameKey: StackChoice]>)
-  /// For each file, whether it has been copied.
-  case copyAnswers([TableCell<Bool>])
+  /// For each file, the folders that it has been copied to.
+  case copyAnswers([TableCell<[Bytes]>])
   case folderOpened(FolderContents)
   case folderCover(FolderCover)
   case folderCounted(FolderCount)

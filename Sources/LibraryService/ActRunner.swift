@@ -100,7 +100,9 @@ final class ActRunner: CurrentPhotos {
   }
 
   func currentStackChoices() -> TableCell<[FrameKey: StackChoice]> { stackChoices.read() }
-  func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>] { operations.store.catalog.haveBeenCopied(files) }
+  func earlierCopies(of files: [CopiedFile]) -> [TableCell<[Bytes]>] {
+    operations.store.catalog.earlierCopies(of: files)
+  }
 
   /// If any photo fails the check, none is marked.
   private func mark(_ changes: [MarksChange], checkedBy check: ChoiceCheck) -> LibraryReply {

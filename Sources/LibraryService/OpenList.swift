@@ -144,7 +144,7 @@ final class OpenList: Sendable {
     case .findAlbums(let traces): albums.find(with: traces, respond: respond)
     case .listStackChoices: stackChoices.list(respond: respond)
     case .changeStacks(let changes): stackChoices.change(changes, respond: respond)
-    case .findEarlierCopies(let files): later { .copyAnswers($0.acts.haveBeenCopied(files)) }
+    case .findEarlierCopies(let files): later { .copyAnswers($0.acts.earlierCopies(of: files)) }
     case .listTags: later { .tags($0.marks.tagLists) }
     case .listQueries: later { .texts($0.queries.read()) }
     case .rememberQuery(let query): queries.add(query)

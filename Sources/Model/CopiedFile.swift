@@ -30,14 +30,14 @@ extension PhotoTable {
     photos.flatMap(identities(of:)).compactMap { $0.flatMap(CopiedFile.init) }
   }
 
-  /// Whether all of the photo's files have been copied.
-  package func isCopied(_ photo: PhotoID) -> TableCell<Bool> {
+  /// The folders that the photo has been copied to, or none unless all its files have been copied.
+  package func earlierCopies(of photo: PhotoID) -> TableCell<[Bytes]> {
     let failures: [ReadFailure?] = [files[photo].failure, headers[photo].failure, raws[photo].failure]
     if let failure = failures.compactMap({ $0 }).first { return .failed(failure) }
-    let answers: [TableCell<Bool>] = identities(of: photo).map { identity in
+    let answers: [TableCell<[Bytes]>] = identities(of: photo).map { identity in
       guard let identity else { return .pending }
-      return CopiedFile(identity).map { copyAnswers[$0] ?? .pending } ?? .known(false)
+      return CopiedFile(identity).map { copyAnswers[$0] ?? .pending } ?? .known([])
     }
-    return answers.first { $0.known == false } ?? answers.first { $0.known == nil } ?? .known(true)
+    return answers.first { $0.known == [] } ?? answers.first { $0.known == nil } ?? answers[0]
   }
 }

@@ -16,18 +16,19 @@ package struct StackChoice: Hashable, Codable, Sendable {
 package typealias FrameKey = UInt64
 
 extension PhotoTable {
-  /// A camera's photo keeps its key through renames and copies. Any other picture could share its fingerprint with
-  /// a stranger, so its path counts too.
-  package func frameKey(of photo: PhotoID) -> FrameKey? {
+  /// The keys that the frame's choice is stored under, the surer first. Strangers can share a fingerprint, so each
+  /// key has more. A camera's photo has one that outlasts a new name, and one that outlasts a corrected clock.
+  package func frameKeys(of photo: PhotoID) -> [FrameKey] {
     guard let record = headers[photo].known, let fingerprint = record.fingerprint, let file = files[photo].known else {
-      return nil
+      return []
     }
-    let mark: Bytes = record.shot.map { Bytes(String($0.moment)) } ?? file.place.canonicalPath(for: list.id(of: photo))
-    return mark.stableHash(seed: fingerprint)
+    let path: Bytes = file.place.canonicalPath(for: list.id(of: photo))
+    let marks: [Bytes] = record.shot.map { [Bytes(String($0.moment)), path.fileName] } ?? [path]
+    return marks.map { $0.stableHash(seed: fingerprint) }
   }
 
   package func stackChoice(of photo: PhotoID) -> StackChoice? {
     guard let choices = stackChoices.known, !choices.isEmpty else { return nil }
-    return frameKey(of: photo).flatMap { choices[$0] }
+    return frameKeys(of: photo).lazy.compactMap { choices[$0] }.first
   }
 }

@@ -100,10 +100,13 @@ final class OperationRun {
     return report
   }
 
-  /// Returns a target as the user would spell it.
-  private func given(_ target: Bytes) -> Bytes {
-    destinations.filter { target.starts(with: $0.root) }.max { $0.root.count < $1.root.count }?.given(target) ?? target
+  /// One destination may lie inside the other.
+  private func destination(of target: Bytes) -> Destination? {
+    destinations.filter { target.starts(with: $0.root) }.max { $0.root.count < $1.root.count }
   }
+
+  /// Returns a target as the user would spell it.
+  private func given(_ target: Bytes) -> Bytes { destination(of: target)?.given(target) ?? target }
 
   /// Names the files that share a stem with a photo that has gone somewhere, and have not gone with it.
   private var leftBehind: String? {
@@ -368,7 +371,10 @@ final class OperationRun {
   }
 
   private func noteDepartures(of done: [Planned]) throws(StoreError) {
-    if operation.kind == .copy { try parts.store.catalog.noteCopies(done.flatMap(\.cargoes).flatMap(\.copies)) }
+    for folder in operation.kind == .copy ? destinations.map(\.root) : [] {
+      let copies = done.flatMap(\.cargoes).flatMap(\.copies).filter { destination(of: $0.target)?.root == folder }
+      try parts.store.catalog.noteCopies(copies, to: folder)
+    }
     if operation.kind == .move {
       try parts.store.catalog.noteMovedCopies(
         done.flatMap(\.transfers).filter(\.removesSource).map { ($0.source, $0.target) })

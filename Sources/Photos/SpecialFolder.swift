@@ -10,7 +10,8 @@ package enum SpecialFolder: Sendable {
   /// In lower case, as Synology, QNAP, Windows, Samba, NetApp, ZFS, Snapper, Syncthing and Time Machine name them.
   private static let byName: [Bytes: SpecialFolder] = Dictionary(
     uniqueKeysWithValues: [
-      "#recycle", "@recycle", "@recycle.bin", "$recycle.bin", "recycler", ".recycle", ".trash", ".trashes",
+      "#recycle", "@recycle", "@recycle.bin", "$recycle.bin", "recycler", "recycled", "trashbox", ".recycle", ".trash",
+      ".trashes",
       "network trash folder",
     ].map { (Bytes($0), .bin) }
       + [

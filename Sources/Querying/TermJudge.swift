@@ -67,7 +67,7 @@ package struct TermJudge {
       }
       return photos.map { members.verdict(on: $0, in: table) }
     case .picks(let list): return photos.map { Verdict(list.names(table.list.id(of: $0))) }
-    case .quality(.uncopied): return photos.map { Verdict(table.isCopied($0)) { !$0 } }
+    case .quality(.uncopied): return photos.map { Verdict(table.earlierCopies(of: $0), \.isEmpty) }
     case .quality(.selected): return photos.map { Verdict(selection.contains($0)) }
     case .quality(let quality) where test.onOneColumn(of: table) == nil:
       return given(quality, photos) ?? Array(repeating: .pending, count: photos.count)

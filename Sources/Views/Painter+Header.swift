@@ -137,7 +137,8 @@ extension Painter {
 
   private var doubt: String? {
     guard case .inDoubt(let count, _) = state.arrangement.completeness else { return nil }
-    return "\(count) could not be checked"
+    return state.arrangement.picks?.ambiguous.isEmpty == false
+      ? counted(count, "ambiguous name") : "\(count) could not be checked"
   }
 
   private var zoomName: String? {

@@ -16,15 +16,16 @@ extension Painter {
     return !state.hasTallRows || !(suitsWidth || state.content.width < 44)
   }
 
-  func thumbnailBox(inRow frame: Box) -> Box {
+  /// A sweep is given the width of its panorama.
+  func thumbnailBox(of photo: PhotoID? = nil, inRow frame: Box) -> Box {
     var box: Box = frame
-    let aspect: Double = state.corners.shape.base.aspect ?? 1.5
+    let aspect: Double = state.corners.shape.base.aspect ?? max(1.5, photo.flatMap(stitchedAspect(of:)) ?? 0)
     box.width = max(1, min(frame.width / 2, frame.height * aspect / state.display.cell.aspect).rounded())
     return state.corners == .circle ? fitted(box, aspect: 1) : box
   }
 
   func paintRow(_ photo: PhotoID, in frame: Box, effect: VisualEffect, isFocused: Bool) {
-    let box: Box = thumbnailBox(inRow: frame)
+    let box: Box = thumbnailBox(of: photo, inRow: frame)
     // The picture scales about the row's centre, not its own.
     var own: VisualEffect = effect
     own.offset = SIMD2(

@@ -7,7 +7,7 @@ import Pixels
 extension Painter {
   /// Where the photo goes in a tile's frame.
   func photoBox(of photo: PhotoID, inTile frame: Box) -> Box {
-    hasDetailsBeside(photo) ? thumbnailBox(inRow: frame) : boxInsideRing(shapeBox(of: photo, inTile: frame))
+    hasDetailsBeside(photo) ? thumbnailBox(of: photo, inRow: frame) : boxInsideRing(shapeBox(of: photo, inTile: frame))
   }
 
   /// The largest part of `box` with this aspect, a whole number of cells from its edges.

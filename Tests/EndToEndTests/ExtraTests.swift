@@ -220,4 +220,17 @@ import Testing
     try sandbox.shell("picksel --list copy --mark rating=1; picksel --list -r . --carry-marks")
     #expect(try sandbox.list("rating=1", "-r", ".").lines == ["./copy/a.jpg"])
   }
+
+  @Test func aCopyWithMoreOfItsDarktableStepsAppliedIsNoExtra() throws {
+    for (name, applied) in [("steps/a.jpg", 0), ("steps/b.jpg", 1)] {
+      try sandbox.shot(name)
+      try sandbox.write(
+        name + ".xmp",
+        xmp(
+          "xmlns:dt='http://darktable.sf.net/' dt:history_end='\(applied)'",
+          "<dt:history><rdf:Seq><rdf:li dt:operation='exposure' dt:params='01'/></rdf:Seq></dt:history>"))
+    }
+    #expect(try sandbox.list("is:duplicate", "steps").lines.count == 2)
+    #expect(try sandbox.list("is:extra", "steps").lines == [])
+  }
 }

@@ -165,6 +165,8 @@ import Testing
     terminal.type("aZ")
     try terminal.expect("Join 3 frames as")
     try terminal.finish("sweep<Enter>Q")
+    // A corrected clock changes nothing.
+    try write(frames(of: .burst), secondsApart: 1)
     #expect(try Set(stacks()) == ["1 sweep"])
     #expect(try sandbox.list("!is:best", "d").lines == [])
   }

@@ -22,7 +22,7 @@ import Wire
     func companions(of photos: [[Bytes]]) -> [[Holding]] { photos.map { _ in [] } }
     func members(ofAlbum name: String, unlessStill known: AlbumMembers?) -> TableCell<AlbumMembers>? { nil }
     func currentStackChoices() -> TableCell<[FrameKey: StackChoice]> { .known([:]) }
-    func haveBeenCopied(_ files: [CopiedFile]) -> [TableCell<Bool>] { files.map { _ in .known(false) } }
+    func earlierCopies(of files: [CopiedFile]) -> [TableCell<[Bytes]>] { files.map { _ in .known([]) } }
   }
 
   static let reject = Marks(rating: -1)

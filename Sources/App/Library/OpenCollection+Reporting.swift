@@ -8,6 +8,7 @@ extension OpenCollection {
     for warning in warnings { report(warning) }
     reportLeftBehind()
     reportUnsearched(in: arrangement)
+    reportEarlierCopies(leftOutOf: arrangement)
     arrangement.picks?.complaint(in: table.list).map(report)
     let unknown = unknownIDs
     for id in unknown.prefix(5) {
@@ -15,7 +16,7 @@ extension OpenCollection {
     }
     if unknown.count > 5 { report("and \(unknown.count - 5) more like that") }
     guard let (count, first) = arrangement.leftOut else { return }
-    if table.problem(of: first) == nil, let loss = table.isCopied(first).failure {
+    if table.problem(of: first) == nil, let loss = table.earlierCopies(of: first).failure {
       return report(
         "left out \(count) that \(count == 1 ? "was" : "were") copied before, though a copy has gone: \(loss.reason); "
           + "leave out is:uncopied to copy \(count == 1 ? "it" : "them") again")
@@ -60,6 +61,18 @@ extension OpenCollection {
   func reportLeftBehind() {
     var told: Set<String> = []
     report(some: dequeueLeftBehind().filter { told.insert($0).inserted }, rest: ", which --history shows")
+  }
+
+  /// A card may be formatted next, and a copy for a client is not one in the library.
+  private func reportEarlierCopies(leftOutOf arrangement: Arrangement) {
+    guard !table.copyAnswers.isEmpty else { return }
+    let places: [String] = table.present.filter { !arrangement.passes($0) }.compactMap { photo in
+      Set(table.earlierCopies(of: photo).known ?? []).map(\.escaped).sorted().joined(separator: " and ").nonEmpty
+    }
+    let counts: [String: Int] = Dictionary(places.map { ($0, 1) }, uniquingKeysWith: +)
+    for (place, count) in counts.sorted(by: { ($1.value, $0.key) < ($0.value, $1.key) }) {
+      report("left out \(counted(count, "photo")) that \(count == 1 ? "was" : "were") copied before, to \(place)")
+    }
   }
 
   private func reportUnsearched(in arrangement: Arrangement) {

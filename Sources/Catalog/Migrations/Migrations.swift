@@ -100,7 +100,8 @@ enum Migrations {
       ALTER TABLE runs ADD COLUMN seen TEXT;
       CREATE TABLE stack_choices (
         frame INTEGER PRIMARY KEY, stack INTEGER, kind TEXT, changed REAL NOT NULL);
-      CREATE TABLE copies (source INTEGER NOT NULL, target BLOB NOT NULL, PRIMARY KEY (source, target)) WITHOUT ROWID;
+      CREATE TABLE copies (
+        source INTEGER NOT NULL, target BLOB NOT NULL, folder BLOB NOT NULL, PRIMARY KEY (source, target)) WITHOUT ROWID;
       CREATE INDEX copies_by_target ON copies (target);
       CREATE INDEX photos_of_keepers ON photos (marked_in) WHERE rating > 1;
       CREATE INDEX photos_by_shot ON photos (shot) WHERE shot NOT NULL AND handed_on IS NULL;

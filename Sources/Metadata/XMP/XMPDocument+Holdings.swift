@@ -6,7 +6,13 @@ extension XMPDocument {
     var found: [Holding] = []
     for block in descriptions {
       found += block.attributes.compactMap { Holding(Self.kind(of: $0.name), of: $0.name, text: $0.value) }
-      found += block.children.compactMap { Holding(Self.kind(of: $0.name), of: $0.name, text: text(of: $0)) }
+      found += block.children.compactMap { property in
+        // darktable keeps the steps that have been undone, and says apart how many apply.
+        let applied: String? = value(property.name.namespace, property.name.local + "_end")
+        let text: String = text(of: property)
+        return Holding(
+          Self.kind(of: property.name), of: property.name, text: text.trimmed.isEmpty ? "" : text + (applied ?? ""))
+      }
     }
     for property in [XMPProperty.title, .description] {
       let shown: String? = value(of: property)?.trimmed

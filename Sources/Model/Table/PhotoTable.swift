@@ -22,8 +22,8 @@ package struct PhotoTable: Sendable {
   /// The answers to the stacks' questions about pairs of frames.
   package private(set) var comparedFrames: [SIMD3<UInt64>: Int] = [:]
   package private(set) var stackChoices: TableCell<[FrameKey: StackChoice]> = .known([:])
-  /// Whether the catalog knows of a copy of each file that it has been asked about.
-  private(set) var copyAnswers: [CopiedFile: TableCell<Bool>] = [:]
+  /// The folders that files have been copied to, of those that the catalog has been asked about.
+  package private(set) var copyAnswers: [CopiedFile: TableCell<[Bytes]>] = [:]
   /// How many of the photos that are present and have been read are rejected, and how many have stars.
   package private(set) var judgedCounts: (rejected: Int, starred: Int) = (0, 0)
   /// The search that gives the scores.
@@ -241,7 +241,7 @@ extension PhotoTable {
     revision += 1
   }
 
-  package mutating func addCopyAnswers(_ answers: [TableCell<Bool>], for files: [CopiedFile]) {
+  package mutating func addCopyAnswers(_ answers: [TableCell<[Bytes]>], for files: [CopiedFile]) {
     copyAnswers.merge(zip(files, answers)) { $1 }
     catalogRevision += 1
     revision += 1

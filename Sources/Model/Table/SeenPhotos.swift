@@ -12,7 +12,7 @@ package struct SeenPhotos: Codable, Sendable {
     let albums: [String: TableCell<AlbumMembers>]
     let absent: Set<PhotoID>
     let stackChoices: TableCell<[FrameKey: StackChoice]>
-    let copyAnswers: [CopiedFile: TableCell<Bool>]
+    let copyAnswers: [CopiedFile: TableCell<[Bytes]>]
   }
 
   private enum Content {

@@ -69,7 +69,7 @@ extension PickerState {
 
   private mutating func restack(_ groups: [[PhotoID]], as kind: SeriesKind) {
     var changes: [FrameKey: StackChoice?] = [:]
-    for keys in groups.map({ $0.compactMap(photos.frameKey(of:)) }) {
+    for keys in groups.map({ $0.flatMap(photos.frameKeys(of:)) }) {
       for key in keys { changes[key] = StackChoice(stack: keys.reduce(0, &+), kind: kind) }
     }
     if let photo = focusedPhoto { viewport.setAim(.onceArranged(photo)) }

@@ -86,7 +86,10 @@ import Testing
   @Test func aLostBackupIsToldOfAndAMovedCopyIsNot() throws {
     #expect(try copy("--copy-to", "backup").status == 0)
     try sandbox.shell("picksel --list nas --move-to filed")
-    #expect(try sandbox.list("is:uncopied", "card/DCIM").errors == "")
+    let places = "\(sandbox.path("backup"))/ and \(sandbox.path("nas"))/"
+    #expect(
+      try sandbox.list("is:uncopied", "card/DCIM").errors
+        == "picksel: left out 3 photos that were copied before, to \(places)\n")
     try sandbox.shell("picksel --undo; rm backup/c.jpg")
     let ending = try sandbox.list("is:uncopied", "card/DCIM")
     #expect(ending.lines == [])
