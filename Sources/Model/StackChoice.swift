@@ -16,19 +16,24 @@ package struct StackChoice: Hashable, Codable, Sendable {
 package typealias FrameKey = UInt64
 
 extension PhotoTable {
-  /// The keys that the frame's choice is stored under, the surer first. Strangers can share a fingerprint, so each
-  /// key has more. A camera's photo has one that outlasts a new name, and one that outlasts a corrected clock.
+  /// The keys that the frame's choice is stored under, the surest first. A camera's photo has one that outlasts a new
+  /// name, and one that outlasts a corrected clock. The last is its fingerprint alone, which a stranger may share.
   package func frameKeys(of photo: PhotoID) -> [FrameKey] {
     guard let record = headers[photo].known, let fingerprint = record.fingerprint, let file = files[photo].known else {
       return []
     }
     let path: Bytes = file.place.canonicalPath(for: list.id(of: photo))
     let marks: [Bytes] = record.shot.map { [Bytes(String($0.moment)), path.fileName] } ?? [path]
-    return marks.map { $0.stableHash(seed: fingerprint) }
+    return marks.map { $0.stableHash(seed: fingerprint) } + [fingerprint]
   }
 
   package func stackChoice(of photo: PhotoID) -> StackChoice? {
     guard let choices = stackChoices.known, !choices.isEmpty else { return nil }
-    return frameKeys(of: photo).lazy.compactMap { choices[$0] }.first
+    let keys: [FrameKey] = frameKeys(of: photo)
+    if let sure = keys.dropLast().lazy.compactMap({ choices[$0] }).first { return sure }
+    // A frame that may be a stranger must not become a burst's spare, so it stands alone.
+    return keys.last.flatMap { choices[$0] }.map {
+      $0.kind.needsEveryFrame ? $0 : StackChoice(stack: keys[0], kind: .burst)
+    }
   }
 }

@@ -191,7 +191,14 @@ final class OperationRun {
     var cargoes: [Cargo] = []
     if operation.kind == .stitch {
       guard verdict.objections.isEmpty else { return }
-      do { cargoes = [try panorama(of: group, checked: checked, marks: marks)] } catch { note(error) }
+      let stitcher = Stitcher(operation: operation, exporter: exporter, workers: parts.workers, pace: pace)
+      do {
+        let (cargo, shortfalls) = try stitcher.panorama(of: group, checked: checked, stored: marks[group[0].photo])
+        cargoes = [cargo]
+        report.notices += shortfalls
+      } catch {
+        note(error)
+      }
     } else {
       for item in group where checked.photos.contains(item.photo) {
         do { cargoes.append(try cargo(of: item, checked: checked, marks: marks[item.photo])) } catch { note(error) }
@@ -252,23 +259,6 @@ final class OperationRun {
         )
       }
     }
-    return cargo
-  }
-
-  /// The panorama travels as its first frame.
-  private func panorama(of frames: [SourceItem], checked: CheckedPhotos, marks: [PhotoID: MergedMarks])
-    throws(TransferError) -> Cargo
-  {
-    let stitcher = Stitcher(operation: operation, workers: parts.workers, pace: pace)
-    let (jpeg, picture, shortfalls) = try stitcher.stitch(frames, in: checked.table)
-    let described = try exporter.describing(
-      jpeg, picture, of: frames[0], checked: checked, stored: marks[frames[0].photo])
-    var cargo = Cargo(frames[0], place: operation.fileName.withoutExtension)
-    cargo.transfers = [cargo.transfers[0]]
-    cargo.transfers[0].target = cargo.stem + operation.fileName.dropFirst(cargo.place.count)
-    cargo.transfers[0].content = described.bytes
-    cargo.transfers[0].access = frames.reduce(cargo.transfers[0].access) { $0.narrowed(to: $1.files[0].status.access) }
-    report.notices += shortfalls + described.shortfalls
     return cargo
   }
 

@@ -121,6 +121,12 @@ struct Reversal {
         items[items.count - 1].companions.append(paths)
       }
     }
+    // A file that was there before the copy stays.
+    let staying = Set(group.transfers.filter { !$0.makesTarget && !operation.kind.removesSources }.map(\.target))
+    for index in items.indices {
+      items[index].files.removeAll { staying.contains($0.from) }
+      items[index].companions.removeAll { staying.contains($0.from) }
+    }
     return items
   }
 

@@ -195,4 +195,34 @@ import Testing
     #expect(ending.lines == [])
     #expect(ending.errors.contains("split or joined"))
   }
+
+  @Test(arguments: ["Bgl", "a"]) func noFrameBecomesSpareAfterANewNameAndANewTime(keys: String) throws {
+    try write(frames(of: .burst), secondsApart: 1)
+    let terminal = try sandbox.open("d", "--stack", "--bind", keys == "a" ? "Z:join-stacks" : "Z:split-stack")
+    try terminal.expect("1 stack")
+    try terminal.finish(keys + (keys == "a" ? "Zfocus<Enter>Q" : "ZQ"))
+    for (index, frame) in frames(of: .burst).enumerated() {
+      try sandbox.write("new/trip-\(index).jpg", CameraJPEG(frame, taken: "2024:06:01 11:00:0\(index)").bytes)
+    }
+    #expect(try sandbox.list("is:best", "new").lines.count == 3)
+  }
+
+  @Test func aClosedSeriesShowsTheStarsOfAnyFrame() throws {
+    try write(frames(of: .bracket), secondsApart: 1)
+    try sandbox.shell("picksel --list d/2.jpg --mark rating=5")
+    let terminal = try sandbox.open("d", "--stack", "--view", "list")
+    try terminal.expect("3 bracket")
+    #expect(terminal.screen.text.contains("★★★★★"))
+  }
+
+  @Test func aBurstIsNoBracketForFollowingAnotherSceneInOtherLight() throws {
+    let all = [Bitmaps.scene(seed: 9, 480, 320)] + frames(of: .burst)
+    for (second, frame) in all.enumerated() {
+      let speed = second == 0 ? 100 : 800
+      try declare(
+        [0x829A: .fractions([(1, 500)]), 0x829D: .fractions([(4, 1)]), 0x8827: .short(speed)], make: "Test", in: frame,
+        second: second)
+    }
+    #expect(try stacks() == [" ", "1 burst", "1 burst", "1 burst"])
+  }
 }

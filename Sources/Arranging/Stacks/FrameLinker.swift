@@ -18,6 +18,8 @@ struct FrameLinker {
   private let table: PhotoTable
   /// The kinds other than a burst that each frame has been found to be part of.
   private var claims: [PhotoID: Set<SeriesKind>] = [:]
+  /// For a frame that could not be aligned with the one before and was exposed otherwise, that one.
+  private var exposedUnlike: [PhotoID: PhotoID] = [:]
   /// How each frame differs from the one before it, if the two are linked.
   private var steps: [PhotoID: FrameRelation] = [:]
 
@@ -92,6 +94,7 @@ struct FrameLinker {
   /// Returns the kind of a whole stack, whose frames are in the order in which they were linked.
   mutating func kind(of frames: [PhotoID], comparesEnds: Bool) -> SeriesKind {
     var kinds = Set(frames.flatMap { claims[$0] ?? [] })
+    if frames.contains(where: { exposedUnlike[$0].map(frames.contains) == true }) { kinds.insert(.bracket) }
     let relations: [FrameRelation] = frames.compactMap { steps[$0] }
     let levels: [Double] = levels(of: frames)
     if (levels.max() ?? 0) - (levels.min() ?? 0) >= FrameRelation.leastBracketStep { kinds.insert(.bracket) }
@@ -156,7 +159,7 @@ struct FrameLinker {
     if relation.view == .unknown && isPrompt
       && (isTagged || isOtherLight || abs(relation.stops) >= 2 * FrameRelation.leastBracketStep)
     {
-      claims[later.photo, default: []].insert(.bracket)
+      exposedUnlike[later.photo] = earlier.photo
     }
     join(earlier, later, as: kind, relation)
   }

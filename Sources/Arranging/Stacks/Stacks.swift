@@ -61,13 +61,14 @@ package struct Stacks: Sendable {
   package func inOrderTaken(_ frames: [PhotoID]) -> [PhotoID] { frames.sorted { (times[$0], $0) < (times[$1], $1) } }
 
   /// The cover of these frames of one stack. No frame of a bracket, a focus stack or a sweep is better than another,
-  /// so its middle one stands for it.
+  /// so its middle one stands for it, unless that would hide stars which a mark on the tile replaces.
   package func cover(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> PhotoID? {
     guard let nature = members.first.flatMap(index(of:)).map({ natures[$0] }), nature.kind.needsEveryFrame else {
       return Self.cover(of: members, in: table, selection: selection)
     }
-    let kept: [PhotoID] = members.filter { !table.marks(of: $0).knownFields.isRejected }
-    let candidates: [PhotoID] = kept.isEmpty ? members : kept
+    let ratings: [Int] = members.map { table.marks(of: $0).rating.known ?? 0 }
+    let highest: Int? = ratings.max()
+    let candidates: [PhotoID] = zip(members, ratings).filter { $1 == highest }.map(\.0)
     return candidates.contains(nature.middle) ? nature.middle : candidates.first
   }
 

@@ -1,6 +1,8 @@
+import Checking
 import Decoding
 import Geometry
 import Host
+import MarkRules
 import Metadata
 import Model
 import Photos
@@ -9,6 +11,7 @@ import Photos
 /// Hugin does the rest.
 struct Stitcher {
   let operation: FileOperation
+  let exporter: Exporter
   let workers: WorkerService
   let pace: Pace
 
@@ -17,9 +20,24 @@ struct Stitcher {
   /// Frames are not made smaller than this, or too few spots would be found in them.
   private static let leastSide: Int = 1600
 
+  /// The panorama travels as its first frame, whose stored marks these are. The shortfalls say what it lacks.
+  func panorama(of frames: [SourceItem], checked: CheckedPhotos, stored: MergedMarks?) throws(TransferError) -> (
+    Cargo, shortfalls: [String]
+  ) {
+    let (jpeg, picture, shortfalls) = try stitch(frames, in: checked.table)
+    let described = try exporter.describing(jpeg, picture, of: frames[0], checked: checked, stored: stored)
+    var cargo = Cargo(frames[0], place: operation.fileName.withoutExtension)
+    var file: Transfer = cargo.transfers[0]
+    file.target = cargo.stem + operation.fileName.dropFirst(cargo.place.count)
+    file.content = described.bytes
+    file.access = frames.reduce(file.access) { $0.narrowed(to: $1.files[0].status.access) }
+    cargo.transfers = [file]
+    return (cargo, shortfalls + described.shortfalls)
+  }
+
   /// Returns a JPEG with no metadata, the first frame's credits with the panorama's place on its sphere, and what the
   /// frames lack.
-  func stitch(_ frames: [SourceItem], in table: PhotoTable) throws(TransferError) -> (
+  private func stitch(_ frames: [SourceItem], in table: PhotoTable) throws(TransferError) -> (
     Bytes, PictureFacts, shortfalls: [String]
   ) {
     guard (2...Self.mostFrames).contains(frames.count) else {

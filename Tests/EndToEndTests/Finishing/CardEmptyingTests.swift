@@ -81,6 +81,7 @@ import Testing
     #expect(try copy("--filter", "is:uncopied").status == 0)
     #expect(try sandbox.text("nas/c.wav") == "memo")
     #expect(try listed("is:uncopied") == [])
+    #expect(try sandbox.picksel("--undo", "--companions").lines == [sandbox.path("nas/c.wav")])
   }
 
   @Test func aLostBackupIsToldOfAndAMovedCopyIsNot() throws {
