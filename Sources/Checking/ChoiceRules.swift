@@ -82,7 +82,7 @@ package struct ChoiceRules {
         ? nil
         : lossOfOtherHalf(of: photo) ?? changeOfStack(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo)
           ?? departureFromAlbum(of: photo)
-          ?? inheritedReason(toTrash: photo))
+          ?? marksBeyondBestFrame(of: photo) ?? inheritedReason(toTrash: photo))
     return reason.map { Objection(photo: photo, kind: .noLongerPasses, reason: $0) }
   }
 
@@ -145,6 +145,21 @@ package struct ChoiceRules {
     let isNewlyRejected: Bool =
       now.marks(of: photo).knownFields.isRejected && !seen.marks(of: photo).knownFields.isRejected
     return isNewlyRejected ? nil : changeOfMarks(of: photo)
+  }
+
+  /// Only one frame of a burst is best, but the user may have wanted two.
+  private func marksBeyondBestFrame(of photo: PhotoID) -> String? {
+    guard case .operate(let operation) = act, operation.kind == .trash, choice.query.excludesBest,
+      let burst = burstOfPhoto[photo],
+      let best = Stacks.cover(of: choice.bursts[burst], in: now, selection: choice.favourites), best != photo,
+      !now.marks(of: photo).knownFields.isRejected
+    else { return nil }
+    let kept: Marks = now.marks(of: best).knownFields
+    var own: Marks = now.marks(of: photo).knownFields.ofKeeper
+    if own.rating ?? 0 < kept.rating ?? 0 { own.rating = nil }
+    guard own.isMarked(beyond: kept) else { return nil }
+    return
+      "\(name(of: photo)) stays, because it has as many stars as \(name(of: best)), or a title or a note of its own; reject it if it should go"
   }
 
   private func departureFromAlbum(of photo: PhotoID) -> String? {

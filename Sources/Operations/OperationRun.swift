@@ -212,7 +212,9 @@ final class OperationRun {
       let work: Int = cargoes.reduce(0) { $0 + Self.work(on: $1.item, by: operation.kind) }
       batch.append(
         Planned(
-          cargoes: placement.cargoes, transfers: transfers(of: placement.cargoes), isRenamed: placement.isRenamed,
+          cargoes: placement.cargoes,
+          transfers: transfers(of: placement.cargoes) + (operation.kind == .stitch ? Stitcher.reliance(on: group) : []),
+          isRenamed: placement.isRenamed,
           work: work))
     } catch {
       note(error)

@@ -138,6 +138,16 @@ struct Reversal {
     }
     // Sources are removed only once all targets are there, unless they are renamed.
     let hasAllTargets: Bool = !states.contains { $0.target == nil }
+    for (transfer, state) in zip(group.transfers, states) where state.target == nil && group.isDone {
+      let present: [Transfer] = zip(group.transfers, states).filter { $0.role == .photo && $1.target != nil }.map(\.0)
+      if operation.kind == .stitch, !transfer.makesTarget, let panorama = present.first {
+        throw .final("\(panorama.target.escaped) stays, since \(transfer.source.escaped) is not there")
+      }
+      // A copy and its backup go together, so a disk that is missing holds up both.
+      if present.contains(where: { $0.source == transfer.source }), case .passing(let error) = loss(of: transfer) {
+        throw .passing(error)
+      }
+    }
     var made: [Transfer] = []
     for (transfer, (source, target)) in zip(group.transfers, states) {
       guard let target else {

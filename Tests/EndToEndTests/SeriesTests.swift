@@ -225,4 +225,12 @@ import Testing
     }
     #expect(try stacks() == [" ", "1 burst", "1 burst", "1 burst"])
   }
+
+  @Test(arguments: [("rating=5", 2), ("note=print", 2), ("rating=4", 1), ("tag+=delete", 1)])
+  func aSecondFavouriteIsNotTrashedAsASpareFrame(mark: String, remaining: Int) throws {
+    try write(frames(of: .burst), secondsApart: 1)
+    try sandbox.shell("picksel --list d/0.jpg --mark rating=5; picksel --list d/1.jpg --mark \(mark)")
+    _ = try sandbox.finish("d", "--filter", "!is:best", "--trash")
+    #expect(try sandbox.names(in: "d").count == remaining)
+  }
 }

@@ -35,6 +35,15 @@ struct Stitcher {
     return (cargo, shortfalls + described.shortfalls)
   }
 
+  /// Transfers that do nothing. They put the other frames on record, so that undoing can see whether those are still there.
+  static func reliance(on frames: [SourceItem]) -> [Transfer] {
+    frames.dropFirst().map { frame in
+      var transfer = Transfer(.companion, from: frame.files[0].path, frame.files[0].status, to: frame.files[0].path)
+      transfer.makesTarget = false
+      return transfer
+    }
+  }
+
   /// Returns a JPEG with no metadata, the first frame's credits with the panorama's place on its sphere, and what the
   /// frames lack.
   private func stitch(_ frames: [SourceItem], in table: PhotoTable) throws(TransferError) -> (

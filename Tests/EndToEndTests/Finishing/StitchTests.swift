@@ -43,6 +43,10 @@ import Testing
     let size = try #require(try header("p-2.jpg").size)
     #expect(size.width == 400)
     #expect((220...280).contains(size.height))
+    // Without all its frames it could not be made again.
+    try sandbox.shell("rm d/3.jpg")
+    #expect(try sandbox.picksel("--undo").errors.contains("p-2.jpg stays"))
+    #expect(sandbox.exists("p-2.jpg"))
   }
 
   @Test func aFrameThatDoesNotOverlapIsNamedAndNothingIsWritten() throws {
