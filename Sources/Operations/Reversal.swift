@@ -138,16 +138,7 @@ struct Reversal {
     }
     // Sources are removed only once all targets are there, unless they are renamed.
     let hasAllTargets: Bool = !states.contains { $0.target == nil }
-    for (transfer, state) in zip(group.transfers, states) where state.target == nil && group.isDone {
-      let present: [Transfer] = zip(group.transfers, states).filter { $0.role == .photo && $1.target != nil }.map(\.0)
-      if operation.kind == .stitch, !transfer.makesTarget, let panorama = present.first {
-        throw .final("\(panorama.target.escaped) stays, since \(transfer.source.escaped) is not there")
-      }
-      // A copy and its backup go together, so a disk that is missing holds up both.
-      if present.contains(where: { $0.source == transfer.source }), case .passing(let error) = loss(of: transfer) {
-        throw .passing(error)
-      }
-    }
+    if group.isDone { try checkRelatives(in: group, targets: states.map(\.target)) }
     var made: [Transfer] = []
     for (transfer, (source, target)) in zip(group.transfers, states) {
       guard let target else {
@@ -173,6 +164,25 @@ struct Reversal {
     if group.isDone || hasAllTargets || steps.back.isEmpty { try addMarks(of: group, made: made, to: &steps) }
     for transfer in made { try addRemoval(of: transfer, to: &steps) }
     return steps
+  }
+
+  /// A panorama goes only while all its frames are there, and a copy only together with its backup.
+  private func checkRelatives(in group: StoredGroup, targets: [FileStatus?]) throws(Obstacle) {
+    let present: [Transfer] = zip(group.transfers, targets).filter { $0.role == .photo && $1 != nil }.map(\.0)
+    for (transfer, target) in zip(group.transfers, targets) where !present.isEmpty {
+      let isFrame: Bool = operation.kind == .stitch && !transfer.makesTarget
+      guard
+        isFrame
+          ? target.map(transfer.isTarget) != true
+          : target == nil && present.contains(where: { $0.source == transfer.source })
+      else { continue }
+      let reason: String = "\(present[0].target.escaped) stays, since \(transfer.target.escaped) is not there"
+      // A disk that is not mounted leaves an empty folder, or none.
+      if (try? Folder.entries(of: transfer.target.folderPrefix))?.isEmpty != false {
+        throw .passing(TransferError(reason))
+      }
+      if isFrame { throw .final(reason) }
+    }
   }
 
   /// A folder that is not there may be on a disk that will come back.

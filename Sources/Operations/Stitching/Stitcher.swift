@@ -35,9 +35,9 @@ struct Stitcher {
     return (cargo, shortfalls + described.shortfalls)
   }
 
-  /// Transfers that do nothing. They put the other frames on record, so that undoing can see whether those are still there.
+  /// Transfers that do nothing. They put the frames on record, so that undoing can see whether those are still there.
   static func reliance(on frames: [SourceItem]) -> [Transfer] {
-    frames.dropFirst().map { frame in
+    frames.map { frame in
       var transfer = Transfer(.companion, from: frame.files[0].path, frame.files[0].status, to: frame.files[0].path)
       transfer.makesTarget = false
       return transfer

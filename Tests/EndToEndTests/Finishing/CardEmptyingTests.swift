@@ -45,9 +45,9 @@ import Testing
     #expect(printed.count { $0.hasPrefix("nas/") } == 4)
     #expect(try sandbox.files(in: "backup") == sandbox.files(in: "nas"))
     #expect(try sandbox.ratings("backup").values.sorted() == [0, 3, 5])
-    try sandbox.shell("mv backup unplugged")
+    try sandbox.shell("mv backup unplugged; mkdir backup")
     #expect(try sandbox.picksel("--undo").lines == [])
-    try sandbox.shell("mv unplugged backup")
+    try sandbox.shell("rmdir backup; mv unplugged backup")
     #expect(try sandbox.picksel("--undo").errors.contains("copying of 3 photos"))
     #expect(try sandbox.names(in: "nas") + sandbox.names(in: "backup") == [])
   }

@@ -45,6 +45,7 @@ import Testing
     #expect((220...280).contains(size.height))
     // Without all its frames it could not be made again.
     try sandbox.shell("rm d/3.jpg")
+    try sandbox.shot("d/3.jpg", seed: 5)
     #expect(try sandbox.picksel("--undo").errors.contains("p-2.jpg stays"))
     #expect(sandbox.exists("p-2.jpg"))
   }
