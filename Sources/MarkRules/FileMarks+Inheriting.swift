@@ -96,9 +96,11 @@ extension FileMarks {
       "\((file.path ?? []).escaped) is a copy of \(gone.path.escaped), which is gone, and takes its place in albums")
   }
 
-  /// The fields whose values nobody has given to this file.
+  /// The fields whose values nobody has given to this file. A reject is always its own, even if it is in doubt.
   private var inheritedFields: [Marks.Field] {
-    record.otherwise.fields.filter { $0 != .tags && record.otherwise[$0] == Marks.blank[$0] }
+    record.otherwise.fields.filter {
+      $0 != .tags && record.otherwise[$0] == Marks.blank[$0] && !($0 == .rating && record.shown.isRejected)
+    }
   }
 
   private var isMarkedSinceInheriting: Bool {

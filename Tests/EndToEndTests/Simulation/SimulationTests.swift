@@ -35,7 +35,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<22) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<23) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -148,6 +148,11 @@ import Testing
         .link(a, to: "w/b.jpg", isSymbolic: false), .shoot(a), .move("w/b.jpg", to: "x/b.jpg", withSidecar: true),
         .finish("x/b.jpg", .copy(to: "v"), undoing: false), .rate(b, 0, makingSidecar: false), .importIntoDarktable(b),
         .move(a, to: "x/b.jpg", withSidecar: true),
+      ],
+      [
+        .shoot(a), .rate(a, -1, makingSidecar: true), .copy(a, to: "x/a.jpg", withSidecar: true, keepingTimes: false),
+        .rate("x/a.jpg", 0, makingSidecar: true), .changeDisk("x", to: "w", keepingTimes: true, listingBoth: true),
+        .rotate(other, .byReplacing), .finish(other, .trash, undoing: false),
       ],
     ]
     try World.run(scripts[number], limit: .max)
