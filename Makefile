@@ -14,7 +14,7 @@ TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
 .SILENT:
 MAKEFLAGS += --no-print-directory
-.PHONY: build run test test-child test-file-systems test-shares test-libraries test-terminals test-interop test-model test-package simulate lint format bench fuzz recording install uninstall dist clean
+.PHONY: build run test test-child test-file-systems test-shares test-libraries test-terminals test-interop test-model test-faces test-package simulate lint format bench fuzz recording install uninstall dist clean
 
 build: $(BINARY)
 
@@ -61,6 +61,11 @@ test-model: build
 	.ci/model $(BINARY)
 	PICKSEL_TEST_MODEL=1 swift test --no-parallel --filter RealModelTests
 
+test-faces:
+	.ci/install build test
+	.ci/faces
+	PICKSEL_TEST_FACES=1 swift test --no-parallel --filter RealFaceTests
+
 test-package: dist
 	.ci/install package
 	.ci/try-package
@@ -79,7 +84,8 @@ format:
 
 bench: build
 	.ci/install codecs test terminals bench
-	$(if $(filter meaning,$(or $(ARGS),meaning)),.ci/model $(BINARY))
+	$(if $(filter meaning faces,$(or $(ARGS),meaning)),.ci/model $(BINARY))
+	$(if $(filter faces,$(or $(ARGS),faces)),.ci/faces)
 	test -x $(PEERS)/bin/fzf || micromamba create -qy -p $(PEERS) -c conda-forge fzf
 	$(TOOLS) Bench >&2
 	PATH="$(PEERS)/bin:$$PATH" .build/tools/release/Bench $(BINARY) $(ARGS)

@@ -41,6 +41,7 @@ let sources: [Target] = [
   module("Codecs", imports: ["CCodecs", "Geometry", "Host", "Pixels"], isHot: true),
   module("Metadata", imports: ["CExpat", "Codecs", "Geometry", "Host", "Photos", "Tables"], isHot: true),
   module("Wire", imports: ["Geometry", "Photos", "Pixels"], isHot: true),
+  module("Faces", imports: ["Geometry", "Host", "Meaning", "Photos", "Pixels", "Wire"], isHot: true),
   module("Model", imports: ["CSystem", "Geometry", "Host", "Photos", "Tables", "Wire"], isHot: true),
   module("Querying", imports: ["CSystem", "Geometry", "Host", "Model", "Photos", "Tables"], isHot: true),
   module("Arranging", imports: ["Geometry", "Model", "Photos", "Querying", "Tables"], isHot: true),
@@ -72,7 +73,8 @@ let sources: [Target] = [
   module(
     "Searching",
     imports: [
-      "Arranging", "Decoding", "Host", "LibraryAPI", "Meaning", "Model", "Photos", "Scanning", "Storage", "Wire",
+      "Arranging", "Decoding", "Faces", "Geometry", "Host", "LibraryAPI", "Meaning", "Model", "Photos", "Scanning",
+      "Storage", "Wire",
     ], isHot: true),
   module(
     "LibraryService",
@@ -83,7 +85,7 @@ let sources: [Target] = [
   module("Graphics", imports: ["CSystem", "Codecs", "Geometry", "Host", "Pixels"], isHot: true),
   module(
     "Decoding",
-    imports: ["CXXHash", "Codecs", "Geometry", "Host", "Meaning", "Metadata", "Photos", "Pixels", "Wire"],
+    imports: ["CXXHash", "Codecs", "Faces", "Geometry", "Host", "Meaning", "Metadata", "Photos", "Pixels", "Wire"],
     isHot: true),
   module(
     "Picker",

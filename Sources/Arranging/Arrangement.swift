@@ -14,6 +14,7 @@ package struct Arrangement: Sendable {
   package internal(set) var stacks: Stacks = Stacks()
   /// The members of stacks whose sharpness is all that the answer still waits for.
   package internal(set) var unranked: [PhotoID] = []
+  package internal(set) var unread: UnreadContents?
   /// Each day is one here; see `groups(rowLength:)`.
   var groups: Groups = Groups()
   /// Set if the photos go by date, through more than one year: where each month begins.
@@ -29,7 +30,7 @@ package struct Arrangement: Sendable {
   package internal(set) var copies: Copies?
   /// The rule's.
   package internal(set) var search: SearchTarget?
-  /// Set if the rule `usesVectors`.
+  /// Set if the rule has a search, or prepares for one.
   package internal(set) var coverage: Coverage?
   /// Each photo's, if the rule goes by date.
   var days: [CalendarDay]?

@@ -4,12 +4,12 @@ import Querying
 
 /// What the headings divide the photos by.
 package enum Grouping: Equatable, Sendable {
-  case day, month, year, folder, flat
+  case day, month, year, folder, place, flat
   /// The table's field of this name.
   case field(String)
 
   package static let named: KeyValuePairs<String, Grouping> = [
-    "day": .day, "month": .month, "year": .year, "folder": .folder, "none": .flat,
+    "day": .day, "month": .month, "year": .year, "folder": .folder, "place": .place, "none": .flat,
   ]
 
   package var fieldName: String? { if case .field(let name) = self { name } else { nil } }
@@ -47,11 +47,21 @@ package struct ArrangementRule: Equatable, Sendable {
   package var search: SearchTarget?
   /// Whether the photos' vectors are wanted, though there is no search yet.
   package var preparesSearch: Bool = false
+  /// What is to be seen in every photo that passes, though the answer does not depend on it.
+  package var extraContents: [Content] = []
 
   package init() {}
 
   package var isStacking: Bool { wantsStacks || query.mentionsStacks }
-  package var usesVectors: Bool { search != nil || preparesSearch }
+  package var usesVectors: Bool { search.map { !$0.seeksPerson } ?? preparesSearch }
+
+  /// What must be seen in every photo that passes.
+  package var contentsOfPassing: [Content] {
+    (search?.seeksPerson == true ? [.people] : []) + extraContents + sort.sources.contents
+  }
+
+  /// Everything that it may have photos looked into for. Stacks make do without faces if there are no models.
+  package var contents: [Content] { query.sources.contents + contentsOfPassing + (isStacking ? [.faces] : []) }
 
   /// Without the orders and headings that a search sets aside.
   package var inSearchOrder: ArrangementRule {
@@ -90,7 +100,7 @@ package struct ArrangementRule: Equatable, Sendable {
   /// Whether it shows every photo as given, which takes no work.
   package var isPlain: Bool {
     query.terms.isEmpty && sort == .given && !isReversed && !wantsStacks && (grouping ?? .flat) == .flat
-      && copyKind == nil && !usesVectors
+      && copyKind == nil && !usesVectors && contentsOfPassing.isEmpty
       && folder == nil && !hasLeftFirstFolder && !countsFolders && presence == Presence()
   }
 
@@ -100,6 +110,8 @@ package struct ArrangementRule: Equatable, Sendable {
     if isStacking || copyKind == .similar { sources.insert(.likeness) }
     if isStacking || soughtCopies != nil { sources.insert(.marks) }
     if grouping?.isByDate == true || usesVectors { sources.insert(.header) }
+    if grouping == .place { sources.insert(.places) }
+    if !contentsOfPassing.isEmpty { sources.insert(.shape) }
     if presence.needsChecking { sources.insert(.file) }
     return sources.withPrerequisites
   }

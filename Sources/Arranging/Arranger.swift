@@ -16,6 +16,7 @@ package struct Arranger {
   private var ranking: Ranking = Ranking()
   /// The filter's, less what lies outside the rule's folder.
   private var verdicts: [Verdict] = []
+  private var unread: UnreadContents?
   private var covers: StackCovers = StackCovers()
   /// For each stack, the cover of those of its members that pass the filter.
   private var standIns: [Int32] = []
@@ -82,7 +83,9 @@ package struct Arranger {
       arrangement.fileVerdicts = verdictsOnEachFile(under: query, for: input, regiven: recovered + recopied)
     }
     let isRead: Bool = table.isListComplete && Completeness.progress(towards: rule, in: table) == nil
-    arrangement.mistake = isRead ? index.misspelling(in: query, of: table) ?? query.missingExclusion(in: table) : nil
+    arrangement.mistake =
+      table.missingPart(for: rule.sources)
+      ?? (isRead ? index.misspelling(in: query, of: table) ?? query.missingExclusion(in: table) : nil)
     let everywhere: [Verdict] =
       arrangement.mistake == nil ? present(filter.verdicts, under: rule) : Array(repeating: .no, count: table.count)
     verdicts = narrowing(everywhere, to: rule.folder)
@@ -97,7 +100,7 @@ package struct Arranger {
     let grouper = Grouper(
       rule, days: dates?.days ?? [], folders: index.folders, copies: arrangement.copies, ranks: fieldRanks(for: input))
     var passing = grouper.gathering(passingPhotos(by: rule, in: table))
-    if rule.usesVectors {
+    if rule.usesVectors || rule.search != nil {
       ranking.update(to: rule.search, from: table)
       arrangement.search = rule.search
       arrangement.coverage = ranking.coverage(of: passing, in: table)
@@ -125,6 +128,11 @@ package struct Arranger {
     if dates?.spansYears == true { arrangement.monthStarts = grouper.monthStarts(among: shown) }
     arrangement.leftOut = photos(judged: .leftOut)
     var tally = tally(for: input, passing: passing, coverage: arrangement.coverage)
+    unread =
+      Completeness.progress(towards: rule, in: table) == nil && arrangement.mistake == nil
+      ? UnreadContents(for: input, verdicts: verdicts, passing: passing, stacks: covers.stacks, after: unread) : nil
+    arrangement.unread = unread
+    tally.unread = unread
     if isRead, let picks = query.readingOfPicks(in: table, passes: { verdicts[$0] == .yes }) {
       arrangement.picks = picks
       tally.ambiguousPicks =
@@ -187,9 +195,12 @@ package struct Arranger {
     return timeline
   }
 
-  /// Each photo's group, if the headings go by a field. `--reverse` is for the sort, if there is another.
+  /// Each photo's group, if the headings go by a field or by place. `--reverse` is for the sort, if there is another.
   private mutating func fieldRanks(for input: ArrangementInput) -> [Int32] {
     let rule: ArrangementRule = input.rule
+    if rule.grouping == .place {
+      return index.placeRanks(in: input.table, isReversed: rule.isReversed && [.given, .place].contains(rule.sort))
+    }
     guard let name = rule.grouping?.fieldName else { return [] }
     guard let field = input.table.rows?.schema.field(named: name) else {
       guard input.table.hasField(name) else { return Array(repeating: 0, count: input.table.count) }
@@ -284,7 +295,8 @@ package struct Arranger {
       tally.doubtful = unsure.first.map { (unsure.count, $0) }
     }
     if let order, tally.doubtful == nil,
-      order.column.sources == .marks || order.column.fieldName != nil || input.rule.takesFirstFew
+      order.column.sources == .marks || order.column.sources.contains(.faces) || order.column.fieldName != nil
+        || input.rule.takesFirstFew
     {
       let unplaced = passing.filter { !order.hasValue($0) }.map(Int.init).filter {
         table.isUnreadable(order.column, of: $0)

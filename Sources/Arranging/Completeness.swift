@@ -8,6 +8,7 @@ struct Tally {
   var unranked: [PhotoID] = []
   var hasUncomparedFrames: Bool = false
   var coverage: Coverage?
+  var unread: UnreadContents?
   /// The photos that may or may not belong in the answer, or whose place in it is not known.
   var doubtful: (count: Int, first: PhotoID)?
   /// The names in a list of picks that fit several shots.
@@ -32,7 +33,9 @@ package enum Completeness: Equatable, Sendable {
     } else if !tally.unranked.isEmpty {
       self = .waiting(
         Progress(task: "ranking", done: tally.stackMembers - tally.unranked.count, total: tally.stackMembers))
-    } else if !table.isListComplete || table.isRefreshing || table.isVerifying {
+    } else if let unread = tally.unread {
+      self = .waiting(unread.progress)
+    } else if !table.isListComplete || table.isRefreshing || table.isVerifying || Self.awaitsReaders(input) {
       self = .waiting(nil)
     } else if let kind = input.rule.soughtCopies, !table.hasCurrentCopies(kind) {
       self = .waiting(table.copyProgress)
@@ -65,6 +68,11 @@ package enum Completeness: Equatable, Sendable {
       .first { $0.done < $0.total }
   }
 
+  private static func awaitsReaders(_ input: ArrangementInput) -> Bool {
+    input.rule.contents.contains { input.table.readers[$0].isPending }
+      || (input.rule.sources.contains(.places) && input.table.gazetteer.isPending)
+  }
+
   private static func reason(forDoubting photo: PhotoID, in input: ArrangementInput) -> String {
     let table = input.table
     let id = table.list.id(of: photo).escaped
@@ -87,6 +95,15 @@ package enum Completeness: Equatable, Sendable {
       return "\(id): \(doubt)"
     }
     if let failure = table.searchFailure(of: photo), failure.kind == .unreadable { return "\(id): \(failure.reason)" }
+    for content in input.rule.contents {
+      if let failure = table.readers[content].failure, failure.kind == .unreadable { return failure.reason }
+      if let failure = table.seen(content, in: photo).failure, failure.kind == .unreadable {
+        return "\(id): \(failure.reason)"
+      }
+    }
+    if let failure = table.place(of: photo).failure, input.rule.sources.contains(.places) {
+      return "\(id): \(failure.reason)"
+    }
     if let doubt = table.dateDoubt(of: photo) { return doubt }
     if let record = table.headers[photo].known, record.lacksLibrary { return "\(id): \(record.problem ?? "")" }
     let measure = table.likenesses[photo].failure ?? table.sharpness(of: photo).failure

@@ -9,7 +9,7 @@ struct Grouper {
   private let days: [CalendarDay]
   private let folders: FolderTree
   private let copies: Copies?
-  /// Each photo's group, if they go by a field.
+  /// Each photo's group, if they go by a field or by place.
   private let ranks: [Int32]
 
   static func subject(of rule: ArrangementRule) -> Groups.Subject? {
@@ -18,6 +18,7 @@ struct Grouper {
     case .month: .month
     case .year: .year
     case .folder: .folder
+    case .place: .place
     case .field(let name): .field(name)
     case .flat: nil
     case nil: rule.groupsCopies ? .copies : rule.sort == .taken ? .days : rule.sort == .path ? .folder : nil
@@ -45,7 +46,7 @@ struct Grouper {
         return period == 0 ? 1 << 31 : isReversed ? 1 << 30 - period : period
       })
     case .folder: return photos.gathered(below: folders.folders.count) { Int(key(of: $0)) }
-    case .field: return photos.sorted(byKey: { UInt64(ranks[$0]) })
+    case .field, .place: return photos.sorted(byKey: { UInt64(ranks[$0]) })
     case .copies:
       guard let copies else { return photos }
       return photos.gathered(below: copies.setCount + 1) {
@@ -71,7 +72,7 @@ struct Grouper {
     switch subject {
     case .folder: folders.folderOfPhoto[photo]
     case .copies: copies?.index(of: photo).map { Int32($0 + 1) } ?? 0
-    case .field: ranks[photo]
+    case .field, .place: ranks[photo]
     case .days, .day, .month, .year, nil: subject?.period(of: days[photo]).digits ?? 0
     }
   }

@@ -6,7 +6,7 @@ package struct Groups: Equatable, Sendable {
   package enum Subject: Equatable, Sendable {
     /// Days, of which sparse ones may share a heading.
     case days
-    case day, month, year, folder, copies
+    case day, month, year, folder, place, copies
     case field(String)
 
     /// The period that a day falls in.

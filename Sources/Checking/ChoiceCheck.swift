@@ -7,6 +7,7 @@ import Photos
 package protocol CurrentPhotos: Sendable {
   /// The list, with nothing read.
   var emptyTable: PhotoTable { get }
+  var gazetteer: TableCell<Gazetteer> { get }
   /// When the list was opened, in nanoseconds since 1970.
   var opened: Int { get }
   /// The IDs that are selected because an earlier run's filter, which is no longer known, had passed them.
@@ -65,8 +66,12 @@ package final class ChoiceCheck {
     self.choice = choice
     self.act = act
     self.disk = disk
-    rules = ChoiceRules(
-      choice, seen: choice.seen.table(over: disk.emptyTable), for: act, opened: disk.opened)
+    var seen: PhotoTable = choice.seen.table(over: disk.emptyTable)
+    let namesPlaces: Bool =
+      if case .operate(let operation) = act { operation.layout?.namesPlaces == true } else { false }
+    // The gazetteer is too large to travel with a choice.
+    if namesPlaces || choice.query.sources.contains(.places) { seen.setGazetteer(disk.gazetteer) }
+    rules = ChoiceRules(choice, seen: seen, for: act, opened: disk.opened)
     rules.resumedFromFilter = disk.resumedFromFilter
   }
 

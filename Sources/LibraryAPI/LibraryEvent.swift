@@ -33,6 +33,7 @@ package enum LibraryEvent: Codable, Sendable {
   case verifying(Bool)
   case decoded(WantedBitmap, DecodingNews)
   case search(SearchNews)
+  case contents(FoundContents)
 
   /// Marks that were not carried over to a file, each as a sentence.
   case leftBehind([String])

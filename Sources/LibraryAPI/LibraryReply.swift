@@ -21,6 +21,8 @@ package enum LibraryReply: Codable, Sendable {
   case stackChoices(TableCell<[FrameKey: StackChoice]>)
   /// For each file, the folders that it has been copied to.
   case copyAnswers([TableCell<[Bytes]>])
+  case gazetteer(TableCell<Gazetteer>)
+  case reader(TableCell<UInt64>)
   case folderOpened(FolderContents)
   case folderCover(FolderCover)
   case folderCounted(FolderCount)

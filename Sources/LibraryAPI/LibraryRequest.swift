@@ -58,6 +58,12 @@ package enum LibraryRequest: Codable, Sendable {
   /// Replies `framesCompared`.
   case compareFrames([FrameQuestion])
   case search(SearchRequest)
+  /// Replies `gazetteer`.
+  case loadGazetteer
+  /// Checks that what this content is read with is installed, and replies `reader`.
+  case prepareReader(Content)
+  /// Replaces the photos that are to be looked into. Those for the screen are an order of their own, which comes first.
+  case findContents(Content, [PhotoID], SeenPhotos, isForScreen: Bool)
   /// Fills the index and the thumbnails, and replies `cacheFilled`.
   case fillCache([PhotoID])
 

@@ -9,6 +9,8 @@ package struct LibrarySettings: Codable, Sendable {
   package var workerProgram: String = ChildProcess.thisProgram
   /// The user's own model, in place of the one in the data folder.
   package var modelFolder: Bytes?
+  /// The folder of the face models, in place of `models` in the data folder.
+  package var faceModelFolder: Bytes?
   /// The thumbnails' share of the cache, in bytes. Nil turns the index and the thumbnails off.
   package var cacheSize: Int?
   package var sidecars: SidecarMode = .existing

@@ -6,6 +6,7 @@ import Model
 import Operations
 import Photos
 import Scanning
+import Searching
 
 /// Carries out every `Act`, each behind a `ChoiceCheck`.
 final class ActRunner: CurrentPhotos {
@@ -21,6 +22,7 @@ final class ActRunner: CurrentPhotos {
   private let stackChoices: StackChoiceStore
   private let unsaved: UnsavedWork
   private let purge: CachePurge
+  private let places: Guarded<TableCell<Gazetteer>> = Guarded(.pending)
   /// A check that the user has given up may still be waiting for a stalled file.
   private let threads: ThreadPool = ThreadPool(limit: 8)
 
@@ -85,6 +87,13 @@ final class ActRunner: CurrentPhotos {
   }
 
   var emptyTable: PhotoTable { registry.emptyTable }
+
+  var gazetteer: TableCell<Gazetteer> {
+    places.withLock { places in
+      if places.known == nil { places = InstalledPlaces.load() }
+      return places
+    }
+  }
 
   func reread(_ photos: [PhotoID]) -> [PhotoRow] {
     let unsaved = Set(photos.filter(saver.hasUnsavedChanges))

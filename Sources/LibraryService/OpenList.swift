@@ -28,6 +28,7 @@ final class OpenList: Sendable {
   private let unsaved: UnsavedWork
   private let copies: CopyFinder
   private let searcher: Searcher
+  private let contents: ContentReader
   private let queries: PastQueries
   private let stackChoices: StackChoiceStore
   private let operations: FileOperations
@@ -63,7 +64,8 @@ final class OpenList: Sendable {
       verifiesLater: settings.isInteractive, waitForRoom: { events.waitForRoom(2 * LibraryEvent.mostPerTurn) },
       post: post)
     copies = CopyFinder(workers: workers, index: source.index, post: post)
-    searcher = Searcher(source: source, options: settings, post: post)
+    contents = ContentReader(source: source, settings: settings, post: post)
+    searcher = Searcher(source: source, contents: contents, options: settings, post: post)
     queries = PastQueries(folder: settings.dataFolder, isReadOnly: settings.isReadOnly, unsaved: unsaved)
     stackChoices = StackChoiceStore(catalog: catalog, unsaved: unsaved)
     albums = AlbumStore(marks: marks, registry: registry, unsaved: unsaved, post: post) { fetcher.resume() }
@@ -113,8 +115,8 @@ final class OpenList: Sendable {
     switch request {
     case .findRun, .open, .noteIdleCommand, .claimHint, .diagnose, .prepareCache, .clearCache, .downloadModel:
       return false
-    case .fetchForAll(let sources): fetcher.fetchForAll(sources)
-    case .fetch(let sources, let photos, let urgency): fetcher.fetch(sources, of: photos, urgency: urgency)
+    case .fetchForAll(let sources): fetcher.fetchForAll(sources.ofRows)
+    case .fetch(let sources, let photos, let urgency): fetcher.fetch(sources.ofRows, of: photos, urgency: urgency)
     case .verify: fetcher.verify()
     case .refresh: fetcher.refresh { respond(.done) }
     case .reread(let photos, let partsPairs):
@@ -133,6 +135,10 @@ final class OpenList: Sendable {
     case .stopFindingCopies: copies.cancel()
     case .compareFrames(let pairs): copies.compareFrames(pairs, respond: respond)
     case .search(let request): searcher.handle(request, emptyTable: registry.emptyTable)
+    case .loadGazetteer: later { .gazetteer($0.acts.gazetteer) }
+    case .prepareReader(let content): later { .reader($0.contents.prepare(content)) }
+    case .findContents(let content, let photos, let seen, let isForScreen):
+      contents.find(content, of: photos, in: seen.table(over: registry.emptyTable), isForScreen: isForScreen)
     case .fillCache(let photos): later { $0.fillCache(for: photos) }
     case .act(let act, let choice): acts.perform(act, on: choice, respond: respond)
     case .undo(let id, let skips):
@@ -243,6 +249,7 @@ final class OpenList: Sendable {
   private func stopBackgroundWork() {
     fetcher.fetchForAll([])
     copies.cancel()
+    contents.stop()
     searcher.handle(.findVectors([], SeenPhotos([], in: PhotoTable())), emptyTable: PhotoTable())
     operations.setStopped(true)
   }

@@ -224,6 +224,7 @@ final class RowFetcher: Sendable {
       if wantsMarks(inspection), let cell = cells.next() { row.marks = cell }
       row.likeness = inspection.likeness
       row.sharpness = inspection.sharpness
+      row.contents = inspection.contents
       return row
     }
   }

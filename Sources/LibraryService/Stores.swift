@@ -77,10 +77,15 @@ struct Stores {
     }
     var problem: String = ""
     do { _ = try catalog.albums() } catch { problem = " (\(error.reason))" }
-    return codecs + ["hugin", Hugin.report] + [
+    let faces: [String] = FaceModelFolder(settings).report.enumerated().flatMap { [$0 == 0 ? "faces" : "", $1] }
+    return codecs + ["hugin", Hugin.report, "places", InstalledPlaces.report, "text", textDescription] + faces + [
       "catalog", Files.describe(catalog.path) + problem, "cache", Files.describe(UserFolder.cache.path),
     ]
       + ["model", modelDescription]
+  }
+
+  private var textDescription: String {
+    do { return "found (Tesseract, in \(try TextReader.languages()))" } catch { return error.reason }
   }
 
   private var modelDescription: String {

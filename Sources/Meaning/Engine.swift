@@ -32,11 +32,14 @@ package enum Engine: String, Sendable {
 
   package static func record(in cache: Bytes) -> Bytes { cache.joined(with: Bytes("engine")) }
 
+  /// The kernel if it works here, which saves opening OpenBLAS.
+  package static func quickestToStart() throws(ModelError) -> Engine { picksel_has_kernel() ? .kernel : try fastest() }
+
   /// Where there are two, each is timed on a product like the model's.
   package static func fastest() throws(ModelError) -> Engine {
     let engines: [Engine] = available
     guard let first = engines.first else {
-      throw ModelError("on this processor a search needs OpenBLAS: install libopenblas0")
+      throw ModelError("on this processor the models need OpenBLAS: install libopenblas0")
     }
     guard engines.count > 1 else { return first }
     let (inputs, weights) = (Matrix(rows: 96, columns: 512), Matrix(rows: 256, columns: 512))

@@ -15,7 +15,9 @@ package struct NameTemplate: Equatable, Codable, Sendable {
 
   private var parts: [Part] = []
 
-  private static let columns: [PhotoColumn] = [.camera, .lens, .rating, .label, .title, .kind, .iso, .className]
+  private static let columns: [PhotoColumn] = [
+    .camera, .lens, .rating, .label, .title, .kind, .iso, .className, .place,
+  ]
   /// In bytes. It leaves room for a number and the extensions within the 255 that file systems allow.
   private static let longestValue: Int = 180
 
@@ -40,6 +42,8 @@ package struct NameTemplate: Equatable, Codable, Sendable {
       throw TemplateMistake(expected: "one {seq}, in the file's name and not in a folder's")
     }
   }
+
+  package var namesPlaces: Bool { parts.contains(.column(.place)) }
 
   package var isNumbered: Bool { parts.contains { $0.digitCount != nil } }
 

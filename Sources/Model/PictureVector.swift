@@ -26,15 +26,23 @@ package struct PictureVector: Codable, Sendable {
 /// A search as the model understands it.
 package final class SearchTarget: Equatable, Codable, Sendable {
   package let search: Search
+  /// Set in a search for a person.
+  private let signature: Bytes?
   /// Small enough that 4,096 products with bytes add up within 32 bits.
   private let numbers: [Int16]
   private let length: Float
 
-  package init(_ search: Search, vector: [Float]) {
+  package init(_ search: Search, vector: [Float] = [], face: Face? = nil) {
     self.search = search
+    signature = face?.signature
     numbers = vector.rounded(largest: 4095)
     length = max(1, numbers.reduce(0) { $0 + Float($1) * Float($1) }.squareRoot())
   }
+
+  package var seeksPerson: Bool { signature != nil }
+
+  /// How far the face is from the one that is sought, if the two can be compared.
+  func distance(to face: Face) -> Double? { signature.flatMap(face.distance(toSignature:)) }
 
   package static func == (left: SearchTarget, right: SearchTarget) -> Bool { left === right }
 

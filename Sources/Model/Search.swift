@@ -5,6 +5,8 @@ package enum Search: Equatable, Codable, Sendable {
   case text(String)
   /// The IDs of photos, or the paths of any others.
   case like([Bytes])
+  /// A face in the photo with this ID or path, counted from the largest. The screen knows how the photo has been turned.
+  case person(Bytes, face: Int = 0, turn: Int? = nil)
 
   package var text: String? { if case .text(let text) = self { text } else { nil } }
 
@@ -12,6 +14,7 @@ package enum Search: Equatable, Codable, Sendable {
   package var title: String {
     switch self {
     case .text(let text): "\\" + text
+    case .person(let id, _, _): "person in " + id.fileName.text
     case .like(let ids): "like " + (ids.count == 1 ? ids[0].fileName.text : counted(ids.count, "photo"))
     }
   }

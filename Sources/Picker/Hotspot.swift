@@ -9,6 +9,8 @@ package enum Hotspot: Equatable, Sendable {
   case photo(PhotoID)
   case star(PhotoID, Int)
   case pane(Int)
+  /// The close-up of a face, counted from the largest.
+  case face(PhotoID, Int)
   case giveClass(String)
   case form(EditForm.Part, value: Int?)
   case finishForm(FinishForm.Part, value: Int?)

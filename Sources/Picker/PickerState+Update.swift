@@ -54,6 +54,7 @@ extension PickerState {
     inspector.follow(focus: focusedPhoto)
     inspector.magnifier.follow(isInspecting ? focusedPhoto.flatMap(lookedAroundSphere(of:)) : nil)
 
+    keepZoomOnFace()
     if viewport.isJustified { viewport.updateRows(items: rowItems, at: now) }
     describeSubfoldersInView()
     settings.transitions.track(viewport.scroller, at: now)

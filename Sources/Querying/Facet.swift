@@ -8,9 +8,18 @@ struct Facet {
     /// The value's texts, folded.
     let words: [Bytes]
 
-    init(_ cell: TableCell<FactValue>) {
+    init(_ cell: TableCell<FactValue>, gazetteer: Gazetteer? = nil) {
       self.cell = cell
-      words = cell.known?.texts?.map { folded($0.utf8) } ?? []
+      guard let gazetteer, let place = cell.known?.integer.map(Place.init(number:)) else {
+        words = cell.known?.texts?.map { folded($0.utf8) } ?? []
+        return
+      }
+      words = (gazetteer.names(of: place).joined() + [gazetteer.title(of: place)]).map { folded($0.utf8) }
+    }
+
+    /// A town's value has all the names of its place for its texts.
+    init(_ cell: TableCell<FactValue>, of column: PhotoColumn, in table: PhotoTable) {
+      self.init(cell, gazetteer: column == .town ? table.gazetteer.known : nil)
     }
   }
 
@@ -22,7 +31,7 @@ struct Facet {
   }
 
   static let columns: [PhotoColumn] = [
-    .day, .camera, .lens, .tags, .rating, .label, .className, .kind, .screenshot, .panorama, .lean,
+    .day, .camera, .lens, .tags, .rating, .label, .className, .kind, .screenshot, .panorama, .lean, .town, .eyes,
   ]
 
   let column: PhotoColumn
@@ -46,7 +55,7 @@ struct Facet {
           last = (key, numberOfKey[key] ?? Int32(values.count))
           if last.number == values.count {
             numberOfKey[key] = last.number
-            values.append(Value(cell))
+            values.append(Value(cell, of: column, in: table))
           }
         }
         numbers[photo] = last.number
@@ -61,6 +70,11 @@ struct Facet {
       read.count < values.count ? read.map { judge(values[Int($0)]) } : read.picking(from: values.map(judge))
     verdicts += repeatElement(.pending, count: photos.count - verdicts.count)
     return verdicts
+  }
+
+  /// Gives each of so many photos the number that stands at its value's place.
+  func each(of count: Int, picking picks: [Int32]) -> [Int32] {
+    (0..<count).map { picks[$0 < numbers.count ? Int(numbers[$0]) : 0] }
   }
 
   /// For each value, how many of the photos that pass have it.

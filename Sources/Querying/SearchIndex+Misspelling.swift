@@ -5,6 +5,7 @@ extension SearchIndex {
   /// Returns an error message if the query negates something that no photo has, and that resembles what some have.
   /// `!tag:kep` would otherwise match every photo. The table must have been read to its end.
   package mutating func misspelling(in query: Query, of table: PhotoTable) -> String? {
+    if let complaint = unknownPlace(in: query, of: table) { return complaint }
     for term in query.leaves where term.mayBeMisspelt {
       guard let (typed, meant) = likelySpelling(of: term.test, in: table) else { continue }
       let judge = TermJudge(table: table, selection: Selection(), index: self) { _, _ in nil }
@@ -14,6 +15,21 @@ extension SearchIndex {
       }
       return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)? "
         + "Put it in quotes if it is really spelled so"
+    }
+    return nil
+  }
+
+  /// The gazetteer has no villages, so `!place:zermatt` would match the very photos that it is meant to spare.
+  private mutating func unknownPlace(in query: Query, of table: PhotoTable) -> String? {
+    guard let gazetteer = table.gazetteer.known else { return nil }
+    for case .column(.place, .wholeText(let typed)) in query.leaves.map(\.test) {
+      // A list is also tried whole, as one name with commas in it, and a pattern is also tried as it is written.
+      guard !typed.contains(0x2C), Glob(typed.text) == nil, !texts(of: .town, in: table).contains(typed),
+        !gazetteer.knows(typed)
+      else { continue }
+      let meant: String? = nearest(to: typed.text, among: gazetteer.areaNames.map { $0.lowercased() }.sorted())
+      return "no region, country or town of over 15,000 people is called '\(typed.escaped)'; "
+        + (meant.map { "did you mean \($0)? " } ?? "") + "near:LATITUDE,LONGITUDE,KM finds any spot"
     }
     return nil
   }

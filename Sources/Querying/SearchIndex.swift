@@ -26,6 +26,19 @@ package struct SearchIndex {
     return zip(facets[index].values, counts).flatMap { $1 > 0 ? $0.words : [] }
   }
 
+  /// Each photo's place among the titles of all places. A town's surroundings follow it, and photos with no place come last.
+  package mutating func placeRanks(in table: PhotoTable, isReversed: Bool) -> [Int32] {
+    guard let index = Facet.columns.firstIndex(of: .town) else { return [] }
+    facets[index].catchUp(with: table)
+    let titles: [String?] = facets[index].values.map { value in
+      value.cell.known?.integer.flatMap { table.gazetteer.known?.title(of: Place(number: $0)) }
+    }
+    func key(_ title: String) -> (String, String) { (bareLetters(of: String(title.trimmingPrefix("near "))), title) }
+    let ordered: [String] = Set(titles.compactMap { $0 }).map { (key($0), $0) }.sorted { $0.0 < $1.0 }.map(\.1)
+    let ranks: [String: Int32] = Dictionary(uniqueKeysWithValues: zip(isReversed ? ordered.reversed() : ordered, 0...))
+    return facets[index].each(of: table.count, picking: titles.map { $0.flatMap { ranks[$0] } ?? .max })
+  }
+
   package mutating func catchUp(with table: PhotoTable, for query: Query) {
     if exchange(&rowsRevision, with: table.rows?.revision) != table.rows?.revision { fieldFacets = [:] }
     for term in query.leaves {

@@ -52,7 +52,7 @@ extension TermHead {
     guard case .column(let column) = key else { return key == .folder }
     switch column.kind {
     case .text, .texts: return true
-    case .number, .byteCount, .rating, .time, .flag, .numbers: return false
+    case .number, .byteCount, .rating, .time, .choice, .flag, .numbers: return false
     }
   }
 
@@ -180,6 +180,11 @@ extension TermHead {
       let text = try value.read(expecting: example) { $0 }
       if column == .label && !value.isQuoted { try Self.refuseMisspeltColor(value) }
       return Self.conditions(onText: text, matchesPart: matchesPart)
+    case .choice(let words):
+      let word: String = try value.read(expecting: "one of " + words.joined(separator: ", ")) { text in
+        words.first { $0 == text.lowercased() }
+      }
+      return [.wholeText(Bytes(word))]
     case .texts(let example):
       return Self.conditions(onText: try value.read(expecting: example) { $0 }, matchesPart: false)
     case .numbers: throw QueryError(offset: value.offset, expected: "a term that has one value")

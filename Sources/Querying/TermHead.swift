@@ -131,7 +131,7 @@ struct TermHead {
     guard case .column(let column) = key else { return key == .month }
     switch column.kind {
     case .number, .byteCount, .rating, .time: return true
-    case .text, .texts, .flag, .numbers: return false
+    case .text, .texts, .choice, .flag, .numbers: return false
     }
   }
 }

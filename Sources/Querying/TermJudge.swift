@@ -75,7 +75,7 @@ package struct TermJudge {
       guard let (column, conditions) = test.onOneColumn(of: table) else { return [] }
       func judge(_ value: Facet.Value) -> Verdict { conditions.reduce(.no) { $0.or($1.verdict(on: value)) } }
       return index.facet(for: column)?.verdicts(for: photos, judge)
-        ?? photos.map { judge(Facet.Value(cell(column, of: $0))) }
+        ?? photos.map { judge(Facet.Value(cell(column, of: $0), of: column, in: table)) }
     }
   }
 
@@ -100,7 +100,8 @@ extension Query.Test {
     switch self {
     case .column(.taken, .period(let comparison, let period)) where period.unit < 1_000_000:
       return (.taken, [.period(comparison, period)])
-    case .column(let column, let condition): return (column == .taken ? .day : column, [condition])
+    case .column(let column, let condition):
+      return (column == .taken ? .day : column == .place ? .town : column, [condition])
     case .quality(.rejected): return (.rating, [.number(.equal, Double(Marks.rejected))])
     case .quality(.unrated): return (.rating, [.number(.equal, 0)])
     case .quality(.thisDay): return (.day, [.anniversary(of: table.list.traits.today)])

@@ -135,11 +135,3 @@ final class DiskComparer: FileComparer {
     return .failed(ReadFailure(.unreadable, "\(changed.path.escaped) changed while copies were sought"))
   }
 }
-
-extension FileStamp {
-  init(_ version: FileVersion) {
-    self.init(
-      inode: UInt64(truncatingIfNeeded: version.inode), size: version.size, modified: version.modified,
-      changed: version.changed)
-  }
-}

@@ -33,7 +33,7 @@ final class OpenModel: Sendable {
     }
     var access = ModelAccess(folder: folder.path, stamp: folder.stamp, cache: options.cacheFolder)
     let index: IndexFile? = options.cacheFolder.map(IndexFile.init)
-    for pin in pins where try Self.sum(of: folder.path(of: pin.name), index: index) != Self.number(pin.sum) {
+    for pin in pins where try FileSum(of: folder.path(of: pin.name), index: index) != FileSum(pin.sum) {
       throw StoreError(
         "\(folder.path(of: pin.name).text) is cut short or altered; run picksel --get-model to replace it")
     }
@@ -41,7 +41,7 @@ final class OpenModel: Sendable {
     let trial: ModelAnswer = try Self.interpret(options.isInteractive ? "a" : "", access, textWorkers)
     var identity: UInt64 = 0
     for path in ModelFolder.names.map(folder.path(of:)) where index != nil && (try? Files.exists(path)) != false {
-      let sum: Int = try Self.sum(of: path, index: index)
+      let sum: Int = try FileSum(of: path, index: index).start
       identity = withUnsafeBytes(of: sum) { stableHash($0, seed: identity) }
     }
     stored = options.cacheFolder.map { VectorFile(cache: $0, model: identity, vectorLength: trial.vector.count) }
@@ -60,14 +60,10 @@ final class OpenModel: Sendable {
   func vector(of subject: SearchSubject, notKept: (String) -> Void) throws(StoreError) -> TableCell<PictureVector> {
     if let failure = subject.header.failure { return .failed(failure) }
     if let known = stored?.vectors(for: [subject])[0] { return .known(known) }
-    // A file that was written this instant could be written again with no sign of it.
-    let giveUp: Double = Clock.now + 2.5
-    while Clock.now < giveUp, subject.version.map({ FileStamp($0).isSettled(at: Clock.calendarTime) }) == false {
-      Clock.sleep(for: 0.025)
-    }
+    subject.waitUntilSettled()
     let job = Job(
       .embed(access, turn: subject.turn), of: source.target(ofID: subject.id),
-      isHeavy: subject.pixelCount <= Double(Limits.hugePixels))
+      isHeavy: subject.isOfOrdinarySize)
     let outcome: JobOutcome = pictureWorkers.outcome(of: job)
     if case .modelFailed(let reason) = outcome { throw StoreError(reason) }
     guard case .vector(let answer) = outcome else { return .failed(outcome.failure) }
@@ -88,26 +84,5 @@ final class OpenModel: Sendable {
     case .modelFailed(let reason): throw StoreError(reason)
     case let other: throw StoreError("the model could not be run: \(other.failure.reason)")
     }
-  }
-
-  /// The start of its SHA-256, which the index remembers for as long as the file is unchanged.
-  private static func sum(of path: Bytes, index: IndexFile?) throws(StoreError) -> Int {
-    let status: FileStatus? = try? FileStatus(of: path)
-    var question: Bytes = Bytes("sha256")
-    question.put(status?.version(at: []).stamp, Files.canonicalPath(of: path))
-    if let known = index?.answers(to: [question])[0] { return known }
-    let isSettled: Bool = status?.stamp.isSettled(at: Clock.calendarTime) == true
-    let sum: Int = number(try sha256(of: path))
-    if isSettled { index?.store(answers: [(question, sum)]) }
-    return sum
-  }
-
-  private static func number(_ sum: String) -> Int { Int(truncatingIfNeeded: UInt64(sum.prefix(16), radix: 16) ?? 0) }
-}
-
-extension WorkerService {
-  /// Of the urgencies, only this one has room for a worker on each of many cores.
-  fileprivate func outcome(of job: Job) -> JobOutcome {
-    run([job], urgency: .immediate).next().first?.outcome ?? .finished
   }
 }

@@ -1,3 +1,4 @@
+import Geometry
 import Host
 import LibraryAPI
 import Meaning
@@ -17,12 +18,14 @@ package final class Searcher: Sendable {
 
   private let source: any PhotoSource
   private let options: LibrarySettings
+  private let contents: ContentReader
   private let post: @Sendable (SearchNews) -> Void
   private let state: Guarded<State> = Guarded(State())
   private let thread: ThreadPool = ThreadPool(limit: 1)
 
-  package init(source: any PhotoSource, options: LibrarySettings, post: @escaping PostEvent) {
+  package init(source: any PhotoSource, contents: ContentReader, options: LibrarySettings, post: @escaping PostEvent) {
     self.source = source
+    self.contents = contents
     self.options = options
     self.post = { post(.search($0)) }
   }
@@ -71,6 +74,9 @@ package final class Searcher: Sendable {
   }
 
   private func interpret(_ search: Search) {
+    if case .person(let id, let face, let turn) = search {
+      return interpret(search, asFace: face, in: subject(withID: id, turn: turn.map(Orientation.init(exif:))))
+    }
     guard isWanted(search), let model = open() else { return }
     do throws(StoreError) {
       switch search {
@@ -79,6 +85,7 @@ package final class Searcher: Sendable {
         guard !answer.isBlank else { throw StoreError("a search needs some words, and punctuation does not count") }
         let remark: String? = answer.isCut ? "the search is long, and only its first 50 words or so count" : nil
         post(.understood(SearchTarget(search, vector: answer.vector), remark: remark))
+      case .person: break
       case .like(let ids):
         var sum: [Float] = []
         for id in ids where isWanted(search) {
@@ -93,15 +100,29 @@ package final class Searcher: Sendable {
     }
   }
 
+  private func interpret(_ search: Search, asFace index: Int, in subject: SearchSubject) {
+    let id: Bytes = subject.id
+    if let failure = contents.prepare(.people).failure { return post(.refused(search, reason: failure.reason)) }
+    let faces: TableCell<[Face]> = contents.people(in: subject)
+    guard let face = faces.known?.dropFirst(max(0, index)).first else {
+      return post(.refused(search, reason: "\(id.text): \(faces.failure?.reason ?? "no face was found in it")"))
+    }
+    guard !face.signature.isEmpty else {
+      return post(.refused(search, reason: "\(id.text): the face is turned too far aside to be known again"))
+    }
+    post(.understood(SearchTarget(search, face: face), remark: nil))
+  }
+
   private func isWanted(_ search: Search) -> Bool { state.withLock { $0.latestSearch == search } }
 
   /// Returns the file as the table would have it, were it among the photos.
-  private func subject(withID id: Bytes) -> SearchSubject {
+  private func subject(withID id: Bytes, turn: Orientation? = nil) -> SearchSubject {
     let request = PhotoRequest(photo: 0, id: id, sources: [.file, .header], wantsNeighbours: true)
     let found: [Inspection] = source.inspectAll([request], urgency: .caption)
+    let header: TableCell<FactRecord> = source.amendedHeaders(of: found, urgency: .caption).first ?? .pending
     return SearchSubject(
       0, id: id, file: found.first?.file.facts.known,
-      header: source.amendedHeaders(of: found, urgency: .caption).first ?? .pending)
+      header: turn.map { turn in header.map { $0.turned(by: turn) } } ?? header)
   }
 
   private func nextDownloadNumber() -> Int {

@@ -48,20 +48,3 @@ package struct StoredModel: Sendable {
     return "\(hub)/google/\(Self.name)/resolve/\(Self.revision)/\(file.name)"
   }
 }
-
-/// A file's SHA-256 in hexadecimal, from `sha256sum`.
-func sha256(of path: Bytes) throws(StoreError) -> String {
-  do throws(SystemError) {
-    let file = try Descriptor(openingAtOnce: path)
-    defer { file.close() }
-    var output: Bytes = []
-    let ending = try Program.run(["sha256sum", file.sharedPath.text]) { bytes in
-      output += bytes
-      return true
-    }
-    if ending.status == 0 && output.count > 64 { return Bytes(output.prefix(64)).text }
-    throw SystemError.inputOutput
-  } catch {
-    throw StoreError("cannot check \(path.text) with sha256sum: \(error)")
-  }
-}

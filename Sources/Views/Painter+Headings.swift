@@ -98,6 +98,9 @@ extension Painter {
     }
     switch subject {
     case .folder: return (folderName(state.photos.list.id(of: photo).folderPrefix), count)
+    case .place:
+      let place: TableCell<FactValue> = state.photos.cell(.place, of: photo)
+      return (place.known?.text ?? (progress == nil && !place.isPending ? "No place" : "No place yet"), count)
     case .field(let name):
       let isKnown: Bool = state.photos.cell(.field(name), of: photo).failure?.kind != .notAPhoto
       return (

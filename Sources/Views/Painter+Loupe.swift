@@ -18,6 +18,8 @@ extension Painter {
       paintInspected(photo, in: state.stage)
       paintMap(of: photo)
     }
+    let band = Rect(x: state.stage.x, y: state.stage.maxY, width: state.stage.width, height: state.closeUpRows)
+    paintCloseUps(of: photo, among: state.arrangement.stack(with: photo) ?? [], in: band)
     if let due = state.inspector.nextSlide { redraw(at: due) }
     for step in [1, -1, 2] {
       guard let neighbour = state.arrangement.photo(at: state.focus + step * state.viewport.scroller.direction) else {
@@ -58,6 +60,8 @@ extension Painter {
         pane.x, min(shown.x, pane.maxX - state.photos.list.id(of: photo).text.columns, pane.maxX - 24))
       let facts = Rect(x: left, y: row.maxY, width: pane.maxX - left, height: state.comparedFactRows)
       canvas.place(comparedFacts(of: photo, beside: others, width: facts.width), in: facts)
+      let band = Rect(x: pane.x, y: facts.maxY, width: pane.width, height: state.closeUpRows)
+      paintCloseUps(of: photo, among: comparison.panes + comparison.waiting.prefix(20), in: band)
       if index == 0, let next = comparison.waiting.first {
         ahead += requests(for: next, in: pane).map { WantedBitmap(next, $0) }
       }
@@ -84,7 +88,7 @@ extension Painter {
       let start: Double = ((centre * Double(length) / step).rounded() - 2).clamped(0, .infinity) * step
       return (start / Double(length), max(1, min(4 * step, Double(length) - start)) / Double(length))
     }
-    let aim: SIMD2<Double> = framing.confined(state.inspector.magnifier.aim)
+    let aim: SIMD2<Double> = framing.confined(state.inspector.magnifier.aim + framing.faceShift)
     let across: (start: Double, length: Double) = span(aim.x, framing.window.width, framing.size.width)
     let down: (start: Double, length: Double) = span(aim.y, framing.window.height, framing.size.height)
     let region = Box(x: across.start, y: down.start, width: across.length, height: down.length)
@@ -123,7 +127,7 @@ extension Painter {
       paintAbsence(of: photo, in: Box(pane), effect: .identity, style: style)
       return Box(pane)
     }
-    var place: Box = framing.box(centre: state.inspector.magnifier.centre(at: now))
+    var place: Box = framing.box(centre: state.inspector.magnifier.centre(at: now) + framing.faceShift)
     let aspect: Double = Extent(layers[0].content.bitmap.size).aspect
     if state.shownFrame(of: photo) != nil, layers[0].part == .unit, abs(aspect / Extent(framing.size).aspect - 1) > 0.02
     {

@@ -84,7 +84,7 @@ extension Painter {
     case .operation where queue.isEmpty: return ""
     case .search where queue.isEmpty: return wait.reason + "…"
     case .search, .allPhotos: return wait.reason + percent + queue
-    case .details, .recheck, .command, .operation: return wait.reason + queue
+    case .details, .faces, .recheck, .command, .operation: return wait.reason + queue
     }
   }
 
@@ -127,7 +127,8 @@ extension Painter {
       let framing: Framing? = state.focusedFraming
       let pans: Bool = state.inspector.magnifier.zoom != nil || framing?.sphere != nil
       let hasClip: Bool = state.focusedPhoto.flatMap { state.photos.kind(of: $0).known?.hasClip } == true
-      return [(.toggle, "select")] + (hasClip ? [(.nextFrame, "step")] : []) + [
+      let hasFaces: Bool = state.focusedPhoto.flatMap { state.photos.faces(of: $0).known?.isEmpty } == false
+      return [(.toggle, "select")] + (hasClip ? [(.nextFrame, "step")] : hasFaces ? [(.nextFace, "face")] : []) + [
         pans ? (.pageDown, "next") : (.actualSize, "100%"), (.back, "back"),
       ]
         + (framing?.sphere == nil ? [] : [(.flatten, "flat")]) + [

@@ -12,7 +12,8 @@ let groups: KeyValuePairs<String, () throws -> Void> = [
   "duplicates": benchDuplicates,
   "copies": benchCopies, "finishing": benchFinishing, "tables": benchTables, "labelling": benchLabelling,
   "library": benchLibrary, "library-keys": benchLibraryKeys, "storage": benchSlowStorage, "meaning": benchMeaning,
-  "namesakes": benchNamesakes, "new-disk": benchChangeOfDisk, "subfolders": benchSubfolders,
+  "faces": benchFaces, "places": benchPlaces, "text": benchText, "namesakes": benchNamesakes,
+  "new-disk": benchChangeOfDisk, "subfolders": benchSubfolders,
 ]
 guard let binary = arguments.first, arguments.dropFirst().allSatisfy(groups.map(\.key).contains) else {
   print("usage: Bench BINARY [\(groups.map(\.key).joined(separator: "|"))]...")

@@ -106,10 +106,10 @@ import Testing
         #"{"id":"a.jpg","files":["a.jpg"],"width":80,"height":120,"taken":"2024-06-01T10:00:07","camera":"Z \"6\"","panorama":false,"#
           + #""rating":4,"label":"Red","title":"a\\b\n\u009b","note":null,"lens":null,"aperture":2.8,"iso":200,"focal":null,"#
           + #""size":\#(jpeg.bytes.count),"taken_source":"exif","taken_zone":null,"kind":"photo","duration":null,"#
-          + #""tags":[],"class":null,"live_video":null,"albums":[],"fields":null,"error":null}"#,
+          + #""tags":[],"class":null,"live_video":null,"albums":[],"place":null,"fields":null,"error":null}"#,
         #"{"id":"�","files":["�"],"width":null,"height":null,"taken":null,"camera":null,"panorama":null,"rating":null,"#
           + #""label":null,"title":null,"note":null,"lens":null,"aperture":null,"iso":null,"focal":null,"size":null,"#
-          + #""taken_source":null,"taken_zone":null,"kind":null,"duration":null,"tags":null,"class":null,"live_video":null,"albums":[],"fields":null,"#
+          + #""taken_source":null,"taken_zone":null,"kind":null,"duration":null,"tags":null,"class":null,"live_video":null,"albums":[],"place":null,"fields":null,"#
           + #""error":"no such file or directory","id_base64":"/w=="}"#,
       ])
     #expect(!sandbox.exists(sandbox.catalog))

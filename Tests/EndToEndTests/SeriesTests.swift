@@ -1,4 +1,5 @@
 import Foundation
+import Geometry
 import Photos
 import Pixels
 import TestSupport
@@ -51,6 +52,23 @@ import Testing
   @Test(arguments: [0.1, 0.3]) func aColumnIsASweepEvenInSmallSteps(step: Double) throws {
     try write((-2...2).map { Self.maker.view(down: step * Double($0)) }, secondsApart: 1)
     #expect(try Set(stacks()) == ["1 sweep"])
+  }
+
+  /// Parts of a subject that stirs gain detail as others lose it, but here and there, and not in whole areas.
+  @Test func scatteredChangesOfDetailMakeNoFocusStack() throws {
+    let sharp = Bitmaps.texture(seed: 4, 640, 480)
+    let soft = sharp.resized(to: sharp.size.scaled(by: 0.4)).resized(to: sharp.size)
+    let frames = [0, 1].map { frame in
+      var mixed = sharp
+      for row in stride(from: 2 * frame, to: 15, by: 4) {
+        for column in stride(from: 0, to: 20, by: 2) {
+          mixed.draw(soft, at: Point(x: 0, y: 0), clip: Rect(x: 32 * column, y: 32 * row, width: 34, height: 34))
+        }
+      }
+      return mixed
+    }
+    try write(frames, secondsApart: 1)
+    #expect(try stacks() == ["1 burst", "1 burst"])
   }
 
   @Test func twoExposuresMakeABracket() throws {

@@ -81,6 +81,8 @@ package struct CameraJPEG {
   /// MPF's code for a large thumbnail.
   package var secondType = 0x010002
   package var xmp: String?
+  /// Degrees north and east.
+  package var position: SIMD2<Double>?
   package var exposure: [Int: TIFFWriter.Value] = [
     0x829A: .fractions([(1, 250)]), 0x829D: .fractions([(28, 10)]), 0x8827: .short(200),
   ]
@@ -108,6 +110,15 @@ package struct CameraJPEG {
     exposure[0x9003] = taken.map { .text($0) }
     exposure[0xA005] = isAdobeRGB ? .directory([1: .text("R03")]) : nil
     var main: [Int: TIFFWriter.Value] = [0x112: .short(orientation), 0x8769: .directory(exposure)]
+    main[0x8825] = position.map { position in
+      func degrees(_ value: Double) -> TIFFWriter.Value {
+        .fractions([(Int(abs(value) * 1e6), 1_000_000), (0, 1), (0, 1)])
+      }
+      return .directory([
+        1: .text(position.x < 0 ? "S" : "N"), 2: degrees(position.x), 3: .text(position.y < 0 ? "W" : "E"),
+        4: degrees(position.y),
+      ])
+    }
     main[0x10F] = make.map { .text($0) }
     main[0x110] = model.map { .text($0) }
     let small: [Int: TIFFWriter.Value] =

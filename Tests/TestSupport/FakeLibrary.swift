@@ -85,6 +85,7 @@ extension PhotoTable {
     var collection = PhotoCollection()
     collection.table.append(PhotoBlock(ids))
     collection.table.completeList()
+    collection.table.setReader(noFaceModels, for: .faces)
     collection.learn(rows, saveCount: 0)
     self = collection.table
   }
@@ -99,3 +100,6 @@ extension PhotoTable {
     return arranger.arrange(ArrangementInput(table: self, rule: rule))
   }
 }
+
+/// What the library says of the reader of faces where the user has set up no models.
+package let noFaceModels = TableCell<UInt64>.failed(ReadFailure(.noFile, "finding faces needs models"))

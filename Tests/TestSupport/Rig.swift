@@ -26,6 +26,8 @@ package final class Rig {
   /// Those whose sharp pictures have not come.
   package var roughPhotos: Set<PhotoID> = []
   package var profile = DisplayProfile(graphics: .quadrants, colors: .truecolor)
+  /// What the library says of each reader.
+  private let reader: TableCell<UInt64>
   private let controller: PickerController
   private var terminalEffects: [TerminalEffect] = []
   private let maker = SceneMaker()
@@ -35,8 +37,9 @@ package final class Rig {
   /// Placeholders, or files of these names. The first 200 have been read, unless `isRead` is false.
   package init(
     count: Int = 20, names: [String]? = nil, isRead: Bool = true, size: Size = Size(width: 80, height: 24),
-    _ configure: (inout Settings) -> Void = { _ in }
+    reader: TableCell<UInt64> = noFaceModels, _ configure: (inout Settings) -> Void = { _ in }
   ) {
+    self.reader = reader
     var settings = Settings()
     configure(&settings)
     var list = OpenedList()
@@ -130,7 +133,9 @@ package final class Rig {
     repeat {
       terminalEffects += exchange(&controller.terminalEffects, with: [])
       controller.collect(at: now)
+      controller.findShownContents(of: [])
       for call in library.calls.dropFirst(exchange(&callsLookedAt, with: library.calls.count)) {
+        if case .prepareReader = call.request { library.events.append(.reply(to: call.id, .reader(reader))) }
         if case .listStackChoices = call.request {
           library.events.append(.reply(to: call.id, .stackChoices(.known([:]))))
         }

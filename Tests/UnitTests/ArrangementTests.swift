@@ -140,6 +140,7 @@ private struct Model {
     var random = SeededRandom(seed: seed)
     var model = Model(photos: (0..<random.pick([3, 40, 600])).map { ModelPhoto($0, &random) })
     var collection = PhotoCollection()
+    collection.table.setReader(noFaceModels, for: .faces)
     var selection = Selection()
     var arranger = Arranger()
     var rule = ArrangementRule()

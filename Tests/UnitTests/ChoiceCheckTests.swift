@@ -11,6 +11,7 @@ import Wire
 /// The one check, against a disk that is a table.
 @Suite struct ChoiceCheckTests {
   struct Disk: CurrentPhotos {
+    let gazetteer: TableCell<Gazetteer> = .pending
     static let ids = ["a.jpg", "b.jpg"]
 
     let rows: [PhotoRow]

@@ -11,7 +11,7 @@ import Testing
   /// The app reaches these through `LibraryAPI` alone.
   static let library = [
     "LibraryService", "Scanning", "Catalog", "Operations", "Searching", "Checking", "MarkRules", "Storage", "Decoding",
-    "Metadata", "Meaning",
+    "Metadata", "Meaning", "Faces",
   ]
 
   func text(_ path: String) throws -> String {

@@ -1,5 +1,6 @@
 import Host
 import LibraryAPI
+import Model
 import Photos
 
 /// Fills the index and the thumbnails ahead of time, and says what the next run will find there.
@@ -34,6 +35,11 @@ func index(_ options: Options, in library: LibraryClient) throws(Failure) {
   }
   if let coverage = answer.arrangement.coverage {
     line += "; \(coverage.total - coverage.failed.count) can be searched by meaning"
+  }
+  let table: PhotoTable = answer.collection.table
+  for content in options.contents.contents {
+    let count: Int = answer.photos.count { table.seen(content, in: $0).known?.isEmpty == false }
+    line += "; \(count) \(count == 1 ? "shows" : "show") \(content == .text ? "words" : "faces")"
   }
   report(line)
 }

@@ -24,6 +24,10 @@ struct ListAnswer {
     if rule.grouping == nil && (rule.copyKind == nil || rule.chosenSort != nil) { rule.grouping = .flat }
     let search: Search? = options.settings.search
     rule.preparesSearch = search != nil || options.indexesMeaning
+    // Faces are indexed with their signatures too, if the model for those is there.
+    if options.command == .index {
+      rule.extraContents = (options.contents.contains(.faces) ? [.people] : []) + options.contents.contents
+    }
     if rule.preparesSearch { collection.startSearching(for: search) }
     collection.fetch(for: rule)
     var selection = opening.emptySelection

@@ -24,7 +24,7 @@ extension OpenCollection {
     let date: String? = table.taken(of: first).known??.iso
     let reason: String? =
       table.reason(forUnknownAmong: tableNeeds?.query.fieldNames ?? [], of: first)?.reason ?? table.problem(of: first)
-
+      ?? requiredSources.contents.lazy.compactMap { [table] in table.seen($0, in: first).failure?.reason }.first
       ?? date.map { "dated only \($0)" }
     let example = table.list.id(of: first).escaped + (reason.map { " (\($0))" } ?? "")
     report(
@@ -76,9 +76,12 @@ extension OpenCollection {
   }
 
   private func reportUnsearched(in arrangement: Arrangement) {
-    guard let failed = arrangement.coverage?.failed, let first = failed.first else { return }
+    // Most photos of a library show nobody, and that is no news.
+    let failed: [PhotoID] = arrangement.coverage?.failed.filter { table.faces(of: $0, as: .people).known == nil } ?? []
+    guard let first = failed.first else { return }
+    let manner: String = arrangement.search?.seeksPerson == true ? "for a person" : "by meaning"
     report(
-      "\(failed.count) cannot be searched by meaning, such as "
+      "\(failed.count) cannot be searched \(manner), such as "
         + "\(table.list.id(of: first).escaped) (\(table.searchFailure(of: first)?.reason ?? ""))")
   }
 }

@@ -38,7 +38,10 @@ extension OpenCollection {
       let arrangement = arranger.arrange(ArrangementInput(table: table, rule: rule, selection: selection))
       guard arrangement.completeness.isWaiting else { return arrangement }
       try fetch(.sharpness, of: arrangement.unranked, urgency: .background)
-      if let coverage = arrangement.coverage { try findVectors(for: coverage, mustKeep: rule.search == nil) }
+      if let unread = arrangement.unread { try find(unread.content, of: unread.photos) }
+      if let coverage = arrangement.coverage, rule.usesVectors {
+        try findVectors(for: coverage, mustKeep: rule.search == nil)
+      }
       findCopiesIfDue(for: rule)
       compareFrames(for: arrangement)
       try wait { table.revision > arrangement.tableRevision }
@@ -76,6 +79,8 @@ extension OpenCollection {
       missing = missing.drop { !isPending($0) }
       return missing.isEmpty
     }
+    if sources.contains(.places) { try findPlaces(of: wanted) }
+    for content in sources.contents { try find(content, of: wanted) }
   }
 
   /// Returns once the table knows which albums hold these photos.

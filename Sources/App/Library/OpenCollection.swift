@@ -26,6 +26,9 @@ package final class OpenCollection {
   /// Set where a command will give the list, or there are folders to walk into.
   var allowsEmptyList: Bool = false
   private(set) var searching: SearchSession = SearchSession()
+  var contentOrders: ContentOrders = ContentOrders()
+  /// What the options ask for, which ends the run if a package or a model for it is missing.
+  var requiredSources: Sources = []
   /// Whether the run ends if a search fails.
   var needsModel: Bool = false
   private(set) var warnings: [String] = []
@@ -69,6 +72,7 @@ package final class OpenCollection {
   var fatalFailure: Failure? {
     if let loss = library.loss { return Failure(loss) }
     if needsModel, let failure = searching.failure { return failure }
+    if let reason = table.missingPart(for: requiredSources) { return Failure(reason) }
     guard failure == nil, table.isListComplete, table.count == 0, !allowsEmptyList else { return failure }
     let hints: [String?] = [unlistedNotice, skippedFolders ? "add -r to search the subfolders too" : nil]
     return .nothing((["no photos found"] + hints.compactMap { $0 }).joined(separator: "; "))
@@ -89,8 +93,9 @@ package final class OpenCollection {
   /// Has the library fetch what this rule needs, and stop fetching what it does not.
   func fetch(for rule: ArrangementRule, and more: Sources = []) {
     let sources: Sources = rule.sources.union(more)
-    if sources != fetchedForAll { library.send(.fetchForAll(sources)) }
-    fetchedForAll = sources
+    if sources.ofRows != fetchedForAll { library.send(.fetchForAll(sources)) }
+    fetchedForAll = sources.ofRows
+    prepare(sources, and: rule.contents)
     photos.table.searchTarget = rule.search
     if rule.isStacking && !exchange(&hasAskedForStackChoices, with: true) {
       library.send(.listStackChoices) { [unowned self] reply in
@@ -179,6 +184,8 @@ package final class OpenCollection {
     }
   }
 
+  func changeTable(_ change: (inout PhotoTable) -> Void) { change(&photos.table) }
+
   func setAbsent(_ absent: Set<PhotoID>) { photos.table.setAbsent(absent) }
 
   /// Has every file looked at again, and gives these photos another chance to decode.
@@ -259,6 +266,9 @@ package final class OpenCollection {
         photos.table.setCopyProgress(Progress(task: "comparing", done: done, total: total))
 
       case .search(let news): searching.apply(news, to: &photos.table)
+      case .contents(let found):
+        photos.table.addContents(found)
+        contentOrders.noteArrival(of: found)
       case .trouble(let reason): trouble = reason
       case .reply, .lost, .unfinishedSelection, .photosFoundHere, .progress, .operating: break
       }

@@ -46,9 +46,17 @@ struct Opening {
       if let kind = options.operation?.kind {
         throw Failure("placeholders have no files to \(kind.rawValue): name a PATH")
       }
-      if case .like = settings.search { throw Failure("--like needs photos to search among: name a PATH") }
+      if let search = settings.search, search.text == nil {
+        throw Failure("--like and --same-person need photos to search among: name a PATH")
+      }
     }
     collection = OpenCollection(list, in: library)
+    let needs: [Sources?] = [
+      settings.rule.sources, settings.caption?.sources, options.format?.sources, options.contents,
+      options.operation?.layout?.namesPlaces == true ? .places : nil,
+    ]
+    collection.requiredSources = Sources(needs.compactMap { $0 })
+    collection.prepare(collection.requiredSources)
     if table != nil || !fields.isEmpty { collection.tableNeeds = (fields, settings.rule.query) }
     collection.allowsEmptyList =
       options.command == .pick ? settings.keymap.reloadsAtStart : !options.command.needsPhotos

@@ -6,7 +6,7 @@ import Photos
 
 /// What a run knows of its searches by meaning, besides the vectors in the table.
 struct SearchSession {
-  var orders: VectorOrders = VectorOrders()
+  var orders: PhotoOrders = PhotoOrders()
   private(set) var isModelReady: Bool = false
   private(set) var understood: (target: SearchTarget, remark: String?)?
   /// Why a run with no screen cannot go on.

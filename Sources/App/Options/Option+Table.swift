@@ -13,7 +13,8 @@ extension Option {
   package static let groups: [(title: String, isConfigurable: Bool, options: [Option])] = [
     ("Input", false, input), ("Tables and labelling", false, tables), ("Output", false, output),
     ("Finishing", false, finishing),
-    ("Filter and sort", false, finding), ("Search by meaning", false, meaning), ("Look", true, look),
+    ("Filter and sort", false, finding), ("Search by meaning", false, meaning), ("Faces and words", false, contents),
+    ("Look", true, look),
     ("Scrolling", true, scrolling), ("Terminal and keys", true, terminal), ("Ratings and cache", true, keeping),
     ("Instead of picking", false, commands),
   ]
@@ -177,7 +178,18 @@ extension Option {
     Option("meaning", "have --index prepare for these too") { $0.indexesMeaning = true },
   ]
 
-  private static let oneSearch: Failure = Failure("only one --search can be given, and not with --like")
+  private static let contents: [Option] = [
+    Option("same-person", .file, "rank by likeness to the largest face in this photo") { options, path in
+      guard !path.isEmpty else { throw BadValue(expected: "a photo") }
+      guard options.settings.search == nil else { throw oneSearch }
+      options.settings.search = .person(path)
+    },
+    Option("faces", "have --index find faces too, or --json print them") { $0.contents.insert(.faces) },
+    Option("text", "have --index read words too, or --json print them") { $0.contents.insert(.text) },
+  ]
+
+  private static let oneSearch: Failure = Failure(
+    "only one --search or --same-person can be given, and not with --like")
 
   private static let look: [Option] = [
     Option("view", "the first view", choose: { $0.settings.view = $1 }),
@@ -242,6 +254,10 @@ extension Option {
     Option("read-only", "turn off ratings and edits, and store nothing") { $0.settings.isReadOnly = true },
     Option("cache-size", .text("SIZE"), "the thumbnails' share of the cache (1G)") {
       $0.cacheSize = try byteCount($1.text)
+    },
+    Option("face-models", .folder, "where the face models are (models, beside the catalog)") { options, path in
+      guard !path.isEmpty else { throw BadValue(expected: "a folder") }
+      options.faceModelFolder = path
     },
     Option("no-cache", "neither read nor write the index and the thumbnails") { $0.usesCache = false },
   ]

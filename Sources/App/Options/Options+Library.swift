@@ -7,6 +7,7 @@ extension Options {
   var librarySettings: LibrarySettings {
     var library = LibrarySettings()
     library.modelFolder = modelFolder
+    library.faceModelFolder = faceModelFolder
     library.cacheSize = usesCache ? cacheSize : nil
     library.sidecars = sidecars
     library.sidecarNames = sidecarNames

@@ -173,7 +173,14 @@ extension Options {
       (command == .undo && !paths.isEmpty, "--undo takes no PATH: it reverses all of the last operation"),
       (command == .skipUndo && !paths.isEmpty, "--skip-undo takes no PATH"),
       (indexesMeaning && command != .index, "--meaning goes with --index; to search, use --search TEXT"),
-      (settings.search != nil && !hasResult, "--search and --like work only on the screen or with --list"),
+      (
+        !contents.isEmpty && command != .index && !printsJSON,
+        "--faces and --text go with --index or --json; to filter, use --filter 'faces>=1' or --filter text:WORD"
+      ),
+      (
+        settings.search != nil && !hasResult,
+        "--search, --like and --same-person work only on the screen or with --list"
+      ),
       (
         settings.search != nil && command == .list
           && (settings.rule.chosenSort != nil || settings.rule.isReversed

@@ -69,6 +69,9 @@ package struct Options: Sendable {
   package var cacheSize: Int = Limits.cacheBytes
   var modelFolder: Bytes?
   var indexesMeaning: Bool = false
+  var faceModelFolder: Bytes?
+  /// What `--faces` and `--text` ask for.
+  var contents: Sources = []
   var carriesMarks: Bool = false
   package var usesConfig: Bool = true
 

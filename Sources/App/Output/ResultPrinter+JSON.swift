@@ -9,12 +9,17 @@ extension ResultPrinter {
   func jsonLines(
     of chosen: [PhotoID]
   ) throws(Failure) -> Bytes {
-    try collection.fetch(.description, of: chosen)
+    // Looking into a photo is slow, and the output must not depend on what the index happens to hold.
+    let asked: Sources = rule.sources.union(options.contents).union(rule.search?.seeksPerson == true ? .faces : [])
+    let contentColumns: [PhotoColumn] = [.faces, .eyes, .text].filter {
+      asked.isSuperset(of: $0.sources.subtracting(.shape))
+    }
+    try collection.fetch(Sources([.description, .places] + contentColumns.map(\.sources)), of: chosen)
     try collection.decodeAgainIfFailed(chosen)
     try collection.waitForAlbums(holding: chosen)
     let table = collection.table
     let stacks = arrangement.stacks
-    let columns = PhotoColumn.all(for: .json)
+    let columns = PhotoColumn.all(for: .json) + contentColumns
     var output: Bytes = []
     for photo in chosen {
       let id: Bytes = choice.id(of: photo, in: table.list)
@@ -23,8 +28,14 @@ extension ResultPrinter {
       fields += columns.map { ($0.name, JSON(table.cell($0, of: photo).known, as: $0.kind)) }
       fields.append(("live_video", .string(table.liveVideo(of: photo).known??.text)))
       fields.append(("albums", table.albums(holding: photo).known.map { .array($0.map(JSON.string)) } ?? .string(nil)))
+      // Without the gazetteer, null would say that the photo has no place.
+      let place: TableCell<FactValue> = table.cell(.place, of: photo)
+      if place.failure == nil || place.failure != table.gazetteer.failure {
+        fields.append(("place", .string(place.known?.text)))
+      }
       fields.append(("fields", table.rows?.json(of: photo) ?? .string(nil)))
-      fields.append(("error", .string(table.error(of: photo))))
+      let unseen: ReadFailure? = contentColumns.lazy.compactMap { table.cell($0, of: photo).failure }.first
+      fields.append(("error", .string(table.error(of: photo) ?? unseen?.reason)))
       if String(validating: id, as: UTF8.self) == nil { fields.append(("id_base64", .string(base64(id).text))) }
       if table.searchTarget != nil {
         let score: Double? = table.cell(.score, of: photo).known?.number

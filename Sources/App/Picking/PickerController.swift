@@ -25,7 +25,7 @@ package final class PickerController {
   /// The table that was last handed over for arranging, and whether it had all that the rule needs.
   private var submitted: (tableRevision: Int, wasComplete: Bool) = (-1, false)
   private var submittedCopies: CopySets?
-  /// How many vectors were then on order, or have been ordered for that arrangement.
+  /// How many vectors and contents were then on order, or have been ordered for that arrangement.
   private var submittedOrders: Int = 0
   /// When background changes may next be arranged. Nil while an arrangement is being made.
   private var nextArranging: Double? = -.infinity
@@ -104,6 +104,19 @@ package final class PickerController {
     publishTable(at: now)
   }
 
+  /// Has the library find the places, faces and words that the screen shows. The photos come most needed first.
+  package func findShownContents(of photos: [PhotoID]) {
+    let sources: Sources = state.shownSources.union(state.inspectedSources)
+    collection.prepare(sources)
+    var seen: Set<PhotoID> = []
+    let candidates: [PhotoID] = state.inspectedPhotos + (state.shownSources.contents.isEmpty ? [] : photos)
+    let wanted: [PhotoID] = candidates.filter { !$0.isCover && seen.insert($0).inserted }
+    let content: Content? = sources.contents.first { content in
+      wanted.contains { collection.table.lacks(content, in: $0) }
+    }
+    collection.order(content ?? .faces, of: content == nil ? [] : wanted, isForScreen: true)
+  }
+
   func passCommandNews(at now: Double) {
     for item in commands.dequeueNews() {
       news.isAwaited = true
@@ -166,7 +179,7 @@ package final class PickerController {
 
   /// Suggestions, of terms and of tags, come from every photo's description.
   private func fetchWhatIsNeeded() {
-    collection.fetch(for: state.rule, and: state.shownSources.union(state.offersSuggestions ? .description : []))
+    collection.fetch(for: state.rule, and: state.shownSources.ofRows.union(state.offersSuggestions ? .description : []))
     if state.settings.caption?.showsAlbums == true { collection.findAllAlbums() }
     collection.findCopiesIfDue(for: state.rule)
   }
@@ -180,6 +193,8 @@ package final class PickerController {
     if status != state.status.saving { apply(.savingChanged(status), at: now) }
   }
 
+  private var orderCount: Int { collection.searching.orders.count + collection.contentOrders.count }
+
   private var isTableComplete: Bool {
     collection.table.isListComplete && Completeness.progress(towards: state.rule, in: collection.table) == nil
   }
@@ -192,8 +207,8 @@ package final class PickerController {
     let isAwaited = state.input.wait != nil && !state.arrangement.completeness.isWaiting
     let isEndOfList = collection.table.isListComplete && !state.arrangement.isListComplete
     let hasNewCopies = collection.table.copySets !== submittedCopies
-    let hasAllVectors: Bool = submittedOrders > 0 && collection.searching.orders.count == 0
-    return now >= nextArranging || hasAllVectors || isAwaited || isEndOfList || hasNewCopies
+    let hasAllOrders: Bool = submittedOrders > 0 && orderCount == 0
+    return now >= nextArranging || hasAllOrders || isAwaited || isEndOfList || hasNewCopies
   }
 
   private func arrange(at now: Double) {
@@ -202,7 +217,7 @@ package final class PickerController {
     fetchWhatIsNeeded()
     submitted = (input.table.revision, isTableComplete)
     submittedCopies = input.table.copySets
-    submittedOrders = collection.searching.orders.count
+    submittedOrders = orderCount
     if isPlain {
       nextArranging = now
       adopt(Arrangement(plain: input), at: now)
@@ -221,10 +236,12 @@ package final class PickerController {
     if !arrangement.unranked.isEmpty { collection.library.send(.fetch(.sharpness, arrangement.unranked, .background)) }
     collection.compareFrames(for: arrangement)
     // The files are checked once what the index says of them is on the screen.
-    let isShown: Bool = isRead(arrangement) || (arrangement.coverage != nil && isTableComplete)
+    let isShown: Bool =
+      isRead(arrangement) || ((arrangement.coverage != nil || arrangement.unread != nil) && isTableComplete)
     if collection.table.isVerifying && isShown { collection.library.send(.verify) }
     collection.orderVectors(for: arrangement.coverage)
-    submittedOrders = max(submittedOrders, collection.searching.orders.count)
+    collection.order(arrangement.unread?.content ?? .faces, of: arrangement.unread?.photos ?? [])
+    submittedOrders = max(submittedOrders, orderCount)
     apply(.arranged(arrangement), at: now)
   }
 
@@ -282,7 +299,7 @@ package final class PickerController {
       if state.status.notice == nil {
         say("You selected \(count) last time. Use --resume to get \(count == 1 ? "it" : "them") back.")
       }
-    case .reply, .lost, .listFailed, .verifying, .trouble, .progress, .unlisted, .comparing, .parted: break
+    case .reply, .lost, .listFailed, .verifying, .trouble, .progress, .unlisted, .comparing, .parted, .contents: break
     }
   }
 }

@@ -109,6 +109,7 @@ final class PickerLoop {
       visible: next.visible, ahead: next.ahead, of: state.photos, in: state.arrangement,
       covers: state.browser.path(ofCover:), at: now)
     terminal.show(next.frame)
+    controller.findShownContents(of: next.visible.map(\.photo))
     scene = next
     lastDrawn = now
     controller.news = (isAny: false, isAwaited: false)

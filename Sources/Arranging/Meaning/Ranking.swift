@@ -17,13 +17,16 @@ struct Ranking {
       scored = nil
     }
     keys += repeatElement(Self.pending, count: table.count - keys.count)
-    let changed: [Range<PhotoID>] = scored.map { table.vectors.photos(changedSince: $0.vectors) } ?? [0..<table.count]
+    let changed: [Range<PhotoID>] =
+      target?.seeksPerson == true
+      ? table.photos(changedSince: scored, in: [.header, .faces])
+      : scored.map { table.vectors.photos(changedSince: $0.vectors) } ?? [0..<table.count]
     for photo in changed.merged(below: table.count).joined() {
       keys[photo] =
-        switch table.vectors[photo] {
+        switch table.score(of: photo, for: target) {
         case .pending: Self.pending
         case .failed: Self.failed
-        case .known(let vector): UInt32((1 - Double(target?.score(of: vector) ?? 0)) * Double(1 << 24))
+        case .known(let score): UInt32((1 - score) * Double(1 << 24))
         }
     }
     scored = table
@@ -39,7 +42,7 @@ struct Ranking {
         continue
       }
       coverage.done -= 1
-      if !table.headers[Int(photo)].isPending { coverage.wanted.append(photo) }
+      if target?.seeksPerson != true && !table.headers[Int(photo)].isPending { coverage.wanted.append(photo) }
     }
     return coverage
   }

@@ -23,6 +23,10 @@ struct FrameLinker {
   /// How each frame differs from the one before it, if the two are linked.
   private var steps: [PhotoID: FrameRelation] = [:]
 
+  /// The frames that followed the one before as quickly as a burst's do, and that the camera has not declared a series.
+  private var prompt: Set<PhotoID> = []
+
+  private static let mostFramesOfAMiss: Int = 5
   private static let longestBurstPause: Int = 3
   /// A tripod's head or a focusing rail takes time to move.
   private static let longestSeriesPause: Int = 12
@@ -110,6 +114,13 @@ struct FrameLinker {
     return [.sweep, .bracket, .focus].first(where: kinds.contains) ?? .burst
   }
 
+  /// Whether frames that seem to be a focus stack could as well be a burst in which the focus has missed. A real stack is
+  /// taken slowly, or is declared by the camera, or has many frames and ends with its focus elsewhere than it began.
+  mutating func mayHaveMissedFocus(_ frames: [PhotoID]) -> Bool {
+    guard frames.dropFirst().allSatisfy(prompt.contains) else { return false }
+    return frames.count <= Self.mostFramesOfAMiss || relation(frames[0], frames[frames.count - 1]).view == .same
+  }
+
   func middleExposure(of frames: [PhotoID]) -> PhotoID {
     zip(levels(of: frames), frames).sorted { $0.0 < $1.0 }[frames.count / 2].1
   }
@@ -143,6 +154,7 @@ struct FrameLinker {
 
   private mutating func link(_ earlier: Frame, _ later: Frame, _ relation: FrameRelation) {
     let isPrompt: Bool = Self.pause(earlier, later) <= Self.longestBurstPause
+    if isPrompt && later.record.declaredSeries == nil { prompt.insert(later.photo) }
     let isTagged: Bool = Set([earlier, later].compactMap { $0.record[.exposureBias].number }).count == 2
     // Too dark or too bright a frame cannot be aligned, but its exposure says why.
     let settings: [Double] = [earlier, later].compactMap(\.record.light)

@@ -20,6 +20,7 @@ struct StackCovers {
     let regroups =
       seen == nil || !table.photos(changedSince: seen, in: .likeness).isEmpty || hasRedated(table)
       || seen?.comparedFrames.count != table.comparedFrames.count || seen?.stackChoices != table.stackChoices
+      || table.photos(changedSince: seen, in: .faces).joined().contains(where: stacks.judgedByFaces.contains)
     if regroups {
       stacks = Stacks(of: table, shifts: shifts)
       revision += 1
@@ -29,7 +30,7 @@ struct StackCovers {
       for members in stacks.groups { judge(members, in: table) }
       return [0..<table.count]
     }
-    var changed = (table.photos(changedSince: seen, in: [.header, .marks, .sharpness]) + reselected).merged(
+    var changed = (table.photos(changedSince: seen, in: [.header, .marks, .sharpness, .faces]) + reselected).merged(
       below: table.count)
     var touched: Set<Int> = []
     for photo in changed.joined() {
@@ -68,8 +69,15 @@ struct StackCovers {
   private func loneVerdict(of photo: PhotoID, in table: PhotoTable) -> Verdict {
     let isPhoto = Verdict(table.headers[photo]) { _ in true }
     guard Self.isGrouped(table), stacks.uncompared.isEmpty else { return isPhoto.and(.pending) }
-    return (table.stackChoices.failure ?? table.likenesses[photo].failure)?.kind == .unreadable
-      ? isPhoto.and(.unreadable) : isPhoto
+    let isUnread: Bool = (table.stackChoices.failure ?? table.likenesses[photo].failure)?.kind == .unreadable
+    let undecided: [PhotoID] = stacks.judgedByFaces.contains(photo) ? stacks.members(with: photo) ?? [] : []
+    return isPhoto.and(isUnread ? .unreadable : Self.certaintyOfFaces(in: undecided, of: table))
+  }
+
+  /// Where there are no models, or no faces can be sought in a frame, a stack is judged without them.
+  private static func certaintyOfFaces(in frames: [PhotoID], of table: PhotoTable) -> Verdict {
+    frames.lazy.map { Verdict(table.seen(.faces, in: $0)) { _ in true } }.filter { $0 != .leftOut }
+      .reduce(.yes) { $0.and($1) }
   }
 
   private mutating func judge(_ members: [PhotoID], in table: PhotoTable) {
@@ -79,6 +87,7 @@ struct StackCovers {
       certainty = certainty.and(Verdict(table.marks(of: photo).rating) { _ in true })
       certainty = certainty.and(Verdict(table.sharpness(of: photo)) { _ in true })
     }
+    certainty = certainty.and(Self.certaintyOfFaces(in: members, of: table))
     guard stacks.kind(of: members[0])?.needsEveryFrame != true else {
       for photo in members { verdicts[photo] = loneVerdict(of: photo, in: table) }
       return

@@ -13,6 +13,8 @@ package struct Stacks: Sendable {
   private var times: [Int] = []
   /// The comparisons of pixels that have yet to be made. Until they are, any stack may change.
   package private(set) var uncompared: [FrameQuestion] = []
+  /// The frames of the stacks that are bursts if they show people, and focus stacks otherwise.
+  private(set) var judgedByFaces: Set<PhotoID> = []
 
   package init() {}
 
@@ -48,15 +50,27 @@ package struct Stacks: Sendable {
     for frames in chosen.values { for frame in frames { sets.join(frames[0], frame) } }
     collect(&sets, in: table)
     let areLinked: Bool = linker.uncompared.isEmpty
+    var judgedByFaces: Set<PhotoID> = []
     natures = groups.map(inOrderTaken).map { frames in
-      let kind: SeriesKind = table.stackChoice(of: frames[0])?.kind ?? linker.kind(of: frames, comparesEnds: areLinked)
+      let chosenKind: SeriesKind? = table.stackChoice(of: frames[0])?.kind
+      var kind: SeriesKind = chosenKind ?? linker.kind(of: frames, comparesEnds: areLinked)
+      if kind == .focus, chosenKind == nil, linker.mayHaveMissedFocus(frames) {
+        judgedByFaces.formUnion(frames)
+        if FrameMerit.areOfPeople(frames, in: table) { kind = .burst }
+      }
       return (kind, kind == .bracket ? linker.middleExposure(of: frames) : frames[frames.count / 2])
     }
+    self.judgedByFaces = judgedByFaces
     uncompared = linker.uncompared
   }
 
   /// Nil outside a stack.
   package func kind(of photo: PhotoID) -> SeriesKind? { index(of: photo).map { natures[$0].kind } }
+
+  /// The frames whose faces may decide a stack's kind or its cover.
+  var needingFaces: [PhotoID] {
+    Array(groups.lazy.filter { kind(of: $0[0]) == .burst || judgedByFaces.contains($0[0]) }.joined())
+  }
 
   package func inOrderTaken(_ frames: [PhotoID]) -> [PhotoID] { frames.sorted { (times[$0], $0) < (times[$1], $1) } }
 
@@ -78,16 +92,16 @@ package struct Stacks: Sendable {
 
   package func members(with photo: PhotoID) -> [PhotoID]? { index(of: photo).map { groups[$0] } }
 
-  /// The frame of a burst that the user selected, else rated highest, else the sharpest of those measured so far, else the first.
+  /// The frame of a burst that the user selected, else rated highest, else the one of most merit so far, else the first.
   /// One that is rejected or cut short gives way to any other, and a link to the file itself.
   package static func cover(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> PhotoID? {
-    var best: (photo: PhotoID, merit: (Int, Int, Int, Int, Double, Int))?
-    for photo in members {
+    var best: (photo: PhotoID, merit: (Int, Int, Int, Int, FrameMerit, Int))?
+    for (photo, looks) in zip(members, FrameMerit.of(members, in: table)) {
       // While a rating is not known, `is:best` waits and the cover is only what shows meanwhile.
       let rating = table.marks(of: photo).rating.known ?? 0
       let merit = (
         table.isCutShort(photo) ? 0 : 1, min(0, rating), selection.contains(photo) ? 1 : 0, rating,
-        table.sharpness(of: photo).known ?? -.infinity,
+        looks,
         table.isLink(photo) ? 0 : 1
       )
       if let best, merit <= best.merit { continue }

@@ -107,5 +107,15 @@ bool picksel_convert_profile(const void *profile, size_t length, bool is_grey, u
 // The same, from D65 and these red, green and blue chromaticities. A `gamma` of 0 means the sRGB curve.
 bool picksel_convert_primaries(const double *xy, double gamma, uint32_t *pixels, size_t count);
 
+// Tesseract. The other functions need it to be loaded.
+bool picksel_load_tesseract(void);
+// The names of the installed languages, up to a NULL.
+char *_Nullable *_Nonnull picksel_text_languages(void);
+// `languages` are joined by plus signs.
+bool picksel_start_reading_text(const char *languages);
+// Returns Tesseract's table of words, which lasts until the next call, or NULL. It calls `gives_up` before each word.
+const char *_Nullable picksel_read_text(const uint32_t *pixels, int width, int height, bool is_sparse,
+                                        bool (*gives_up)(void *, int), void *context);
+
 #pragma clang assume_nonnull end
 #endif

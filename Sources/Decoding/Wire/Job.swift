@@ -29,6 +29,10 @@ package struct Job: Hashable, Sendable, WireValue {
     case embed(ModelAccess, turn: Orientation)
     /// Have the model read this text. The target plays no part.
     case interpret(String, ModelAccess)
+    /// Find its faces, or read its words.
+    case look(ContentAccess, turn: Orientation)
+    /// List the languages that text can be read in. The target plays no part.
+    case languages
 
     package var givesRecord: Bool { self == .header || self == .holdings || self == .sidecar || self == .dateFile }
   }
@@ -76,6 +80,8 @@ package struct Job: Hashable, Sendable, WireValue {
     case .export(let side, let quality, let turn): bytes.put(10, side, quality, turn.rawValue)
     case .embed(let access, let turn): bytes.put(11, access, turn.rawValue)
     case .interpret(let text, let access): bytes.put(12, text, access)
+    case .look(let access, let turn): bytes.put(14, access, turn.rawValue)
+    case .languages: bytes.put(15)
     }
   }
 
@@ -102,6 +108,8 @@ package struct Job: Hashable, Sendable, WireValue {
       goal = .export(side: try reader.next(), quality: try reader.next(), turn: Orientation(exif: try reader.next()))
     case 11: goal = .embed(try reader.next(), turn: Orientation(exif: try reader.next()))
     case 12: goal = .interpret(try reader.next(), try reader.next())
+    case 14: goal = .look(try reader.next(), turn: Orientation(exif: try reader.next()))
+    case 15: goal = .languages
     default: throw Malformed()
     }
   }
@@ -125,6 +133,8 @@ package enum JobOutcome: Sendable {
   /// The JPEG, with the reason if it is smaller than was asked for and the photo is not.
   case encoded(Bytes, PictureFacts, shortfall: String?)
   case vector(ModelAnswer)
+  /// What was looked for, with the stamp of the version of the file that was read, unless that changed meanwhile.
+  case seen(Bytes, stamp: UInt64?)
   /// It would for any photo.
   case modelFailed(String)
   case failed(ReadFailure)
@@ -152,6 +162,7 @@ package enum Reply: Sendable, WireValue {
     case .ended(.encoded(let jpeg, let facts, let shortfall)): bytes.put(13, jpeg, facts, shortfall)
     case .ended(.vector(let answer)): bytes.put(14, answer)
     case .ended(.modelFailed(let reason)): bytes.put(15, reason)
+    case .ended(.seen(let seen, let stamp)): bytes.put(16, seen, stamp)
     case .ended(.finished): bytes.put(3)
     case .ended(.finishedFromPreview): bytes.put(10)
     case .ended(.record(let record)): bytes.put(4, record)
@@ -186,6 +197,7 @@ package enum Reply: Sendable, WireValue {
       self = .ended(.digest(digest, inode: try reader.next(), modified: try reader.next()))
     case 10: self = .ended(.finishedFromPreview)
     case 11: self = .advanced
+    case 16: self = .ended(.seen(try reader.next(), stamp: try reader.next()))
     case 14: self = .ended(.vector(try reader.next()))
     case 15: self = .ended(.modelFailed(try reader.next()))
     case 13: self = .ended(.encoded(try reader.next(), try reader.next(), shortfall: try reader.next()))

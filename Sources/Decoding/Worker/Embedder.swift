@@ -76,7 +76,7 @@ extension WorkerPhoto {
     finder.isOverWhite = true
     _ = try finder.run()
     // A RAW that cannot be developed shows its thumbnail on the screen.
-    guard let last, header.format != .raw || max(last.width, last.height) >= min(longerSide, shorterSide) else {
+    guard let last, header.format != .raw || max(last.width, last.height) >= min(longerSide, 448) else {
       throw CodecError("only a small thumbnail of it can be read")
     }
     if let failure = file.failure { throw CodecError(failure.description) }

@@ -42,7 +42,10 @@ package struct Placeholder {
     case .sharpness: return .sharpness(whole(in: Size(width: 400, height: 400)).sharpness)
     case .embed(let access, _):
       return (try? embedder.embed(with: access) { (whole(in: Size(width: $0, height: $0)), nil) }) ?? .finished
-    case .holdings, .sidecar, .dateFile, .trial, .thumbnail, .digest, .compare, .export, .interpret: return .finished
+    // They are landscapes, with no people and no words.
+    case .look: return .seen([], stamp: nil)
+    case .languages, .holdings, .sidecar, .dateFile, .trial, .thumbnail, .digest, .compare, .export, .interpret:
+      return .finished
     }
   }
 }

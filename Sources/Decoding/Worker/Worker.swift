@@ -12,6 +12,7 @@ package struct Worker {
   private let send: (Reply) -> Void
   private let comparer: Comparing = Comparing()
   private let embedder: Embedder = Embedder()
+  private let contentFinder: ContentFinder = ContentFinder()
 
   /// The first argument of a worker process. The second, if there is a cache, is its limit.
   package static let flag: String = "--internal-worker"
@@ -129,6 +130,13 @@ package struct Worker {
         return try embedder.embed(with: access) { side throws(CodecError) in
           try photo.pictureForModel(shorterSide: side, turn: turn)
         }
+      }
+    case .languages:
+      send(.answered(delay: 0))
+      return .ended(ContentFinder.languages())
+    case .look(let access, let turn):
+      return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in
+        job.isHeavy ? try contentFinder.look(into: photo, for: access, turn: turn) { [send] in send(.advanced) } : nil
       }
     case .thumbnail: return try makeThumbnail(of: path, isHeavy: job.isHeavy)
     }

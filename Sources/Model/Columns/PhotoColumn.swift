@@ -16,6 +16,8 @@ package final class PhotoColumn: Equatable, Sendable {
     case text(example: String, matchesPart: Bool)
     /// A term gives the whole of any one.
     case texts(example: String)
+    /// One of these words.
+    case choice([String])
     /// Several numbers, which are only shown.
     case numbers
   }

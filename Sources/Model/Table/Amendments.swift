@@ -85,7 +85,7 @@ extension FactRecord {
   package var turn: Orientation { Orientation(exif: self[field: .turn].integer ?? 1) }
 
   /// Returns the record with this turn in place of the one that it has, and with the shape that results.
-  func turned(by next: Orientation) -> FactRecord {
+  package func turned(by next: Orientation) -> FactRecord {
     guard next != turn else { return self }
     var values: [(tag: UInt16, value: FactValue)] = [
       (Field.turn.rawValue, next == .upright ? .absent : .integer(next.rawValue))

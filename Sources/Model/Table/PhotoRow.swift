@@ -14,6 +14,12 @@ package struct Sources: OptionSet, Hashable, Codable, Sendable {
   package static var marks: Sources { Sources(rawValue: 4) }
   package static var likeness: Sources { Sources(rawValue: 8) }
   package static var sharpness: Sources { Sources(rawValue: 16) }
+  /// The last three do not come with a row. The table has places once it has the gazetteer, and contents on order.
+  package static var places: Sources { Sources(rawValue: 32) }
+  package static var faces: Sources { Sources(rawValue: 64) }
+  package static var text: Sources { Sources(rawValue: 128) }
+  package var ofRows: Sources { subtracting([.places, .faces, .text]) }
+  package var contents: [Content] { (contains(.faces) ? [.faces] : []) + (contains(.text) ? [.text] : []) }
   /// What gives a photo's width and height, since a turn is a mark.
   package static var shape: Sources { header.union(marks) }
   /// All that a tile, the details panel or `--json` shows.
@@ -91,6 +97,8 @@ package struct PhotoRow: Codable, Sendable {
   /// The RAW of a pair, which is looked at along with the marks.
   package var raw: TableCell<PhotoIdentity> = .pending
   package var sharpness: TableCell<Double> = .pending
+  /// Whatever the index has, whether or not it was asked for.
+  package var contents: Contents?
 
   package init(blank photo: PhotoID) { self.photo = photo }
 

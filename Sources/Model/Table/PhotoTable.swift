@@ -41,6 +41,10 @@ package struct PhotoTable: Sendable {
   package private(set) var likenesses: PagedArray<TableCell<Likeness>> = PagedArray(unwritten: .pending)
   private(set) var sharpnesses: PagedArray<TableCell<Double>> = PagedArray(unwritten: .pending)
   package private(set) var vectors: PagedArray<TableCell<PictureVector>> = PagedArray(unwritten: .pending)
+  private(set) var contents: PagedArray<Contents?> = PagedArray(unwritten: nil)
+  private(set) var contentFailures: PagedArray<[Content: ReadFailure]?> = PagedArray(unwritten: nil)
+  package private(set) var readers: Readers = Readers()
+  package private(set) var gazetteer: TableCell<Gazetteer> = .pending
   private(set) var raws: PagedArray<TableCell<PhotoIdentity>> = PagedArray(unwritten: .pending)
   private var marksCells: PagedArray<MarksCell> = PagedArray(unwritten: .pending)
   private var decodeFailures: PagedArray<String?> = PagedArray(unwritten: nil)
@@ -86,7 +90,7 @@ package struct PhotoTable: Sendable {
   }
 
   package func sharpness(of photo: PhotoID) -> TableCell<Double> { sharpnesses[photo] }
-  package func searchFailure(of photo: PhotoID) -> ReadFailure? { vectors[photo].failure }
+  package func searchFailure(of photo: PhotoID) -> ReadFailure? { score(of: photo, for: searchTarget).failure }
   package func members(ofAlbum name: String) -> TableCell<AlbumMembers> { albums[name] ?? .pending }
   package func taken(of photo: PhotoID) -> TableCell<CaptureTime?> { cell(.taken, of: photo).map(\.time) }
   package func kind(of photo: PhotoID) -> TableCell<ItemKind> { headers[photo].map(\.kind) }
@@ -133,8 +137,8 @@ package struct PhotoTable: Sendable {
 
   /// Returns the sources that are still to come for the photo. A photo that has not been verified has all to come.
   package func pending(_ sources: Sources, of photo: PhotoID) -> Sources {
-    if files[photo].known?.isVerified == false { return sources }
-    return sources.subtracting(row(of: photo).sources)
+    if files[photo].known?.isVerified == false { return sources.ofRows }
+    return sources.ofRows.subtracting(row(of: photo).sources)
   }
 
   package func row(of photo: PhotoID) -> PhotoRow {
@@ -145,6 +149,7 @@ package struct PhotoTable: Sendable {
     row.marks = marksCells[photo]
     row.likeness = likenesses[photo]
     row.sharpness = sharpnesses[photo]
+    row.contents = contents[photo]
     return row
   }
 
@@ -162,6 +167,12 @@ package struct PhotoTable: Sendable {
   /// Returns the changed photos, less the new ones of which all is still pending.
   package func photos(writtenSince earlier: PhotoTable?, in sources: Sources) -> [Range<PhotoID>] {
     var changed: [Range<PhotoID>] = []
+    if sources.contains(.places) && gazetteer != earlier?.gazetteer { return [0..<count] }
+    if !sources.isDisjoint(with: [.faces, .text]) {
+      guard readers == earlier?.readers else { return [0..<count] }
+      changed += contents.photos(changedSince: earlier?.contents)
+      changed += contentFailures.photos(changedSince: earlier?.contentFailures)
+    }
     if sources.contains(.file) { changed += files.photos(changedSince: earlier?.files) }
     if sources.contains(.header) { changed += headers.photos(changedSince: earlier?.headers) }
     if sources.contains(.marks) { changed += marksCells.photos(changedSince: earlier?.marksCells) }
@@ -259,6 +270,27 @@ extension PhotoTable {
     revision += 1
   }
 
+  /// What was seen in a photo that has changed since is dropped.
+  package mutating func addContents(_ found: FoundContents) {
+    let photo: PhotoID = found.subject.photo
+    revision += 1
+    guard isCurrent(found.subject) else { return }
+    if let seen = found.contents.known { contents[photo] = seen.over(contents[photo]) }
+    if let failure = found.contents.failure {
+      contentFailures[photo] = (contentFailures[photo] ?? [:]).merging([found.content: failure]) { $1 }
+    }
+  }
+
+  package mutating func setReader(_ stamp: TableCell<UInt64>, for content: Content) {
+    readers[content] = stamp
+    revision += 1
+  }
+
+  package mutating func setGazetteer(_ found: TableCell<Gazetteer>) {
+    gazetteer = found
+    revision += 1
+  }
+
   package mutating func setDecodeFailure(_ reason: String?, of photo: PhotoID) { decodeFailures[photo] = reason }
 
   package mutating func setMembers(_ members: TableCell<AlbumMembers>, ofAlbum name: String) {
@@ -292,7 +324,11 @@ extension PhotoTable {
     if row.file.known?.isVerified != false || files[row.photo].isPending {
       if !row.file.isPending, files[row.photo].known?.version(at: []) != row.file.known?.version(at: []) {
         filesRevision += 1
+        if contents[row.photo] != nil { contents[row.photo] = nil }
+        if contentFailures[row.photo] != nil { contentFailures[row.photo] = nil }
       }
+      // What this run has seen is newer than what the index had.
+      if let stored = row.contents { contents[row.photo] = contents[row.photo]?.over(stored) ?? stored }
       Self.store(row.file, from: .file, in: &files, at: row.photo, counts: &settledCounts)
       Self.store(turned(row.header, of: row.photo), from: .header, in: &headers, at: row.photo, counts: &settledCounts)
     }

@@ -11,16 +11,17 @@ package struct SeenPhotos: Codable, Sendable {
     let rows: [PhotoRow]
     let albums: [String: TableCell<AlbumMembers>]
     let absent: Set<PhotoID>
+    let readers: Readers
     let stackChoices: TableCell<[FrameKey: StackChoice]>
     let copyAnswers: [CopiedFile: TableCell<[Bytes]>]
   }
 
-  private enum Content {
+  private enum Form {
     case snapshot(PhotoTable, photos: [PhotoID]?)
     case excerpt(Excerpt)
   }
 
-  private let content: Content
+  private let content: Form
 
   /// Nil stands for all the photos.
   package init(_ photos: [PhotoID]?, in table: PhotoTable) { content = .snapshot(table, photos: photos) }
@@ -33,7 +34,8 @@ package struct SeenPhotos: Codable, Sendable {
     case .snapshot(let table, let photos):
       let rows: [PhotoRow] = (photos ?? table.present).lazy.map(table.row(of:)).filter { !$0.sources.isEmpty }
       try Excerpt(
-        rows: rows, albums: table.albums, absent: table.absent, stackChoices: table.stackChoices,
+        rows: rows, albums: table.albums, absent: table.absent, readers: table.readers,
+        stackChoices: table.stackChoices,
         copyAnswers: table.copyAnswers
       ).encode(to: encoder)
     }
@@ -48,6 +50,7 @@ package struct SeenPhotos: Codable, Sendable {
       for row in excerpt.rows { table.replace(row) }
       for (name, members) in excerpt.albums { table.setMembers(members, ofAlbum: name) }
       table.setAbsent(excerpt.absent)
+      for content in Content.allCases { table.setReader(excerpt.readers[content], for: content) }
       table.setStackChoices(excerpt.stackChoices)
       table.addCopyAnswers(Array(excerpt.copyAnswers.values), for: Array(excerpt.copyAnswers.keys))
       return table

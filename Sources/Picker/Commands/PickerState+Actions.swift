@@ -104,6 +104,9 @@ extension PickerState {
     case .compare: if comparison == nil { openComparison() } else { closeComparison() }
     case .drop: dropFromComparison()
     case .actualSize: toggleActualSize()
+    case .faces: toggleCloseUps()
+    case .nextFace: whenFacesAreKnown { $0.zoomToNextFace(among: $1) }
+    case .samePerson: whenFacesAreKnown { state, faces in state.searchForPerson(among: faces) }
     case .peaking: inspect { $0.togglePeaking() }
     case .clipping: inspect { $0.toggleClipping() }
     case .flatten: toggleFlatPanorama()

@@ -45,7 +45,7 @@ extension PickerState {
   /// Whether no more frames may join a stack. The stacks need not have been ranked.
   var areStacksFinal: Bool {
     !isArrangementBehind && arrangement.isListComplete && !photos.isRefreshing && arrangement.stacks.uncompared.isEmpty
-      && (!arrangement.completeness.isWaiting || !arrangement.unranked.isEmpty
+      && (!arrangement.completeness.isWaiting || !arrangement.unranked.isEmpty || arrangement.unread != nil
         || (arrangement.completeness.progress == nil && arrangement.tableRevision >= photos.revision
           && !photos.stackChoices.isPending))
   }

@@ -15,10 +15,12 @@ extension PickerState {
       return (0..<count).map {
         Rect(
           x: 2 + $0 % across * width, y: content.y + 1 + $0 / across * height, width: width - 2,
-          height: height - 2 - comparedFactRows)
+          height: height - 2 - comparedFactRows - closeUpRows)
       }
     }
-    func photoWidth(_ panes: [Rect]) -> Double { Box(panes[0]).scaled(by: display.cell).fitting(aspect: aspect).width }
+    func photoWidth(_ panes: [Rect]) -> Double {
+      panes[0].isEmpty ? 0 : Box(panes[0]).scaled(by: display.cell).fitting(aspect: aspect).width
+    }
     return [count, 2, 1].map(panes(across:)).max { photoWidth($0) < photoWidth($1) } ?? []
   }
 
@@ -53,7 +55,7 @@ extension PickerState {
   }
 
   /// Returns the first of these that applies, with how many show at once: the copies, original first; the stack,
-  /// sharpest first; the selection; the photo and those after it.
+  /// best first; the selection; the photo and those after it.
   private func candidates(toCompareWith photo: PhotoID) -> (photos: [PhotoID], count: Int) {
     if let copies = arrangement.copies, copies.index(of: photo) != nil {
       let first: [PhotoID] = [copies.original(of: photo)?.photo, photo].compactMap { $0 }
@@ -62,8 +64,7 @@ extension PickerState {
     }
     if let members = shownStack(with: photo) {
       guard arrangement.stacks.kind(of: photo) == .burst else { return (arrangement.stacks.inOrderTaken(members), 4) }
-      func rank(_ member: PhotoID) -> Double { photos.sharpness(of: member).known ?? -.infinity }
-      return (members.sorted { rank($0) > rank($1) }, 4)
+      return (zip(members, FrameMerit.of(members, in: photos)).sorted { $0.1 > $1.1 }.map(\.0), 4)
     }
     if selection.count >= 2 { return (selection.photos, 4) }
     var following = (focus..<min(arrangement.count, focus + 1000)).compactMap(arrangement.photo(at:))

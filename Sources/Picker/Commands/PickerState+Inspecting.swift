@@ -21,7 +21,11 @@ extension PickerState {
           width: inspector.magnifier.fieldOfView / (2 * .pi * $0.coverage.width),
           height: inspector.magnifier.fieldOfView / room.aspect / (.pi * $0.coverage.height))
       } ?? Extent(width: room.width / scale / Double(size.width), height: room.height / scale / Double(size.height))
-    return Framing(pane: pane, size: size, scale: scale, fitScale: fit, sphere: sphere, window: window)
+    var framing = Framing(pane: pane, size: size, scale: scale, fitScale: fit, sphere: sphere, window: window)
+    if let followed = inspector.magnifier.followedFace, let own = followedFace(in: photo) {
+      framing.faceShift = own.face.centre - followed
+    }
+    return framing
   }
 
   package var focusedFraming: Framing? {
@@ -92,7 +96,7 @@ extension PickerState {
   /// Nil while the photo is shown flat.
   func lookedAroundSphere(of photo: PhotoID) -> Sphere? {
     let projection: Magnifier.Projection = inspector.magnifier.projection
-    guard comparison == nil, projection != .flat else { return nil }
+    guard comparison == nil, projection != .flat, inspector.magnifier.followedFace == nil else { return nil }
     return sphere(of: photo) ?? (projection == .wrapped && hasShapeOfSphere(photo) ? Sphere() : nil)
   }
 

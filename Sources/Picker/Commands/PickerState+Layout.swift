@@ -25,10 +25,11 @@ extension PickerState {
 
   /// Where the loupe shows its photo.
   package var stage: Rect {
-    Rect(x: content.x, y: content.y, width: content.width, height: content.height - filmstripHeight)
+    Rect(x: content.x, y: content.y, width: content.width, height: content.height - filmstripHeight - closeUpRows)
   }
 
-  package var filmstripHeight: Int { content.height < 16 ? 0 : content.height < 36 ? 5 : 7 }
+  /// In a low window the close-ups take its place.
+  package var filmstripHeight: Int { content.height < (closeUpRows > 0 ? 28 : 16) ? 0 : content.height < 36 ? 5 : 7 }
 
   package var corners: Corners {
     settings.corners ?? (view == .grid || view == .loupe ? .square : .rounded(radius: Corners.standardRadius))
@@ -139,7 +140,7 @@ extension PickerState {
   }
 
   private var filmstripLayout: ScrollLayout {
-    let strip = Rect(x: 0, y: stage.maxY, width: content.width, height: filmstripHeight)
+    let strip = Rect(x: 0, y: content.maxY - filmstripHeight, width: content.width, height: filmstripHeight)
     let length = Int(Double(max(3, strip.height - 2)) * 1.5 / display.cell.aspect)
     // Margins that leave room for one tile keep the focus in the middle.
     let lines: ScrollLayout.Track = ScrollLayout.Track(

@@ -95,6 +95,9 @@ extension PickerState {
       let marks = Marks(rating: photos.marks(of: photo).rating.known == stars ? 0 : stars)
       let chosen: [PhotoID] = frames(shownAs: [photo])
       if mark(chosen, marks) && status.notice == nil { announce(marks, tags: TagChange(), for: chosen) }
+    case .face(let photo, let index):
+      if let pane = comparison?.panes.firstIndex(of: photo) { inspector.activate(pane: pane) }
+      if let face = photos.faces(of: photo).known?.dropFirst(index).first { zoom(to: face) }
     case .pane(let index):
       if comparison?.active == index { toggleZoom(at: mouse.point) } else { inspector.activate(pane: index) }
     case nil where isOnPhoto: if comparison == nil { toggleZoom(at: mouse.point) }

@@ -91,7 +91,7 @@ extension PickerState {
       input.noteStoppingCommand()
       effects.append(.command(.stop))
     case .search: stopWaitingForSearch()
-    case .allPhotos, .details, .recheck:
+    case .allPhotos, .details, .faces, .recheck:
       say("Gave up waiting." + input.lossNote)
       input.clear()
     }

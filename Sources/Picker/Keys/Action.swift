@@ -46,6 +46,9 @@ package enum Action: String, CaseIterable, Sendable {
   case joinStacks = "join-stacks"
   case selectPicks = "select-picks"
   case progress
+  case faces
+  case nextFace = "next-face"
+  case samePerson = "same-person"
   case previousGroup = "previous-group"
   case nextGroup = "next-group"
   case previousFrame = "previous-frame"

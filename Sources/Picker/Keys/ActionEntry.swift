@@ -81,6 +81,8 @@ package struct ActionEntry: Sendable {
 
   private static let judging: [ActionEntry] = [
     ActionEntry("fit or 100%", [.actualSize: ["z"]]),
+    ActionEntry("zoom to the next face", [.nextFace: ["Z"]]),
+    ActionEntry("close-ups of the faces", [.faces: []]),
     ActionEntry("focus peaking; clipping", [.peaking: ["F"], .clipping: ["H"]]),
     ActionEntry("step through a clip", [.previousFrame: [","], .nextFrame: ["."]]),
     ActionEntry("flat or look-around", [.flatten: ["P"]]),
@@ -103,6 +105,7 @@ package struct ActionEntry: Sendable {
 
   private static let finding: [ActionEntry] = [
     ActionEntry("by meaning; more like it", [.search: ["\\"], .like: ["M"]]),
+    ActionEntry("more of this person", [.samePerson: []]),
     ActionEntry("folders", [.folders: ["D"]]),
     ActionEntry("sort order; reverse", [.sort: ["o"], .reverse: ["O"]]),
     ActionEntry("next sort order", [.nextSort: []]),

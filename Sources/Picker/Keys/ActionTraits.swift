@@ -53,7 +53,7 @@ extension Action {
       [.onPhotos, .edits, .takesFocusAlone]
     case .many, .chooseClass, .unclass, .saveAlbum, .carryMarks, .splitStack, .joinStacks: [.onPhotos, .edits]
     case .accept, .acceptFocused, .finish, .copy, .like, .compare, .peaking, .clipping, .flatten, .actualSize,
-      .previousFrame, .nextFrame:
+      .previousFrame, .nextFrame, .faces, .nextFace, .samePerson:
       .onPhotos
     case .search: [.needsList, .needsItsPhotos, .closesComparison]
     case .back, .leave: .needsList

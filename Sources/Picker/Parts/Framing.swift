@@ -12,6 +12,8 @@ package struct Framing {
   package let sphere: Sphere?
   /// The part that the pane can show, as fractions of the photo. It is more than 1 where the photo leaves room.
   package let window: Extent
+  /// How far the followed face lies here from where it is in the focused photo.
+  package var faceShift: SIMD2<Double> = .zero
 
   /// The nearest centre that leaves no needless gap.
   package func confined(_ centre: SIMD2<Double>) -> SIMD2<Double> {

@@ -14,7 +14,7 @@ package struct Wait: Sendable {
   /// What is waited for, which decides what Esc does.
   package enum Subject: Sendable {
     /// Esc gives up the wait and the keys behind it.
-    case allPhotos, details, recheck
+    case allPhotos, details, faces, recheck
     /// Esc also gives up the search.
     case search
     /// Esc stops the work, and the wait goes on until it has stopped.

@@ -15,6 +15,7 @@ package struct Inspector: Sendable {
   package private(set) var isLoupeOpen: Bool
   package private(set) var comparison: Comparison?
   package internal(set) var magnifier: Magnifier = Magnifier()
+  package internal(set) var showsCloseUps: Bool = false
   /// When a slideshow goes on to the next photo. Nil unless one is running.
   package internal(set) var nextSlide: Double?
   /// The focused photo, and the frame of its clip that shows in place of it.

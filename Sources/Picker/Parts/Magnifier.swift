@@ -11,7 +11,9 @@ package struct Magnifier: Sendable {
   }
 
   /// Screen pixels for each of the photo's. Nil is the photo's own best: all of it, or a panorama's shorter side.
-  package private(set) var zoom: Double?
+  package private(set) var zoom: Double? { didSet { if zoom == nil { followedFace = nil } } }
+  /// The middle of the face that the zoom stays on, in the focused photo.
+  private(set) var followedFace: SIMD2<Double>?
   private(set) var projection: Projection = .asTagged
   package private(set) var showsPeaking: Bool = false
   package private(set) var showsClipping: Bool = false
@@ -56,6 +58,19 @@ package struct Magnifier: Sendable {
   mutating func toggleActualSize(isLookingAround: Bool) {
     zoom = zoom == nil || isLookingAround ? 1 : nil
     if isLookingAround { projection = .flat }
+  }
+
+  mutating func zoom(to scale: Double, onFaceAt place: SIMD2<Double>) {
+    zoom = scale
+    followedFace = place
+    jump(to: place)
+  }
+
+  /// Moves by as much as the face has, so that a pan from it is kept.
+  mutating func follow(faceAt place: SIMD2<Double>) {
+    guard let earlier = followedFace, earlier != place else { return }
+    followedFace = place
+    jump(to: aim + place - earlier)
   }
 
   /// Goes to 100%, so that the spot under this cell stays there.

@@ -115,13 +115,20 @@ package struct FrameChange {
     let before = details(first, at: blocks.map(\.first))
     let after = details(second, at: blocks.map(\.second))
     let floor: Float = 1 + max(before.noise, after.noise)
-    let ratios: [SIMD2<Float>] = blocks.indices.filter { blocks[$0].agrees }.map { index in
+    let ratios: [(place: Point, ratio: SIMD2<Float>)] = blocks.indices.filter { blocks[$0].agrees }.map { index in
       let old: SIMD2<Float> = pointwiseMax(before.values[index] - before.noise, .zero) * Float(gain * gain)
-      return (pointwiseMax(after.values[index] - after.noise, .zero) + floor) / (old + floor)
+      return (blocks[index].first, (pointwiseMax(after.values[index] - after.noise, .zero) + floor) / (old + floor))
+    }
+    // Focus changes whole areas. A subject that stirs changes a block here and there, so a block needs two neighbours.
+    func share(where hasChanged: (SIMD2<Float>) -> Bool) -> Double {
+      let places: [Point] = ratios.filter { hasChanged($0.ratio) }.map(\.place)
+      let inAreas: Int = places.count { place in
+        places.count { max(abs($0.x - place.x), abs($0.y - place.y)) <= blockSide } > 2
+      }
+      return Double(inAreas) / Double(ratios.count)
     }
     // Shake blurs in one direction, so both must agree.
-    let count = Double(ratios.count)
-    return (Double(ratios.count { $0.min() > 1.3 }) / count, Double(ratios.count { $0.max() < 1 / 1.3 }) / count)
+    return (share { $0.min() > 1.3 }, share { $0.max() < 1 / 1.3 })
   }
 
   private static func holdsStill(_ strays: [PointPair], whileViewMovesBy moved: SIMD2<Double>) -> Bool {

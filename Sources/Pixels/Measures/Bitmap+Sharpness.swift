@@ -13,21 +13,13 @@ extension Bitmap {
     let smooth: Luma = luma.blurred(step: 1)
     let coarse: Luma = smooth.blurred(step: 2).blurred(step: 3)
     let side: Int = max(16, max(width, height) / 20)
-    // Diagonal neighbours lie further apart, which makes their curves look stronger.
-    let directions: [(step: Int, weight: Float)] = [(1, 1), (width, 1), (width + 1, 0.3), (width - 1, 0.3)]
-    var blocks: [(fine: Float, coarse: Float, grain: Float)] = []
-    var clipped: [(fine: Float, coarse: Float, grain: Float)] = []
+    var blocks: [Energies] = []
+    var clipped: [Energies] = []
     for top in stride(from: 8, to: height - side - 8, by: side) {
       for left in stride(from: 8, to: width - side - 8, by: side) {
         let block = Rect(x: left, y: top, width: side, height: side)
-        let fine: Float = directions.map { smooth.curvature(in: block, step: $0.step) * $0.weight }.min() ?? 0
-        let broad: Float = coarse.curvature(in: block, step: 4) + coarse.curvature(in: block, step: 4 * width)
-        let grain: Float = min(luma.curvature(in: block, step: 1), luma.curvature(in: block, step: width))
-        if luma.isClipped(in: block) {
-          clipped.append((fine, broad, grain))
-        } else {
-          blocks.append((fine, broad, grain))
-        }
+        let energies = Energies(in: block, of: luma, smooth: smooth, coarse: coarse)
+        if luma.isClipped(in: block) { clipped.append(energies) } else { blocks.append(energies) }
       }
     }
     let count: Int = blocks.count + clipped.count
@@ -39,6 +31,36 @@ extension Bitmap {
     let scores: [Float] = blocks.map { max(0, $0.fine - noise) / ($0.coarse + contrast / 2 + 0.25) }.sorted()
     let best: ArraySlice<Float> = scores.suffix(max(1, count / 25))
     return Double(best.reduce(0, +) / Float(best.count)).squareRoot() * 100
+  }
+
+  /// The same measure of one part, such as a face, taken as a single block.
+  package func sharpness(ofPart part: Rect) -> Double {
+    let luma = Luma(cropped(to: Box(part).grown(by: 8).rounded))
+    let (width, height) = (luma.size.width, luma.size.height)
+    guard min(width, height) > 20 else { return 0 }
+    let block = Rect(x: 8, y: 8, width: width - 16, height: height - 16)
+    let smooth: Luma = luma.blurred(step: 1)
+    let energies: Energies = Energies(
+      in: block, of: luma, smooth: smooth, coarse: smooth.blurred(step: 2).blurred(step: 3))
+    return Double(max(0, energies.fine - Self.noiseShare * energies.grain) / (energies.coarse + 0.25)).squareRoot()
+      * 100
+  }
+}
+
+/// How much detail of each size a block has.
+private struct Energies {
+  /// In the direction that has least.
+  let fine: Float
+  let coarse: Float
+  let grain: Float
+
+  init(in block: Rect, of luma: Luma, smooth: Luma, coarse broad: Luma) {
+    let width: Int = luma.size.width
+    // Diagonal neighbours lie further apart, which makes their curves look stronger.
+    let directions: [(step: Int, weight: Float)] = [(1, 1), (width, 1), (width + 1, 0.3), (width - 1, 0.3)]
+    fine = directions.map { smooth.curvature(in: block, step: $0.step) * $0.weight }.min() ?? 0
+    coarse = broad.curvature(in: block, step: 4) + broad.curvature(in: block, step: 4 * width)
+    grain = min(luma.curvature(in: block, step: 1), luma.curvature(in: block, step: width))
   }
 }
 

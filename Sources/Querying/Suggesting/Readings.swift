@@ -9,13 +9,15 @@ struct Readings {
   private let index: SearchIndex
   private let passing: [Verdict]
   private let fields: FieldReadings
+  private let gazetteer: Gazetteer?
 
   /// Other words for a term.
   private static let aliases: KeyValuePairs<String, String> = [
     "duplicates": "is:duplicate", "copies": "is:duplicate", "extras": "is:extra", "screenshots": "is:screenshot",
     "videos": "is:video", "movies": "is:video", "panoramas": "is:panorama", "portraits": "is:portrait",
     "landscapes": "is:landscape", "rejects": "is:rejected", "favourites": "rating>=4", "favorites": "rating>=4",
-    "stars": "rating>=1", "starred": "rating>=1", "rated": "rating>=1",
+    "faces": "faces>=1", "people": "faces>=1", "blinks": "eyes:closed", "stars": "rating>=1", "starred": "rating>=1",
+    "rated": "rating>=1",
   ]
 
   init(of text: String, key: TermHead.Key?, in index: SearchIndex, table: PhotoTable, passing: [Verdict]) {
@@ -24,15 +26,17 @@ struct Readings {
     self.key = key
     self.index = index
     self.passing = passing
+    gazetteer = table.gazetteer.known
     fields = FieldReadings(table: table, facets: index.fieldFacets, passing: passing)
   }
 
   var terms: [String] {
     let kinds: [(key: TermHead.Key, terms: () -> [String])] = [
-      (.column(.taken), dates), (.month, months), (.folder, folders), (.column(.tags), { values(of: .tags, "tag") }),
+      (.column(.taken), dates), (.month, months), (.column(.place), places), (.folder, folders),
+      (.column(.tags), { values(of: .tags, "tag") }),
       (.column(.camera), { values(of: .camera, "camera") }), (.quality, qualities),
       (.column(.label), { values(of: .label, "label") }), (.column(.lens), { values(of: .lens, "lens") }),
-      (.column(.className), { values(of: .className, "class") }), (.column(.rating), ratings),
+      (.column(.className), { values(of: .className, "class") }), (.column(.rating), ratings), (.column(.eyes), eyes),
     ]
     return fields.terms(for: text, key: key) + kinds.filter { key == nil || key == $0.key }.flatMap { $0.terms() }
   }
@@ -92,6 +96,28 @@ struct Readings {
     return Self.likeliest(of: values, for: word).prefix(key == nil ? 3 : 8).map {
       "\(name):" + Draft.quoted(column == .tags || column == .label ? $0.lowercased() : $0)
     }
+  }
+
+  /// Any spelling finds a place, and its main one is offered.
+  private func places() -> [String] {
+    guard let gazetteer, let facet = index.facet(for: .town), key != nil || text.count >= 3 else { return [] }
+    var counts: [String: Int] = [:]
+    for (value, count) in zip(facet.values, facet.counts(among: passing))
+    where count > 0 && value.words.contains(where: { $0.starts(with: word) }) {
+      let names: [[String]] = value.cell.known?.integer.map { gazetteer.names(of: Place(number: $0)) } ?? []
+      for name in Set(names.filter { $0.contains { folded($0.utf8).starts(with: word) } }.map { $0[0] }) {
+        counts[name, default: 0] += count
+      }
+    }
+    return counts.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.prefix(key == nil ? 3 : 8).map {
+      "place:" + Draft.quoted($0.key)
+    }
+  }
+
+  private func eyes() -> [String] {
+    let states: [String] = Face.Eyes.allCases.map(\.rawValue)
+    let isMeant: Bool = key == nil && text.count >= 3 && "eyes".hasPrefix(text.lowercased())
+    return states.filter { isMeant || (key != nil && $0.hasPrefix(text.lowercased())) }.map { "eyes:" + $0 }
   }
 
   private func qualities() -> [String] {

@@ -103,7 +103,10 @@ package struct Suggester {
     guard let verdicts = verdicts(on: head + term) else { return nil }
     let count: Int = verdicts.count(of: .yes)
     let isPartial: Bool = verdicts.count(of: .pending) > 0
-    guard count > 0 || (isPartial && Self.costly.contains { term == "is:" + $0.rawValue }) else { return nil }
+    let isCostly: Bool =
+      Self.costly.contains { term == "is:" + $0.rawValue }
+      || (try? Query(parsing: term))?.sources.contains(.faces) == true
+    guard count > 0 || (isPartial && isCostly) else { return nil }
     return Suggestion(terms: (isNegated ? "!" : "") + term, text: head + term, count: count, isPartial: isPartial)
   }
 

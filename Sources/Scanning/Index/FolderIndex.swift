@@ -23,6 +23,7 @@ struct FolderIndex {
       merged.hasFailedToDecode = known.hasFailedToDecode
       merged.likeness = entry.likeness ?? known.likeness
       merged.sharpness = entry.sharpness ?? known.sharpness
+      merged.contents = entry.contents?.over(known.contents) ?? known.contents
     } else if let former = PastVersion(added[key] ?? stored.entry(for: key), for: key) {
       past.append(former)
     }

@@ -18,6 +18,7 @@ struct IndexEntry {
   let record: FactRecord?
   package var likeness: Likeness?
   package var sharpness: Double?
+  var contents: Contents?
   /// The reason is not kept, since installing a library may end it. Whoever wants it tries again.
   var hasFailedToDecode: Bool = false
 

@@ -200,6 +200,8 @@ package final class IndexFile: Sendable {
     let database = try Database(path: path, creates: creates, patience: 300)
     // A power cut may then tear it, which the checksums catch.
     try database.execute("PRAGMA synchronous = OFF")
+    // A photo's faces and words must not linger in the file once the photo has gone.
+    try database.execute("PRAGMA secure_delete = ON")
     let sql =
       "SELECT user_version, (SELECT group_concat(name) FROM pragma_table_info('folders')) FROM pragma_user_version"
     let found = try database.rows(sql) { (version: $0.integer(0), columns: $0.text(1)) }.first

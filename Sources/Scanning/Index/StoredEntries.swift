@@ -2,7 +2,8 @@ import Decoding
 import Host
 import Photos
 
-/// A folder's row of the index, read in place: a checksum, then for each entry in order of keys a `Head`, the hashes of its turns if it has a likeness, and its record.
+/// A folder's row of the index, read in place: a checksum, then for each entry in order of keys a `Head`, the hashes of its
+/// turns if it has a likeness, its contents with their length before them if it has any, and its record.
 package final class StoredEntries: Sendable {
   private struct Head: BitwiseCopyable {
     let key: UInt64
@@ -18,6 +19,7 @@ package final class StoredEntries: Sendable {
     static let hasLikeness: UInt32 = 2
     static let hasSharpness: UInt32 = 4
     static let hasFailedToDecode: UInt32 = 8
+    static let hasContents: UInt32 = 16
   }
 
   let keys: [UInt64]
@@ -84,8 +86,15 @@ package final class StoredEntries: Sendable {
     let head = head(at: offset)
     let start: Int = offset + Head.size
     let turnsLength: Int = head.flags & Head.hasLikeness != 0 && head.recordLength >= 32 ? 32 : 0
-    let record = FactRecord(bytes: stored[start + turnsLength..<start + Int(head.recordLength)])
-    var entry = IndexEntry(stamp: head.stamp, record: head.flags & Head.isPhoto == 0 ? nil : record)
+    var rest: ArraySlice<UInt8> = stored[start + turnsLength..<start + Int(head.recordLength)]
+    var contents: Contents?
+    if head.flags & Head.hasContents != 0, rest.count >= 4 {
+      let length = Int(rest.withUnsafeBytes { $0.loadUnaligned(as: UInt32.self) })
+      contents = Contents(bytes: rest.dropFirst(4).prefix(length))
+      rest = rest.dropFirst(4 + length)
+    }
+    var entry = IndexEntry(stamp: head.stamp, record: head.flags & Head.isPhoto == 0 ? nil : FactRecord(bytes: rest))
+    entry.contents = contents
     if turnsLength > 0 {
       let turned = stored.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: start, as: SIMD4<UInt64>.self) }
       entry.likeness = Likeness(bits: head.likeness, turned: turned)
@@ -102,12 +111,16 @@ package final class StoredEntries: Sendable {
     if entry.sharpness != nil { flags |= Head.hasSharpness }
     if entry.hasFailedToDecode { flags |= Head.hasFailedToDecode }
     let turns: Bytes = entry.likeness.map { withUnsafeBytes(of: $0.turned) { Bytes($0) } } ?? []
+    if entry.contents != nil { flags |= Head.hasContents }
+    let contents: Bytes =
+      entry.contents.map { withUnsafeBytes(of: UInt32($0.bytes.count)) { Bytes($0) } + $0.bytes } ?? []
     let record = entry.record?.bytes ?? []
     let head = Head(
       key: key.bits, stamp: entry.stamp, likeness: entry.likeness?.bits ?? 0, sharpness: entry.sharpness ?? 0,
-      recordLength: UInt32(turns.count + record.count), flags: flags)
+      recordLength: UInt32(turns.count + contents.count + record.count), flags: flags)
     withUnsafeBytes(of: head) { bytes += $0 }
     bytes += turns
+    bytes += contents
     bytes += record
   }
 

@@ -141,6 +141,18 @@ package final class DiskPhotos: PhotoSource {
     return report
   }
 
+  package func remember(_ contents: Contents, of version: FileVersion) {
+    // A file that was new when it was first read has no entry yet.
+    _ = inspectAll(paths: [version.path], .header, urgency: .caption)
+    let known: KnownFolder = folder(at: version.path.folderPrefix)
+    let key = IndexEntry.Key(photo: version.path)
+    guard var entry = known.entry(for: key, stamp: FileStamp(version)) else { return }
+    entry.contents = contents
+    known.remember(entry, for: key)
+    noteChange(in: known)
+    writeIfDue()
+  }
+
   /// Only damage is remembered. What storage did not give up may come next time, and trying it may take a minute.
   package func noteDecoding(of id: Bytes, failure: ReadFailure?) {
     if failure == nil || failure?.kind == .damaged { decodings.withLock { $0[id] = failure != nil } }

@@ -54,6 +54,7 @@ struct FileInspector {
       inspection.listing = request.readsSidecars ? listing : nil
       if let likeness = entry?.likeness { inspection.likeness = .known(likeness) }
       if let sharpness = entry?.sharpness { inspection.sharpness = .known(sharpness) }
+      inspection.contents = entry?.contents
       if !request.sources.isSubset(of: .description) { addMeasures(to: &inspection, stamp: stamp) }
       if let partner = request.partner, request.readsSidecars {
         inspection.partner = check(partner, for: request, inspection: index, isPartner: true).file

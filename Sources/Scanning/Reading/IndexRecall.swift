@@ -117,6 +117,7 @@ package struct IndexRecall {
       FileFacts(identity, changed: entry.stamp.changed, place: .inFolder(visit.canonicalPath), isVerified: verifies))
     if let likeness = entry.likeness { row.likeness = .known(likeness) }
     if let sharpness = entry.sharpness { row.sharpness = .known(sharpness) }
+    row.contents = entry.contents
     return (row, entry.stamp)
   }
 }

@@ -25,6 +25,8 @@ package protocol PhotoSource: Sendable {
   func target(ofID id: Bytes) -> Job.Target
   /// `progress` gets the number that are done.
   func fillCache(_ requests: [PhotoRequest], progress: (Int) -> Void) -> CacheReport
+  /// Keeps what has been seen in this version of a photo, for later runs.
+  func remember(_ contents: Contents, of version: FileVersion)
   func noteDecoding(of id: Bytes, failure: ReadFailure?)
   /// Of those that have failed to decode in this run or an earlier one, the ones that still do.
   func decodeAgainIfFailed(_ photos: [PhotoID], in list: PhotoList) -> [PhotoID: String]
@@ -61,6 +63,7 @@ package struct Inspection: Sendable {
   package var partner: InspectedFile?
   package var likeness: TableCell<Likeness> = .pending
   package var sharpness: TableCell<Double> = .pending
+  package var contents: Contents?
   /// False if it only adds a measure to an earlier delivery.
   package var isFirstDelivery: Bool = true
   /// The names in the photo's folder. Nil unless sidecars are read.
@@ -74,6 +77,14 @@ extension FileIdentity {
     self.init(
       inode: Int(truncatingIfNeeded: status.stamp.inode), born: status.born, size: status.size,
       modified: status.stamp.modified, links: status.links, handle: status.born == 0 ? status.handle(at: path()) : 0)
+  }
+}
+
+extension FileStamp {
+  package init(_ version: FileVersion) {
+    self.init(
+      inode: UInt64(truncatingIfNeeded: version.inode), size: version.size, modified: version.modified,
+      changed: version.changed)
   }
 }
 

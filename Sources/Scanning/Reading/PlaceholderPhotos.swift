@@ -82,6 +82,7 @@ package struct PlaceholderPhotos: PhotoSource {
   /// Placeholders are drawn afresh each time, so there is nothing to keep.
   package func fillCache(_ requests: [PhotoRequest], progress: (Int) -> Void) -> CacheReport { CacheReport() }
 
+  package func remember(_ contents: Contents, of version: FileVersion) {}
   package func noteDecoding(of id: Bytes, failure: ReadFailure?) {}
 
   package func decodeAgainIfFailed(_ photos: [PhotoID], in list: PhotoList) -> [PhotoID: String] { [:] }

@@ -1,3 +1,4 @@
+import Arranging
 import Geometry
 import Graphics
 import Model
@@ -199,7 +200,7 @@ extension Painter {
     surroundings.profile.colors < .indexed || surroundings.profile.graphics == .ascii ? "[\(label.prefix(1))]" : "●"
   }
 
-  /// How many frames a closed stack has, and how many are selected or rejected; or a member's sharpness against the sharpest.
+  /// How many frames a closed stack has, and how many are selected or rejected; or how a member stands against the best.
   func stackBadge(for photo: PhotoID, style: TextStyle, brevity: Brevity = .full) -> (any View)? {
     guard let members = state.arrangement.stack(with: photo) else { return nil }
     let isTerse: Bool = brevity >= .terse
@@ -221,15 +222,27 @@ extension Painter {
       return Text(sign + (isTerse ? "" : kind.rawValue + " ") + "\(place + 1)/\(members.count)", style)
     }
     // A rank would be read as a verdict on the rough picture above it.
-    let measures: [TableCell<Double>] = members.map(state.photos.sharpness(of:))
-    guard !roughPhotos.contains(photo), !measures.contains(.pending) else { return Text(sign + "…", style) }
-    guard let best = measures.compactMap(\.known).max(), let own = state.photos.sharpness(of: photo).known else {
+    let isMeasured: Bool = members.allSatisfy {
+      !state.photos.sharpness(of: $0).isPending && !state.photos.seen(.faces, in: $0).isPending
+    }
+    guard !roughPhotos.contains(photo), isMeasured else { return Text(sign + "…", style) }
+    let merits: [FrameMerit] = FrameMerit.of(members, in: state.photos)
+    guard let best = merits.max(), let own = members.firstIndex(of: photo).map({ merits[$0] }), own.sharpness != nil
+    else {
       return Text(sign + "?", style)
     }
-    guard own >= best else { return Text(sign + "\(Int(100 * own / best))%" + (isTerse ? "" : " as sharp"), style) }
-    return Text(
-      sign + (isTerse ? "best" : "sharpest"),
-      style.background == nil ? TextStyle(theme.color(ofLabel: "Green", on: theme.backdrop)) : style)
+    func colored(_ words: String, _ color: TextStyle) -> any View {
+      Text(sign + words, style.background == nil ? color : style)
+    }
+    if own.blinks > best.blinks { return colored(isTerse ? "blink" : "eyes closed", theme.warning) }
+    if best.sharpestFace != nil && own.sharpestFace == nil { return colored("no face", style) }
+    guard own >= best else {
+      let share: Double = (own.sharpestFace ?? own.sharpness ?? 0) / max(1e-9, best.sharpestFace ?? best.sharpness ?? 0)
+      return colored("\(min(99, Int(100 * share)))%" + (isTerse ? "" : " as sharp"), style)
+    }
+    let title: String =
+      isTerse ? "best" : own.blinks > 0 ? "best, eyes closed" : own.sharpestFace == nil ? "sharpest" : "best face"
+    return colored(title, TextStyle(theme.color(ofLabel: "Green", on: theme.backdrop)))
   }
 
   private func summary(of photo: PhotoID) -> String {

@@ -10,6 +10,7 @@ extension Painter {
     let offers: [Suggestion] = (prompt.taken?.among ?? state.filterHints.suggestions)?.offers ?? []
     let terms: String =
       "word \"a\u{A0}phrase\" !not in:beach tag:anna taken:2019-06..2019-08 month:12 fuzzy:img115 near:48.86,2.29,5 "
+      + "place:lisbon faces>=2 eyes:closed text:invoice "
       + "rating>=3 label:red camera:nikon lens:50mm iso>=800 size>5M ext:jpg album:NAME is:… ↑\u{A0}earlier"
     let fields: String = captionFields.map { "@\($0) " }.joined()
     return Column {

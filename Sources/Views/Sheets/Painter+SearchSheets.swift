@@ -38,12 +38,16 @@ extension Painter {
 
   /// What the header says while there is a search and not all of the photos are in it.
   var searchCoverage: String? {
-    guard state.rule.usesVectors, let coverage = state.arrangement.coverage else { return nil }
+    guard state.rule.usesVectors || state.rule.search != nil, let coverage = state.arrangement.coverage else {
+      return nil
+    }
     guard coverage.done < coverage.total else {
-      return coverage.failed.isEmpty || state.arrangement.completeness.isWaiting
+      return coverage.failed.isEmpty || !state.rule.usesVectors || state.arrangement.completeness.isWaiting
         ? nil : "\(coverage.failed.count) not searched"
     }
-    let left: String? = state.photos.searchPace.map { timeLeft($0 * Double(coverage.total - coverage.done)) }
+    let left: String? = (state.rule.usesVectors ? state.photos.searchPace : nil).map {
+      timeLeft($0 * Double(coverage.total - coverage.done))
+    }
     return "\(state.rule.search == nil ? "indexed" : "searched") \(coverage.done) of \(coverage.total)"
       + (screen.width >= 70 ? left.map { ", " + $0 } ?? "" : "")
   }

@@ -1,18 +1,22 @@
 import Model
 import Photos
 
-/// The vectors that the library has been asked for, so that it is asked again only when others are wanted.
-package struct VectorOrders {
+/// The photos that the library has been asked to look at, so that it is asked again only when others are wanted.
+package struct PhotoOrders {
   private var isOrdered: [Bool] = []
   package private(set) var count: Int = 0
 
   package init() {}
 
-  /// What to ask for in place of the last order, if anything. `table` may be later than the coverage.
+  /// Returns the vectors to ask for in place of the last order, if any. `table` may be later than the coverage.
   package mutating func replace(for coverage: Coverage?, in table: PhotoTable) -> [PhotoID]? {
-    let wanted: [PhotoID] = (coverage?.wanted ?? []).map(Int.init).filter { table.vectors[$0].isPending }
+    replace(with: (coverage?.wanted ?? []).map(Int.init).filter { table.vectors[$0].isPending })
+  }
+
+  /// Returns the photos, unless they are the very ones that are still on order.
+  package mutating func replace(with wanted: [PhotoID]) -> [PhotoID]? {
     guard wanted.count != count || !wanted.allSatisfy(holds) else { return nil }
-    isOrdered = Array(repeating: false, count: table.count)
+    isOrdered = Array(repeating: false, count: (wanted.max() ?? -1) + 1)
     for photo in wanted { isOrdered[photo] = true }
     count = wanted.count
     return wanted
