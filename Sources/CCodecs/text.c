@@ -4,6 +4,7 @@
 static void *(*TessBaseAPICreate)(void);
 static int (*TessBaseAPIInit3)(void *, const char *, const char *);
 static char **(*TessBaseAPIGetAvailableLanguagesAsVector)(const void *);
+static char **(*TessBaseAPIGetLoadedLanguagesAsVector)(const void *);
 static int (*TessBaseAPISetVariable)(void *, const char *, const char *);
 static void (*TessBaseAPISetPageSegMode)(void *, int);
 static void (*TessBaseAPISetImage)(void *, const unsigned char *, int, int, int, int);
@@ -31,11 +32,13 @@ bool picksel_load_tesseract(void) {
         BIND(library, TessBaseAPISetImage) && BIND(library, TessBaseAPIRecognize) &&
         BIND(library, TessBaseAPIGetTsvText) && BIND(library, TessBaseAPIClear) && BIND(library, TessDeleteText) &&
         BIND(library, TessMonitorCreate) && BIND(library, TessMonitorSetCancelFunc) &&
-        BIND(library, TessMonitorSetCancelThis) && BIND(library, TessBaseAPISetVariable))) {
+        BIND(library, TessMonitorSetCancelThis) && BIND(library, TessBaseAPISetVariable) &&
+        BIND(library, TessBaseAPIGetLoadedLanguagesAsVector))) {
     return false;
   }
   monitor = TessMonitorCreate();
   engine = TessBaseAPICreate();
+  TessBaseAPISetVariable(engine, "debug_file", "/dev/null");
   return true;
 }
 
@@ -45,9 +48,11 @@ char **picksel_text_languages(void) {
   return TessBaseAPIGetAvailableLanguagesAsVector(engine);
 }
 
-bool picksel_start_reading_text(const char *languages) { return TessBaseAPIInit3(engine, NULL, languages) == 0; }
+char **picksel_start_reading_text(const char *languages) {
+  return TessBaseAPIInit3(engine, NULL, languages) == 0 ? TessBaseAPIGetLoadedLanguagesAsVector(engine) : NULL;
+}
 
-const char *picksel_read_text(const uint32_t *pixels, int width, int height, bool is_sparse,
+const char *picksel_read_text(const uint8_t *greys, int width, int height, bool is_sparse,
                               bool (*gives_up)(void *, int), void *context) {
   TessDeleteText(last_table);
   TessMonitorSetCancelFunc(monitor, gives_up);
@@ -55,7 +60,7 @@ const char *picksel_read_text(const uint32_t *pixels, int width, int height, boo
   TessBaseAPISetPageSegMode(engine, is_sparse ? SPARSE_TEXT : WHOLE_PAGE);
   // A sparse picture comes with its light letters made dark already, so no doubtful word need be read twice.
   TessBaseAPISetVariable(engine, "tessedit_do_invert", is_sparse ? "0" : "1");
-  TessBaseAPISetImage(engine, (const unsigned char *)pixels, width, height, 4, 4 * width);
+  TessBaseAPISetImage(engine, greys, width, height, 1, width);
   last_table = TessBaseAPIRecognize(engine, monitor) == 0 ? TessBaseAPIGetTsvText(engine, 0) : NULL;
   TessBaseAPIClear(engine);
   return last_table;

@@ -38,6 +38,18 @@ struct FaceDetector {
     return ([roomy] + tiles).flatMap { sightings(in: $0, of: picture) }
   }
 
+  /// Looks at a face again in each quarter turn of the picture. Returns its square if it is seen best in another than upright.
+  func sidewaysSquare(of face: Square, in picture: SampledPicture) -> Square? {
+    let ways: [Square.Place] = [[1, 0], [0, 1], [-1, 0], [0, -1]]
+    let found: [Sighting?] = ways.map { way in
+      sightings(in: Square(centre: face.centre, across: 3 * face.side * way), of: picture).first {
+        $0.square.isOfSameFace(as: face)
+      }
+    }
+    let best: Sighting? = found.dropFirst().compactMap { $0 }.max { $0.confidence < $1.confidence }
+    return best?.confidence ?? -.infinity > found[0]?.confidence ?? -.infinity ? best?.square : nil
+  }
+
   /// Keeps the surest of the sightings that are of one face.
   static func distinct(_ sightings: [Sighting]) -> [Sighting] {
     sightings.sorted { $0.confidence > $1.confidence }.reduce(into: []) { kept, next in

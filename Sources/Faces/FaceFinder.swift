@@ -66,6 +66,10 @@ package struct FaceFinder {
       var face = Face(box: box.scaled(by: Extent(width: 1 / Double(bitmap.width), height: 1 / Double(bitmap.height))))
       face.isMain = side >= leastMain
       face.eyes = detailed.eyes(by: iris)
+      // In a photo that lies on its side, the mesh can take a mouth or a brow for closed eyes.
+      if face.eyes == .closed, let square = detector.sidewaysSquare(of: detailed.square, in: detailed.picture) {
+        face.eyes = FaceMesh(in: square, of: detailed.picture, by: mesh).eyes(by: iris) == .closed ? .closed : .unclear
+      }
       // The first picture serves for this, so that all frames of a burst are measured at one size.
       face.sharpness = bitmap.sharpness(ofPart: box.grown(by: -0.15 * min(box.width, box.height)).rounded)
       // A profile cannot be aligned, and would seem to be anybody.

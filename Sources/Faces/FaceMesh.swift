@@ -6,7 +6,7 @@ struct FaceMesh {
   let square: Square
   /// The logarithm of the odds that the mesh itself gives for a face.
   let confidence: Float
-  private let picture: SampledPicture
+  let picture: SampledPicture
   private let points: [Square.Place]
 
   /// The points at the corners of the eyes, from the picture's left to its right, and at the base of the nose.

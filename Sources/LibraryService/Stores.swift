@@ -85,7 +85,11 @@ struct Stores {
   }
 
   private var textDescription: String {
-    do { return "found (Tesseract, in \(try TextReader.languages()))" } catch { return error.reason }
+    do throws(CodecError) {
+      let languages: String = try TextReader.languages()
+      _ = try TextReader(languages: languages)
+      return "found (Tesseract, in \(languages))"
+    } catch { return error.reason }
   }
 
   private var modelDescription: String {

@@ -103,7 +103,9 @@ package final class Searcher: Sendable {
   private func interpret(_ search: Search, asFace index: Int, in subject: SearchSubject) {
     let id: Bytes = subject.id
     if let failure = contents.prepare(.people).failure { return post(.refused(search, reason: failure.reason)) }
-    let faces: TableCell<[Face]> = contents.people(in: subject)
+    let isCutShort: Bool = subject.header.known?.isCutShort == true
+    let faces: TableCell<[Face]> =
+      isCutShort ? .failed(ReadFailure(.damaged, "the file is cut short")) : contents.people(in: subject)
     guard let face = faces.known?.dropFirst(max(0, index)).first else {
       return post(.refused(search, reason: "\(id.text): \(faces.failure?.reason ?? "no face was found in it")"))
     }

@@ -29,11 +29,18 @@ extension OpenCollection {
   /// The final arrangement, of a list that is complete. It may be in doubt, but waits for nothing.
   func finalArrangement(_ rule: ArrangementRule, selection: Selection) throws(Failure) -> Arrangement {
     if let kind = rule.soughtCopies { try findCopies(kind, for: rule) }
+    var arranger = Arranger()
+    var arrangedCount: Int = 0
     try wait {
-      Completeness.progress(towards: rule, in: table) == nil
+      // Naming places and going through words take long enough to be worth doing while the rest is still being read.
+      if rule.sources != rule.sources.ofRows, !rule.isStacking, table.settledCount(of: .header) > arrangedCount + 16_384
+      {
+        arrangedCount = table.settledCount(of: .header)
+        _ = arranger.arrange(ArrangementInput(table: table, rule: rule, selection: selection))
+      }
+      return Completeness.progress(towards: rule, in: table) == nil
         && rule.query.albumNames.allSatisfy { !table.members(ofAlbum: $0).isPending }
     }
-    var arranger = Arranger()
     while true {
       let arrangement = arranger.arrange(ArrangementInput(table: table, rule: rule, selection: selection))
       guard arrangement.completeness.isWaiting else { return arrangement }

@@ -251,7 +251,9 @@ extension Option {
     Option("advance", "step on after each rating or label") { $0.settings.advances = true },
     Option("sidecars", "when XMP sidecars are written", choose: { $0.sidecars = $1 }),
     Option("sidecar-names", "whose names a RAW's new sidecars get", choose: { $0.sidecarNames = $1 }),
-    Option("read-only", "turn off ratings and edits, and store nothing") { $0.settings.isReadOnly = true },
+    Option("read-only", "turn off ratings and edits, and store nothing but the cache") {
+      $0.settings.isReadOnly = true
+    },
     Option("cache-size", .text("SIZE"), "the thumbnails' share of the cache (1G)") {
       $0.cacheSize = try byteCount($1.text)
     },

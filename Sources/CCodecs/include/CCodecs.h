@@ -111,10 +111,10 @@ bool picksel_convert_primaries(const double *xy, double gamma, uint32_t *pixels,
 bool picksel_load_tesseract(void);
 // The names of the installed languages, up to a NULL.
 char *_Nullable *_Nonnull picksel_text_languages(void);
-// `languages` are joined by plus signs.
-bool picksel_start_reading_text(const char *languages);
+// `languages` are joined by plus signs. Returns those that could be loaded, as a list that ends in NULL.
+char *_Nullable *_Nullable picksel_start_reading_text(const char *languages);
 // Returns Tesseract's table of words, which lasts until the next call, or NULL. It calls `gives_up` before each word.
-const char *_Nullable picksel_read_text(const uint32_t *pixels, int width, int height, bool is_sparse,
+const char *_Nullable picksel_read_text(const uint8_t *greys, int width, int height, bool is_sparse,
                                         bool (*gives_up)(void *, int), void *context);
 
 #pragma clang assume_nonnull end

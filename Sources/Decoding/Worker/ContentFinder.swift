@@ -19,9 +19,18 @@ final class ContentFinder {
     throws(CodecError) -> JobOutcome
   {
     if access.yields { ChildProcess.giveWayToAll() }
-    do {
-      return access.content == .text
+    do throws(CodecError) {
+      _ = JPEG.hasMetDamage()
+      let outcome: JobOutcome =
+        access.content == .text
         ? try text(in: photo, access, turn: turn, advance: advance) : try faces(in: photo, access, turn: turn)
+      // These two decoders fill in what is missing, and what is sought may have been there. A GIF ends in a semicolon.
+      let (file, header) = try photo.open()
+      let tail: Bytes =
+        header.format == .gif ? (try? file.descriptor.read(at: max(0, file.count - 4096), count: 4096)) ?? [] : []
+      let isCutGIF: Bool = !tail.isEmpty && tail.last { $0 > 0x20 } != 0x3B
+      guard !JPEG.hasMetDamage(), !isCutGIF else { throw CodecError("the picture is damaged or cut short") }
+      return outcome
     } catch {
       // The photo may be sound, and may hold what is sought.
       if error.needsInstalling { return .failed(ReadFailure(.unreadable, error.reason)) }
@@ -58,13 +67,24 @@ final class ContentFinder {
       return .modelFailed(error.reason)
     }
     let size: Size = try photo.open().header.size ?? Size(width: 3, height: 2)
-    let (picture, stamp) = try photo.pictureForModel(
-      shorterSide: Self.shorterSide(of: size, within: TextReader.mostPixels), turn: turn)
+    let side: Int = Self.shorterSide(of: size, within: TextReader.mostPixels)
+    let (picture, stamp) = try photo.pictureForModel(shorterSide: side, turn: turn)
     var due: Double = Clock.now + 1
-    let text: String? = textReader?.text(in: picture) {
+    let advanceNowAndThen: () -> Void = {
       guard Clock.now > due else { return }
       due = Clock.now + 1
       advance()
+    }
+    var text: String? = textReader?.text(in: picture, advance: advanceNowAndThen)
+    // White letters on nothing show only over the checkerboard. Cameras' formats are opaque, and slow to decode twice.
+    if let first = text, ![.jpeg, .raw, .heif].contains(try photo.open().header.format),
+      case (let checkered, _) = try photo.pictureForModel(shorterSide: side, turn: turn, isOverWhite: false),
+      checkered != picture
+    {
+      let words: [Substring] = first.split(separator: " ")
+      text = textReader?.text(in: checkered, advance: advanceNowAndThen).map { second in
+        (words + second.split(separator: " ").filter { !words.contains($0) }).joined(separator: " ")
+      }
     }
     return text.map { .seen(Bytes($0), stamp: stamp) }
       ?? .failed(ReadFailure(.unreadable, "Tesseract has failed on it"))

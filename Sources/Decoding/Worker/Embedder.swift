@@ -61,7 +61,9 @@ final class Embedder {
 
 extension WorkerPhoto {
   /// The whole picture, from its own pixels or a large preview, with what is transparent on white.
-  func pictureForModel(shorterSide: Int, turn: Orientation) throws(CodecError) -> (Bitmap, stamp: UInt64?) {
+  func pictureForModel(shorterSide: Int, turn: Orientation, isOverWhite: Bool = true) throws(CodecError) -> (
+    Bitmap, stamp: UInt64?
+  ) {
     let (file, header) = try open()
     let size: Size = turn.turning(header.size ?? Size(width: 3 * shorterSide / 2, height: 3 * shorterSide / 2))
     let scale: Double = min(1, Double(shorterSide) / Double(min(size.width, size.height)))
@@ -73,7 +75,7 @@ extension WorkerPhoto {
     var finder = BitmapFinder(photo: self, request: request, mayWorkHard: true, keepsThumbnail: false) { bitmap, _ in
       last = bitmap
     }
-    finder.isOverWhite = true
+    finder.isOverWhite = isOverWhite
     _ = try finder.run()
     // A RAW that cannot be developed shows its thumbnail on the screen.
     guard let last, header.format != .raw || max(last.width, last.height) >= min(longerSide, 448) else {

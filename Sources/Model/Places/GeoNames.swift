@@ -20,7 +20,7 @@ package struct GeoNames: Codable, Sendable {
   /// `localNames` gets the English name of a country with the codes of its languages, or that of a region with none.
   package init(towns: Bytes, regions: Bytes, countries: Bytes, localNames: (String, [String]) -> [String]) {
     self.towns = towns
-    for cells in Self.rows(of: regions) where cells.count >= 3 {
+    for cells in Self.rows(of: regions) where cells.count >= 3 && !cells[1].isEmpty {
       areas[cells[0]] = [cells[1], cells[2]] + localNames(cells[1], [])
     }
     for cells in Self.rows(of: countries) where cells.count >= 16 && cells[0].first != "#" {

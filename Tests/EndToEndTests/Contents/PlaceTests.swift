@@ -43,6 +43,13 @@ struct PlaceTests {
     #expect(sandbox.exists("trip/zermatt.jpg"))
   }
 
+  @Test func aRegionWithNoNameIsLeftOut() throws {
+    var jpeg = CameraJPEG(Bitmaps.plain(0, 16, 16))
+    jpeg.position = [43.7384, 7.4246]
+    try sandbox.write("port.jpg", jpeg.bytes)
+    #expect(try sandbox.finish("port.jpg", "--format", "{place}").lines == ["Monaco"])
+  }
+
   @Test func thePlaceIsPrintedGroupedAndFiledUnder() throws {
     let places = try sandbox.finish("trip", "--json", "--group", "place").objects().map { $0["place"] as? String }
     #expect(

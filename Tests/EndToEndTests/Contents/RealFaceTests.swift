@@ -190,6 +190,13 @@ struct RealFaceTests {
     #expect(refusal.errors.contains("scene.jpg: no face was found"))
   }
 
+  @Test func openEyesInASidewaysPhotoAreNotCalledClosed() throws {
+    for name in ["John_Salley/000183_02159543", "John_Salley/000197_02159322", "John_Simm/000304_00470122"] {
+      try sandbox.shell("convert '\(RealFaces.folder)/johns/\(name).jpg' -rotate 180 \(name.suffix(8)).jpg")
+    }
+    #expect(try sandbox.finish(".", "--filter", "eyes:closed").lines == [])
+  }
+
   @Test func aSidewaysPhotoIsLookedAtAgainOnceItIsTurned() throws {
     try sandbox.write("a.jpg", CameraJPEG(try portrait("11-04").turned(Orientation(exif: 3))).bytes)
     #expect(try sandbox.finish(".", "--filter", "eyes:closed").status == 1)

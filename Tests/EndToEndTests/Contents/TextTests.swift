@@ -62,6 +62,36 @@ struct TextTests {
     #expect(ending.errors.contains("bill.jpg (the file is cut short)"))
   }
 
+  @Test func damageInTheMiddleOrInAGIFPassesNeitherWay() throws {
+    try sandbox.shell("convert bill.jpg whole.gif; head -c 2000 whole.gif >cut.gif; rm whole.gif")
+    let whole = try sandbox.read("bill.jpg")
+    try sandbox.write("bill.jpg", Array(whole.prefix(whole.count / 4)) + [0xFF, 0xD9])
+    #expect(try sandbox.finish(".", "--include", "all", "--filter", "!text:4711").lines == ["./scene.jpg"])
+  }
+
+  @Test func aDamagedLanguageIsAnErrorThoughAnotherIsWhole() throws {
+    try sandbox.shell(
+      "mkdir languages; cp /usr/share/tesseract-ocr/*/tessdata/eng.traineddata languages; echo cut >languages/deu.traineddata"
+    )
+    sandbox.environment["TESSDATA_PREFIX"] = sandbox.path("languages")
+    let ending = try sandbox.finish(".", "--filter", "!text:invoice")
+    #expect(ending.status == 2)
+    #expect(ending.errors.contains("cannot load the language deu"))
+    #expect(try sandbox.picksel("--doctor").output.contains("cannot load the language deu"))
+  }
+
+  @Test func whiteLettersOnNothingAreRead() throws {
+    try sandbox.shell(
+      "convert -size 500x120 xc:none -fill white -font DejaVu-Sans-Bold -pointsize 48 -annotate +20+80 Harbour logo.png"
+    )
+    try sandbox.shell(
+      "convert logo.png -fill black -font DejaVu-Sans-Bold -pointsize 48 -annotate +280+80 Cafe both.tif")
+    #expect(try sandbox.finish("both.tif", "--filter", "text:harbour text:cafe").lines == ["both.tif"])
+    #expect(try sandbox.finish("logo.png", "--filter", "text:harbour").lines == ["logo.png"])
+  }
+
+  @Test func theDoctorFindsTesseractQuietly() throws { #expect(try sandbox.picksel("--doctor").errors == "") }
+
   @Test func aMissingPackageIsNamedEvenIfTheIndexHasTheWords() throws {
     try sandbox.picksel("--index", "--text", ".")
     sandbox.environment["PICKSEL_WITHOUT"] = "libtesseract"
@@ -83,6 +113,6 @@ struct TextTests {
     let table = [(1, 90, "No."), (1, 95, "Invoice"), (2, 96, "ll"), (2, 50, "eae"), (3, 80, "東京")].map {
       "5\t1\t1\t1\t\($0)\t1\t0\t0\t9\t9\t\($1).5\t\($2)\n"
     }
-    #expect(TextReader.believableWords(inTable: table.joined()) == ["No.", "Invoice", "東京"])
+    #expect(TextReader.believableWords(inTable: table.joined()).map(\.text) == ["No.", "Invoice", "東京"])
   }
 }
