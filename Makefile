@@ -71,7 +71,7 @@ test-package: dist
 	.ci/try-package
 
 simulate: build
-	PICKSEL_BINARY=$(abspath $(BINARY)) PICKSEL_STEPS=$(or $(ARGS),100000) swift test --filter 'SimulationTests|ChooseDisturbActTests|InterruptionTests'
+	PICKSEL_BINARY=$(abspath $(BINARY)) PICKSEL_STEPS=$(or $(ARGS),100000) swift test --filter 'SimulationTests|ChooseDisturbActTests|InterruptionTests|aCutAtAnyStep'
 
 lint:
 	.ci/install build

@@ -82,6 +82,7 @@ let sources: [Target] = [
       "Catalog", "Checking", "Codecs", "Decoding", "Host", "LibraryAPI", "Meaning", "Model", "Operations", "Photos",
       "Scanning", "Searching", "Storage",
     ]),
+  module("Remote", imports: ["Codecs", "Geometry", "Host", "LibraryAPI", "Model", "Photos", "Pixels", "Wire"]),
   module("Graphics", imports: ["CSystem", "Codecs", "Geometry", "Host", "Pixels"], isHot: true),
   module(
     "Decoding",
@@ -103,10 +104,10 @@ let sources: [Target] = [
     "App",
     imports: [
       "Arranging", "Geometry", "Graphics", "Host", "Input", "LibraryAPI", "Model", "Photos", "Picker", "Pixels",
-      "Querying", "Scrolling", "Tables", "Terminal", "Views",
+      "Querying", "Remote", "Scrolling", "Tables", "Terminal", "Views", "Wire",
     ]),
   .executableTarget(
-    name: "picksel", dependencies: ["App", "Decoding", "Host", "LibraryAPI", "LibraryService", "Photos"]),
+    name: "picksel", dependencies: ["App", "Decoding", "Host", "LibraryAPI", "LibraryService", "Photos", "Remote"]),
 ]
 
 /// SwiftPM rebuilds a target only for changes in what it names, so the tests name everything.

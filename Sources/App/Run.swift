@@ -1,37 +1,53 @@
 import Host
 import LibraryAPI
 import Photos
+import Remote
 
-/// Starts the library, in this process or in another.
-package typealias ConnectToLibrary = (LibrarySettings) throws(SystemError) -> any LibraryConnection
-
-/// Runs the program, and returns its exit status.
-package func runPicksel(_ arguments: [Bytes], connect: ConnectToLibrary) -> Int32 {
+/// Runs the program, and returns its exit status. `connect` starts this machine's library.
+package func runPicksel(_ arguments: [Bytes], connect: @escaping Switchboard.ConnectHere) -> Int32 {
   var client: LibraryClient?
   var settings = LibrarySettings()
-  func library() throws(Failure) -> LibraryClient {
-    do {
-      let connected: LibraryClient = if let client { client } else { LibraryClient(try connect(settings)) }
-      client = connected
-      return connected
-    } catch {
-      throw Failure("cannot start the library: \(error)")
-    }
-  }
   var status: Int32 = 0
   do {
     let options: Options = try Options.load(arguments: arguments)
     settings = options.librarySettings
-    try run(options, library: library)
+    try run(options) { () throws(Failure) in
+      let connected = try LibraryClient(for: options, connect: connect)
+      client = connected
+      return connected
+    }
   } catch {
     error.message.map(report)
     status = error.status
   }
+  client?.switchboard?.hangUp()
   // Otherwise an `--undo` that is meant for this command would reverse an earlier one.
   if asksForChange(arguments, matchedNothing: status == 1), client?.hasUndoEntry != true, !settings.isReadOnly {
-    _ = try? library().ask(.noteIdleCommand)
+    _ = try? LibraryClient(connect(settings)).ask(.noteIdleCommand)
   }
   return status
+}
+
+/// Runs the far end of a link, and returns its exit status. The models and the cache's size are this machine's own.
+package func serveLink(connect: Switchboard.ConnectHere) -> Int32 {
+  do {
+    let own: LibrarySettings = try Options.load(arguments: []).librarySettings
+    let wasSound: Bool = try FarEnd.serve(version: Options.version) { asked in
+      var settings: LibrarySettings = own
+      settings.sidecars = asked.sidecars
+      settings.sidecarNames = asked.sidecarNames
+      settings.isReadOnly = asked.isReadOnly || own.isReadOnly
+      settings.isInteractive = asked.isInteractive
+      if asked.cacheSize == nil { settings.cacheSize = nil }
+      return try connect(settings)
+    }
+    if wasSound { return 0 }
+  } catch let failure as Failure {
+    failure.message.map(report)
+    return failure.status
+  } catch {}
+  report("the other machine has sent something that makes no sense")
+  return 2
 }
 
 /// It goes by the words alone, since a command that is refused for a mistake counts too.
@@ -56,7 +72,7 @@ private func run(_ options: Options, library: () throws(Failure) -> LibraryClien
   case .undo, .skipUndo: try undoOperation(in: opening().collection, options)
   case .albums: try printAlbums(in: opening().collection, options)
   case .deleteAlbum(let name): try opening().collection.ask(.album(.delete(name: name)))
-  case .clearCache: try clearCache(in: library())
+  case .clearCache: try clearCache(options, in: library())
   case .getModel: try getModel(in: library())
   case .doctor: try doctor(options, in: library())
   case .help: try emit(Help.text)

@@ -19,6 +19,12 @@ package final class Relisting: Equatable, Codable, Sendable {
 
   package var count: Int { order.count }
 
+  /// Whether what has come from another machine fits a list of so many photos.
+  package func isSound(among count: Int) -> Bool {
+    (0...count).contains(knownCount) && Set(order).count == order.count
+      && (order.map(Int.init) + dropped).allSatisfy((0..<knownCount).contains)
+  }
+
   package static func == (left: Relisting, right: Relisting) -> Bool { left === right }
 }
 

@@ -36,7 +36,7 @@ extension SharedCatalog {
           guard let status = try? FileStatus(of: names.folder + name), status.kind == .file else { continue }
           if try self.targets(of: file.key(ofCompanion: name, size: status.size)).isEmpty { return .known([]) }
         }
-        guard let gone = targets.map(\.path).first(where: { (try? Files.exists($0)) != true }) else {
+        guard let gone = targets.map(\.path).first(where: { !$0.isElsewhere && (try? Files.exists($0)) != true }) else {
           return .known(targets.map(\.folder))
         }
         return .failed(ReadFailure(.notAPhoto, "\(gone.escaped) is no longer there"))

@@ -11,6 +11,8 @@ package struct UndoEntry {
     case album
     /// A command that might have changed something ended before it did.
     case nothing
+    /// It involved another machine, and its parts are on record where they were done.
+    case journey
   }
 
   package let id: Int
@@ -19,6 +21,8 @@ package struct UndoEntry {
   package let target: Bytes
   /// In seconds since 1970.
   package let started: Double
+  /// Set for a journey, and for each of its parts.
+  package let ticket: Int?
 }
 
 // The `operations` table: what has been done, in order.
@@ -28,7 +32,8 @@ extension Database {
 
   /// Returns the new entry. Those that changed nothing do not count against the number that is kept.
   @discardableResult
-  package func addUndoEntry(_ subject: UndoEntry.Subject, target: Bytes, at time: Double) throws(StoreError)
+  package func addUndoEntry(_ subject: UndoEntry.Subject, target: Bytes, at time: Double, ticket: Int? = nil)
+    throws(StoreError)
     -> UndoEntry
   {
     let kind: String =
@@ -36,13 +41,14 @@ extension Database {
       case .files(let kind): kind.rawValue
       case .album: "album"
       case .nothing: "nothing"
+      case .journey: "remote"
       }
-    try run("INSERT INTO operations (kind, folder, started) VALUES (?, ?, ?)", [kind, target, time])
-    let entry = UndoEntry(id: lastInsertedID, subject: subject, target: target, started: time)
+    try run("INSERT INTO operations (kind, folder, started, ticket) VALUES (?, ?, ?, ?)", [kind, target, time, ticket])
+    let entry = UndoEntry(id: lastInsertedID, subject: subject, target: target, started: time, ticket: ticket)
     try run(
       """
       DELETE FROM operations WHERE id < (
-        SELECT id FROM operations WHERE id = ? OR kind = 'album' OR id IN (SELECT operation FROM operation_files)
+        SELECT id FROM operations WHERE id = ? OR kind IN ('album', 'remote') OR id IN (SELECT operation FROM operation_files)
         ORDER BY id DESC LIMIT 1 OFFSET ?)
       """, [entry.id, Self.entriesKept - 1])
     return entry
@@ -50,12 +56,33 @@ extension Database {
 
   /// `condition` follows `FROM operations`.
   package func undoEntries(_ condition: String, _ values: [(any SQLValue)?] = []) throws(StoreError) -> [UndoEntry] {
-    try rows("SELECT id, kind, folder, started FROM operations " + condition, values) { row in
+    try rows("SELECT id, kind, folder, started, ticket FROM operations " + condition, values) { row in
       let kind: String = row.text(1) ?? ""
       let subject =
-        FileOperation.Kind(rawValue: kind).map(UndoEntry.Subject.files) ?? (kind == "album" ? .album : .nothing)
-      return UndoEntry(id: row.integer(0), subject: subject, target: row.bytes(2), started: row.real(3) ?? 0)
+        FileOperation.Kind(rawValue: kind).map(UndoEntry.Subject.files) ?? ["album": .album, "remote": .journey][kind]
+        ?? .nothing
+      return UndoEntry(
+        id: row.integer(0), subject: subject, target: row.bytes(2), started: row.real(3) ?? 0,
+        ticket: row.optionalInteger(4))
     }
+  }
+
+  /// The entry with this ID, or else the one that `--undo` takes next. A journey stands for its parts.
+  package func undoEntry(withID id: Int?) throws(StoreError) -> UndoEntry? {
+    try undoEntries(
+      """
+      WHERE coalesce(?, id) = id AND (ticket IS NULL OR kind = 'remote'
+        OR ticket / 2 NOT IN (SELECT ticket / 2 FROM operations WHERE kind = 'remote'))
+      ORDER BY id DESC LIMIT 1
+      """, [id]
+    ).first
+  }
+
+  /// Gives the change that has just been made to an album the ticket of its journey.
+  package func giveLastAlbumChange(_ ticket: Int, since time: Double) throws(StoreError) {
+    try run(
+      "UPDATE operations SET ticket = ? WHERE id = (SELECT max(id) FROM operations WHERE kind = 'album' AND started >= ?)",
+      [ticket, time])
   }
 
   /// Keeps the album as it is now, if there is one, before it is replaced or deleted.

@@ -57,8 +57,6 @@ package final class ChoiceCheck {
   /// The photos that were last read, and until when that reading counts as current, by `Clock.now`.
   private var reading: (photos: Set<PhotoID>, expiry: Double) = ([], 0)
 
-  /// Several times the seconds that it takes to look at one photo again.
-  private static let timePerPhoto: Double = 100e-6
   /// A reading counts as current for this many seconds, or for ten times as long as it took.
   private static let shortestLife: Double = 0.05
 
@@ -78,8 +76,7 @@ package final class ChoiceCheck {
   /// False if nothing that could have happened on disk would stand in the way, so that `check` returns at once.
   package var needsDisk: Bool {
     if act.touchesFiles { return true }
-    // Looking again would take a good part of the time since the first look, and so would be hardly more current.
-    if let age = choice.age, age < Self.shortestLife + Self.timePerPhoto * Double(rules.seen.count) { return false }
+    if choice.isFresh(among: rules.seen.count) { return false }
     let comparesFiles: Bool = !act.tolerated.contains(.replaced) && rules.seen.settledCount(of: .file) > 0
     return comparesFiles || !choice.query.sources.isEmpty || !choice.copySets.isEmpty
   }

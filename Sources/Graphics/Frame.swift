@@ -15,6 +15,8 @@ package struct Frame: Sendable {
   package var scrolling: ScrollHint?
   /// Whether pictures are in motion, so that costly drawing should wait.
   package var isMoving: Bool = false
+  /// Whether pictures take a while to reach the terminal. The screen sets it.
+  var isDistant: Bool = false
 
   package init(size: Size) { text = CellGrid(size: size) }
 }

@@ -7,6 +7,9 @@ protocol PixelBackEnd: AnyObject {
   var precedesText: Bool { get }
   /// Takes the pictures that it can draw, marking their cells in `grid`, and returns those left for block cells.
   func claimPictures(from frame: Frame, marking grid: inout CellGrid) -> [Picture]
+
+  /// What must go before any text, so that no photo is seen under another's name.
+  func withdrawStale() -> [UInt8]
   /// The next piece to send, or nil when the pictures are right.
   /// It marks in `shown` any text that it destroys.
   func nextPiece(shown: inout CellGrid) -> [UInt8]?
@@ -18,6 +21,7 @@ protocol PixelBackEnd: AnyObject {
 
 extension PixelBackEnd {
   var precedesText: Bool { false }
+  func withdrawStale() -> [UInt8] { [] }
   func prepareAhead() -> [UInt8]? { nil }
   func farewell() -> [UInt8] { [] }
 }
@@ -40,6 +44,10 @@ package final class Screen {
   private var shownScroll: ScrollHint?
   /// Whether to let the terminal scroll, which costs few bytes but can show rows out of place for a moment.
   package var savesBytes: Bool = false
+  package var isDistant: Bool = false
+  /// Where the last frame has photos, and where earlier ones had photos that have given way since.
+  private var photoPlaces: [(rect: Rect, subject: Int)] = []
+  private var stalePlaces: [Rect] = []
 
   /// When text outruns the terminal, tmux drops all output for a while, uploads too. It never does so while a
   /// passthrough is queued, so one follows each row.
@@ -68,6 +76,8 @@ package final class Screen {
     hasFrame = true
     var affordable: Frame = frame
     if savesBytes { affordable.upcoming = [] }
+    affordable.isDistant = isDistant
+    notePhotos(in: frame)
     let left: [Picture] = backEnd?.claimPictures(from: affordable, marking: &grid) ?? frame.pictures
     compositor.draw(left, isMoving: frame.isMoving, into: &grid)
     wantedScroll = frame.scrolling
@@ -79,7 +89,10 @@ package final class Screen {
   /// About `limit` bytes, or nil when the terminal is up to date.
   package func nextChunk(limit: Int) -> [UInt8]? {
     var bytes: [UInt8] = []
-    scrollIfCheaper(&bytes)
+    // The terminal moves the photos along with their captions.
+    if scrollIfCheaper(&bytes) { stalePlaces = [] }
+    bytes += backEnd?.withdrawStale() ?? []
+    blankStalePlaces(limit: limit, to: &bytes)
     while bytes.count + writer.heldBytes < limit {
       if urgentCount == 0, backEnd?.precedesText == true, let piece = backEnd?.nextPiece(shown: &writer.shown) {
         bytes += piece
@@ -110,11 +123,38 @@ package final class Screen {
     pendingRows = (urgent + (0..<size.height).map { ($0 + resumeRow) % size.height }).reversed()
   }
 
-  private func scrollIfCheaper(_ bytes: inout [UInt8]) {
+  private func notePhotos(in frame: Frame) {
+    let places: [(rect: Rect, subject: Int)] = frame.pictures.compactMap { picture in
+      picture.content.subject.map { (picture.box.intersection(Box(picture.clip)).rounded.intersection(Rect(size)), $0) }
+    }
+    for old in photoPlaces
+    where !frame.isMoving
+      && !places.contains(where: { $0.subject == old.subject && !$0.rect.intersection(old.rect).isEmpty })
+    {
+      stalePlaces.append(old.rect)
+    }
+    photoPlaces = places
+  }
+
+  /// A name takes a moment to send, and its picture may take seconds. So the photo that was there goes first.
+  private func blankStalePlaces(limit: Int, to bytes: inout [UInt8]) {
+    defer { stalePlaces = [] }
+    let bytesPerCell: Int = profile.graphics.drawsPixels ? profile.cell.area : 30
+    let cost: Int = stalePlaces.reduce(0) { $0 + $1.size.area } * bytesPerCell
+    // A link that has been fast may slow down at any moment.
+    guard isDistant ? cost > min(limit, 16_000) : cost / 8 > limit else { return }
+    var blanked: CellGrid = writer.shown
+    for rect in stalePlaces { blanked.replace(rect, with: .clear) }
+    for row in Set(stalePlaces.flatMap(\.rows)).sorted() { writer.write(row: row, of: blanked, to: &bytes) }
+    writer.finish(&bytes)
+  }
+
+  private func scrollIfCheaper(_ bytes: inout [UInt8]) -> Bool {
     defer { shownScroll = wantedScroll }
     guard savesBytes, backEnd == nil, let wanted = wantedScroll, let shown = shownScroll, wanted.rows == shown.rows,
       (1..<max(1, wanted.rows.count)).contains(abs(wanted.offset - shown.offset))
-    else { return }
+    else { return false }
     writer.scroll(rows: wanted.rows, by: wanted.offset - shown.offset, to: &bytes)
+    return true
   }
 }

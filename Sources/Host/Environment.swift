@@ -12,6 +12,12 @@ package enum Environment {
 
   package static var userID: Int { Int(getuid()) }
 
+  package static var hostName: String {
+    var name = [CChar](repeating: 0, count: 256)
+    gethostname(&name, name.count - 1)
+    return String(decoding: [UInt8](cString: name), as: UTF8.self)
+  }
+
   package static func exit(status: Int32) -> Never { _exit(status) }
 
   /// Nil when unset or empty.

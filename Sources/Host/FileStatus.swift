@@ -37,6 +37,16 @@ package struct FileStatus: Equatable, Sendable {
     access = FileAccess(mode: status.mode & 0o666, group: status.group)
   }
 
+  /// Stands for a file on another machine.
+  package init(elsewhereWithSize size: Int, modified: Int) {
+    kind = .file
+    device = 0
+    stamp = FileStamp(inode: 0, size: size, modified: modified, changed: modified)
+    born = modified | 1
+    links = 1
+    access = .ownerAlone
+  }
+
   package var size: Int { stamp.size }
 
   /// Follows symbolic links.
@@ -73,6 +83,9 @@ package struct FileAccess: Equatable, Sendable {
   let group: UInt32
 
   package static let ownerAlone: FileAccess = FileAccess(mode: 0o600, group: 0)
+
+  /// The mode for a copy on another machine, whose groups have other members.
+  package var modeElsewhere: UInt32 { narrowed(to: FileAccess(mode: 0o666, group: ~group)).mode }
 
   /// What is no more open than either.
   package func narrowed(to other: FileAccess) -> FileAccess {

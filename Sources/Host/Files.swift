@@ -134,6 +134,22 @@ package enum Files {
     if stat(path.cString, &status) == 0, status.st_mode & 0o077 != 0 { chmod(path.cString, status.st_mode & 0o700) }
   }
 
+  /// Writes into a private file of picksel's own, which is made if it is not there. A link is refused.
+  package static func write(_ bytes: [UInt8], at offset: Int, into path: [UInt8]) throws(SystemError) {
+    let file = try Descriptor(opening: path, flags: O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK)
+    defer { file.close() }
+    lseek(file.number, offset, SEEK_SET)
+    try file.write(bytes)
+  }
+
+  /// Gives a file the mode and the time, in nanoseconds, that it had on another machine. Some mounts have neither.
+  package static func setAttributes(of path: [UInt8], mode: UInt32, modified: Int) throws(SystemError) {
+    let file = try Descriptor(opening: path, flags: O_RDONLY | O_NOFOLLOW | O_NONBLOCK)
+    defer { file.close() }
+    fchmod(file.number, mode & 0o644 | 0o400)
+    file.setModified(modified)
+  }
+
   /// Sets the time of modification to now.
   package static func touch(_ path: [UInt8]) { utimes(path.cString, nil) }
 }

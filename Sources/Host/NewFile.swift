@@ -70,6 +70,11 @@ package final class NewFile {
     return try Files.isIdentical(source, to: file, advance: advance)
   }
 
+  package func readBack<Value>(_ read: (Descriptor) throws(SystemError) -> Value) throws(SystemError) -> Value {
+    forgetCachedBytes()
+    return try read(file)
+  }
+
   private func forgetCachedBytes() { posix_fadvise(file.number, 0, 0, POSIX_FADV_DONTNEED) }
 
   /// Fails if anything has that name.

@@ -7,6 +7,9 @@ package struct ShellCommand: Equatable, Sendable {
   /// They begin with the program's name.
   private let arguments: [[UInt8]]
 
+  /// `POSIX_SPAWN_SETSID`, which Glibc hides.
+  static let newSession: Int32 = 0x80
+
   package init(_ text: [UInt8], arguments: [[UInt8]]) {
     program = "/bin/sh"
     self.arguments = ["sh", "-c", "--"].map { Array($0.utf8) } + [text, Array("picksel".utf8)] + arguments
@@ -27,7 +30,7 @@ package struct ShellCommand: Equatable, Sendable {
     return try Self.status(of: child)
   }
 
-  fileprivate func spawn(flags: Int32 = 0, streams: (inout posix_spawn_file_actions_t) -> Void) throws(SystemError)
+  func spawn(flags: Int32 = 0, streams: (inout posix_spawn_file_actions_t) -> Void) throws(SystemError)
     -> pid_t
   {
     var actions = posix_spawn_file_actions_t()
@@ -52,8 +55,10 @@ package struct ShellCommand: Equatable, Sendable {
   static func status(of child: pid_t) throws(SystemError) -> Int32 {
     var status: Int32 = 0
     try checked { waitpid(child, &status, 0) }
-    return status & 0x7F == 0 ? status >> 8 & 0xFF : 128 + status & 0x7F
+    return exitStatus(from: status)
   }
+
+  static func exitStatus(from waited: Int32) -> Int32 { waited & 0x7F == 0 ? waited >> 8 & 0xFF : 128 + waited & 0x7F }
 }
 
 /// A command that runs in a session of its own, where it can neither draw on the terminal nor read keys.
@@ -69,9 +74,6 @@ package final class SilentRun {
   private let child: pid_t
   package private(set) var wasStopped: Bool = false
 
-  /// `POSIX_SPAWN_SETSID`, which Glibc hides.
-  private static let newSession: Int32 = 0x80
-
   /// The command's output goes to files in memory, since a program that it leaves running would hold a pipe open.
   package init(_ command: ShellCommand, keepsOutput: Bool, ended: @escaping @Sendable (Ending) -> Void)
     throws(SystemError)
@@ -80,7 +82,7 @@ package final class SilentRun {
     var kept: Descriptor?
     do {
       if keepsOutput { kept = try Descriptor.inMemory() }
-      let child: pid_t = try command.spawn(flags: Self.newSession) { actions in
+      let child: pid_t = try command.spawn(flags: ShellCommand.newSession) { actions in
         posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDWR, 0)
         posix_spawn_file_actions_adddup2(&actions, kept?.number ?? 0, 1)
         posix_spawn_file_actions_adddup2(&actions, errors.number, 2)

@@ -71,6 +71,17 @@ package struct Choice: Codable, Sendable {
     see(in: table)
   }
 
+  /// Whether looking again would take a good part of the time since the first look, and so would be hardly more current.
+  /// It takes well under 100 microseconds to look at a photo again.
+  package func isFresh(among count: Int) -> Bool { age.map { $0 < 0.05 + 100e-6 * Double(count) } == true }
+
+  /// Whether what has come from another machine fits a list of so many photos.
+  package func isSound(among count: Int) -> Bool {
+    let copies: [PhotoID] = copySets.flatMap { ($0.chosen + $0.keepers).map(\.photo) + $0.extras }
+    let named: [[PhotoID]] = [photos, Array(halves.keys), Array(narrowedByType), copies] + bursts
+    return named.joined().allSatisfy((0..<count).contains) && seen.isSound(among: count)
+  }
+
   package var setsLosingEveryCopy: [ChosenCopies] { copySets.filter(\.keepers.isEmpty) }
 
   /// Why the operation is refused as a whole, before any photo is looked at.

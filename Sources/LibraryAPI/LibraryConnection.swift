@@ -22,5 +22,11 @@ package protocol LibraryConnection: AnyObject {
   func dequeueEvents() -> [LibraryEvent]
 }
 
+/// A connection that any thread may send on.
+package protocol SharedConnection: LibraryConnection, Sendable {
+  /// Adds an event to those that the library has sent.
+  func post(_ event: LibraryEvent)
+}
+
 /// Sends an event to the library's caller. Any thread may call it.
 package typealias PostEvent = @Sendable (LibraryEvent) -> Void

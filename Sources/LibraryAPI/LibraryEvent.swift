@@ -9,6 +9,8 @@ package enum LibraryEvent: Codable, Sendable {
   case reply(to: CallID, LibraryReply)
   /// The library can no longer be reached, and no call will get its reply.
   case lost(reason: String)
+  /// The link to another machine is down, or with nil is up again. Marks that were not confirmed must be sent as late ones.
+  case link(LinkTrouble?)
 
   /// New photos. Each of the preselected ones comes with its place in the order of picking.
   case listed(PhotoBlock, preselected: [PhotoID] = [], ranks: [Int] = [], start: PhotoID? = nil)
@@ -49,6 +51,17 @@ package enum LibraryEvent: Codable, Sendable {
 
   /// How many are taken between two looks at the keys. Each is at most a few hundred rows, or one block of the list.
   package static let mostPerTurn: Int = 32
+}
+
+package struct LinkTrouble: Equatable, Codable, Sendable {
+  package let reason: String
+  /// Whether ssh must have the terminal to ask for a password. Otherwise picksel keeps trying by itself.
+  package let needsLogin: Bool
+
+  package init(reason: String, needsLogin: Bool = false) {
+    self.reason = reason
+    self.needsLogin = needsLogin
+  }
 }
 
 package enum DecodingNews: Codable, Sendable {

@@ -42,7 +42,7 @@ package enum PipedCall: Codable, Sendable {
 }
 
 /// A library that runs in a child process.
-package final class PipedLibrary: LibraryConnection {
+package final class PipedLibrary: SharedConnection {
   /// The argument that makes the program serve calls. The number of the socket follows it.
   package static let flag: String = "--internal-library"
 
@@ -66,5 +66,7 @@ package final class PipedLibrary: LibraryConnection {
 
   package var descriptor: Descriptor { events.descriptor }
   package func send(_ call: Call) { pipe.send(PipedCall.call(call)) }
+  package func post(_ event: LibraryEvent) { events.send(event) }
+
   package func dequeueEvents() -> [LibraryEvent] { events.dequeue(atMost: LibraryEvent.mostPerTurn) }
 }

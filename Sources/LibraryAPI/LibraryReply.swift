@@ -30,6 +30,15 @@ package enum LibraryReply: Codable, Sendable {
   case checked(CheckReport)
   case companions(CompanionReport)
   case operated(OperationReport)
+  case journey(Journey)
+  case shipment(Shipment)
+  /// By their numbers, the parcels that are needed, each with the count of its bytes that have come before.
+  case lacking([Int: Int])
+  /// With the absolute path that each source has reached.
+  case landed(OperationReport, targets: [Bytes: Bytes])
+  case bytes(Bytes)
+  case paths([Bytes])
+  case originals([OriginalFile])
   /// Newest first.
   case albums([AlbumSummary])
   case albumOpened([PhotoID])

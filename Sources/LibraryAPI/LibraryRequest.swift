@@ -71,9 +71,15 @@ package enum LibraryRequest: Codable, Sendable {
 
   /// The only way to act on chosen photos. `Act` names the replies.
   case act(Act, on: Choice)
-  /// Undoes the operation with this ID, or else the last, and replies `operated`.
+  /// Undoes the operation with this ID, or else the last, and replies `operated`. For one that involved another
+  /// machine it replies `journey`, and does nothing.
   case undo(Int?, skips: Bool)
   case stopOperating
+  case crossing(CrossingRequest)
+  /// Changes an album as the request says, and records that under a `Journey`'s ticket.
+  indirect case ticketed(Int, LibraryRequest)
+  /// Replies `texts` with a sentence for each photo that has not got all of its marks.
+  case markLate([LateMarks])
 
   // The catalog.
 
@@ -99,6 +105,15 @@ package enum LibraryRequest: Codable, Sendable {
   case history([PhotoID], restoringTo: Int?)
   /// Stops the background work, tries once more to save what could not be saved, and replies `done`.
   case finish
+}
+
+extension LibraryRequest {
+  package var changesAlbums: Bool {
+    switch self {
+    case .act(.saveAlbum, _), .act(.carryAlbums, _), .album(.delete), .album(.rename): true
+    default: false
+    }
+  }
 }
 
 package enum SearchRequest: Codable, Sendable {

@@ -31,6 +31,10 @@ package struct ListOptions: Codable, Sendable {
   package var start: Bytes?
   /// A file of the IDs to start with selected.
   package var preselectionFile: Bytes?
+  /// What that file holds, where it is on another machine than the library.
+  package var preselection: Bytes?
+  /// The list that an earlier library had made when its link dropped. These photos keep their numbers.
+  package var known: KnownPhotos?
   /// The run that this one continues. It gives the focus and the selection, unless the two fields above do.
   package var resumedRun: Int?
   /// Whether this run is stored for `--resume`.
@@ -39,6 +43,25 @@ package struct ListOptions: Codable, Sendable {
   package var mendsOperations: Bool = false
 
   package init() {}
+}
+
+package struct KnownPhotos: Codable, Sendable {
+  /// Each ID, followed by a NUL.
+  package private(set) var paths: Bytes = []
+  package private(set) var partners: [Bytes: Bytes] = [:]
+  package let count: Int
+  /// When the list was first opened, in nanoseconds since 1970.
+  package let opened: Int
+
+  package init(_ list: PhotoList, opened: Int) {
+    count = list.count
+    self.opened = opened
+    list.forEach(in: 0..<count) { _, id, partner in
+      paths += id
+      paths.append(0)
+      if let partner { partners[Bytes(id)] = partner }
+    }
+  }
 }
 
 /// What the library has found out before the first photo is listed.

@@ -7,11 +7,11 @@ import Operations
 import Photos
 import Scanning
 import Searching
+import Storage
 
 /// Carries out every `Act`, each behind a `ChoiceCheck`.
 final class ActRunner: CurrentPhotos {
-  // Files are stamped by a clock that ticks only a few hundred times a second.
-  let opened: Int = Int((Clock.calendarTime - 0.01) * 1e9)
+  let opened: Int
   let resumedFromFilter: Set<Bytes>
   private let source: any PhotoSource
   private let registry: PhotoRegistry
@@ -22,6 +22,8 @@ final class ActRunner: CurrentPhotos {
   private let stackChoices: StackChoiceStore
   private let unsaved: UnsavedWork
   private let purge: CachePurge
+  private let desk: CrossingDesk
+  private let deskThread: ThreadPool = ThreadPool(limit: 1)
   private let places: Guarded<TableCell<Gazetteer>> = Guarded(.pending)
   /// A check that the user has given up may still be waiting for a stalled file.
   private let threads: ThreadPool = ThreadPool(limit: 8)
@@ -29,8 +31,11 @@ final class ActRunner: CurrentPhotos {
   init(
     source: any PhotoSource, registry: PhotoRegistry, fetcher: RowFetcher, saver: MarksSaver, albums: AlbumStore,
     operations: FileOperations, stackChoices: StackChoiceStore, unsaved: UnsavedWork, purge: CachePurge,
-    resumedFromFilter: Set<Bytes>
+    resumedFromFilter: Set<Bytes>, opened: Int?
   ) {
+    // Files are stamped by a clock that ticks only a few hundred times a second.
+    self.opened = opened ?? Int((Clock.calendarTime - 0.01) * 1e9)
+    desk = CrossingDesk(operations)
     self.resumedFromFilter = resumedFromFilter
     self.source = source
     self.registry = registry
@@ -68,18 +73,44 @@ final class ActRunner: CurrentPhotos {
         guard report.objections.isEmpty else { return respond(.checked(report)) }
         respond(.companions(Gathering(choice, in: check.describeAll(), store: operations.store, for: nil).report))
       }
-    case .operate(let operation): changeFiles(respond: respond) { self.operate(operation, checkedBy: makeCheck()) }
+    case .operate(let operation):
+      changeFiles(on: operation.crossesMachines ? deskThread : threads, respond: respond) {
+        self.operate(operation, checkedBy: makeCheck())
+      }
     }
   }
 
-  static let stoppedWaiting: LibraryReply = .refused("stopped while waiting for another run")
+  func answer(_ request: CrossingRequest, respond: @escaping OpenList.Respond) {
+    changeFiles(on: deskThread, respond: respond) { [desk] in desk.answer(request) }
+  }
 
-  /// The program does not end in the middle of this work.
-  func changeFiles(respond: @escaping OpenList.Respond, _ work: @escaping @Sendable () -> LibraryReply) {
+  /// An operation that involved another machine is for the caller to undo.
+  func undo(_ id: Int?, skips: Bool, respond: @escaping OpenList.Respond) {
+    changeFiles(on: threads, respond: respond) { [operations] in
+      let journey: Journey?? = try? operations.store.catalog.read { database throws(StoreError) in
+        try database.journey(withID: id)
+      }
+      return journey?.map(LibraryReply.journey) ?? operations.undo(id, skips: skips).map(LibraryReply.operated)
+    }
+  }
+
+  func markLate(_ marks: [LateMarks], respond: @escaping OpenList.Respond) {
+    changeFiles(on: threads, respond: respond) { [operations, registry] in
+      do throws(StoreError) {
+        operations.store.catalog.forgetFailures()
+        return .texts(try operations.store.apply(marks, in: registry.commonFolder))
+      } catch { return .refused(error.reason) }
+    }
+  }
+
+  /// The program does not end in the middle of this work, which returns nil if it is stopped before its turn.
+  private func changeFiles(
+    on threads: ThreadPool, respond: @escaping OpenList.Respond, _ work: @escaping @Sendable () -> LibraryReply?
+  ) {
     operations.setStopped(false)
     unsaved.begin()
     threads.run { [unsaved, purge] in
-      let reply: LibraryReply = work()
+      let reply: LibraryReply = work() ?? .refused("stopped while waiting for another run")
       if case .operated(let report) = reply { purge.follow(report) }
       respond(reply)
       unsaved.end()
@@ -120,11 +151,12 @@ final class ActRunner: CurrentPhotos {
     return .checked(report)
   }
 
-  private func operate(_ operation: FileOperation, checkedBy check: ChoiceCheck) -> LibraryReply {
+  private func operate(_ operation: FileOperation, checkedBy check: ChoiceCheck) -> LibraryReply? {
     guard source.traits.hasFiles else { return .refused("these photos have no files to \(operation.kind.rawValue)") }
     guard saver.waitUntilSaved() else { return .refused("marks are not being saved: \(saver.failure ?? "")") }
     if let refusal = check.choice.refusal(of: operation) { return .refused(refusal) }
     check.describeAll()
-    return operations.perform(operation, checkedBy: check).map(LibraryReply.operated) ?? Self.stoppedWaiting
+    if operation.crossesMachines { return desk.beginSending(operation, checkedBy: check) }
+    return operations.perform(operation, checkedBy: check).map(LibraryReply.operated)
   }
 }

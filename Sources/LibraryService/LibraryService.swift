@@ -4,7 +4,7 @@ import Photos
 import Storage
 
 /// Answers the calls of `LibraryAPI` from this machine's disk, in the caller's process or at the far end of a pipe.
-package final class LibraryService: LibraryConnection, Sendable {
+package final class LibraryService: SharedConnection {
   private let settings: LibrarySettings
   private let events: Mailbox<LibraryEvent>
   private let list: Guarded<OpenList?> = Guarded(nil)
@@ -35,6 +35,8 @@ package final class LibraryService: LibraryConnection, Sendable {
   }
 
   package var descriptor: Descriptor { events.descriptor }
+
+  package func post(_ event: LibraryEvent) { events.send(event) }
 
   package func dequeueEvents() -> [LibraryEvent] { events.dequeue(atMost: LibraryEvent.mostPerTurn) }
 

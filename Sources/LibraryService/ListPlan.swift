@@ -127,7 +127,9 @@ struct ListPlan {
 
   private func readIDs(from path: Bytes) throws(StoreError) -> [Bytes] {
     let file: Descriptor
-    do { file = try Descriptor(opening: path) } catch { throw StoreError("--preselect \(path.escaped): \(error)") }
+    do {
+      file = if let text = options.preselection { try .inMemory(holding: text) } else { try Descriptor(opening: path) }
+    } catch { throw StoreError("--preselect \(path.escaped): \(error)") }
     defer { file.close() }
     var ids: [Bytes] = []
     if let reason = PathFeed.readList(from: file, isNULSeparated: options.isNULSeparated, { ids += $0.paths }) {

@@ -47,6 +47,7 @@ final class OpenList: Sendable {
     description.traits = source.traits
     let registry = PhotoRegistry(
       description, matchesAnySpelling: plan.matchesAnySpelling, tableName: plan.feed.table?.name, post: post)
+    guard plan.options.known.map(registry.adopt) != false else { throw StoreError("the list cannot be taken up again") }
     let catalog = SharedCatalog(folder: settings.dataFolder, isReadOnly: settings.isReadOnly, post: post)
     let digests = DigestQueue(workers: workers, catalog: catalog)
     let unsaved = UnsavedWork(post: post) {
@@ -77,7 +78,8 @@ final class OpenList: Sendable {
     purge = CachePurge(source: source, cache: cache)
     acts = ActRunner(
       source: source, registry: registry, fetcher: fetcher, saver: saver, albums: albums, operations: operations,
-      stackChoices: stackChoices, unsaved: unsaved, purge: purge, resumedFromFilter: plan.resumedFromFilter)
+      stackChoices: stackChoices, unsaved: unsaved, purge: purge, resumedFromFilter: plan.resumedFromFilter,
+      opened: plan.options.known?.opened)
     runs =
       !plan.options.storesRun
       ? nil
@@ -141,9 +143,15 @@ final class OpenList: Sendable {
       contents.find(content, of: photos, in: seen.table(over: registry.emptyTable), isForScreen: isForScreen)
     case .fillCache(let photos): later { $0.fillCache(for: photos) }
     case .act(let act, let choice): acts.perform(act, on: choice, respond: respond)
-    case .undo(let id, let skips):
-      acts.changeFiles(respond: respond) { [operations] in
-        operations.undo(id, skips: skips).map(LibraryReply.operated) ?? ActRunner.stoppedWaiting
+    case .undo(let id, let skips): acts.undo(id, skips: skips, respond: respond)
+    case .crossing(let request): acts.answer(request, respond: respond)
+    case .markLate(let marks): acts.markLate(marks, respond: respond)
+    case .ticketed(let ticket, let change):
+      return handle(change) { [marks, start = Clock.calendarTime] reply in
+        _ = try? marks.catalog.write { database throws(StoreError) in
+          try database.giveLastAlbumChange(ticket, since: start)
+        }
+        respond(reply)
       }
     case .stopOperating: operations.setStopped(true)
     case .album(let request): albums.handle(request, respond: respond)

@@ -42,6 +42,9 @@ extension FileMarks {
     record.otherwise = arrival.record.otherwise
     journal.removeAll { $0.field != nil || $0.source == JournalEntry.Source.leftBehind.rawValue }
     notices = []
+    if arrival.record.path.isElsewhere {
+      journal.append(JournalEntry(.copy, from: arrival.record.path, to: record.path))
+    }
   }
 
   private mutating func join(_ arrival: Arrival) {

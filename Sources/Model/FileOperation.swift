@@ -30,6 +30,10 @@ package struct FileOperation: Equatable, Codable, Sendable {
   /// What `--mark` would have given the photos by now, were it not a dry run.
   package var supposedMarks: Marks = Marks()
   package var supposedTags: TagChange = TagChange()
+  /// The number by which another machine's `--undo` will ask for it.
+  package var ticket: Int?
+  /// Set if the destination is on another machine than the photos. Their library then only packs them.
+  package var crossesMachines: Bool = false
 
   /// JPEG has no longer side.
   package static let sizes: ClosedRange<Int> = 16...65_500
@@ -37,20 +41,24 @@ package struct FileOperation: Equatable, Codable, Sendable {
 
   package init(_ kind: Kind) { self.kind = kind }
 
+  /// The destination and its backup.
+  package var folders: [Bytes] { kind == .trash ? [] : [folder] + [backupFolder].compactMap { $0 } }
+
   /// Sets where a panorama goes. Returns an error message if the path will not do.
   package mutating func setPanorama(to path: Bytes) -> String? {
-    folder = path.folderPrefix
-    fileName = path.fileName
-    guard ["jpg", "jpeg"].contains(path.fileExtension), fileName.first != .dot else {
+    fileName = (RemotePath(path)?.path ?? path).fileName
+    folder = path.dropLast(fileName.count)
+    guard ["jpg", "jpeg"].contains(fileName.fileExtension), fileName.first != .dot else {
       return "a panorama is a JPEG, so its name must be like panorama.jpg"
     }
     return Self.mistake(inFolder: path)
   }
 
-  /// Returns an error message if `scp` and `rsync` would take the destination for a folder on another machine.
+  /// A destination with a colon before its first slash is on another machine. Returns an error message if it names none.
   package static func mistake(inFolder folder: Bytes) -> String? {
-    guard folder.prefix(while: { $0 != .slash }).contains(UInt8(ascii: ":")) else { return nil }
-    return "\(folder.escaped) looks like a folder on another machine; for a local one, write ./\(folder.escaped)"
+    RemotePath(folder).flatMap { RemotePath.mistake(inHost: $0.host) }.map {
+      "\($0); for a folder on this machine, write ./\(folder.escaped)"
+    }
   }
 }
 
@@ -135,6 +143,18 @@ package struct OperationReport: Codable, Sendable {
   package init(_ kind: FileOperation.Kind?, isUndoing: Bool = false) {
     self.kind = kind
     self.isUndoing = isUndoing
+  }
+
+  /// Takes in what a later part of the same operation has done.
+  package mutating func add(_ part: OperationReport) {
+    items += part.items
+    foundCount += part.foundCount
+    renamedCount += part.renamedCount
+    problems += part.problems
+    notices += part.notices
+    refused += part.refused
+    wasStopped = wasStopped || part.wasStopped
+    canBeRetried = canBeRetried || part.canBeRetried
   }
 
   package var isWhole: Bool { problems.isEmpty && !wasStopped }

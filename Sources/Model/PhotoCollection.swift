@@ -61,6 +61,8 @@ package struct PhotoCollection: Sendable {
     /// Nil for a field whose value only the stores know.
     let values: Marks
     var replaced: Marks
+    /// In seconds since 1970.
+    var time: Double = 0
   }
 
   package var table: PhotoTable
@@ -93,7 +95,7 @@ package struct PhotoCollection: Sendable {
     }
   }
 
-  package mutating func apply(_ change: MarksChange) {
+  package mutating func apply(_ change: MarksChange, at time: Double = 0) {
     let current = table.marks(of: change.photo)
     let applied: Change
     switch change.edit {
@@ -107,6 +109,7 @@ package struct PhotoCollection: Sendable {
       applied = Change(fields: earlier.fields, values: earlier.replaced, replaced: current.knownFields)
     }
     changes[change.id] = applied
+    changes[change.id]?.time = time
     unsavedChanges[change.photo, default: []].append(change.id)
     table.setMarks(current.setting(applied.fields, to: applied.values), of: change.photo)
   }
@@ -135,6 +138,34 @@ package struct PhotoCollection: Sendable {
     }
     table.setMarks(withUnsavedChanges(marks, of: photo), of: photo)
     return unseen
+  }
+
+  /// The changes that are not known to be on disk, in a form that needs no list. `listed` is when this one was opened.
+  package func lateMarks(listed: Double) -> [(photo: PhotoID, ids: [ChangeID], marks: LateMarks)] {
+    unsavedChanges.sorted { $0.key < $1.key }.map { photo, ids in
+      let made: [Change] = ids.compactMap { changes[$0] }
+      let identity: PhotoIdentity? = table.identity(of: photo)
+      let late = LateMarks(
+        path: identity?.canonicalPath ?? table.list.id(of: photo),
+        partner: table.list.partner(of: photo).map { table.raws[photo].known?.canonicalPath ?? $0 }, identity: identity,
+        seen: made.first?.replaced ?? Marks(), steps: made.map { $0.values.keeping($0.fields) }, listed: listed,
+        given: made.first?.time ?? 0)
+      return (photo, ids, late)
+    }
+  }
+
+  /// The library has dealt with these changes as late ones. The photo's next row shows what came of them.
+  package mutating func settle(_ ids: [ChangeID], of photo: PhotoID) {
+    unsavedChanges[photo]?.removeAll(where: ids.contains)
+    if unsavedChanges[photo]?.isEmpty == true { unsavedChanges[photo] = nil }
+  }
+
+  /// A library that has been started anew counts its saves from the beginning.
+  package mutating func forgetSaveCounts() { saveCounts = [:] }
+
+  /// The edit that takes a change back, for a library that has not made that change itself.
+  package func reversal(of id: ChangeID) -> MarksChange.Edit? {
+    changes[id].map { .set($0.replaced.keeping($0.fields)) }
   }
 
   private func withUnsavedChanges(_ stored: MarksCell, of photo: PhotoID) -> MarksCell {

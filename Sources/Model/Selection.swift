@@ -1,4 +1,5 @@
 import Photos
+import Wire
 
 /// The selected photos, and the order in which they were picked. A copy is a cheap snapshot.
 package struct Selection: Sendable {
@@ -74,7 +75,9 @@ package struct Selection: Sendable {
 extension Selection: Codable {
   package init(from decoder: any Decoder) throws {
     self.init()
-    change(adding: try [PhotoID](from: decoder))
+    let photos = try [PhotoID](from: decoder)
+    guard photos.allSatisfy((0..<1 << 30).contains) else { throw Malformed() }
+    change(adding: photos)
   }
 
   package func encode(to encoder: any Encoder) throws { try photos.encode(to: encoder) }

@@ -8,16 +8,27 @@ import Photos
 
 /// An item that is ready to go: the files that will arrive, and the marks that go with them.
 struct Cargo {
+  /// What the catalog knows of one of its photo's files, and the values that the file should arrive with.
+  struct CarriedMarks {
+    let record: PhotoRecord
+    let values: Marks
+    let isInDoubt: Bool
+    let isInCatalog: Bool
+  }
+
   let item: SourceItem
   /// The photo's own come first. Each target is only a path from the photo's folder so far.
   var transfers: [Transfer]
   /// The item's place in the destination, less any extension.
   var place: Bytes
-  /// Nil for an export, which holds its marks itself.
-  private(set) var marks: MergedMarks?
+  /// By the files' paths. An export has none, since it holds its marks itself.
+  var marks: [Bytes: CarriedMarks] = [:]
   /// Whether a sidecar holds a date that would otherwise go with the old name.
-  private(set) var keepsDate: Bool = false
-
+  var keepsDate: Bool = false
+  /// The marks of a pair of which only this file is to leave.
+  var partedPair: MergedMarks?
+  /// What a panorama has been made of.
+  var frames: [SourceItem] = []
   /// The photo's files, as the record of copies knows them.
   var sources: [CopiedFile] = []
 
@@ -43,23 +54,19 @@ struct Cargo {
     }
   }
 
-  /// The marks of the file that a photo's transfer carries, and the values that it should arrive with.
-  func marks(of transfer: Transfer) -> (file: FileMarks, values: Marks)? {
-    guard let marks, transfer.role == .photo,
-      let file = marks.files.first(where: { $0.file.path?.fileName == transfer.source.fileName })
-    else { return nil }
-    // One that leaves its partner behind takes what the pair showed.
-    let isParted: Bool = item.files.count(where: \.isPhoto) < marks.files.count
-    return (
-      file, isParted ? marks.shown.differing(from: file.record.shown).over(file.record.values) : file.record.values
-    )
-  }
+  func marks(of transfer: Transfer) -> CarriedMarks? { transfer.role == .photo ? marks[transfer.source] : nil }
 
   /// Has the sidecars that arrive say what only the catalog says now, unless `names` is nil. The sources stay as they are.
   mutating func bringAlong(_ merged: MergedMarks, writingSidecarsAs names: SidecarNames?) throws(TransferError) {
-    marks = merged
-    for photo in transfers {
-      guard let names, let (file, values) = marks(of: photo), file.problem == nil else { continue }
+    // One that leaves its partner behind takes what the pair showed.
+    let isParted: Bool = item.files.count(where: \.isPhoto) < merged.files.count
+    for photo in transfers where photo.role == .photo {
+      guard let file = merged.files.first(where: { $0.file.path?.fileName == photo.source.fileName }) else { continue }
+      let values: Marks =
+        isParted ? merged.shown.differing(from: file.record.shown).over(file.record.values) : file.record.values
+      marks[photo.source] = CarriedMarks(
+        record: file.record, values: values, isInDoubt: file.problem != nil, isInCatalog: file.isInCatalog)
+      guard let names, file.problem == nil else { continue }
       var sidecars: [(index: Int, sidecar: Sidecar)] = []
       var said = Marks()
       for inspected in file.sidecars {

@@ -1,3 +1,4 @@
+import Decoding
 import Host
 import Photos
 
@@ -138,7 +139,8 @@ final class Carrier {
       } else {
         for twin in twins { drafts[twin.target] = try NewFile(in: twin.target.folderPrefix) }
         try draft.copy(
-          transfer.source, withOwner: transfer.removesSource, alsoTo: twins.compactMap { drafts[$0.target] },
+          transfer.arriving?.part ?? transfer.source, withOwner: transfer.removesSource,
+          alsoTo: twins.compactMap { drafts[$0.target] },
           advance: advance)
       }
       drafts[transfer.target] = draft
@@ -148,20 +150,28 @@ final class Carrier {
       failure.isCancellation = error == .cancelled
       throw failure
     }
-    if transfer.role != .newSidecar { try checkSource(of: transfer) }
+    if transfer.role != .newSidecar && transfer.arriving == nil { try checkSource(of: transfer) }
   }
 
   /// A file that was there already may be no further than memory either.
   private func secure(_ transfer: Transfer) throws(TransferError) {
     let isSound: Bool = try attempt(on: transfer.target) { () throws(SystemError) in
       guard let draft = drafts[transfer.target] else {
-        if transfer.removesSource && !transfer.makesTarget {
+        if (transfer.removesSource || transfer.arriving != nil) && !transfer.makesTarget {
           try Files.sync(transfer.target)
           changedFolders.insert(transfer.target.folderPrefix)
         }
         return true
       }
       try draft.sync()
+      if let arriving = transfer.arriving {
+        let hash: SIMD2<UInt64> = try draft.readBack { file throws(SystemError) in
+          try WholeHash.of(file, advance: advance)
+        }
+        // The next run must fetch it afresh.
+        if hash != arriving.hash { Files.remove(arriving.part) }
+        return hash == arriving.hash
+      }
       guard transfer.removesSource else { return true }
       guard let content = transfer.content else { return try draft.isIdentical(to: transfer.source, advance: advance) }
       return try draft.holds(content)

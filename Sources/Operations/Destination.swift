@@ -1,4 +1,5 @@
 import Catalog
+import Decoding
 import Host
 import Model
 import Photos
@@ -59,7 +60,10 @@ final class Destination {
   func place(_ cargoes: [Cargo]) throws(TransferError) -> Placement? {
 
     let plain: [Cargo] = named(cargoes, number: 1)
-    for transfer in plain.flatMap(\.transfers) { try list(transfer.target.folderPrefix) }
+    for transfer in plain.flatMap(\.transfers) {
+      if transfer.arriving != nil { try checkForeignName(of: transfer) }
+      try list(transfer.target.folderPrefix)
+    }
     if let unmoved = ifInPlace(plain) { return Placement(cargoes: unmoved) }
     guard !isUndecided(plain) else { return nil }
     if let placed = try claim(plain) { return Placement(cargoes: placed) }
@@ -79,6 +83,17 @@ final class Destination {
       guard let placed = try claim(numbered) else { continue }
       if placed[0].transfers[0].makesTarget { series[name]?.note(sample, at: number) }
       return Placement(cargoes: placed, isRenamed: true)
+    }
+  }
+
+  /// Another machine has chosen this name. It must not lead out of the folder, or be one of the hidden files that
+  /// programs take their settings from.
+  private func checkForeignName(of transfer: Transfer) throws(TransferError) {
+    let inside = Bytes(transfer.target.dropFirst(root.count))
+    let steps: [ArraySlice<UInt8>] = inside.split(separator: .slash, omittingEmptySubsequences: false)
+    let mayBeHidden: Bool = FileKind(of: inside) != nil || inside.fileExtension == "xmp"
+    guard !inside.contains(0), steps.dropLast(mayBeHidden ? 1 : 0).allSatisfy({ $0.first ?? .dot != .dot }) else {
+      throw TransferError("\(transfer.source.escaped) was refused, since it would be called \(inside.escaped)")
     }
   }
 
@@ -126,7 +141,7 @@ final class Destination {
   private func ifInPlace(_ cargoes: [Cargo]) -> [Cargo]? {
     let areInPlace: Bool = cargoes.allSatisfy { cargo in
       let photo: Transfer = cargo.transfers[0]
-      return photo.content == nil && (try? FileStatus(ofEntry: photo.target).kind) == .file
+      return photo.content == nil && photo.arriving == nil && (try? FileStatus(ofEntry: photo.target).kind) == .file
         && entries.isSameEntry(photo.target, photo.source, mayWrite: !operation.isDryRun && operation.kind == .move)
         && !cargo.item.files[0].isLink
     }
@@ -164,7 +179,7 @@ final class Destination {
           hasItsMarks = needsNoSidecar && (kept.isEmpty || hasItsMarks)
         }
         transfer.isInPlace =
-          !isFree && operation.kind == .move
+          !isFree && operation.kind == .move && transfer.arriving == nil
           && entries.isSameEntry(transfer.target, transfer.source, mayWrite: !operation.isDryRun)
         kept.append(transfer)
       }
@@ -181,6 +196,9 @@ final class Destination {
     return try attempt(on: occupant) { () throws(SystemError) in
       let status: FileStatus = try claim == nil ? FileStatus(ofEntry: occupant) : FileStatus(of: occupant)
       guard status.kind == .file, status.size == transfer.content?.count ?? transfer.file.size else { return false }
+      if let arriving = transfer.arriving {
+        return try WholeHash.of(fileAt: occupant, advance: advance) == arriving.hash
+      }
       guard let content = transfer.content else {
         return try Files.areIdentical(transfer.source, occupant, advance: advance)
       }
@@ -189,22 +207,22 @@ final class Destination {
   }
 
   private func twin(at transfer: Transfer, of cargo: Cargo) -> Twin {
-    guard let (file, values) = cargo.marks(of: transfer) else { return .hasMarks }
-    let ours: Marks = values.over(file.record.embedded).differing(from: .blank)
+    guard let file = cargo.marks(of: transfer) else { return .hasMarks }
+    let ours: Marks = file.values.over(file.record.embedded).differing(from: .blank)
     // A copy with no marks has nothing to bring, unless they were cleared after an earlier copying.
     let marksMatter: Bool = !ours.saysNothing || operation.kind == .move
     guard marksMatter || file.isInCatalog else { return .hasMarks }
     let request = PhotoRequest(
       photo: 0, id: claims[folded(transfer.target)]?.source ?? transfer.target, sources: .description)
     guard let there = try? store.load([request], urgency: .immediate).first?.files.first, there.problem == nil else {
-      if marksMatter && file.problem == nil { return .judgedOtherwise }
+      if marksMatter && !file.isInDoubt { return .judgedOtherwise }
       return ours.saysNothing ? .hasMarks : .lacksMarks
     }
     let theirs: Marks = there.record.shown.differing(from: .blank)
     let isUnmarked: Bool = theirs.saysNothing && there.sidecars.isEmpty
     let isMarkedLater: Bool = file.record.edited ?? 0 > there.record.edited ?? 0
     let wouldCondemn: Bool = !ours.ofSpare.differing(from: theirs.ofSpare).saysNothing
-    if ours != theirs && !wouldCondemn && file.problem == nil
+    if ours != theirs && !wouldCondemn && !file.isInDoubt
       && (isUnmarked || (isMarkedLater && store.hasOnlyMarks(there, copiedFrom: file.record.path)))
     {
       return .earlierCopy(hasSidecar: !there.sidecars.isEmpty)

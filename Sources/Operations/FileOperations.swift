@@ -38,22 +38,36 @@ package final class FileOperations: Sendable {
   /// The check reads the disk only once the lock is held, so a run that has had to wait sees what happened meanwhile.
   /// Like `undo`, it returns nil if it is stopped before its turn.
   package func perform(_ operation: FileOperation, checkedBy check: ChoiceCheck) -> OperationReport? {
+    change(by: operation.kind) { () throws(TransferError) in
+      try OperationRun(operation, check: check, parts: self).run()
+    }
+  }
+
+  /// Runs `work` under the lock, once what was cut short has been mended.
+  func change(by kind: FileOperation.Kind, _ work: () throws(TransferError) -> OperationReport) -> OperationReport? {
     whileAlone {
-      let notices: [String] = mend()
-      var report = OperationRun(operation, check: check, parts: self).run()
-      report.notices = notices + report.notices
+      var report = OperationReport(kind)
+      report.notices = mend()
+      do throws(TransferError) {
+        let done: OperationReport = try work()
+        report.add(done)
+        report.id = done.id
+      } catch {
+        report.problems = [error.reason]
+      }
       return report
     }
   }
 
   /// With no ID, it undoes the last operation that has not been undone. If it `skips`, that is only taken off the
-  /// record.
-  package func undo(_ id: Int?, skips: Bool) -> OperationReport? {
+  /// record. `originals` are as for `Reversal`.
+  package func undo(_ id: Int?, skips: Bool, originals: Set<Bytes>? = nil) -> OperationReport? {
     whileAlone {
       var report = OperationReport(nil, isUndoing: true)
       do throws(StoreError) {
         let entries: [UndoEntry]? = try store.catalog.read { database throws(StoreError) in
-          try database.undoEntries("WHERE coalesce(?, id) = id ORDER BY id DESC LIMIT 1", [id])
+          guard let id else { return try database.undoEntry(withID: nil).map { [$0] } ?? [] }
+          return try database.undoEntries("WHERE id = ?", [id])
         }
         guard let entry = entries?.first else { return report }
         // What was cut short of this one is for the undoing itself to put back, and to report.
@@ -64,12 +78,13 @@ package final class FileOperations: Sendable {
         case .files(let kind):
           report.kind = kind
           report.folder = entry.target
-          if !skips { try undo(StoredOperation(entry, of: kind), into: &report) }
+          if !skips { try undo(StoredOperation(entry, of: kind), originals: originals, into: &report) }
         case .album where skips:
           report.albumNews =
             "the album \(entry.target.escaped) stays as it is, and the next --undo reverses what came before it"
         case .album: try undo(album: entry, into: &report)
         case .nothing: break
+        case .journey: throw StoreError("another run has just begun an operation; try again")
         }
         guard !store.isReadOnly && !report.canBeRetried && !report.wasStopped else { return report }
         try store.catalog.write { database throws(StoreError) in try database.forgetOperation(entry.id) }
@@ -92,8 +107,10 @@ package final class FileOperations: Sendable {
     Trash(dataFolder: store.catalog.folder, isDryRun: isDryRun || store.isReadOnly)
   }
 
-  func pace(_ task: String, photos: Int, work: Int) -> Pace {
-    Pace(task, photos: photos, work: work, isStopped: isStopped, post: post)
+  /// The progress of what crosses to another machine is told by whoever leads the two libraries through it.
+  func pace(for operation: FileOperation, photos: Int, work: Int) -> Pace {
+    let tell: PostEvent = { [post] in if !operation.crossesMachines { post($0) } }
+    return Pace(operation.kind.task, photos: photos, work: work, isStopped: isStopped, post: tell)
   }
 
   /// Undoes groups that are not done. Those that are not `settled` must stay on record, to be tried again.
@@ -147,7 +164,9 @@ package final class FileOperations: Sendable {
       guard stillAside.isEmpty else { continue }
       for folder in folders { try? FolderListing.read(folder).0.clearDrafts(in: folder) }
       // Nothing can be told of a card that is not in.
-      let reachable: [StoredGroup] = pending.filter { (try? Files.exists($0.transfers[0].source.folderPrefix)) == true }
+      let reachable: [StoredGroup] = pending.filter {
+        $0.transfers[0].source.isElsewhere || (try? Files.exists($0.transfers[0].source.folderPrefix)) == true
+      }
       var done: [StoredGroup] = []
       var partial: [StoredGroup] = []
       for group in reachable {
@@ -188,16 +207,19 @@ package final class FileOperations: Sendable {
     report.canBeRetried = true
   }
 
-  private func undo(_ operation: StoredOperation, into report: inout OperationReport) throws(StoreError) {
+  private func undo(_ operation: StoredOperation, originals: Set<Bytes>?, into report: inout OperationReport)
+    throws(StoreError)
+  {
     let all: [StoredGroup] =
       try store.catalog.read { database throws(StoreError) in try database.groups(of: operation.id) } ?? []
     let groups: [StoredGroup] = all.filter { $0.number > 0 }.reversed()
     func work(_ groups: [StoredGroup]) -> Int {
       groups.flatMap(\.transfers).reduce(0) { $0 + Pace.workPerFile + 2 * min($1.file.size, 1 << 40) }
     }
-    let pace: Pace = pace("undoing", photos: groups.count, work: work(groups))
+    let pace = Pace("undoing", photos: groups.count, work: work(groups), isStopped: isStopped, post: post)
     let reversal = Reversal(
-      operation: operation, store: store, isUndoing: true, trash: newTrash(), advance: pace.advance)
+      operation: operation, store: store, isUndoing: true, trash: newTrash(), advance: pace.advance,
+      originalsElsewhere: originals)
     for batch in groups.batches(of: Self.groupsInBatch) where !report.wasStopped {
       let outcomes = reversal.reverse(batch, isDryRun: store.isReadOnly) { places throws(StoreError) in
         let begun = places.map { StoredGroup(number: batch[$0].number, transfers: batch[$0].transfers, isDone: false) }

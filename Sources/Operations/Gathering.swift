@@ -28,6 +28,17 @@ struct SourceFile {
   /// The paths of the files that rely on it.
   var users: [Bytes] = []
 
+  /// A file on another machine.
+  init(_ parcel: Parcel, from host: String) {
+    path = parcel.source.on(host)
+    name = parcel.name
+    given = parcel.given
+    isPhoto = parcel.role == Transfer.Role.photo.rawValue
+    isLink = false
+    status = FileStatus(elsewhereWithSize: parcel.size, modified: parcel.modified)
+    users = parcel.users.map { $0.on(host) }
+  }
+
   init(_ name: Bytes, in folder: Bytes, given: Bytes, isPhoto: Bool) throws(SystemError) {
     let isBeside: Bool = name.starts(with: "../".utf8)
     self.name = isBeside ? Bytes(name.dropFirst(3)) : name
@@ -46,6 +57,11 @@ struct SourceItem {
   var files: [SourceFile]
 
   var byteCount: Int { files.reduce(0) { $0 + $1.status.size } }
+
+  /// A moved file is read twice, unless it is only renamed, which takes no time to speak of.
+  func work(by kind: FileOperation.Kind) -> Int {
+    files.count * Pace.workPerFile + (kind == .move ? 2 : kind == .trash ? 0 : 1) * byteCount
+  }
 }
 
 /// Finds what goes along with the chosen photos, and which of them must go in one step.

@@ -29,6 +29,7 @@ struct NameSeries {
   }
 
   static func sample(of transfer: Transfer) -> UInt64? {
+    if let arriving = transfer.arriving { return arriving.sample }
     guard let content = transfer.content else { return sample(ofFileAt: transfer.source) }
     return sample(length: content.count) { Bytes(content[$0...].prefix(partLength)) }
   }

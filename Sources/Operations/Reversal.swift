@@ -35,6 +35,8 @@ struct Reversal {
   let isUndoing: Bool
   let trash: Trash
   let advance: (Int) -> Bool
+  /// The originals on another machine that have just been seen there. Nil if that machine has not been asked.
+  var originalsElsewhere: Set<Bytes>?
   let later: LaterCompanions = LaterCompanions()
 
   /// One for each group. `begin` gets the places of those that are about to be touched.
@@ -100,7 +102,9 @@ struct Reversal {
   }
 
   private func removeCopy(_ transfer: Transfer) throws(TransferError) {
-    if transfer.role != .newSidecar { try aside.prove(transfer.target, isApartFrom: [transfer.source]) }
+    if transfer.role != .newSidecar && !transfer.source.isElsewhere {
+      try aside.prove(transfer.target, isApartFrom: [transfer.source])
+    }
     guard !goesToTrash(transfer) else { return try trash.receive(transfer.target) }
     try attempt(on: transfer.target) { () throws(SystemError) in try Files.delete(transfer.target) }
   }
@@ -132,6 +136,9 @@ struct Reversal {
 
   private func steps(for group: StoredGroup) throws(Obstacle) -> Steps {
     if !group.isDone, !store.isReadOnly, let failure = aside.putBack(group) { throw .passing(failure) }
+    if isUndoing, originalsElsewhere == nil, let first = group.transfers.first, first.source.isElsewhere {
+      throw .passing(TransferError("\(first.target.escaped) came from another machine, and only that can undo it"))
+    }
     var steps = Steps()
     let states: [(source: FileStatus?, target: FileStatus?)] = try group.transfers.map { transfer throws(Obstacle) in
       (try status(of: transfer.source), try status(of: transfer.target))
@@ -171,6 +178,10 @@ struct Reversal {
     let present: [Transfer] = zip(group.transfers, targets).filter { $0.role == .photo && $1 != nil }.map(\.0)
     for (transfer, target) in zip(group.transfers, targets) where !present.isEmpty {
       let isFrame: Bool = operation.kind == .stitch && !transfer.makesTarget
+      if isFrame && transfer.source.isElsewhere {
+        if isThereElsewhere(transfer) { continue }
+        throw .final("\(present[0].target.escaped) stays, since \(transfer.source.escaped) is not there")
+      }
       guard
         isFrame
           ? target.map(transfer.isTarget) != true
@@ -272,7 +283,9 @@ struct Reversal {
   private func addRemoval(of transfer: Transfer, to steps: inout Steps) throws(Obstacle) {
     // A shared companion's original may be among those that are on their way back.
     let original: Bytes = steps.back.first { $0.target == transfer.source }?.source ?? transfer.source
-    let hasOriginal: Bool = transfer.role == .newSidecar || (try? FileStatus(of: original).kind) == .file
+    let hasOriginal: Bool =
+      transfer.role == .newSidecar
+      || (original.isElsewhere ? isThereElsewhere(transfer) : (try? FileStatus(of: original).kind) == .file)
     let isAsMade: Bool =
       transfer.hash != nil
       ? transfer.holdsItsContent : (try? Files.areIdentical(transfer.target, original, advance: advance)) == true
@@ -292,6 +305,11 @@ struct Reversal {
     } else if transfer.role == .newSidecar {
       try addWayBack(of: transfer.target, to: transfer.source, to: &steps)
     }
+  }
+
+  /// What has failed to arrive has not been released by the machine that sent it.
+  private func isThereElsewhere(_ transfer: Transfer) -> Bool {
+    !isUndoing || originalsElsewhere?.contains(transfer.source) == true
   }
 
   private func isIdentical(_ transfer: Transfer) -> Bool {

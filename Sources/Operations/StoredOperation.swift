@@ -30,18 +30,21 @@ extension Database {
   private static let transferColumns: String =
     "role, source, target, made, removed, device, inode, born, size, modified, hash"
 
-  /// The last one goes on if it was the same and was cut short, so that one undoing reverses both.
-  func beginOperation(_ kind: FileOperation.Kind, to folder: Bytes) throws(StoreError) -> (
+  /// The last one goes on if it was the same and was cut short, so that one undoing reverses both. So does one
+  /// that has this ticket.
+  func beginOperation(_ kind: FileOperation.Kind, to folder: Bytes, ticket: Int?) throws(StoreError) -> (
     operation: StoredOperation, nextGroup: Int
   ) {
     let unfinished = try operations(
-      "WHERE id = (SELECT max(id) FROM operations) AND NOT is_complete AND kind = ? AND folder = ? AND started > ?",
-      [kind.rawValue, folder, Clock.calendarTime - 86_400])
+      """
+      WHERE kind = ?1 AND (ticket = ?2 OR ?2 IS NULL AND ticket IS NULL
+        AND id = (SELECT max(id) FROM operations) AND NOT is_complete AND folder = ?3 AND started > ?4)
+      """, [kind.rawValue, ticket, folder, Clock.calendarTime - 86_400])
     if let operation = unfinished.first {
       let last = try rows("SELECT max(item) FROM operation_files WHERE operation = ?", [operation.id]) { $0.integer(0) }
       return (operation, max(0, last.first ?? 0) + 1)
     }
-    let entry: UndoEntry = try addUndoEntry(.files(kind), target: folder, at: Clock.calendarTime)
+    let entry: UndoEntry = try addUndoEntry(.files(kind), target: folder, at: Clock.calendarTime, ticket: ticket)
     return (StoredOperation(entry, of: kind), 1)
   }
 

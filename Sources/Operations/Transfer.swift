@@ -1,3 +1,4 @@
+import Decoding
 import Host
 import LibraryAPI
 import Photos
@@ -12,8 +13,16 @@ struct Transfer: Sendable {
     case folder
   }
 
+  /// A file that has come from another machine.
+  struct Arriving {
+    /// The hidden file that holds its bytes, unless they were not needed.
+    let part: Bytes
+    let hash: SIMD2<UInt64>
+    let sample: UInt64?
+  }
+
   let role: Role
-  /// Both paths are absolute.
+  /// Both paths are absolute. A source on another machine begins with its host.
   let source: Bytes
   var target: Bytes
   /// False if an identical file was there already.
@@ -39,6 +48,10 @@ struct Transfer: Sendable {
   /// Who may read that content, and the time of modification that it must keep. Neither is recorded.
   var access: FileAccess = .ownerAlone
   var keptTime: Int?
+  /// Of this, only the first half of the hash is recorded.
+  var arriving: Arriving? {
+    didSet { hash = arriving?.hash.x ?? hash }
+  }
 
   /// Whether the file is as this made it, or has only been written to since.
   func isTarget(_ status: FileStatus) -> Bool {
@@ -48,7 +61,10 @@ struct Transfer: Sendable {
   }
 
   /// Whether the target holds just what was written, where that was not a copy.
-  var holdsItsContent: Bool { hash != nil && (try? Files.read(target, limit: 1 << 29))?.stableHash() == hash }
+  var holdsItsContent: Bool {
+    if source.isElsewhere { return hash != nil && (try? WholeHash.of(fileAt: target) { _ in true })?.x == hash }
+    return hash != nil && (try? Files.read(target, limit: 1 << 29))?.stableHash() == hash
+  }
 }
 
 extension Transfer {

@@ -48,6 +48,9 @@ package struct Marks: Hashable, Codable, Sendable {
   }
 
   package var isRejected: Bool { rating == Self.rejected }
+  /// Whether what has come from another machine can be shown.
+  package var isSound: Bool { (Self.rejected...Self.mostStars).contains(rating ?? 0) }
+
   /// The fields that say something.
   package var fields: [Field] { Field.allCases.filter { self[$0] != nil } }
   package var saysNothing: Bool {

@@ -11,6 +11,8 @@ package struct Display: Equatable, Sendable {
   package var drawsPixels: Bool = false
   /// Too slow to animate.
   package var isSlow: Bool = false
+  /// Whether every pixel must cross a network, or a slow line, to reach the terminal.
+  package var isDistant: Bool = false
 
   package static let smallest: Size = Size(width: 20, height: 7)
 

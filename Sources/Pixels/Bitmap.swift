@@ -59,8 +59,13 @@ package struct Bitmap: Equatable, Sendable {
 /// A finished bitmap. It is compared by identity, which makes it a cheap key for what is derived from it.
 package final class SharedBitmap: Hashable, Sendable {
   package let bitmap: Bitmap
+  /// Equal for all the bitmaps of one photo. Nil for one that shows none.
+  package let subject: Int?
 
-  package init(_ bitmap: Bitmap) { self.bitmap = bitmap }
+  package init(_ bitmap: Bitmap, subject: Int? = nil) {
+    self.bitmap = bitmap
+    self.subject = subject
+  }
 
   package static func == (left: SharedBitmap, right: SharedBitmap) -> Bool { left === right }
   package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }

@@ -56,6 +56,9 @@ package final class Terminal {
   package var traits: TerminalTraits { probe.traits }
   /// Whether the screen has been cleared since the last frame.
   package var needsFrame: Bool { !screen.hasFrame }
+  /// Whether a picture may take long enough on its way for the user to notice.
+  package var isDistant: Bool { traits.isRemote || link.isSlow }
+
   package var isProbing: Bool { !probe.isComplete }
   package var readers: [Descriptor] { [device] + probe.descriptors }
   package var writers: [Descriptor] { unsent.isEmpty ? [] : [device] }
@@ -97,6 +100,7 @@ package final class Terminal {
 
   package func show(_ frame: Frame) {
     screen.savesBytes = link.isSlow
+    screen.isDistant = isDistant
     screen.show(frame)
   }
 

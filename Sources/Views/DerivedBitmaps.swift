@@ -10,13 +10,21 @@ final class DerivedBitmaps {
     case lookAround(SharedBitmap, Sphere, aim: SIMD2<Double>, fieldOfView: Double, size: Size)
     /// The picture at this size, darkened outside the window.
     case map(SharedBitmap, size: Size, window: Rect)
+
+    fileprivate var subject: Int? {
+      switch self {
+      case .plain, .frame: nil
+      case .marked(let source, _, _), .lookAround(let source, _, _, _, _), .map(let source, _, _): source.subject
+      }
+    }
   }
 
   private var current: [Recipe: SharedBitmap] = [:]
   private var previous: [Recipe: SharedBitmap] = [:]
 
   func bitmap(_ recipe: Recipe) -> SharedBitmap {
-    let content: SharedBitmap = current[recipe] ?? previous[recipe] ?? SharedBitmap(Self.make(recipe))
+    let content: SharedBitmap =
+      current[recipe] ?? previous[recipe] ?? SharedBitmap(Self.make(recipe), subject: recipe.subject)
     current[recipe] = content
     return content
   }

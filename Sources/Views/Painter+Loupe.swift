@@ -26,7 +26,7 @@ extension Painter {
         continue
       }
       let wants: [BitmapRequest] = requests(for: neighbour, in: state.stage)
-      ahead += wants.map { WantedBitmap(neighbour, $0) }
+      ahead += wants.prefix(sparesPixels ? 1 : 2).map { WantedBitmap(neighbour, $0) }
       if step == 1 && wants.count == 1 { holdReady(neighbour, wants[0]) }
     }
     wantStrip(of: photo, in: state.stage)
@@ -68,6 +68,11 @@ extension Painter {
     }
   }
 
+  /// Whether pixels cross a link, on their way from the photos or to the terminal.
+  private var sparesPixels: Bool {
+    state.photos.list.traits.host != nil || (state.display.isDistant && state.display.drawsPixels)
+  }
+
   /// The whole photo at the pane's size, then the region around the window if that needs more pixels.
   private func requests(for photo: PhotoID, in pane: Rect) -> [BitmapRequest] {
     let frame: Int? = state.shownFrame(of: photo)
@@ -82,11 +87,13 @@ extension Painter {
     }
     let detail: Double = min(1, framing.scale * oversampling)
     guard detail > framing.fitScale * oversampling * 1.01 else { return [whole] }
-    // Regions lie on a lattice half a window apart, so that small moves need no new one.
+    // Regions lie on a lattice half a window apart, so that small moves need no new one. Over a link they are hardly
+    // larger than the window.
     func span(_ centre: Double, _ window: Double, _ length: Int) -> (start: Double, length: Double) {
-      let step: Double = max(1, (window * Double(length) / 2).rounded(.up))
-      let start: Double = ((centre * Double(length) / step).rounded() - 2).clamped(0, .infinity) * step
-      return (start / Double(length), max(1, min(4 * step, Double(length) - start)) / Double(length))
+      let (parts, reach): (Double, Double) = sparesPixels ? (16, 9) : (2, 2)
+      let step: Double = max(1, (window * Double(length) / parts).rounded(.up))
+      let start: Double = ((centre * Double(length) / step).rounded() - reach).clamped(0, .infinity) * step
+      return (start / Double(length), max(1, min(2 * reach * step, Double(length) - start)) / Double(length))
     }
     let aim: SIMD2<Double> = framing.confined(state.inspector.magnifier.aim + framing.faceShift)
     let across: (start: Double, length: Double) = span(aim.x, framing.window.width, framing.size.width)
@@ -177,12 +184,12 @@ extension Painter {
     canvas.frame.covers.append(canvas.place(Text(" \(text) ", style).background(theme.bar), in: shown, .top))
   }
 
-  /// A bitmap not much larger than the pane is placed whole, so that panning only moves it.
+  /// A bitmap not much larger than the pane is placed whole, so that panning only moves it, unless the terminal is far away.
   private func paintLayer(_ content: SharedBitmap, in box: Box, clip: Rect, isOverlay: Bool) {
     var picture = Picture(content, in: box, clip: clip)
     let seen: Box = box.intersection(Box(clip))
     guard seen.width > 0.1, seen.height > 0.1 else { return }
-    if box.width * box.height > 5 * Double(clip.size.area) {
+    if box.width * box.height > (state.display.isDistant ? 1.1 : 5) * Double(clip.size.area) {
       picture.box = seen
       picture.part = seen.offset(x: -box.x, y: -box.y).scaled(by: Extent(width: 1 / box.width, height: 1 / box.height))
       // Each frame would be a new bitmap, so it waits in cells for the rest.

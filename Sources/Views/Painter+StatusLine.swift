@@ -90,6 +90,7 @@ extension Painter {
 
   private var saveState: String? {
     guard state.status.saving.unsavedCount > 0 else { return state.status.hasJustSaved ? "saved" : nil }
+    if state.status.saving.link != nil { return "\(state.status.saving.unsavedCount) to send" }
     return state.status.saving.trouble == nil ? "saving…" : "not saved"
   }
 

@@ -4,8 +4,9 @@ import Host
 import LibraryAPI
 import LibraryService
 import Photos
+import Remote
 
-// The one binary is the program, its workers, and its library when that runs behind a pipe.
+// The one binary is the program, its workers, and its library when that runs behind a pipe or at the far end of ssh.
 Environment.reserveStandardStreams()
 Environment.forgetScreenSize()
 Signals.ignoreFailedWrites()
@@ -19,11 +20,11 @@ if arguments.first == Bytes(Worker.flag) {
   ChildProcess.followParent(socket: socket)
   LibraryService.serve(socket)
 } else {
-  let isPiped: Bool = Environment.text("PICKSEL_LIBRARY") == "child"
+  let connect: Switchboard.ConnectHere = { settings throws(SystemError) in
+    if Environment.text("PICKSEL_LIBRARY") == "child" { return try PipedLibrary(settings) }
+    return try LibraryService(settings)
+  }
   Environment.exit(
-    status: runPicksel(arguments) { settings throws(SystemError) in
-      if isPiped { return try PipedLibrary(settings) }
-      return try LibraryService(settings)
-    })
+    status: arguments == [Bytes(Greeting.flag)] ? serveLink(connect: connect) : runPicksel(arguments, connect: connect))
 }
 Environment.exit(status: 0)

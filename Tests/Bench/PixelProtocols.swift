@@ -71,7 +71,7 @@ private func benchSixel(in sandbox: Sandbox) throws {
 }
 
 /// From a key until the large picture is placed. The next one's upload follows, but nobody waits for that.
-private func timeToPlacement(_ terminal: PseudoTerminal) throws -> Double {
+func timeToPlacement(_ terminal: PseudoTerminal) throws -> Double {
   terminal.screen.strings = []
   defer { terminal.run(for: 0.4) }
   return try seconds {

@@ -21,12 +21,13 @@ enum Shoot: String {
     if !sandbox.exists(paths[23]) {
       let scene = self == .phone ? Bitmaps.texture(seed: 1, 4032, 3024) : Bitmaps.texture(seed: 1, 6000, 4000)
       let options = self == .phone ? "-sample 2x2" : self == .progressive ? "-sample 2x1 -progressive" : "-sample 2x1"
-      var jpeg = CameraJPEG(encoded: try sandbox.cjpeg(scene, "-quality 93 " + options))
-      if self == .camera {
-        jpeg.thumbnail = CameraJPEG.letterboxed(scene)
-        jpeg.second = JPEG.encode(scene.resized(to: Size(width: 1620, height: 1080)), quality: 85)
-      }
       for (index, path) in paths.enumerated() {
+        let picture = scene.rolled(by: index * scene.width / 24)
+        var jpeg = CameraJPEG(encoded: try sandbox.cjpeg(picture, "-quality 93 " + options))
+        if self == .camera {
+          jpeg.thumbnail = CameraJPEG.letterboxed(picture)
+          jpeg.second = JPEG.encode(picture.resized(to: Size(width: 1620, height: 1080)), quality: 85)
+        }
         jpeg.taken = Self.time(7 * index)
         try sandbox.write(path, jpeg.bytes)
       }
@@ -53,5 +54,14 @@ enum Shoot: String {
       jpeg.taken = time(index / 5 * 20 + index % 5)
       try sandbox.write("\(folder)/IMG_\(String(index, digits: 6)).JPG", jpeg.bytes)
     }
+  }
+}
+
+extension Bitmap {
+  /// Another picture for little work: each row begins so many pixels further on.
+  func rolled(by count: Int) -> Bitmap {
+    var rolled = self
+    rolled.pixels = Array(pixels[count...] + pixels[..<count])
+    return rolled
   }
 }

@@ -13,7 +13,7 @@ let groups: KeyValuePairs<String, () throws -> Void> = [
   "copies": benchCopies, "finishing": benchFinishing, "tables": benchTables, "labelling": benchLabelling,
   "library": benchLibrary, "library-keys": benchLibraryKeys, "storage": benchSlowStorage, "meaning": benchMeaning,
   "faces": benchFaces, "places": benchPlaces, "text": benchText, "namesakes": benchNamesakes,
-  "new-disk": benchChangeOfDisk, "subfolders": benchSubfolders,
+  "new-disk": benchChangeOfDisk, "subfolders": benchSubfolders, "remote": benchRemote,
 ]
 guard let binary = arguments.first, arguments.dropFirst().allSatisfy(groups.map(\.key).contains) else {
   print("usage: Bench BINARY [\(groups.map(\.key).joined(separator: "|"))]...")

@@ -68,13 +68,12 @@ import Testing
         == ["a.jpg", "backup/c.jpg", "it's b.jpg", "it's b.nef"].map { "shoot/" + $0 })
   }
 
-  @Test func cullOnAServer() throws {
-    try sandbox.write("shoot/a.xmp", xmp())
-    try sandbox.shell("mkdir server; mv shoot server")
-    try standIn(
-      for: "ssh", "[[ $1 == -t ]] && shift; shift; cd \(sandbox.path("server")) && HOME=$PWD exec sh -c \"$*\"")
-    try follow("Cull on a server and fetch the result", keys: " <Enter>")
-    #expect(try sandbox.shell("ls shoot").lines == ["a.jpg", "a.xmp"])
+  @Test(.enabled(if: installed("ssh", "ssh-keygen", "python3"))) func cullOnAServer() throws {
+    let nas = try Server(for: sandbox)
+    try sandbox.shell("mv shoot \(nas.disk.folder)")
+    try follow("Cull on a server and fetch the result", keys: "4 <Enter>")
+    #expect(try sandbox.names(in: "keep") == ["a.jpg", "a.jpg.xmp"])
+    #expect(try sandbox.ratings("keep") == ["keep/a.jpg": 4])
   }
 
   @Test func labelADataSet() throws {

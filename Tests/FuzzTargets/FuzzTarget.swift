@@ -19,8 +19,7 @@ import Wire
 /// Every parser of outside data. A run passes if it returns true without trapping.
 package enum FuzzTarget: String, CaseIterable, Sendable {
   case headers, video, jpeg, dates, xmp, input, filter, list, config, cache, messages, index, table, template, bind,
-    weights,
-    vocabulary
+    weights, vocabulary, link
 
   package func run(_ bytes: Bytes) -> Bool {
     switch self {
@@ -65,6 +64,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
       var (parser, keymap) = (BindingParser(bytes), Keymap())
       try? parser.bind(in: &keymap)
       return keymap.bindings.allSatisfy { !$0.binding.steps.isEmpty }
+    case .link: LinkTarget().take(bytes)
     case .weights: return Self.runsOrRefuses(model: bytes)
     case .vocabulary:
       guard let tokenizer = try? Tokenizer(bytes) else { return true }

@@ -60,6 +60,8 @@ package final class Sandbox {
     environment = [
       "HOME": root + "/home", "PATH": path, "TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8",
     ]
+    // No test reaches a host that it has not set up.
+    environment["PICKSEL_SSH"] = "false"
     environment["PICKSEL_LIBRARY"] = ProcessInfo.processInfo.environment["PICKSEL_LIBRARY"]
     for folder in [folder, home] {
       try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)

@@ -130,6 +130,7 @@ import Wire
       let units = (0..<102).map { [0x64: 1 << 10 | 0x164, 0x65: 1 << 31][$0] ?? 0 }
       let table = little(408, 4) + units.flatMap { little($0, 4) } + Bytes("e\0")
       return [TinyModel.vocabulary(bytes: 2) + [0x1A, 0xA1, 3, 0x12, 0x9E, 3] + table]
+    case .link: return [false, false, true].map(LinkTests.conversation)
     case .cache: return [entry]
     case .messages:
       var stream: Bytes = []

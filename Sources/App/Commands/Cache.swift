@@ -2,6 +2,7 @@ import Host
 import LibraryAPI
 import Model
 import Photos
+import Remote
 
 /// Fills the index and the thumbnails ahead of time, and says what the next run will find there.
 func index(_ options: Options, in library: LibraryClient) throws(Failure) {
@@ -44,7 +45,9 @@ func index(_ options: Options, in library: LibraryClient) throws(Failure) {
   report(line)
 }
 
-func clearCache(in library: LibraryClient) throws(Failure) {
-  guard case .count(let freed) = try library.ask(.clearCache) else { throw .unexpectedReply }
+/// With a host, it clears that machine's cache.
+func clearCache(_ options: Options, in library: LibraryClient) throws(Failure) {
+  guard case .count(var freed) = try library.ask(.clearCache) else { throw .unexpectedReply }
+  if options.host == nil, let folder = UserFolder.cache.path { freed += PictureCache(in: folder, host: "").trim(to: 0) }
   report("freed \(String(Double(freed) / 1e6, places: 1)) MB")
 }

@@ -9,7 +9,7 @@ func doctor(_ options: Options, in library: LibraryClient) throws(Failure) {
   var stores: [(String, String)] = texts.batches(of: 2).map { ($0.first ?? "", $0.last ?? "") }
   stores.insert(("config", Files.describe(Options.configPath)), at: stores.firstIndex { $0.0 == "catalog" } ?? 0)
   let rows: [(String, String)] = [("picksel", Options.version)] + terminalRows(options) + stores
-  try emit(rows.map { Help.padded($0, to: 11) + Bytes($1).escaped + "\n" }.joined())
+  try emit(rows.map { Help.padded(Bytes($0).escaped, to: 11) + Bytes($1).escaped + "\n" }.joined())
 }
 
 private func terminalRows(_ options: Options) -> [(String, String)] {

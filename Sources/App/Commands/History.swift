@@ -27,11 +27,11 @@ private func line(for entry: JournalEntry, _ options: Options) -> String {
   let time = LocalTime.text(entry.time)
   guard options.printsJSON else {
     let texts = [entry.fieldName, entry.former, entry.value, entry.source].map { Bytes($0).escaped }
-    return ([time, entry.file.escaped] + texts).joined(separator: "\t")
+    return ([time, entry.file.on(options.host).escaped] + texts).joined(separator: "\t")
   }
   func value(_ text: String) -> JSON { entry.field == .rating ? .integer(Int(text)) : .string(text.nonEmpty) }
   return JSON.object([
-    ("time", .string(time)), ("id", .string(entry.file.text)), ("field", .string(entry.fieldName)),
+    ("time", .string(time)), ("id", .string(entry.file.on(options.host).text)), ("field", .string(entry.fieldName)),
     ("from", value(entry.former)),
     ("to", value(entry.value)), ("source", .string(entry.source)),
   ]).text

@@ -1,6 +1,7 @@
 import Arranging
 import Host
 import LibraryAPI
+import Model
 import Photos
 import Picker
 import Terminal
@@ -36,16 +37,21 @@ func pick(from opening: Opening, _ options: Options) throws(Failure) {
   }
   let screen = (try? Descriptor.terminal()) ?? .standardError
   var recorder: RunRecorder? = options.settings.isReadOnly ? nil : RunRecorder(opening, isResumed: options.resumes)
+  if recorder != nil { LastHost.note(options) }
+  collection.library.switchboard?.setHasScreen(true)
   let result = PickerLoop(
     controller: controller, terminal: terminal, signals: signals, title: opening.title,
     recorder: recorder, tip: Tip(folder: options.settings.isReadOnly ? nil : options.librarySettings.cacheFolder)
   ).run()
+  collection.library.switchboard?.setHasScreen(false)
   if terminal.isStuck { Descriptor.standardError.stopWaitingIfTerminal() }
   let wasOperating: Bool = controller.state.isOperating
   let (isDone, signal) = collection.finish(showingOn: screen, interruption: signals)
   signals.restoreDefaults()
   for reason in controller.unheardRefusals { report(reason) }
-  reportUnsaved(in: collection, isDone: isDone)
+  if options.host == nil || !reportKept(in: collection, selection: controller.state.selection.photos, isSaved: isDone) {
+    reportUnsaved(in: collection, isDone: isDone)
+  }
   if let first = collection.everOverwritten.min() {
     report(
       "wrote over the marks of \(counted(collection.everOverwritten.count, "photo")) that had just been set elsewhere, such as "
@@ -94,6 +100,23 @@ private func mentionLabels(in state: PickerState, _ options: Options) {
   report(
     "you labelled \(given). Every label is saved; to print them all, run "
       + "picksel --resume --list --rows")
+}
+
+/// Keeps on this machine what has not reached the other. Returns false if it cannot.
+private func reportKept(in collection: OpenCollection, selection: [PhotoID], isSaved: Bool) -> Bool {
+  guard collection.keepUnsentMarks() else { return false }
+  let list: PhotoList = collection.table.list
+  if collection.photos.unsavedCount > 0 {
+    report(
+      "the marks of \(counted(collection.photos.unsavedCount, "photo")) are kept on this machine, "
+        + "and will be sent the next time that you open \(list.traits.host ?? "")")
+  }
+  if !isSaved, !selection.isEmpty,
+    let path = collection.link.outbox?.keep(selection: selection.map { list.printed(list.id(of: $0)) })
+  {
+    report("--resume may have an older selection; to get this one back, add --preselect \(path.escaped)")
+  }
+  return true
 }
 
 private func reportUnsaved(in collection: OpenCollection, isDone: Bool) {

@@ -23,7 +23,8 @@ struct ClearedChoice {
   }
 
   func command(_ text: Bytes, in list: PhotoList) -> ShellCommand {
-    ShellCommand(text, arguments: photos.flatMap { choice.files(of: $0, in: list) }.map(Self.argument))
+    ShellCommand(
+      text, arguments: photos.flatMap { choice.files(of: $0, in: list) }.map(list.printed).map(Self.argument))
   }
 
   /// A name that begins like an option gets `./`.
@@ -35,6 +36,10 @@ struct ClearedChoice {
 extension LibraryClient {
   /// Has the library check a choice for an act that the app carries out itself.
   func check(_ choice: Choice, for act: Act, then handler: @escaping (ClearedChoice, CheckReport) -> Void) {
+    // The library would not look again either, and need not be sent all that was seen.
+    if case .print = act, choice.isFresh(among: choice.photos.count) {
+      return handler(ClearedChoice(choice, without: []), CheckReport())
+    }
     send(.act(act, on: choice)) { reply in
       var report = CheckReport()
       if case .checked(let given) = reply {

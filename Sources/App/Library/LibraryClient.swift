@@ -1,5 +1,6 @@
 import Host
 import LibraryAPI
+import Remote
 
 /// The app's end of the connection to the library. It numbers the calls, and hands each reply to whoever waits for it.
 package final class LibraryClient {
@@ -14,6 +15,25 @@ package final class LibraryClient {
   private var unread: [LibraryEvent] = []
 
   package init(_ connection: any LibraryConnection) { self.connection = connection }
+
+  /// Reaches the machines that the options name. A signal ends the wait for a login, and ssh with it.
+  convenience init(for options: Options, connect: @escaping Switchboard.ConnectHere) throws(Failure) {
+    let signals: Signals? = options.host == nil && options.destinationHost == nil ? nil : try? Signals()
+    defer { signals?.restoreDefaults() }
+    var stoppedBy: Int32?
+    do {
+      self.init(
+        try Switchboard(
+          host: options.host, destinationHost: options.destinationHost, program: options.remoteProgram,
+          settings: options.librarySettings, connectHere: connect
+        ) {
+          for case .terminate(let number) in signals?.dequeue() ?? [] { stoppedBy = number }
+          return stoppedBy != nil
+        })
+    } catch { throw stoppedBy.map(Failure.signal) ?? Failure(error.reason) }
+  }
+
+  var switchboard: Switchboard? { connection as? Switchboard }
 
   var descriptor: Descriptor { connection.descriptor }
   /// Whether there are events to dequeue, even if the descriptor is not readable.
@@ -63,15 +83,6 @@ package final class LibraryClient {
         default: unread.append(event)
         }
       }
-    }
-  }
-}
-
-extension LibraryRequest {
-  var changesAlbums: Bool {
-    switch self {
-    case .act(.saveAlbum, _), .act(.carryAlbums, _), .album(.delete), .album(.rename): true
-    default: false
     }
   }
 }

@@ -106,7 +106,11 @@ extension OpenCollection {
   @discardableResult
   func finish(showingOn screen: Descriptor, interruption: Signals? = nil) -> (isDone: Bool, signal: Int32?) {
     var isDone: Bool = false
-    library.send(.finish) { _ in isDone = true }
+    var isRefused: Bool = false
+    library.send(.finish) { reply in
+      isRefused = reply.refusal != nil
+      isDone = !isRefused
+    }
     var bar = ProgressBar("saving", on: screen, hint: interruption == nil ? "" : "press Ctrl-C to give up")
     defer { bar.erase() }
     // One stalled photo is given up at its deadline, and what waited for it is saved then.
@@ -121,7 +125,7 @@ extension OpenCollection {
         bar.count(done, of: total)
         lastProgress = Clock.now
       }
-      if isDone { break }
+      if isDone || isRefused { break }
       for case .terminate(let number) in signals?.dequeue() ?? [] where number != Signals.hangUp {
         return (false, number)
       }

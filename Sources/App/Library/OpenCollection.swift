@@ -27,6 +27,9 @@ package final class OpenCollection {
   var allowsEmptyList: Bool = false
   private(set) var searching: SearchSession = SearchSession()
   var contentOrders: ContentOrders = ContentOrders()
+  var link: LinkState
+  /// Why marks that were sent late were not given. The screen empties this.
+  var lateNotices: [String] = []
   /// What the options ask for, which ends the run if a package or a model for it is missing.
   var requiredSources: Sources = []
   /// Whether the run ends if a search fails.
@@ -58,6 +61,7 @@ package final class OpenCollection {
 
   package init(_ opened: OpenedList, in library: LibraryClient) {
     self.library = library
+    link = LinkState(opened.traits)
     photos = PhotoCollection(table: PhotoTable(list: PhotoList(traits: opened.traits)))
     photos.table.setStackChoices(.pending)
     let ranks = Selection.ranks(ofPreselected: opened.preselected)
@@ -171,7 +175,11 @@ package final class OpenCollection {
   /// Shows the changes at once, and has them saved. Each is for another photo.
   package func change(_ changes: [MarksChange], of choice: Choice? = nil, then handler: ((LibraryReply) -> Void)? = nil)
   {
-    for change in changes { photos.apply(change) }
+    for change in changes { photos.apply(change, at: Clock.calendarTime) }
+    guard let changes = outgoing(changes) else {
+      handler?(.refused("the link is down"))
+      return
+    }
     library.send(.act(.mark(changes), on: choice ?? Choice(changes.map(\.photo), in: table)), then: handler)
   }
 
@@ -186,6 +194,10 @@ package final class OpenCollection {
 
   func changeTable(_ change: (inout PhotoTable) -> Void) { change(&photos.table) }
 
+  func changePhotos(_ change: (inout PhotoCollection) -> Void) { change(&photos) }
+
+  func noteTrouble(_ reason: String?) { trouble = reason }
+
   func setAbsent(_ absent: Set<PhotoID>) { photos.table.setAbsent(absent) }
 
   /// Has every file looked at again, and gives these photos another chance to decode.
@@ -198,6 +210,12 @@ package final class OpenCollection {
     library.send(.refresh) { [unowned self, number = refreshCount] _ in
       if number == refreshCount { photos.table.setRefreshing(false) }
     }
+  }
+
+  /// The screen shows the first at once, and stderr gets them all at the end.
+  func noteDropped(lateMarks notices: [String]) {
+    lateNotices += notices
+    leftBehind += notices
   }
 
   func dequeueLeftBehind() -> [String] { exchange(&leftBehind, with: []) }
@@ -270,6 +288,7 @@ package final class OpenCollection {
         photos.table.addContents(found)
         contentOrders.noteArrival(of: found)
       case .trouble(let reason): trouble = reason
+      case .link(let trouble): follow(trouble)
       case .reply, .lost, .unfinishedSelection, .photosFoundHere, .progress, .operating: break
       }
     }

@@ -23,6 +23,9 @@ struct Opening {
         throw .unexpectedReply
       }
       let earlier = try RunOptions(of: found, overriddenBy: options)
+      guard options.host == nil || earlier.table == nil else {
+        throw Failure("that run was on a table, which cannot be opened through a host")
+      }
       table = earlier.table
       settings.classes = earlier.classes
       // What was a spare copy then may be the last one now.
@@ -51,6 +54,7 @@ struct Opening {
       }
     }
     collection = OpenCollection(list, in: library)
+    try collection.sendMarksOfEarlierRuns(isReadOnly: options.librarySettings.isReadOnly)
     let needs: [Sources?] = [
       settings.rule.sources, settings.caption?.sources, options.format?.sources, options.contents,
       options.operation?.layout?.namesPlaces == true ? .places : nil,
@@ -62,9 +66,10 @@ struct Opening {
       options.command == .pick ? settings.keymap.reloadsAtStart : !options.command.needsPhotos
     // It lasts as long as the process, since taking a large one apart would only delay the exit.
     _ = Unmanaged.passRetained(collection)
-    title =
+    let name: String =
       options.album
       ?? (list.traits.hasFiles ? Self.title(of: request.source, list, resuming: run) : "placeholder photos")
+    title = Bytes(name).on(options.host).text
     settings.resumedHalves = list.halves
     settings.resumedSeen = list.seen
     self.list = list

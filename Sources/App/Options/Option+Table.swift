@@ -261,6 +261,10 @@ extension Option {
       guard !path.isEmpty else { throw BadValue(expected: "a folder") }
       options.faceModelFolder = path
     },
+    Option("remote-picksel", .text("PATH"), "where picksel is on the machine of a HOST:PATH") { options, path in
+      guard !path.isEmpty else { throw BadValue(expected: "the path of a program") }
+      options.remoteProgram = path
+    },
     Option("no-cache", "neither read nor write the index and the thumbnails") { $0.usesCache = false },
   ]
 

@@ -30,9 +30,24 @@ extension Options {
     list.namedAlbums = settings.rule.query.albumNames
     list.start = start
     list.preselectionFile = preselect
+    if let host, let preselect {
+      list.preselection = RemotePath.removing(
+        host: host, fromLines: try Self.contents(of: preselect), separator: readsNUL ? 0 : .newline)
+    }
     list.storesRun = command == .pick && !settings.isReadOnly
     list.mendsOperations = operation?.isDryRun == false
     return list
+  }
+
+  /// It may be a pipe.
+  private static func contents(of preselection: Bytes) throws(Failure) -> Bytes {
+    do {
+      let file = try Descriptor(opening: preselection)
+      defer { file.close() }
+      var text: Bytes = []
+      while case let more = try file.read(upTo: 1 << 20), !more.isEmpty { text += more }
+      return text
+    } catch { throw Failure("--preselect \(preselection.escaped): \(error)") }
   }
 
   private var readsKeysFromStdin: Bool { command == .pick && Descriptor.standardInput.isTerminal }

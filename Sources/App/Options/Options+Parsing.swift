@@ -20,6 +20,7 @@ extension Options {
       try options.read(config: text, name: path.escaped)
     }
     try options.read(arguments: arguments)
+    try options.separateHost()
     try options.checkCombination()
     options.settings.allowsNewlines =
       options.printsNUL || options.printsJSON || options.printsRows || Descriptor.standardOutput.isTerminal

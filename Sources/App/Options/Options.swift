@@ -28,7 +28,12 @@ package struct Options: Sendable {
   }
 
   package var command: Command = .pick
+  /// Without their host.
   package var paths: [Bytes] = []
+  /// The machine that has the photos, if that is another.
+  package var host: String?
+  /// Where picksel is on other machines.
+  var remoteProgram: Bytes?
   package var settings: Settings = Settings()
   package var terminal: DrawingPreferences = DrawingPreferences()
   package var isRecursive: Bool = false

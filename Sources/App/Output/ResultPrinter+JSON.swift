@@ -22,11 +22,12 @@ extension ResultPrinter {
     let columns = PhotoColumn.all(for: .json) + contentColumns
     var output: Bytes = []
     for photo in chosen {
-      let id: Bytes = choice.id(of: photo, in: table.list)
-      let printed: [Bytes] = files(of: photo)
+      let id: Bytes = table.list.printed(choice.id(of: photo, in: table.list))
+      let printed: [Bytes] = files(of: photo).map(table.list.printed)
       var fields: [(String, JSON)] = [("id", .string(id.text)), ("files", .array(printed.map { .string($0.text) }))]
       fields += columns.map { ($0.name, JSON(table.cell($0, of: photo).known, as: $0.kind)) }
-      fields.append(("live_video", .string(table.liveVideo(of: photo).known??.text)))
+      fields.append(
+        ("live_video", .string(table.liveVideo(of: photo).known.flatMap { $0 }.map(table.list.printed)?.text)))
       fields.append(("albums", table.albums(holding: photo).known.map { .array($0.map(JSON.string)) } ?? .string(nil)))
       // Without the gazetteer, null would say that the photo has no place.
       let place: TableCell<FactValue> = table.cell(.place, of: photo)
@@ -54,7 +55,7 @@ extension ResultPrinter {
         let original: Original? = copies.original(of: photo)
         fields += [
           ("duplicate_group", .integer(copies.index(of: photo).map { $0 + 1 })),
-          ("original", .string(original.map { table.list.id(of: $0.photo).text })),
+          ("original", .string(original.map { table.list.printed(table.list.id(of: $0.photo)).text })),
           ("original_reason", .string(original?.reason.rawValue)), ("extra", .boolean(copies.isExtra(photo))),
           ("holds", .array(copies.holdings(of: photo).map { .string($0.words) })),
         ]

@@ -20,7 +20,7 @@ extension ResultPrinter {
       }
       let marks: Marks = cell.knownFields
       writer.add(
-        photo, path: table.list.id(of: photo),
+        photo, path: table.list.printed(table.list.id(of: photo)),
         [
           .text(marks.className?.nonEmpty), .integer(marks.rating),
           .texts(marks.tags?.words, joined: marks.tags?.text ?? ""),

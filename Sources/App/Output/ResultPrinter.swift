@@ -12,7 +12,7 @@ struct ResultPrinter {
   let collection: OpenCollection
   let options: Options
 
-  /// What a photo prints as.
+  /// The files that a photo prints as, without their host.
   func files(of photo: PhotoID) -> [Bytes] {
     choice.files(of: photo, in: collection.table.list) + (companions[photo] ?? [])
   }
@@ -42,7 +42,13 @@ struct ResultPrinter {
     var unprintable: Bytes?
     func append(_ file: UnsafeRawBufferPointer) {
       if !allowsNewlines && unprintable == nil && file.holdsNewline { unprintable = Bytes(file) }
-      if isForEyes { output += Bytes(file).escaped.utf8 } else { output += file }
+      if isForEyes {
+        output += list.printed(Bytes(file)).escaped.utf8
+      } else if list.traits.host != nil {
+        output += list.printed(Bytes(file))
+      } else {
+        output += file
+      }
       output.append(ending)
     }
     list.forEach(among: chosen) { photo, id, partner in

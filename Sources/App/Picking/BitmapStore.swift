@@ -49,7 +49,7 @@ package struct BitmapStore {
   package mutating func add(_ bitmap: Bitmap, part: Box, for photo: PhotoID, _ request: BitmapRequest) {
     remove(from: photo) { $0.request == request }
     entries[photo, default: []].append(
-      Entry(request: request, content: SharedBitmap(bitmap), part: part, lastWanted: round))
+      Entry(request: request, content: SharedBitmap(bitmap, subject: photo), part: part, lastWanted: round))
     bytes += bitmap.byteCount
     guard bytes > Limits.bitmapBytes || entries.count > Self.mostPhotos else { return }
     let ages: [(photo: PhotoID, entry: Entry)] = entries.flatMap { photo, list in list.map { (photo, $0) } }

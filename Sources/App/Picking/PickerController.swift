@@ -80,6 +80,9 @@ package final class PickerController {
     if !replaced.isEmpty { apply(.filesReplaced(replaced), at: now) }
     for event in events { handle(event, at: now) }
     for (reply, handler) in exchange(&replies, with: []) { pass(reply, to: handler, at: now) }
+    if let first = exchange(&collection.lateNotices, with: []).first {
+      apply(.notice(Notice(first, isWarning: true)), at: now)
+    }
     commands.collectEndings()
     passCommandNews(at: now)
     if let (arrangement, seconds) = arranger.newestArrangement() {
@@ -189,7 +192,8 @@ package final class PickerController {
 
   private func publishTable(at now: Double) {
     apply(.photosChanged(collection.table), at: now)
-    let status = SavingStatus(unsavedCount: collection.photos.unsavedCount, trouble: collection.trouble)
+    let status = SavingStatus(
+      unsavedCount: collection.photos.unsavedCount, trouble: collection.trouble, link: collection.link.trouble)
     if status != state.status.saving { apply(.savingChanged(status), at: now) }
   }
 
@@ -299,7 +303,9 @@ package final class PickerController {
       if state.status.notice == nil {
         say("You selected \(count) last time. Use --resume to get \(count == 1 ? "it" : "them") back.")
       }
-    case .reply, .lost, .listFailed, .verifying, .trouble, .progress, .unlisted, .comparing, .parted, .contents: break
+    case .link(nil): say("The link is back.")
+    case .reply, .lost, .link, .listFailed, .verifying, .trouble, .progress, .unlisted, .comparing, .parted, .contents:
+      break
     }
   }
 }

@@ -5,6 +5,7 @@ import Input
 import LibraryAPI
 import Photos
 import Picker
+import Remote
 import Terminal
 import Views
 
@@ -124,6 +125,7 @@ final class PickerLoop {
     // Moving kitty's pictures costs few bytes, except through tmux, which also hides the link's speed.
     display.isSlow =
       profile.graphics == .kitty ? profile.isInsideTmux && terminal.traits.isRemote : terminal.link.isSlow
+    display.isDistant = terminal.isDistant
     if display != controller.state.display { controller.send(.displayChanged(display), at: now) }
   }
 
@@ -153,6 +155,7 @@ final class PickerLoop {
       case .finish(.cancelled): end(.cancelled)
       case .finish(.failed(let reason)): end(Failure(reason))
       case .suspend: suspend()
+      case .redraw where controller.collection.link.trouble?.needsLogin == true: logIn()
       case .redraw:
         terminal.resize()
         controller.commands.watch.start()
@@ -185,13 +188,24 @@ final class PickerLoop {
     terminal.enter()
   }
 
+  private func logIn() {
+    terminal.leave()
+    defer { terminal.enter() }
+    do {
+      try controller.collection.library.switchboard?.logIn {
+        signals.dequeue().contains { if case .terminate = $0 { true } else { false } }
+      }
+    } catch { say(error.reason.capitalizedStart, isWarning: true) }
+  }
+
   private func copy(_ photos: [PhotoID]) {
     let takesClipboard: Bool? = terminal.traits.takesClipboard
     guard takesClipboard != false else {
       return say("Not copied: this terminal does not share its clipboard.", isWarning: true)
     }
     let choice: Choice = controller.state.choice(of: photos)
-    let files: [Bytes] = photos.flatMap { choice.files(of: $0, in: controller.state.photos.list) }
+    let files: [Bytes] = photos.flatMap { choice.files(of: $0, in: controller.state.photos.list) }.map(
+      controller.state.photos.list.printed)
     let text = Bytes(files.joined(separator: [.newline]))
     guard text.count <= 750_000 else {
       return say("Too many to copy: terminals take under 1 MB. Select fewer photos.", isWarning: true)

@@ -66,6 +66,9 @@ final class ScreenCommands {
         follow()
       }
     case .launch(let launcher, let choice):
+      if let host = collection.table.list.traits.host {
+        return warn("This file is on \(host). Copy it here to open it in another program.")
+      }
       collection.library.check(choice, for: .runCommand) { [unowned self] cleared, report in
         guard let photo = cleared.photos.first else { return warn(report.objections.first?.reason ?? "") }
         let clip: Bytes? = launcher == .player ? collection.table.liveVideo(of: photo).known.flatMap { $0 } : nil

@@ -4,7 +4,7 @@ import Picker
 enum Help {
   static let tagline: String = "pick photos in the terminal, and print their IDs"
   static let description: String = """
-    Each PATH is a photo or a folder. With none, or with -, picksel reads a list of paths from stdin; with nothing there \
+    Each PATH is a photo or a folder, and HOST:PATH is one on a server. With none, or with -, picksel reads a list of paths from stdin; with nothing there \
     either, it shows placeholder photos. Arrow keys move, Space selects photos, Enter prints their paths, and Ctrl-P finds any command.
     """
   static let examples: [(command: String, purpose: String)] = [
@@ -13,6 +13,7 @@ enum Help {
     ("find . -name '*.png' | picksel --limit 1", "pick one from a list"),
     ("picksel shoot --stack --advance", "cull: 0 to 5 rate, x rejects"),
     ("picksel shoot --copy-to keep", "copy, with RAWs and sidecars"),
+    ("picksel nas:shoot --copy-to keep", "the same from a server, over ssh"),
     ("picksel -r pics --list --filter 'rating>=4'", "list the best, with no screen"),
     ("picksel -r pics --search 'dog on a beach'", "search by meaning"),
     ("picksel -r pics --duplicates similar", "show copies and their originals"),

@@ -18,7 +18,7 @@ enum ResultFact: String, CaseIterable {
     case .error: return table.headers[photo].isPending ? .value(.pending) : text(table.error(of: photo))
     case .liveVideo:
       let video: TableCell<Bytes?> = table.liveVideo(of: photo)
-      return video.known.map { .path($0 ?? []) } ?? .value(video.map { _ in "" })
+      return video.known.map { .path($0.map(table.list.printed) ?? []) } ?? .value(video.map { _ in "" })
     case .series:
       guard rule.isStacking else { return doubt("{series} needs --stack") }
       return arrangement.completeness.isWaiting ? .value(.pending) : text(arrangement.stacks.kind(of: photo)?.rawValue)
@@ -35,7 +35,7 @@ enum ResultFact: String, CaseIterable {
       }
       let original: Original? = copies.original(of: photo)
       return switch self {
-      case .original: .path(original.map { table.list.id(of: $0.photo) } ?? [])
+      case .original: .path(original.map { table.list.printed(table.list.id(of: $0.photo)) } ?? [])
       case .originalReason: text(original?.reason.rawValue)
       case .extra: text(String(isExtra))
       case .holds: text(copies.holdings(of: photo).map(\.words).joined(separator: ", "))

@@ -97,6 +97,8 @@ package struct Template: Sendable {
     parts.map { part in
       switch part {
       case .literal(let text): .literal(text)
+      case .path(let which) where [.id, .path, .dir].contains(which):
+        .path(table.list.printed(Self.text(of: which, in: file)))
       case .path(let which): .path(Self.text(of: which, in: file))
       case .date(let column, let format): .value(Self.text(of: column, asDate: format, for: photo, in: table))
       case .column(let column, _) where column.sources == .file && file != table.list.id(of: photo):

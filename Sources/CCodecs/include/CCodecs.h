@@ -46,6 +46,12 @@ uint8_t *_Nullable picksel_encode_png(const uint32_t *pixels, int width, int hei
 size_t picksel_inflate(const uint8_t *data, size_t length, uint8_t *output, size_t capacity);
 size_t picksel_unbrotli(const uint8_t *data, size_t length, uint8_t *output, size_t capacity);
 
+// A zlib stream that lasts from message to message. A step packs or unpacks all of its input, and returns the length
+// written, or -1 if the input is damaged or the output does not fit.
+void *_Nullable picksel_open_zlib(bool packs);
+long picksel_step_zlib(void *stream, bool packs, const uint8_t *data, size_t length, uint8_t *output, size_t capacity);
+void picksel_close_zlib(void *stream, bool packs);
+
 // Each loads a library at run time, and says whether it could.
 bool picksel_load_vips(void);
 bool picksel_load_heif(void);

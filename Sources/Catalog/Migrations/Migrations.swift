@@ -98,6 +98,7 @@ enum Migrations {
       ALTER TABLE photos ADD COLUMN stars_cleared INTEGER NOT NULL DEFAULT 0;
       ALTER TABLE sidecars ADD COLUMN turn INTEGER;
       ALTER TABLE runs ADD COLUMN seen TEXT;
+      ALTER TABLE operations ADD COLUMN ticket INTEGER;
       CREATE TABLE stack_choices (
         frame INTEGER PRIMARY KEY, stack INTEGER, kind TEXT, changed REAL NOT NULL);
       CREATE TABLE copies (

@@ -23,9 +23,10 @@ final class InlinePictures: PixelBackEnd {
   }
 
   func claimPictures(from frame: Frame, marking grid: inout CellGrid) -> [Picture] {
+    // Nothing else can be sent in the middle of a piece, so on a long way the pieces are bands.
     let largest = Size(
       width: max(1, profile.largestSixel.width / profile.cell.width),
-      height: max(1, profile.largestSixel.height / profile.cell.height))
+      height: max(1, min(frame.isDistant ? 6 : .max, profile.largestSixel.height / profile.cell.height)))
     let wanted: [(rect: Rect, patch: Patch)] = frame.isMoving ? [] : frame.patches(using: sprites, largest: largest)
     let before: (painted: [Rect: Patch], texts: [Rect: [Cell]]) = (painted, texts)
     painted = [:]

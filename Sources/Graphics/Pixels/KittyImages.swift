@@ -21,6 +21,7 @@ final class KittyImages<Source: Hashable> {
 
   /// The commands of an upload that have yet to go. Text may pass between them, but no other graphics command.
   private var transfer: ArraySlice<[UInt8]> = []
+  private var lastUploaded: Source?
 
   /// Well under the terminals' own quota of 320 MB, past which they drop images without a word.
   private static var mostBytes: Int { 128 << 20 }
@@ -47,6 +48,17 @@ final class KittyImages<Source: Hashable> {
 
   var isTransferring: Bool { !transfer.isEmpty }
 
+  /// The source whose upload is under way.
+  var transferred: Source? { isTransferring ? lastUploaded : nil }
+
+  /// Ends the upload under way, so that other commands can go. The terminal drops what it has got of it.
+  func abandonTransfer() -> [UInt8] {
+    guard let source = transferred else { return [] }
+    entries[source]?.bytes = nil
+    transfer = []
+    return command("m=0")
+  }
+
   /// The next few kilobytes of the upload under way.
   func continueTransfer() -> [UInt8] {
     defer { transfer = transfer.count > 2 ? transfer.dropFirst(2) : [] }
@@ -57,6 +69,7 @@ final class KittyImages<Source: Hashable> {
   func upload(_ bitmap: Bitmap, as source: Source, sequel: String? = nil) -> [UInt8] {
     guard let number = entries[source]?.number else { return [] }
     entries[source]?.bytes = bitmap.byteCount
+    lastUploaded = source
     while entries.values.reduce(0, { $0 + ($1.bytes ?? 0) }) > Self.mostBytes, evictOne() {}
     var straight: Bitmap = bitmap
     straight.unpremultiply()
@@ -83,10 +96,9 @@ final class KittyImages<Source: Hashable> {
   }
 
   func deleteAll() -> [UInt8] {
-    if isTransferring { deletions = command("m=0") + deletions }
-    transfer = []
+    let ending: [UInt8] = abandonTransfer()
     for source in entries.keys { remove(source) }
-    return flushDeletions()
+    return ending + flushDeletions()
   }
 
   private func flushDeletions() -> [UInt8] {

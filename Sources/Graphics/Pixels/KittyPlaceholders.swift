@@ -51,6 +51,8 @@ final class KittyPlaceholders: PixelBackEnd {
     }
   }
 
+  func withdrawStale() -> [UInt8] { images.transferred.map(wanted.contains) == false ? images.abandonTransfer() : [] }
+
   func nextPiece(shown: inout CellGrid) -> [UInt8]? {
     if images.isTransferring { return images.continueTransfer() }
     guard let patch = wanted.first(where: { !images.isUploaded($0) }) else { return nil }

@@ -7,6 +7,8 @@ final class KittyPlacements: PixelBackEnd {
     case sprite(SpriteMaker.Key)
     /// A picture at rest with its effect already applied.
     case patch(Patch)
+    /// A small version of another, which the terminal enlarges.
+    indirect case quick(Source, Size)
   }
 
   private struct Slot: Hashable {
@@ -21,6 +23,7 @@ final class KittyPlacements: PixelBackEnd {
     /// In the image's pixels.
     let crop: Rect
     let isOverlay: Bool
+    let subject: Int?
   }
 
   private let cell: Size
@@ -43,37 +46,81 @@ final class KittyPlacements: PixelBackEnd {
     var counts: [Int: Int] = [:]
     let covers: [Rect] = frame.covers.map(pixels)
     return frame.pictures.filter { picture in
-      guard let (source, size, whole) = plan(picture, isMoving: frame.isMoving), let image = images.number(for: source)
-      else { return true }
-      for place in whole.intersection(pixels(picture.clip)).subtracting(covers) {
-        let scale = Extent(
-          width: Double(size.width) / Double(whole.width), height: Double(size.height) / Double(whole.height))
-        let crop: Rect = Box(place.offset(x: -whole.x, y: -whole.y)).scaled(by: scale).rounded
-        counts[image, default: 0] += 1
-        let placement = Placement(
-          source: source, place: place, crop: crop, isOverlay: picture.layer == .overlay)
-        if !crop.isEmpty { wanted.append((Slot(image: image, placement: counts[image] ?? 1), placement)) }
+      guard let full = plan(picture, isMoving: frame.isMoving) else { return true }
+      for (source, size, whole) in frame.isDistant ? versions(of: picture, full) : [full] {
+        guard let image = images.number(for: source) else { return true }
+        for place in whole.intersection(pixels(picture.clip)).subtracting(covers) {
+          let scale = Extent(
+            width: Double(size.width) / Double(whole.width), height: Double(size.height) / Double(whole.height))
+          let crop: Rect = Box(place.offset(x: -whole.x, y: -whole.y)).scaled(by: scale).rounded
+          counts[image, default: 0] += 1
+          let placement = Placement(
+            source: source, place: place, crop: crop, isOverlay: picture.layer == .overlay,
+            subject: picture.content.subject)
+          if !crop.isEmpty { wanted.append((Slot(image: image, placement: counts[image] ?? 1), placement)) }
+        }
       }
       return false
     }
   }
 
+  /// No graphics command can pass an upload, so one that is in the way is given up.
+  func withdrawStale() -> [UInt8] {
+    let stale: [Slot] = shown.filter { _, old in
+      old.subject != nil
+        && !wanted.contains {
+          $0.placement.subject == old.subject && !$0.placement.place.intersection(old.place).isEmpty
+        }
+    }.map(\.key)
+    let isInTheWay: Bool =
+      images.transferred.map { source in !wanted.contains { $0.placement.source == source } } == true
+      && (images.transferred.map(upcoming.contains) == false || wanted.contains { shown[$0.slot] != $0.placement })
+    guard !stale.isEmpty || isInTheWay else { return [] }
+    for slot in stale { shown[slot] = nil }
+    return images.abandonTransfer() + stale.flatMap(removal)
+  }
+
   func nextPiece(shown _: inout CellGrid) -> [UInt8]? {
     if images.isTransferring { return images.continueTransfer() }
     let moves: [UInt8] = synchronize()
-    return moves.isEmpty
-      ? wanted.first { !images.isUploaded($0.placement.source) }.map { upload($0.placement.source) } : moves
+    guard moves.isEmpty else { return moves }
+    let lacking: [Source] = wanted.map(\.placement.source).filter { !images.isUploaded($0) }
+    return (lacking.first { if case .quick = $0 { true } else { false } } ?? lacking.first).map(upload)
   }
 
   func prepareAhead() -> [UInt8]? { upcoming.first { !images.isUploaded($0) }.map(upload) }
   func farewell() -> [UInt8] { images.deleteAll() }
 
-  private func upload(_ source: Source) -> [UInt8] {
+  private func upload(_ source: Source) -> [UInt8] { images.upload(bitmap(of: source), as: source) }
+
+  private func bitmap(of source: Source) -> Bitmap {
     switch source {
-    case .sprite(let key): images.upload(sprites.sprite(for: key), as: source)
-    case .patch(let patch): images.upload(patch.render(with: sprites, over: 0), as: source)
+    case .sprite(let key): sprites.sprite(for: key)
+    case .patch(let patch): patch.render(with: sprites, over: 0)
+    case .quick(let full, let size): bitmap(of: full).resized(to: size)
     }
   }
+
+  /// For a long way: a quick version until the full one has come. A large picture that is only an enlargement needs no more.
+  private func versions(of picture: Picture, _ full: (source: Source, size: Size, whole: Rect)) -> [(
+    Source, Size, Rect
+  )] {
+    let isShown: Bool = shown.values.contains { old in
+      if case .quick = old.source { false } else { old.subject == picture.content.subject && old.place == full.whole }
+    }
+    guard picture.content.subject != nil, full.size.area > 20_000 else { return [full] }
+    let detail: Double = Double(picture.content.bitmap.width) * picture.part.width / Double(full.size.width)
+    let isEnlargement: Bool = detail < 0.5 && full.size.area > 300_000
+    guard isEnlargement || !(isShown || (images.isUploaded(full.source) && images.transferred != full.source)) else {
+      return [full]
+    }
+    let size: Size = full.size.scaled(by: isEnlargement ? max(0.1, detail) : 0.2)
+    let cells: Rect = Box(full.whole).scaled(by: Extent(width: 1 / Double(cell.width), height: 1 / Double(cell.height)))
+      .rounded
+    return [(.quick(full.source, size), size, pixels(cells))] + (isEnlargement ? [] : [full])
+  }
+
+  private func removal(of slot: Slot) -> [UInt8] { images.command("a=d,d=i,i=\(slot.image),p=\(slot.placement)") }
 
   /// The image to use, its size, and the screen pixels that the whole of it would fill. Nil leaves it to cells.
   private func plan(_ picture: Picture, isMoving: Bool) -> (Source, Size, Rect)? {
@@ -97,20 +144,22 @@ final class KittyPlacements: PixelBackEnd {
   private func synchronize() -> [UInt8] {
     var bytes: [UInt8] = []
     var next: [Slot: Placement] = [:]
-    var awaited: Set<Rect> = []
+    var awaited: [Placement] = []
+    let arrived = Set(wanted.map(\.placement.source).filter(images.isUploaded))
+    wanted.removeAll { if case .quick(let full, _) = $0.placement.source { arrived.contains(full) } else { false } }
     for (slot, placement) in wanted {
       guard images.isUploaded(placement.source) else {
-        awaited.insert(placement.place)
+        awaited.append(placement)
         continue
       }
       if shown[slot] != placement { bytes += place(placement, in: slot) }
       next[slot] = placement
     }
     for (slot, placement) in shown where next[slot] == nil {
-      if awaited.contains(placement.place) {
+      if awaited.contains(where: { $0.place == placement.place && $0.subject == placement.subject }) {
         next[slot] = placement
       } else {
-        bytes += images.command("a=d,d=i,i=\(slot.image),p=\(slot.placement)")
+        bytes += removal(of: slot)
       }
     }
     shown = next

@@ -33,6 +33,13 @@ package struct PhotoBlock: Codable, Sendable {
       || partners.values.contains { $0.contains(.newline) }
   }
 
+  /// Whether what has come from another machine is a block of paths, and follows so many photos.
+  package func isSound(after count: Int) -> Bool {
+    first == count && shared == nil && rows == nil && Int(ends.last ?? 0) == bytes.count && !bytes.contains(0)
+      && zip([0] + ends, ends).allSatisfy(<)
+      && partners.allSatisfy { photos.contains($0) && !$1.isEmpty && !$1.contains(0) }
+  }
+
   package mutating func append(_ id: UnsafeRawBufferPointer) {
     bytes += id
     ends.append(UInt32(bytes.count))
@@ -88,6 +95,10 @@ package struct ListTraits: Codable, Sendable {
   /// What stands before an ID where the photo is named on the screen.
   package var namePrefix: String = ""
 
+  /// The machine that has the files, if that is another.
+  package var host: String?
+  /// Tells that machine and its catalog from others, by whatever name they are reached.
+  package var libraryID: UInt64 = 0
   /// The day on which the list was opened, as the digits of a `CalendarDay`. No answer changes at midnight.
   package let today: Int32
 
@@ -124,6 +135,9 @@ package struct PhotoList: Sendable {
   package var byteCount: Int { blocks.reduce(0) { $0 + $1.byteCount } }
 
   package func id(of photo: PhotoID) -> Bytes { withID(of: photo) { Bytes($0) } }
+  /// One of the photos' paths, as it is printed and given to commands.
+  package func printed(_ file: Bytes) -> Bytes { file.on(traits.host) }
+
   package func name(of photo: PhotoID) -> String { traits.namePrefix + id(of: photo).fileName.text }
   /// The RAW file paired with the photo.
   package func partner(of photo: PhotoID) -> Bytes? { blocks[blockIndex(of: photo)].partners[photo] }

@@ -1,5 +1,4 @@
 import Photos
-import Wire
 
 /// The things that can be fetched for a photo. Each column comes from one of them.
 package struct Sources: OptionSet, Hashable, Codable, Sendable {
@@ -88,7 +87,7 @@ package struct PhotoIdentity: Equatable, Codable, Sendable {
 }
 
 /// What the library has learnt of a photo. What is pending here leaves the table as it is.
-package struct PhotoRow: Codable, Sendable {
+package struct PhotoRow: Sendable {
   package let photo: PhotoID
   package var file: TableCell<FileFacts> = .pending
   package var header: TableCell<FactRecord> = .pending

@@ -41,6 +41,12 @@ package struct SeenPhotos: Codable, Sendable {
     }
   }
 
+  /// Whether what has come from another machine fits a list of so many photos.
+  package func isSound(among count: Int) -> Bool {
+    guard case .excerpt(let excerpt) = content else { return true }
+    return excerpt.rows.allSatisfy { $0.isSound(among: count) } && excerpt.absent.allSatisfy((0..<count).contains)
+  }
+
   /// Returns a table that has at least these photos' rows. `empty` is the library's own list, with nothing read.
   package func table(over empty: @autoclosure () -> PhotoTable) -> PhotoTable {
     switch content {

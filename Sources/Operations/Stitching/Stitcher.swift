@@ -32,6 +32,7 @@ struct Stitcher {
     file.content = described.bytes
     file.access = frames.reduce(file.access) { $0.narrowed(to: $1.files[0].status.access) }
     cargo.transfers = [file]
+    cargo.frames = frames
     return (cargo, shortfalls + described.shortfalls)
   }
 

@@ -7,7 +7,9 @@ extension PickerState {
     guard areExtrasIfSought(chosen, then: key.map(Keymap.Binding.expect) ?? .action(action)) else { return }
     let again: String = key ?? keyToRepeat(action)
     let objection: String?
-    if chosen.isEmpty {
+    if status.saving.link != nil {
+      objection = "The photos cannot be checked until the link is back. Your selection and marks are kept."
+    } else if chosen.isEmpty {
       let way: String =
         hasClasses
         ? "\(settings.keymap.name(of: .selectAll)) to select all" : "\(settings.keymap.name(of: .toggle)) to select"

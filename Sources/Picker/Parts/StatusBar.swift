@@ -1,3 +1,4 @@
+import LibraryAPI
 import Photos
 
 /// A line for the status bar.
@@ -17,14 +18,20 @@ package struct SavingStatus: Equatable, Sendable {
   package let unsavedCount: Int
   /// Why nothing is being saved.
   package let trouble: String?
+  /// Set while the link to the photos' machine is down.
+  package let link: LinkTrouble?
 
-  package init(unsavedCount: Int = 0, trouble: String? = nil) {
+  package init(unsavedCount: Int = 0, trouble: String? = nil, link: LinkTrouble? = nil) {
+    self.link = link
     self.unsavedCount = unsavedCount
     self.trouble = trouble
   }
 
   package var warning: String? {
-    trouble.map { "Not saving \(unsavedCount == 0 ? "ratings or selections" : counted(unsavedCount, "change")): \($0)" }
+    if let link { return link.reason + (link.needsLogin ? " Press Ctrl-L to log in." : "") }
+    return trouble.map {
+      "Not saving \(unsavedCount == 0 ? "ratings or selections" : counted(unsavedCount, "change")): \($0)"
+    }
   }
 }
 

@@ -93,6 +93,20 @@ package final class PhotoRegistry: Sendable {
     }
   }
 
+  /// Starts from a list that the caller has already, and so tells it nothing. Returns false if the numbers would differ.
+  package func adopt(_ known: KnownPhotos) -> Bool {
+    var batch = PathBatch()
+    batch.bytes = known.paths
+    batch.partners = known.partners
+    guard known.paths.last ?? 0 == 0 else { return false }
+    return ids.withLock { ids in
+      let block: PhotoBlock = ids.add(batch)
+      _ = (ids.matchPreselected(in: block), ids.matchStart(in: block))
+      listed.withLock { $0.append(block) }
+      return ids.list.count == known.count
+    }
+  }
+
   package func add(_ batch: PathBatch) {
     ids.withLock { ids in
       guard !ids.isRefused else { return }

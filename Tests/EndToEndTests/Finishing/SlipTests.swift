@@ -171,8 +171,7 @@ import Testing
     }
   }
 
-  @Test(arguments: ["--copy-to", "--move-to", "--export"]) func aFolderOnAnotherMachineIsRefused(option: String) throws
-  {
+  @Test(arguments: ["--copy-to", "--move-to", "--export"]) func aHostIsNeverTakenForAFolder(option: String) throws {
     try sandbox.photos("d/a.jpg")
     #expect(try sandbox.finish("d", option, "nas:/x").status == 2)
     #expect(!sandbox.exists("nas:"))

@@ -1,0 +1,123 @@
+import Foundation
+import Photos
+import TestSupport
+import Testing
+
+/// A link that drops under an open screen.
+@Suite(.enabled(if: installed("ssh", "ssh-keygen", "python3"))) struct DroppedLinkTests {
+  let here: Sandbox
+  let nas: Server
+  let terminal: PseudoTerminal
+
+  init() throws {
+    here = try Sandbox()
+    nas = try Server(for: here)
+    try nas.disk.photos("d/a.jpg", "d/b.jpg", "d/c.jpg")
+    terminal = try here.open("nas:d", size: .init(width: 110, height: 24))
+    try terminal.expect("c.jpg")
+    try terminal.settle()
+  }
+
+  func drop() throws {
+    try nas.setDown(true)
+    try terminal.expect("The link to nas is down")
+  }
+
+  func restore() throws {
+    try nas.setDown(false)
+    try terminal.expect("The link is back")
+  }
+
+  @Test func theSelectionAndTheMarksOutlastIt() throws {
+    terminal.type("2 ")
+    try drop()
+    terminal.type("l4 <Enter>")
+    try terminal.expect("until the link is back")
+    try nas.disk.photos("d/0.jpg")
+    try restore()
+    try terminal.wait("the marks") { try nas.disk.ratings("d").values.sorted() == [0, 0, 2, 4] }
+    #expect(try terminal.finish("<Enter>").lines == ["nas:d/a.jpg", "nas:d/b.jpg"])
+    #expect(try nas.disk.ratings("d/b.jpg") == ["d/b.jpg": 4])
+  }
+
+  @Test func aLinkThatFallsSilentCountsAsDropped() throws {
+    try nas.setFrozen(true)
+    terminal.type("5l ")
+    try terminal.expect("1 selected")
+    try terminal.expect("The link to nas is down")
+    try nas.setFrozen(false)
+    try terminal.wait("the mark") { try nas.disk.ratings("d/a.jpg") == ["d/a.jpg": 5] }
+    try terminal.finish("qy")
+    #expect(try nas.disk.history("d/a.jpg").count == 1)
+  }
+
+  @Test func aMarkFromBeforeTheDropCanStillBeUndone() throws {
+    terminal.type("3")
+    try terminal.wait("the mark") { try nas.disk.ratings("d/a.jpg") == ["d/a.jpg": 3] }
+    try drop()
+    try restore()
+    try terminal.finish("uq")
+    #expect(try nas.disk.ratings("d/a.jpg") == ["d/a.jpg": 0])
+  }
+
+  @Test func marksThatAreLeftBehindGoWithTheNextRunIfTheyStillApply() throws {
+    try drop()
+    terminal.type("5lxlx")
+    try terminal.expect("3 to send")
+    #expect(try terminal.finish("q").errors.contains("the marks of 3 photos are kept on this machine"))
+    try nas.disk.shot("d/b.jpg")
+    try nas.disk.finish("d/c.jpg", "--mark", "rating=4")
+    try nas.setDown(false)
+    let next = try here.finish("nas:d", "--filter", "rating=5 OR is:rejected")
+    #expect(next.lines == ["nas:d/a.jpg"])
+    #expect(next.errors.contains("no longer the same file") && next.errors.contains("have been changed meanwhile"), "\(next.errors)")
+    #expect(try nas.disk.ratings("d") == ["d/a.jpg": 5, "d/b.jpg": 0, "d/c.jpg": 4])
+    #expect(try here.finish("nas:d").errors.isEmpty)
+  }
+
+  @Test func theLaterOfTwoMarksWinsUnderAnyNameOfTheServer() throws {
+    try nas.disk.finish("d/b.jpg", "--mark", "rating=3")
+    try drop()
+    try nas.disk.finish("d/a.jpg", "--mark", "rating=1")
+    terminal.type("5l2")
+    try terminal.expect("2 to send")
+    try terminal.finish("q")
+    try nas.disk.finish("d/b.jpg", "--mark", "rating=3")
+    try nas.setDown(false)
+    try here.finish(NSUserName() + "@nas:d")
+    #expect(try nas.disk.ratings("d") == ["d/a.jpg": 5, "d/b.jpg": 3, "d/c.jpg": 0])
+  }
+
+  @Test func marksOutlastAKillWhileItIsDown() throws {
+    try drop()
+    terminal.type("5")
+    try terminal.wait("the outbox") { try here.names(in: here.home).contains { $0.hasSuffix(".marks") } }
+    terminal.child.signal(SIGKILL)
+    try nas.setDown(false)
+    #expect(try here.finish("nas:d", "--filter", "rating=5").lines == ["nas:d/a.jpg"])
+  }
+
+  @Test func reconnectingRepeatsNoOperation() throws {
+    let lock = try OperationsLock(in: nas.disk)
+    terminal.type("Et")
+    try terminal.expect("to the trash?")
+    terminal.type("y")
+    try terminal.expect("aiting for another run")
+    try drop()
+    try restore()
+    lock.release()
+    terminal.run(for: 1)
+    try terminal.expect("dropped before it had answered")
+    try terminal.finish("qq")
+    #expect(try nas.disk.names(in: "d") == ["a.jpg", "b.jpg", "c.jpg"])
+  }
+
+  @Test func aRefusedLoginWaitsForTheUser() throws {
+    try nas.disk.shell("mv \(nas.userKey).pub key; touch \(nas.userKey).pub")
+    nas.cut()
+    try terminal.expect("Press Ctrl-L to log in")
+    try nas.disk.shell("mv key \(nas.userKey).pub")
+    terminal.type("4\u{C}")
+    try terminal.wait("the mark") { try nas.disk.ratings("d/a.jpg") == ["d/a.jpg": 4] }
+  }
+}
