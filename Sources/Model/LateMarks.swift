@@ -32,24 +32,29 @@ package struct LateMarks: Codable, Sendable {
   package var wanted: Marks { steps.reduce(Marks()) { $1.over($0) } }
 
   /// Returns what may still be set on a photo that shows `current`, and what would overwrite something newer. `edited` is
-  /// when a user last marked it.
-  package func merged(with current: Marks, journal: [JournalEntry], edited: Double? = nil) -> (
+  /// when a user last marked it, and `sidecarsChanged` when any of its sidecars was last written.
+  package func merged(
+    with current: Marks, journal: [JournalEntry], edited: Double? = nil, sidecarsChanged: Double? = nil
+  ) -> (
     applied: Marks, dropped: Marks
   ) {
     let before: Marks = seen.over(.blank)
     let now: Marks = current.over(.blank)
     // Giving a mark again leaves no entry, so nothing says which of them it was.
-    let isGivenAgain: Bool = edited.map { time in time > given && journal.allSatisfy { $0.seconds < time - 0.002 } } == true
+    let isGivenAgain: Bool =
+      edited.map { time in time > given && journal.allSatisfy { $0.seconds < time - 0.002 } } == true
     let unseen: [Marks.Field] = Marks.Field.allCases.filter { field in
-      if isGivenAgain && now[field] != Marks.blank[field] && steps.allSatisfy({ $0[field] != now[field] }) { return true }
+      if isGivenAgain && now[field] != Marks.blank[field] && steps.allSatisfy({ $0[field] != now[field] }) {
+        return true
+      }
       guard now[field] == before[field] else { return !steps.contains { $0[field] == now[field] } }
       // It may have been changed and changed back.
       return journal.contains { $0.field == field && $0.seconds > given && $0.former == before[field] }
     }
-    // Only picksel's own changes have their true times. Tags are merged, whichever came first.
+    // Tags are merged, whichever came first.
     let newer: [Marks.Field] = unseen.filter { field in
-      let last: JournalEntry? = journal.last { $0.field == field }
-      return isGivenAgain || field == .tags || last?.source != JournalEntry.Source.picksel.rawValue || last?.seconds ?? 0 > given
+      let time: Double? = journal.last { $0.field == field }?.latestTime(sidecarsChanged: sidecarsChanged)
+      return isGivenAgain || field == .tags || time ?? .infinity > given
     }
     let due: Marks = wanted.differing(from: now)
     // Whoever has marked a photo since, in any way, has not meant it to go.
@@ -65,4 +70,13 @@ package struct LateMarks: Codable, Sendable {
 
 extension JournalEntry {
   fileprivate var seconds: Double { Double(time) / 1000 }
+
+  /// Only picksel's own changes have their true times. Any other is entered when it is noticed.
+  fileprivate func latestTime(sidecarsChanged: Double?) -> Double? {
+    switch Source(rawValue: source) {
+    case .picksel: seconds
+    case .sidecar: sidecarsChanged
+    default: nil
+    }
+  }
 }

@@ -42,7 +42,6 @@ package final class Switchboard: LibraryConnection, Sendable {
 
   package var descriptor: Descriptor { main.connection.descriptor }
 
-
   package func dequeueEvents() -> [LibraryEvent] {
     main.connection.dequeueEvents().filter { event in
       guard case .lost = event, state.withLock({ $0.errandCount > 0 }) else { return !main.claims(event) }

@@ -22,19 +22,18 @@ struct LinkState {
 extension OpenCollection {
   /// Nothing may be filtered or trashed by marks that the user has already changed.
   func sendMarksOfEarlierRuns(isReadOnly: Bool) throws(Failure) {
-    for path in link.outbox?.waiting ?? [] {
-      let marks: [LateMarks] = try Outbox.marks(in: path)
-      guard !isReadOnly else {
-        report(
-          "the marks of \(counted(marks.count, "photo")) have yet to be sent, and this run changes nothing, so it does not see them"
-        )
-        continue
-      }
-      guard case .texts(let notices) = try library.ask(.markLate(marks)) else { throw .unexpectedReply }
-      Files.remove(path)
-      report("sent the marks of \(counted(marks.count, "photo")) that had been kept on this machine")
-      report(some: notices)
+    let paths: [Bytes] = link.outbox?.waiting ?? []
+    // Whichever is stored first counts as the newer, so the latest go first.
+    let marks: [LateMarks] = try paths.map(Outbox.marks).joined().sorted { $0.given > $1.given }
+    guard !marks.isEmpty else { return }
+    let subject: String = "the marks of \(counted(Set(marks.map(\.path)).count, "photo"))"
+    guard !isReadOnly else {
+      return report("\(subject) have yet to be sent, and this run changes nothing, so it does not see them")
     }
+    guard case .texts(let notices) = try library.ask(.markLate(marks)) else { throw .unexpectedReply }
+    for path in paths { Files.remove(path) }
+    report("sent \(subject) that had been kept on this machine")
+    for notice in notices { report(attributed(notice)) }
   }
 
   /// Returns the changes as the present far end can take them, or nil if they must wait.
@@ -72,6 +71,8 @@ extension OpenCollection {
     return isKept.wait { $0 }
   }
 
+  private func attributed(_ notice: String) -> String { "on \(table.list.traits.host ?? ""): \(notice)" }
+
   private var lateMarks: [LateMarks] { photos.lateMarks(listed: link.listed).map(\.marks) }
 
   private func sendLateMarks() {
@@ -87,7 +88,7 @@ extension OpenCollection {
         return
       }
       changePhotos { for (photo, ids, _) in late { $0.settle(ids, of: photo) } }
-      noteDropped(lateMarks: notices)
+      noteDropped(lateMarks: notices.map(attributed))
       library.send(.fetch(.description, late.map(\.photo), .caption))
       sendLateMarks()
     }

@@ -16,17 +16,16 @@ struct Outbox {
     library = String(libraryID, radix: 16)
   }
 
-  /// The names sort by time, so that the older marks go first.
   private var ownName: Bytes { Bytes("\(time) \(library) \(host).marks") }
 
-  /// Those of other runs, oldest first. A server may be called something else, or have been set up anew.
+  /// Those of other runs. A server may be called something else, or have been set up anew.
   var waiting: [Bytes] {
     guard let folder, let entries = try? Folder.entries(of: folder) else { return [] }
     return entries.map(\.name).filter { name in
       let words: [Substring] = name.withoutExtension.text.split(separator: " ")
       return name.fileExtension == "marks" && name != ownName && words.count == 3
         && (words[1] == library || words[2] == host)
-    }.sorted { $0.lexicographicallyPrecedes($1) }.map { folder + $0 }
+    }.map { folder + $0 }
   }
 
   static func marks(in path: Bytes) throws(Failure) -> [LateMarks] {

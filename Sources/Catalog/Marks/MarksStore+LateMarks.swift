@@ -36,13 +36,9 @@ extension MarksStore {
       digests.add(saved.flatMap { $0.files.map(\.record) }, areAwaited: true)
       let problems: [String?] = writeSidecars(
         of: saved.map { marks in (marks, marks.files.map { _ in written[marks.request.photo] ?? Marks() }) })
-      for (marks, problem) in zip(saved, problems) where problem != nil {
-        let late: LateMarks = all[marks.request.photo]
-        // The record of a photo that has gone takes the marks, in case it turns up elsewhere.
-        notices[marks.request.photo] =
-          marks.files[0].file.isOutOfReach
-          ? "\(late.path.escaped) was not given \(late.wanted.summary), since it is no longer the same file"
-          : "saved in the catalog, but not in the sidecar: \(problem ?? "")"
+      for case (let marks, let problem?) in zip(saved, problems)
+      where written[marks.request.photo]?.saysNothing == false {
+        notices[marks.request.photo] = "saved in the catalog, but not in the sidecar: \(problem)"
       }
       if let failure { throw failure }
     }
@@ -54,7 +50,8 @@ extension MarksStore {
     let now: PhotoIdentity? = file.identity.map {
       PhotoIdentity(canonicalPath: file.catalogPath, file: $0, header: file.header)
     }
-    guard let now, late.identity?.isStill(now) ?? (seconds(file.changed) < late.listed) else {
+    // The record of a file that has gone would pass the marks on to its copies.
+    guard let now, !file.isOutOfReach, late.identity?.isStill(now) ?? (seconds(file.changed) < late.listed) else {
       return (Marks(), late.wanted, "it is no longer the same file")
     }
     let journal: [JournalEntry] =
@@ -63,8 +60,23 @@ extension MarksStore {
           $0
         }
       } ?? []
+    // What this very reading has found in a sidecar is not in the catalog yet.
+    let news: [JournalEntry] = marks.files.flatMap(\.journal)
     let (applied, dropped) = late.merged(
-      with: marks.shown, journal: journal.sorted { $0.time < $1.time }, edited: marks.files.compactMap(\.record.edited).max())
+      with: marks.shown, journal: journal.sorted { $0.time < $1.time } + news,
+      edited: marks.files.compactMap(\.record.edited).max(), sidecarsChanged: lastChange(ofSidecarsOf: marks))
     return (applied, dropped, "its marks have been changed meanwhile")
+  }
+
+  /// In seconds since 1970. Nil if there are none, or if the file system may hide an edit.
+  private func lastChange(ofSidecarsOf marks: MergedMarks) -> Double? {
+    var latest: Int?
+    for path in marks.files.flatMap(\.sidecars).map(\.sidecar.path) {
+      guard let status = try? FileStatus(of: path),
+        FileSystem.holding(status, at: path).showsEveryEdit(in: status.stamp)
+      else { return nil }
+      latest = max(latest ?? 0, status.stamp.changed)
+    }
+    return latest.map(seconds)
   }
 }

@@ -112,7 +112,9 @@ final class Sender {
         let photos: [Bytes] = cargoes.flatMap(\.item.files).filter(\.isPhoto).map(\.path)
         // The kernel's clock for files lags by a tick.
         if let gained = photos.flatMap({ later.names(beside: $0, besides: own, since: started - 0.02) }).first {
-          tally.note(TransferError("\(photos[0].escaped) stays, since it has gained \(gained.escaped) while it was being copied"))
+          tally.note(
+            TransferError("\(photos[0].escaped) stays, since it has gained \(gained.escaped) while it was being copied")
+          )
           continue
         }
         if let changed = cargoes.lazy.flatMap(\.marks).first(where: { current[$0.key] != $0.value.record.shown }) {

@@ -17,7 +17,7 @@ extension Journey {
       if kind == nil && restored.id == nil {
         report.notices.append("\(source ?? "") no longer has that change to an album on record")
       }
-      guard source != destination, !report.wasStopped, !(isDryRun && kind == .move) else { return report }
+      guard source != destination, !report.wasStopped else { return report }
       let far: Line = try line(destination)
       guard case .originals(let originals) = try far.ask(.listOriginals(ticket: ticket + 1)) else {
         throw .unexpectedReply
@@ -26,7 +26,8 @@ extension Journey {
         OriginalFile(path: Bytes($0.path.drop { $0 != .slash }), hash: $0.hash)
       }
       guard case .paths(let found) = try near.ask(.findFiles(bare)) else { throw .unexpectedReply }
-      let present = Set(found)
+      // In a dry run, the sources of a move are still in the trash.
+      let present = Set(isDryRun && kind == .move ? bare.map(\.path) : found)
       let kept = Set(zip(originals, bare).filter { present.contains($1.path) }.map(\.0.path))
       guard case .operated(var removed) = try far.ask(.undo(ticket: ticket + 1, originals: kept)) else {
         throw .unexpectedReply

@@ -140,8 +140,11 @@ private struct Complaints {
 
   init(of ssh: Conversation) { self.ssh = ssh }
 
-  var lastLine: String? { text.text.split(whereSeparator: \.isNewline).last.map {
- String(String($0.prefix(200)).trimmed.dropLast($0.last == "." ? 1 : 0)) } }
+  var lastLine: String? {
+    text.text.split(whereSeparator: \.isNewline).last.map {
+      String(String($0.prefix(200)).trimmed.dropLast($0.last == "." ? 1 : 0))
+    }
+  }
 
   /// Returns what has come on stdout, which is nothing after so many seconds, or nil at its end.
   mutating func waitForBytes(atMost seconds: Double) -> Bytes? {

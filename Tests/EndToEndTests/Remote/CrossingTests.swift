@@ -67,7 +67,8 @@ import Testing
 
   @Test func anExportIsMadeThereAndDeliveredHere() throws {
     try nas.disk.card()
-    #expect(try here.finish("nas:card", "--filter", "rating=3", "--export", "web", "--size", "64").lines == ["web/a.jpg"])
+    #expect(
+      try here.finish("nas:card", "--filter", "rating=3", "--export", "web", "--size", "64").lines == ["web/a.jpg"])
     let facts = try here.facts("web")
     #expect(facts["width"] as? Int == 64 && facts["rating"] as? Int == 3)
   }

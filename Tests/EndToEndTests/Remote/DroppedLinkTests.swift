@@ -70,7 +70,9 @@ import Testing
     try nas.setDown(false)
     let next = try here.finish("nas:d", "--filter", "rating=5 OR is:rejected")
     #expect(next.lines == ["nas:d/a.jpg"])
-    #expect(next.errors.contains("no longer the same file") && next.errors.contains("have been changed meanwhile"), "\(next.errors)")
+    #expect(
+      next.errors.contains("no longer the same file") && next.errors.contains("have been changed meanwhile"),
+      "\(next.errors)")
     #expect(try nas.disk.ratings("d") == ["d/a.jpg": 5, "d/b.jpg": 0, "d/c.jpg": 4])
     #expect(try here.finish("nas:d").errors.isEmpty)
   }
@@ -86,6 +88,22 @@ import Testing
     try nas.setDown(false)
     try here.finish(NSUserName() + "@nas:d")
     #expect(try nas.disk.ratings("d") == ["d/a.jpg": 5, "d/b.jpg": 3, "d/c.jpg": 0])
+  }
+
+  @Test func aSidecarThatIsEditedMeanwhileAndTheLaterOfTwoRunsWin() throws {
+    try nas.disk.finish("d/b.jpg", "--mark", "rating=2", "--sidecars", "always")
+    let second = try here.open("nas:d")
+    try drop()
+    try second.expect("is down")
+    terminal.type("1l3")
+    try terminal.expect("2 to send")
+    second.type("5")
+    try second.expect("1 to send")
+    for run in [terminal, second] { try run.finish("q") }
+    try nas.disk.write("d/b.jpg.xmp", xmp("xmp:Rating='4'"))
+    try nas.setDown(false)
+    #expect(try here.finish("nas:d").errors.contains("on nas: "))
+    #expect(try nas.disk.ratings("d") == ["d/a.jpg": 5, "d/b.jpg": 4, "d/c.jpg": 0])
   }
 
   @Test func marksOutlastAKillWhileItIsDown() throws {
@@ -119,5 +137,32 @@ import Testing
     try nas.disk.shell("mv key \(nas.userKey).pub")
     terminal.type("4\u{C}")
     try terminal.wait("the mark") { try nas.disk.ratings("d/a.jpg") == ["d/a.jpg": 4] }
+  }
+
+  @Test func aLateMarkForAFileThatHasGoneReachesNoCopy() throws {
+    try nas.disk.shell("mkdir e; cp d/a.jpg e")
+    try nas.disk.finish("d/a.jpg", "--mark", "rating=2", "--sidecars", "never")
+    try drop()
+    try terminal.finish("5q")
+    try nas.disk.shell("rm d/a.jpg")
+    try nas.setDown(false)
+    #expect(try here.finish("nas:d").errors.contains("was not given rating 5"))
+    #expect(try nas.disk.ratings("e") == ["e/a.jpg": 2])
+  }
+
+  @Test func aLateMarkOutranksAnEarlierEditOfTheSidecar() throws {
+    try nas.disk.finish("d/a.jpg", "--mark", "rating=2", "--sidecars", "always")
+    try drop()
+    try nas.disk.write("d/a.jpg.xmp", xmp("xmp:Rating='3'"))
+    terminal.run(for: 0.5)
+    try terminal.finish("5q")
+    try nas.setDown(false)
+    #expect(try here.finish("nas:d", "--filter", "rating=5").lines == ["nas:d/a.jpg"])
+  }
+
+  @Test func theDryRunOfAnUndoingNamesACopyThatWouldStay() throws {
+    try here.finish("nas:d", "--move-to", "got")
+    try here.finish("got/b.jpg", "--mark", "rating=4")
+    #expect(try here.picksel("--undo", "--dry-run").errors.contains("b.jpg has been marked or edited since"))
   }
 }

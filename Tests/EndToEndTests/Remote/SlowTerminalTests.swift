@@ -42,7 +42,9 @@ import Testing
 
   @Test func noCellOfThePreviousPhotoLiesUnderTheNextName() throws {
     func redCells(_ screen: Emulator) -> Int {
-      screen.spots.prefix(30 * screen.size.width).count { $0.background >> 16 > 0xB0 && $0.background & 0xFFFF < 0x5000 }
+      screen.spots.prefix(30 * screen.size.width).count {
+        $0.background >> 16 > 0xB0 && $0.background & 0xFFFF < 0x5000
+      }
     }
     let terminal = try jump(in: .plain) { #expect(redCells($0) > 1000) }
     #expect(redCells(terminal.screen) == 0)
