@@ -9,6 +9,8 @@ final class KittyImages<Source: Hashable> {
     let number: Int
     var bytes: Int?
     var lastWanted: Int
+    /// Even an upload that was abandoned may have left something in the terminal.
+    var hasBegun: Bool = false
   }
 
   private let profile: DisplayProfile
@@ -69,6 +71,7 @@ final class KittyImages<Source: Hashable> {
   func upload(_ bitmap: Bitmap, as source: Source, sequel: String? = nil) -> [UInt8] {
     guard let number = entries[source]?.number else { return [] }
     entries[source]?.bytes = bitmap.byteCount
+    entries[source]?.hasBegun = true
     lastUploaded = source
     while entries.values.reduce(0, { $0 + ($1.bytes ?? 0) }) > Self.mostBytes, evictOne() {}
     var straight: Bitmap = bitmap
@@ -117,7 +120,7 @@ final class KittyImages<Source: Hashable> {
   private func remove(_ source: Source) {
     guard let entry = entries.removeValue(forKey: source) else { return }
     freeNumbers.append(entry.number)
-    guard entry.bytes != nil else { return }
+    guard entry.hasBegun else { return }
     if profile.keepsDeletedImages {
       deletions += command("a=t,i=\(entry.number),f=24,s=1,v=1", payload: Array("AAAA".utf8)[...])
     }
