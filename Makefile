@@ -14,7 +14,7 @@ TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
 .SILENT:
 MAKEFLAGS += --no-print-directory
-.PHONY: build run test test-child test-file-systems test-shares test-libraries test-terminals test-interop test-model test-faces test-package simulate lint format bench fuzz recording install uninstall dist clean
+.PHONY: build run test test-child test-file-systems test-shares test-libraries test-terminals test-interop test-model test-faces test-arm test-arm-program test-package simulate lint format bench fuzz recording install uninstall dist clean
 
 build: $(BINARY)
 
@@ -65,6 +65,14 @@ test-faces:
 	.ci/install build test
 	.ci/faces
 	PICKSEL_TEST_FACES=1 swift test --no-parallel --filter RealFaceTests
+
+test-arm:
+	.ci/install build arm
+	.ci/try-arm
+
+test-arm-program:
+	.ci/install build codecs test arm roots
+	.ci/try-arm-program '$(or $(ARGS),PromiseTests|MigrationTests|MeaningTests|GoldenScreenTests|TransferTests|DuplicateTests)'
 
 test-package: dist
 	.ci/install package

@@ -1,4 +1,4 @@
-// swift-tools-version: 6.2
+// swift-tools-version: 6.0
 import Foundation
 import PackageDescription
 
@@ -29,17 +29,17 @@ let sources: [Target] = [
     name: "CCodecs", dependencies: ["CSystem"], cSettings: [.unsafeFlags(["-O2"])],
     linkerSettings: [linkedIn("jpeg"), .linkedLibrary("png"), .linkedLibrary("z")]),
   .target(name: "CSystem", cSettings: [.unsafeFlags(["-O2"])]),
-  .target(name: "CProducts", dependencies: ["CSystem"], cSettings: [.unsafeFlags(["-O2"])]),
+  .target(name: "CProducts", cSettings: [.unsafeFlags(["-O2", "-ffp-contract=off"])]),
   module("Geometry", isHot: true),
   module("Host", imports: ["CSystem"], isHot: true),
   module("Input", imports: ["Geometry"]),
   module("Scrolling", imports: ["Geometry", "Host"]),
-  module("Pixels", imports: ["Geometry", "Host"], isHot: true),
+  module("Pixels", imports: ["CSystem", "Geometry", "Host"], isHot: true),
   module("Photos", imports: ["CUTF8Proc", "Geometry", "Host"], isHot: true, links: [linkedIn("utf8proc")]),
   module("Tables", imports: ["Geometry", "Photos"], isHot: true),
   module("Meaning", imports: ["CProducts", "Geometry", "Host", "Photos", "Pixels", "Tables"], isHot: true),
   module("Codecs", imports: ["CCodecs", "Geometry", "Host", "Pixels"], isHot: true),
-  module("Metadata", imports: ["CExpat", "Codecs", "Geometry", "Host", "Photos", "Tables"], isHot: true),
+  module("Metadata", imports: ["CExpat", "Codecs", "Geometry", "Host", "Photos", "Pixels", "Tables"], isHot: true),
   module("Wire", imports: ["Geometry", "Photos", "Pixels"], isHot: true),
   module("Faces", imports: ["Geometry", "Host", "Meaning", "Photos", "Pixels", "Wire"], isHot: true),
   module("Model", imports: ["CSystem", "Geometry", "Host", "Photos", "Tables", "Wire"], isHot: true),

@@ -10,9 +10,12 @@ typedef struct {
   png_structp codec;
   png_infop info;
   FILE *file;
+  char buffer[1 << 18];
   int next_row;
   // An interlaced picture has no finished row until its last pass, so it is held whole.
   uint32_t *whole;
+  // If this is set, it gives the rows, and libpng has read only the header.
+  picksel_rows *plain;
 } png_rows;
 
 static void fail(png_structp codec, const char *message) {
@@ -24,6 +27,7 @@ static void ignore_warning(png_structp codec, const char *message) {}
 
 static bool read_row(picksel_rows *rows, int y, uint32_t *pixels) {
   png_rows *png = (png_rows *)rows;
+  if (png->plain) return png->plain->read(png->plain, y, pixels);
   if (png->whole) return memcpy(pixels, png->whole + (size_t)y * rows->width, (size_t)rows->width * 4);
   if (setjmp(png_jmpbuf(png->codec))) return false;
   for (; png->next_row <= y; png->next_row++) png_read_row(png->codec, (png_bytep)pixels, NULL);
@@ -34,6 +38,7 @@ static void close_rows(picksel_rows *rows) {
   png_rows *png = (png_rows *)rows;
   png_destroy_read_struct(&png->codec, &png->info, NULL);
   if (png->file) fclose(png->file);
+  if (png->plain) png->plain->close(png->plain);
   free(png->whole);
   free(png);
 }
@@ -48,11 +53,13 @@ picksel_rows *picksel_open_png(int descriptor) {
     close_rows(&png->rows);
     return NULL;
   }
-  static _Thread_local char buffer[1 << 18];
-  setvbuf(png->file, buffer, _IOFBF, sizeof buffer);
+  setvbuf(png->file, png->buffer, _IOFBF, sizeof png->buffer);
   rewind(png->file);
   png_init_io(codec, png->file);
   png_read_info(codec, png->info);
+  int channels = png_get_channels(codec, png->info);
+  bool is_plain = channels >= 3 && png_get_bit_depth(codec, png->info) == 8 &&
+                  !png_get_valid(codec, png->info, PNG_INFO_tRNS);
   png_set_expand(codec);
   png_set_scale_16(codec);
   png_set_gray_to_rgb(codec);
@@ -68,6 +75,7 @@ picksel_rows *picksel_open_png(int descriptor) {
     png->rows.profile = profile;
     png->rows.profile_length = length;
   }
+  if (is_plain && passes == 1) png->plain = picksel_open_plain_png(descriptor, width, height, channels);
   if (passes > 1 && !(png->whole = calloc(width * height, 4))) png_error(codec, "out of memory");
   for (size_t row = 0; passes > 1 && row < passes * height; row++) {
     png_read_row(codec, (png_bytep)(png->whole + row % height * width), NULL);

@@ -3,6 +3,9 @@
 #include <curses.h>
 #include <stdint.h>
 
+// Since ncurses 6.5 a window is opaque, and Swift gives such a pointer another type.
+typedef WINDOW *picksel_window;
+
 // Swift 6 refuses C's mutable globals, and cannot see function-like macros.
 static inline WINDOW *picksel_stdscr(void) { return stdscr; }
 static inline int picksel_function_key(int number) { return KEY_F(number); }

@@ -53,3 +53,15 @@ bool picksel_end_lines(void *bytes, size_t length) {
   }
   return is_odd;
 }
+
+// Scaling a picture spends most of its time here. Every aarch64 has NEON, which the compiler uses by itself.
+#ifdef __x86_64__
+__attribute__((target_clones("avx2", "default")))
+#endif
+static void add_weighted(uint32_t *restrict sums, const uint8_t *restrict bytes, size_t length, uint16_t weight) {
+  for (size_t index = 0; index < length; index++) sums[index] += (uint32_t)bytes[index] * weight;
+}
+
+void picksel_add_weighted(uint32_t *sums, const uint8_t *bytes, size_t length, uint16_t weight) {
+  add_weighted(sums, bytes, length, weight);
+}

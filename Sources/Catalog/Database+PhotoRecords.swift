@@ -41,7 +41,8 @@ extension Database {
   }
 
   /// A condition on `photos`: the user has marked it, or an earlier version of it.
-  static let isMarkedOrGuarded: String = "coalesce(edited, other_rating, other_title, other_note, other_turn) NOT NULL"
+  private static let isMarkedOrGuarded: String =
+    "coalesce(edited, other_rating, other_title, other_note, other_turn) NOT NULL"
 
   /// Returns the records of one camera and time whose marks are worth keeping and have passed to no other file.
   func markedRecords(ofShot moment: Int) throws(StoreError) -> [PhotoRecord] {
@@ -170,43 +171,65 @@ extension Database {
     return id
   }
 
+  /// Goes through the whole catalog without holding it in memory.
+  func forEachRecord(_ visit: (PhotoRecord) throws(StoreError) -> Void) throws(StoreError) {
+    var last: Int = .min
+    while true {
+      var some: [PhotoRecord] = try rows(Self.selectPhotos + "id > ? ORDER BY id LIMIT 256", [last], read: Self.record)
+      guard let end = some.last?.id else { return }
+      let sql: String = "SELECT \(Self.sidecarColumns), photo FROM sidecars WHERE photo > ? AND photo <= ?"
+      for (id, seen) in try rows(sql, [last, end], read: { ($0.integer(17), Self.seenSidecar($0)) }) {
+        let index: Int = partitionPoint(below: some.count) { some[$0].id ?? 0 >= id }
+        if some[index].id == id { some[index].seen.append(seen) }
+      }
+      for record in some { try visit(record) }
+      last = end
+    }
+  }
+
   private func records(_ sql: String, _ values: [(any SQLValue)?]) throws(StoreError) -> [PhotoRecord] {
-    var records: [PhotoRecord] = try rows(sql, values) { row in
-      var record = PhotoRecord(
-        id: row.integer(45), path: row.bytes(0), fingerprint: row.integer(1), file: Self.identity(row, from: 13),
-        shot: row.optionalInteger(19).map { Shot(moment: $0, isStoredWide: row.integer(20) != 0) },
-        digest: row.optionalInteger(22).map { Digest(file: row.optionalInteger(21), picture: $0) },
-        values: Self.marks(row, in: 2..<8), embedded: Self.marks(row, in: 23..<29), edited: row.real(8),
-        changed: row.real(9) ?? 0, handedOn: row.real(10), lineage: row.optionalInteger(11),
-        setUnseen: Marks.Field.allCases.enumerated().filter { row.integer(12) >> $0.0 & 1 == 1 }.map(\.1),
-        hasDisownedReject: row.integer(29) != 0)
-      record.volume = row.integer(30)
-      record.markedIn = row.optionalInteger(31)
-      record.isTrashed = row.integer(32) != 0
-      record.hasInheritedAlbums = row.integer(33) != 0
-      let numbers: [String] = row.bytes(34).split(separator: 0x20).map { Bytes($0).text }
+    var records: [PhotoRecord] = try rows(sql, values, read: Self.record)
+    for index in records.indices {
+      records[index].seen = try rows(Self.selectSidecars, [records[index].id], read: Self.seenSidecar)
+    }
+    return records
+  }
+
+  private static func record(_ row: Row) -> PhotoRecord {
+    var record = PhotoRecord(
+      id: row.integer(45), path: row.bytes(0), fingerprint: row.integer(1), file: identity(row, from: 13),
+      shot: row.optionalInteger(19).map { Shot(moment: $0, isStoredWide: row.integer(20) != 0) },
+      digest: row.optionalInteger(22).map { Digest(file: row.optionalInteger(21), picture: $0) },
+      values: marks(row, from: 2), embedded: marks(row, from: 23), edited: row.real(8), changed: row.real(9) ?? 0,
+      handedOn: row.real(10), lineage: row.optionalInteger(11), hasDisownedReject: row.integer(29) != 0)
+    if case let bits = row.integer(12), bits != 0 {
+      record.setUnseen = Marks.Field.allCases.enumerated().filter { bits >> $0.0 & 1 == 1 }.map(\.1)
+    }
+    record.volume = row.integer(30)
+    record.markedIn = row.optionalInteger(31)
+    record.isTrashed = row.integer(32) != 0
+    record.hasInheritedAlbums = row.integer(33) != 0
+    if let numbers = row.text(34)?.split(separator: " ") {
       for index in stride(from: 1, to: numbers.count, by: 2) {
         if let id = Int(numbers[index - 1]) { record.ancestors[id] = Double(numbers[index]) }
       }
-      record.otherwise = Self.marks(row, in: 35..<41)
-      record.values.turn = Self.orientation(row, at: 41)
-      record.otherwise.turn = Self.orientation(row, at: 42)
-      record.orientation = Self.orientation(row, at: 43)
-      record.hasClearedStars = row.integer(44) != 0
-      return record
     }
-    for index in records.indices {
-      records[index].seen = try rows(Self.selectSidecars, [records[index].id]) { row in
-        var seen = SeenSidecar(
-          naming: row.integer(0) == 0 ? .replacingExtension : .keepingExtension, base: row.bytes(1),
-          file: Self.identity(row, from: 10))
-        seen.content.standard = Self.marks(row, in: 2..<8)
-        seen.content.flags = Self.marks(row, in: 8..<10)
-        seen.content.standard.turn = Self.orientation(row, at: 16)
-        return seen
-      }
-    }
-    return records
+    record.otherwise = marks(row, from: 35)
+    record.values.turn = orientation(row, at: 41)
+    record.otherwise.turn = orientation(row, at: 42)
+    record.orientation = orientation(row, at: 43)
+    record.hasClearedStars = row.integer(44) != 0
+    return record
+  }
+
+  private static func seenSidecar(_ row: Row) -> SeenSidecar {
+    var seen = SeenSidecar(
+      naming: row.integer(0) == 0 ? .replacingExtension : .keepingExtension, base: row.bytes(1),
+      file: identity(row, from: 10))
+    seen.content.standard = marks(row, from: 2)
+    seen.content.flags = Marks(rating: rating(row, at: 8), label: row.text(9))
+    seen.content.standard.turn = orientation(row, at: 16)
+    return seen
   }
 
   private static func columns(_ values: Marks) -> [(any SQLValue)?] {
@@ -217,8 +240,14 @@ extension Database {
     [file?.inode, file?.born, file?.size, file?.modified, file.map { Int($0.links) }, file.map { Int($0.handle) }]
   }
 
-  private static func marks(_ row: Row, in columns: Range<Int32>) -> Marks {
-    zip(Marks.Field.stated, columns).reduce(into: Marks()) { $0[$1.0] = row.text($1.1) }
+  private static func marks(_ row: Row, from first: Int32) -> Marks {
+    Marks(
+      rating: rating(row, at: first), label: row.text(first + 1), title: row.text(first + 2), note: row.text(first + 3),
+      tags: row.text(first + 4).map(TagList.init(text:)), className: row.text(first + 5))
+  }
+
+  private static func rating(_ row: Row, at column: Int32) -> Int? {
+    row.optionalInteger(column)?.clamped(Marks.rejected, Marks.mostStars)
   }
 
   private static func orientation(_ row: Row, at column: Int32) -> Orientation? {

@@ -135,22 +135,34 @@ struct RecordFinder {
     func numbers(_ sql: String) throws(StoreError) -> [UInt64] {
       try database.rows(sql) { UInt64(truncatingIfNeeded: $0.integer(0)) }
     }
-    func names(where condition: String) throws(StoreError) -> [UInt64] {
-      try database.rows("SELECT path FROM photos WHERE " + condition) { $0.bytes(0).fileName.stableHash() }
+    let fingerprints: [UInt64] = try numbers("SELECT fingerprint FROM photos ORDER BY fingerprint")
+    let shared = Set(zip(fingerprints, fingerprints.dropFirst()).lazy.filter { $0 == $1 }.map(\.0))
+    let bare = Set(try database.rows("SELECT path FROM photos WHERE fingerprint = 0") { $0.bytes(0) })
+    var settled = SettledRecords(albums: try albumsByLineage(in: database))
+    var shots: [UInt64] = []
+    var undatedInodes: [UInt64] = []
+    var markedNames: [UInt64] = []
+    try database.forEachRecord { record throws(StoreError) in
+      if let shot = record.shot { shots.append(UInt64(truncatingIfNeeded: shot.moment)) }
+      guard let file = record.file else { return }
+      let isMarked: Bool = record.edited != nil || !record.otherwise.saysNothing
+      if record.fingerprint == 0 || (record.shot == nil && isMarked) {
+        undatedInodes.append(UInt64(truncatingIfNeeded: file.inode))
+      }
+      if isMarked || !record.values.saysNothing {
+        markedNames.append(record.path.withUnsafeBytes { stableHash($0.fileName) })
+      }
+      guard record.handedOn == nil, bare.isEmpty || !bare.contains(record.path) else { return }
+      if shared.contains(UInt64(truncatingIfNeeded: record.fingerprint)), try database.hasUnseenLookalike(of: record) {
+        return
+      }
+      settled.add(record)
     }
+    settled.finish()
     summary = CatalogSummary(
-      fingerprints: try numbers("SELECT fingerprint FROM photos"),
-      shots: try numbers("SELECT shot FROM photos WHERE shot NOT NULL"),
+      fingerprints: fingerprints, shots: shots,
       sidecarInodes: try numbers("SELECT inode FROM sidecars WHERE inode NOT NULL"),
-      others: try
-        (names(where: "fingerprint = 0")
-        + numbers(
-          "SELECT inode FROM photos WHERE inode NOT NULL AND (fingerprint = 0 OR shot IS NULL AND \(Database.isMarkedOrGuarded))"
-        )),
-      names: try names(
-        where:
-          "inode NOT NULL AND (coalesce(rating, label, title, note, tags, class, turn) NOT NULL OR \(Database.isMarkedOrGuarded))"
-      ))
+      others: bare.map { $0.fileName.stableHash() } + undatedInodes, names: markedNames, settled: settled)
     return state.rows
   }
 }

@@ -76,13 +76,13 @@ package struct ChoiceRules {
       return Objection(photo: photo, kind: fate.kind, reason: fate.reason)
     }
     let isAnotherFile: Bool = fate?.kind == .gone || fate?.kind == .replaced
-    let reason: String? =
-      lossOfCopies(of: photo)
-      ?? (isAnotherFile
-        ? nil
-        : lossOfOtherHalf(of: photo) ?? changeOfStack(of: photo) ?? failureOfQuery(on: photo) ?? rescue(of: photo)
-          ?? departureFromAlbum(of: photo)
-          ?? marksBeyondBestFrame(of: photo) ?? inheritedReason(toTrash: photo))
+    var reason: String? = lossOfCopies(of: photo)
+    if !isAnotherFile {
+      reason = reason ?? lossOfOtherHalf(of: photo) ?? changeOfStack(of: photo)
+      reason = reason ?? failureOfQuery(on: photo) ?? rescue(of: photo)
+      reason = reason ?? departureFromAlbum(of: photo) ?? marksBeyondBestFrame(of: photo)
+      reason = reason ?? inheritedReason(toTrash: photo)
+    }
     return reason.map { Objection(photo: photo, kind: .noLongerPasses, reason: $0) }
   }
 

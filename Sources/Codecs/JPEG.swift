@@ -13,14 +13,17 @@ package enum JPEG {
       return try reader.read(part, at: target, hasAlpha: false)
     }
     let spare: Double = 2 * part.width / Double(target.width)
-    return try bytes.withUnsafeBufferPointer { bytes throws(CodecError) in
-      guard let base = bytes.baseAddress else { throw CodecError("the file is empty") }
-      return try inks.withUnsafeBufferPointer { inks throws(CodecError) in
-        let rows = picksel_open_jpeg(
-          base, bytes.count, eighths, part.x - spare, part.maxX + spare, inks.baseAddress, inks.count)
-        return try RowReader(rows).read(part, at: target, hasAlpha: false)
+    // The reader keeps pointers to both arrays.
+    return try bytes.withUnsafeBufferPointer { bytes in
+      inks.withUnsafeBufferPointer { inks in
+        Result { () throws(CodecError) in
+          guard let base = bytes.baseAddress else { throw CodecError("the file is empty") }
+          let rows = picksel_open_jpeg(
+            base, bytes.count, eighths, part.x - spare, part.maxX + spare, inks.baseAddress, inks.count)
+          return try RowReader(rows).read(part, at: target, hasAlpha: false)
+        }
       }
-    }
+    }.get()
   }
 
   /// The least of the scales with fast code paths that gives enough pixels.

@@ -36,8 +36,9 @@ package final class RowReader {
   /// from, so it is told that this one starts from the top left.
   package convenience init(tga bytes: consuming [UInt8], alpha: Int?) throws(CodecError) {
     try Decoder.magick.require()
-    if bytes.count > 17 { bytes[17] = bytes[17] & 0xCF | 0x20 }
-    try self.init(picksel_open_buffer(bytes, bytes.count, "magickload_buffer", Int32(clamping: alpha ?? -1)))
+    let length: Int = bytes.count
+    if length > 17 { bytes[17] = bytes[17] & 0xCF | 0x20 }
+    try self.init(picksel_open_buffer(bytes, length, "magickload_buffer", Int32(clamping: alpha ?? -1)))
   }
 
   /// Some programs write a wrong length into a BMP's header. Viewers pass over that, but ImageMagick refuses the file.

@@ -36,7 +36,7 @@ package final class Convolution {
     let rows: Int = engine == nil ? side * side : biases.count
     weights = Matrix(rows: rows, columns: numbers.count / rows)
     weights[0].update(from: numbers, count: rows * weights.columns)
-    guard engine == .kernel else { return }
+    guard engine != nil else { return }
     let room: UnsafeMutableRawPointer = .allocate(byteCount: Engine.packedSize(of: weights), alignment: 64)
     Engine.pack(weights, into: room)
     packed = room

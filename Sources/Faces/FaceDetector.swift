@@ -29,7 +29,9 @@ struct FaceDetector {
     let tile: Double = max(Double(Self.side), 0.62 * size.min())
     func centres(along length: Double) -> [Double] {
       let gaps = Int(((length - tile) / (0.8 * tile)).rounded(.up))
-      return gaps < 1 ? [length / 2] : (0...gaps).map { tile / 2 + (length - tile) * Double($0) / Double(gaps) }
+      guard gaps >= 1 else { return [length / 2] }
+      let spare: Double = length - tile
+      return (0...gaps).map { (gap: Int) -> Double in tile / 2 + spare * Double(gap) / Double(gaps) }
     }
     let tiles: [Square] = centres(along: size.y).flatMap { y in
       centres(along: size.x).map { Square(centre: Square.Place($0, y), across: Square.Place(tile, 0)) }

@@ -26,9 +26,8 @@ package struct FaceFinder {
 
   /// For `people`, each face also gets its signature.
   package init(for content: Content, modelsIn folder: Bytes) throws(ModelError) {
-    let engine: Engine = try Engine.quickestToStart()
     func load<Network>(_ model: FaceModel, _ make: (Bytes, Engine) throws -> Network) throws(ModelError) -> Network {
-      do { return try make(Files.read(model.path(in: folder), limit: 32 << 20), engine) } catch {
+      do { return try make(Files.read(model.path(in: folder), limit: 32 << 20), .fastest) } catch {
         throw ModelError("\(model.path(in: folder).text) cannot be read")
       }
     }

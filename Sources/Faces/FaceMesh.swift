@@ -66,7 +66,8 @@ struct FaceMesh {
   /// Points 0 to 8 run along the lower lid from corner to corner, and 9 to 15 along the upper.
   private static func gap(between lids: [Square.Place]) -> Double {
     let width: Square.Place = lids[8] - lids[0]
-    let height: Square.Place = (3...5).reduce(.zero) { $0 + lids[$1] - lids[$1 + 8] } / 3
+    var height: Square.Place = .zero
+    for lower in 3...5 { height += (lids[lower] - lids[lower + 8]) / 3 }
     return abs(width.x * height.y - width.y * height.x) / (width * width).sum()
   }
 

@@ -50,7 +50,6 @@ struct Stores {
   /// Returns the bytes freed.
   func clearCache() throws(StoreError) -> Int {
     guard let folder = UserFolder.cache.path else { return 0 }
-    Files.remove(Engine.record(in: folder))
     do {
       return try ThumbnailCache(folder: folder).clear() + IndexFile(folder: folder).remove()
         + VectorFile.removeAll(in: folder)
@@ -93,14 +92,7 @@ struct Stores {
   }
 
   private var modelDescription: String {
-    let engine: String
-    do {
-      let earlier: Engine? = UserFolder.cache.path.flatMap(Engine.recorded)
-      let used: Engine = if let earlier { earlier } else { try Engine.fastest() }
-      engine = "; it runs on \(used.rawValue)"
-    } catch {
-      engine = "; \(error.reason)"
-    }
+    let engine: String = "; it runs on the \(Engine.fastest.name) kernel"
     guard settings.modelFolder == nil, let stored = settings.dataFolder.map(StoredModel.init) else {
       return Files.describe(settings.modelFolder) + engine
     }

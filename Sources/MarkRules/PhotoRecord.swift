@@ -80,7 +80,12 @@ package struct PhotoRecord: Equatable, Sendable {
   }
 
   /// Whether a keeper's marks were left behind, which its copies must remember too.
-  package var isGuarded: Bool { otherwise.ofKeeper.differing(from: .blank) != Marks() }
+  package var isGuarded: Bool { !otherwise.saysNothing && otherwise.ofKeeper.differing(from: .blank) != Marks() }
+
+  /// Whether its file has yet to be hashed in full. Marks that came from a sidecar travel with that, and need no hash.
+  package var needsDigest: Bool {
+    file != nil && fingerprint != 0 && digest?.file == nil && (lineage != nil || edited != nil || isGuarded)
+  }
 
   /// Every field as it shows.
   package var shown: Marks { values.over(embedded).over(.blank) }

@@ -55,7 +55,7 @@ struct Perceptron {
 
   func callAsFunction(_ inputs: Matrix, on engine: Engine) -> Matrix {
     let hidden: Matrix = widening(inputs, on: engine)
-    hidden.activate()
+    engine.activate(hidden)
     return narrowing(hidden, on: engine)
   }
 }
@@ -76,7 +76,7 @@ struct Attention {
     for head in 0..<heads {
       let columns: Range<Int> = head * width..<(head + 1) * width
       engine.multiply(queries.part(columns: columns), by: keys.part(columns: columns), into: shares)
-      shares.softmax(times: 1 / Float(width).squareRoot())
+      engine.softmax(shares, times: 1 / Float(width).squareRoot())
       engine.multiply(shares, by: values.part(columns: columns).transposed, into: mixed.part(columns: columns))
     }
     return projections[3](mixed, on: engine)

@@ -63,7 +63,7 @@ package final class Model {
   /// Keeps the picture tower's weights as the kernel reads them, in a file in memory that other processes may share.
   /// The first to come fills it. If it cannot be had, they are packed anew for each picture.
   package func sharePackedWeights(in path: Bytes) {
-    guard engine == .kernel, packedWeights == nil,
+    guard packedWeights == nil,
       let shared = try? Descriptor(opening: path, flags: Descriptor.readAndWrite)
     else { return }
     defer { shared.close() }

@@ -60,7 +60,7 @@ package struct ExportedFacts {
       throw XMPError(reason: "its title, tags and credits are too long for a JPEG")
     }
     let segments: Bytes = bodies.flatMap { [0xFF, 0xE1] + bigEndian($0.count + 2, 2) + $0 }
-    return jpeg.prefix(20) + segments + jpeg.dropFirst(20)
+    return Bytes(jpeg.prefix(20)) + segments + Bytes(jpeg.dropFirst(20))
   }
 
   /// Returns EXIF data, with the fields that the standard requires of every JPEG.

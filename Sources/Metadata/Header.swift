@@ -19,6 +19,8 @@ package struct Header {
   package var alphaBand: Int? = 0
   /// The decoder that a HEIF's pictures need.
   package var decoder: Decoder?
+  /// Set for a HEIC whose tiles can be decoded without libheif.
+  package var tileGrid: TileGrid?
   /// The bytes to write over a HEIF, in memory, where some version of libheif refuses it as it is.
   package var mendings: [(place: Int, bytes: Bytes)] = []
   /// The part of the mended HEIF's upright picture that is to be shown.

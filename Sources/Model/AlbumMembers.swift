@@ -46,6 +46,26 @@ package struct AlbumMembers: Codable, Sendable {
   }
 }
 
+/// Tells at one look that a photo is in none of some albums, as most are not.
+package struct AlbumSieve: Sendable {
+  /// Hashes of the members' file names, in order.
+  private let names: [UInt64]
+  private let hasDoubts: Bool
+
+  init(_ albums: [AlbumMembers]) {
+    names = albums.flatMap { $0.paths.map { $0.fileName.stableHash() } }.sorted()
+    hasDoubts = albums.contains { !$0.doubtfulPictures.isEmpty }
+  }
+
+  package func rulesOut(_ photo: PhotoID, in table: PhotoTable) -> Bool {
+    let marks: MarksCell = table.marks(of: photo)
+    guard !hasDoubts, marks.rest.known != nil, marks.lineages.isEmpty, !table.headers[photo].isPending,
+      case .inFolder = table.files[photo].known?.place, table.list.partner(of: photo) == nil
+    else { return false }
+    return table.list.withID(of: photo) { names.sortedIndex(of: stableHash($0.fileName)) == nil }
+  }
+}
+
 package typealias FoundAlbums = TableCell<[String: AlbumMembers]>
 
 /// All by which an album may know any of some photos.

@@ -160,10 +160,10 @@ struct Cargo {
   /// Returns the path that a file of a shot has when the shot's stem changes.
   static func renamed(_ path: Bytes, from stem: Bytes, to newStem: Bytes) -> Bytes {
     let name: Bytes = path.fileName
-    guard !name.starts(with: stem) else { return path.folderPrefix + newStem + name.dropFirst(stem.count) }
+    guard !name.starts(with: stem) else { return path.folderPrefix + newStem + Bytes(name.dropFirst(stem.count)) }
     // A proxy's own name ties it to its clip, and goes on doing so if both gain the same number.
     let keepsName: Bool = FileKind(of: name) != nil && newStem.starts(with: stem)
     let start: Bytes = keepsName ? name.withoutExtension + newStem.dropFirst(stem.count) : newStem
-    return path.folderPrefix + start + name.dropFirst(name.withoutExtension.count)
+    return path.folderPrefix + start + Bytes(name.dropFirst(name.withoutExtension.count))
   }
 }

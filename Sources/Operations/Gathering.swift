@@ -132,12 +132,14 @@ package struct Gathering {
   func namesakes(of item: SourceItem) -> [(path: Bytes, given: Bytes)] {
     let prefix: Bytes = item.files[0].given.folderPrefix
     guard let names = try? folders[prefix]?.get() else { return [] }
-    return item.files.filter(\.isPhoto).flatMap { photo in
-      names.namesakes(of: photo.name).map { (names.folder + $0, prefix + $0) }
-        + names.companions(of: photo.name).filter { $0.contains(.slash) }.map {
-          ((names.folder + $0).resolved, prefix + $0)
-        }
+    var found: [(path: Bytes, given: Bytes)] = []
+    for photo in item.files where photo.isPhoto {
+      for name in names.namesakes(of: photo.name) { found.append((names.folder + name, prefix + name)) }
+      for name in names.companions(of: photo.name) where name.contains(.slash) {
+        found.append(((names.folder + name).resolved, prefix + name))
+      }
     }
+    return found
   }
 
   private mutating func gather(_ item: ChosenItem, withCompanions: Bool) throws(ReadFailure) -> SourceItem {

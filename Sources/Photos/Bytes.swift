@@ -22,6 +22,13 @@ extension [UInt8] {
   /// The bytes as text, for showing only: invalid ones become U+FFFD.
   package var text: String { String(decoding: self, as: UTF8.self) }
 
+  /// As `withUnsafeBytes`, but the error keeps its type.
+  package func withRawBytes<Value, Problem>(_ body: (UnsafeRawBufferPointer) throws(Problem) -> Value) throws(Problem)
+    -> Value
+  {
+    try withUnsafeBytes { bytes in Result { () throws(Problem) in try body(bytes) } }.get()
+  }
+
   /// What follows the last slash.
   package var fileName: Bytes { Bytes(self[nameStart...]) }
   /// Up to and including the last slash.

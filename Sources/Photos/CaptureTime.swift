@@ -74,7 +74,9 @@ package struct CaptureTime: Hashable, Sendable {
   }
 
   /// `2024-06-01T10:00:07`, or as much of it as is on record.
-  package var iso: String { String(clock.iso.prefix([4, 7, 10, 19][Int(precision.rawValue)])) }
+  package var iso: String {
+    precision == .second ? clock.iso : String(clock.iso.prefix([4, 7, 10][Int(precision.rawValue)]))
+  }
 
   /// `1 Jun 2024, 10:00`
   package var brief: String {

@@ -1,5 +1,5 @@
 /// How a file is told from every other, whatever it is called.
-package struct FileIdentity: Equatable, Codable, Sendable {
+package struct FileIdentity: Hashable, Codable, Sendable {
   package var inode: Int
   /// When it was made, in nanoseconds since 1970, or 0 where the file system does not say.
   package var born: Int
@@ -45,7 +45,7 @@ package struct FileIdentity: Equatable, Codable, Sendable {
 }
 
 /// What a lossless rotation leaves of a picture's identity.
-package struct Shot: Equatable, Sendable {
+package struct Shot: Hashable, Sendable {
   /// A hash of the camera and the time.
   package var moment: Int
   /// Before orientation. A quarter turn changes it, and the next frame of a burst does not.

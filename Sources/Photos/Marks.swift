@@ -120,7 +120,7 @@ package struct Marks: Hashable, Codable, Sendable {
     return Marks(rating: isRejected || rating == 1 ? rating : nil, tags: removal?.isEmpty == false ? removal : nil)
   }
 
-  package var asksForRemoval: Bool { isRejected || ofSpare.tags != nil }
+  package var asksForRemoval: Bool { isRejected || (tags != nil && ofSpare.tags != nil) }
 
   /// XMP ratings are real numbers. Half stars round down.
   private static func rating(from text: String) -> Int? {

@@ -53,5 +53,5 @@ package struct NaturalKeys: Sendable {
 package func naturalOrder(of names: [Bytes]) -> [Int] {
   var keys = NaturalKeys()
   let ranges = names.map { name in name.withUnsafeBytes { keys.add($0) } }
-  return names.indices.sorted { keys.compare(ranges[$0], ranges[$1]) < 0 }
+  return names.indices.sorted { [keys] in keys.compare(ranges[$0], ranges[$1]) < 0 }
 }

@@ -10,7 +10,16 @@ package struct TagList: Hashable, Codable, Sendable {
   }
 
   /// Reads what `text` writes. Any text will do: a quote that is never closed runs to the end.
-  package init(text: String) { self.init(Self.parts(of: text).map(\.word)) }
+  package init(text: String) {
+    // Most are one plain word, and a large library has a great many.
+    if text.utf8.allSatisfy({ (0x21...0x7E).contains($0) && $0 != 0x22 && $0 != 0x2C }) {
+      self.init(clean: text.isEmpty ? [] : [text])
+    } else {
+      self.init(Self.parts(of: text).map(\.word))
+    }
+  }
+
+  private init(clean words: [String]) { self.words = words }
 
   /// `beach, "Paris, France"`
   package var text: String { words.map(Self.quoted).joined(separator: ", ") }

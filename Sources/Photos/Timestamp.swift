@@ -50,7 +50,17 @@ package struct Timestamp: Hashable, Comparable, Sendable {
   }
 
   /// `2024-06-01T10:00:07`
-  package var iso: String { "\(String(year, digits: 4))-\(padded(4))-\(padded(3))T\(time):\(padded(0))" }
+  package var iso: String {
+    String(unsafeUninitializedCapacity: 19) { text in
+      _ = text.initialize(from: "0000-00-00T00:00:00".utf8)
+      var rest: Int = digits
+      for index in (0..<19).reversed() where text[index].isDigit {
+        text[index] += UInt8(rest % 10)
+        rest /= 10
+      }
+      return 19
+    }
+  }
   /// `1 Jun 2024, 10:00`
   package var brief: String { "\(part(3)) \(Self.months[part(4) - 1].prefix(3)) \(year), \(time)" }
   /// `Saturday 1 June 2024`

@@ -3,6 +3,8 @@ import Geometry
 extension UnsafeMutableBufferPointer<Pixel> {
   /// Multiplies straight colours by their alpha, as decoders' output needs before it is scaled.
   package func premultiply() {
+    // Most rows are opaque, and this look at all of one is vectorized.
+    guard reduce(.max, &) < 0xFF00_0000 else { return }
     for index in indices where self[index] < 0xFF00_0000 {
       let alpha: UInt32 = self[index] >> 24
       self[index] = self[index].faded(to: alpha + alpha >> 7) & 0x00FF_FFFF | alpha << 24

@@ -1,3 +1,4 @@
+import CSystem
 import Geometry
 
 /// Scales a picture that arrives a row at a time, so that a huge one is never held whole.
@@ -37,20 +38,12 @@ package struct Resampler {
       if window.contains(y) {
         let weight: UInt16 = down.weights[down.firstWeight[target] + y - window.lowerBound]
         sums.withUnsafeMutableBufferPointer { sums in
-          Self.accumulate(bytes, times: weight, into: UnsafeMutableBufferPointer(rebasing: sums[slot..<slot + length]))
+          if let base = sums.baseAddress { picksel_add_weighted(base + slot, bytes, length, weight) }
         }
       }
       if target == nextRow, y >= window.upperBound - 1 { finishRow(from: slot..<slot + length) }
       target += 1
     }
-  }
-
-  /// Kept this plain so that the compiler vectorizes it.
-  @inline(never) private static func accumulate(
-    _ bytes: UnsafePointer<UInt8>, times weight: UInt16, into sums: UnsafeMutableBufferPointer<UInt32>
-  ) {
-    guard let base = sums.baseAddress else { return }
-    for index in 0..<sums.count { base[index] &+= UInt32(bytes[index]) &* UInt32(weight) }
   }
 
   private mutating func finishRow(from slot: Range<Int>) {

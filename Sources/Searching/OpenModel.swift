@@ -31,7 +31,7 @@ final class OpenModel: Sendable {
     } catch {
       throw StoreError("cannot start a thread: \(error)")
     }
-    var access = ModelAccess(folder: folder.path, stamp: folder.stamp, cache: options.cacheFolder)
+    var access = ModelAccess(folder: folder.path, stamp: folder.stamp)
     let index: IndexFile? = options.cacheFolder.map(IndexFile.init)
     for pin in pins where try FileSum(of: folder.path(of: pin.name), index: index) != FileSum(pin.sum) {
       throw StoreError(
@@ -70,7 +70,7 @@ final class OpenModel: Sendable {
     let vector = PictureVector(answer.vector)
     if answer.stamp == subject.version?.stamp {
       do { try stored?.store([(subject, vector)]) } catch {
-        notKept("cannot keep the index of meanings in \(access.cache?.text ?? ""): \(error)")
+        notKept("cannot keep the index of meanings in the cache: \(error)")
       }
     }
     return .known(vector)

@@ -53,11 +53,15 @@ package final class Database {
     package func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
     package func optionalInteger(_ column: Int32) -> Int? { isNull(column) ? nil : integer(column) }
     package func real(_ column: Int32) -> Double? { isNull(column) ? nil : sqlite3_column_double(statement, column) }
-    package func text(_ column: Int32) -> String? { isNull(column) ? nil : bytes(column).text }
+    package func bytes(_ column: Int32) -> Bytes { Bytes(content(column)) }
 
-    package func bytes(_ column: Int32) -> Bytes {
+    package func text(_ column: Int32) -> String? {
+      isNull(column) ? nil : String(decoding: content(column), as: UTF8.self)
+    }
+
+    private func content(_ column: Int32) -> UnsafeRawBufferPointer {
       let start: UnsafeRawPointer? = sqlite3_column_blob(statement, column)
-      return Bytes(UnsafeRawBufferPointer(start: start, count: Int(sqlite3_column_bytes(statement, column))))
+      return UnsafeRawBufferPointer(start: start, count: Int(sqlite3_column_bytes(statement, column)))
     }
 
     private func isNull(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_NULL }

@@ -75,8 +75,7 @@ package struct TableReader {
     var starts: [UInt32] = []
     var found: Bytes = []
     let (text, firstLine) = (unread, line)
-    let end: Int = try text.withUnsafeBufferPointer { (buffer) throws(TableError) in
-      let text = UnsafeRawBufferPointer(buffer)
+    let end: Int = try text.withRawBytes { (text) throws(TableError) in
       var strayNUL: Int? = text.firstNUL
       let end: Int = try reader.read(text, from: offset, firstLine: firstLine, isWhole: isWhole) { start, path in
         guard !path.isMissing, !path.isNested, !path.headsTotals else {

@@ -31,8 +31,8 @@ package struct TableStart {
       let isLast: Bool = isFull ? size == sampleSizes.last : isWhole || text.count > 2 * TableLimits.rowBytes
       guard isFull || isLast || isHurried else { return nil }
       let sample = Bytes(text[..<(isFull ? end : text.count)])
-      let start: TableStart? = try sample.withUnsafeBufferPointer { (sample) throws(TableError) in
-        try TableStart(UnsafeRawBufferPointer(sample), isWhole: isWhole && !isFull, isLast: isLast, paths: paths)
+      let start: TableStart? = try sample.withRawBytes { (sample) throws(TableError) in
+        try TableStart(sample, isWhole: isWhole && !isFull, isLast: isLast, paths: paths)
       }
       if start != nil || !isFull { return start }
     }

@@ -20,7 +20,7 @@ final class Curses {
 
   private let screen: OpaquePointer
   /// Never drawn on, so that reading from it never makes ncurses write.
-  private let keyboard: UnsafeMutablePointer<WINDOW>
+  private let keyboard: picksel_window
   private let keys: [Int32: Key]
   private let watchdog: Watchdog
   /// The terminal's settings as the shell had them, and as the picker needs them.

@@ -15,8 +15,11 @@ extension Painter {
     let corners: [SIMD2<Double>] = [SIMD2(0, 0), SIMD2(1, 0), SIMD2(1, 1), SIMD2(0, 1)].map(mapping.apply)
     for y in mapping.bounds(of: unit).intersection(canvas.clip).rows {
       let middle = Double(y) + 0.5
-      let crossings: [Double] = zip(corners, corners.dropFirst() + [corners[0]]).compactMap { from, to in
-        (from.y <= middle) == (to.y <= middle) ? nil : from.x + (to.x - from.x) * (middle - from.y) / (to.y - from.y)
+      let crossings: [Double] = corners.indices.compactMap { (index: Int) -> Double? in
+        let (from, to) = (corners[index], corners[(index + 1) % 4])
+        guard (from.y <= middle) != (to.y <= middle) else { return nil }
+        let side: SIMD2<Double> = to - from
+        return from.x + side.x * (middle - from.y) / side.y
       }
       guard let left = crossings.min(), let right = crossings.max() else { continue }
       let span: Rect = Box(x: left, y: Double(y), width: right - left, height: 1).rounded

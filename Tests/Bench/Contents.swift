@@ -11,7 +11,7 @@ import Scanning
 import Searching
 import TestSupport
 
-/// Faces and eyes, against the search's look at the same file. That has not changed its speed since version 1.1.
+/// Faces and eyes, against the search's look at the same file. The target names version 1.1's, which is slower still.
 func benchFaces() throws {
   let sandbox = try Sandbox()
   let scene = RealFaces.scene(
@@ -29,7 +29,7 @@ func benchFaces() throws {
     return time
   }
   var model = ModelAccess(
-    folder: Bytes(RealModel.folder), stamp: ModelFolder(Bytes(RealModel.folder)).stamp, cache: nil)
+    folder: Bytes(RealModel.folder), stamp: ModelFolder(Bytes(RealModel.folder)).stamp)
   let shared = try Descriptor.inMemory()
   defer { shared.close() }
   model.sharedWeights = shared.sharedPath

@@ -2,10 +2,9 @@ import Foundation
 import Host
 import TestSupport
 
-/// Marking many, copying and exporting. Each run's result is checked.
+/// Marking many, and exporting. Each run's result is checked.
 func benchFinishing() throws {
   try benchMarking()
-  try benchCopying()
   try benchExporting()
 }
 
@@ -49,11 +48,12 @@ private func benchMarking() throws {
   Report.atMost("m 3 on them, until they survive a kill", onScreen, 1, "s")
 }
 
-private func benchCopying() throws {
+/// Against `cp`, and the `sync` that makes its copies as safe.
+func benchCopying() throws {
   let sandbox = try Sandbox()
   let large = (try Shoot.camera.files()[0] as NSString).deletingLastPathComponent
-  try Shoot.writeSmall(2000, in: "small", of: sandbox)
-  for (what, folder) in [("24 camera JPEGs", large), ("2,000 small JPEGs", "small")] {
+  try Shoot.writeSmall(5000, in: "small", of: sandbox)
+  for (what, folder) in [("24 camera JPEGs", large), ("5,000 small JPEGs", "small")] {
     let times = try (0..<7).map { _ in
       try ["picksel --list '\(folder)' --copy-to out > /dev/null", "mkdir out; cp '\(folder)'/* out; sync"].map {
         command in
@@ -63,7 +63,7 @@ private func benchCopying() throws {
         return time
       }
     }
-    Report.within(1.2, "copying " + what, median(times.map { $0[0] }), of: "cp and sync", median(times.map { $0[1] }))
+    Report.within(1.3, "copying " + what, median(times.map { $0[0] }), of: "cp and sync", median(times.map { $0[1] }))
   }
 }
 

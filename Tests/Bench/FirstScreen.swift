@@ -18,6 +18,21 @@ extension Sandbox {
     return terminal.lastChange - terminal.started
   }
 
+  /// The same until every tile has a picture in cells, however rough.
+  func timeToFullScreen(_ arguments: [String]) throws -> Double {
+    let terminal = try PseudoTerminal([Self.binary] + arguments, in: self, size: largeScreen)
+    // Looking is slow, so the screens are judged afterwards.
+    var screens: [(time: Double, screen: Emulator)] = []
+    while Clock.now < terminal.started + 0.4 {
+      terminal.pump()
+      if terminal.lastChange > screens.last?.time ?? 0 { screens.append((terminal.lastChange, terminal.screen)) }
+    }
+    guard let full = screens.first(where: { $0.screen.picturedCaptions == 24 }) else {
+      throw TestFailure("not all 24 pictures appeared")
+    }
+    return full.time - terminal.started
+  }
+
   /// From its start to its end, eight across and with a thread for each core.
   func timeOfTimg(on files: [String], kind: Emulator.Kind = .plain) throws -> Double {
     let command = ["timg", kind == .kitty ? "-pk" : "-pq", "--grid=8x3", "--threads=\(Environment.coreCount)"] + files

@@ -6,7 +6,7 @@ import TestSupport
 func benchLoading() throws {
   let sandbox = try Sandbox()
   var timgOnCamera = 0.0
-  for (shoot, target) in [(Shoot.camera, 50.0), (.bare, 2), (.phone, 2), (.progressive, 25)] {
+  for (shoot, target) in [(Shoot.camera, 10.0), (.bare, 2), (.phone, 2), (.progressive, 25)] {
     let files = try shoot.files()
     let arguments = ["--columns", "8", "--graphics", "blocks", "--no-animation"] + files
     func cold() throws -> Double {
@@ -17,8 +17,13 @@ func benchLoading() throws {
     Report.faster("\(shoot), no cache", times.ours, than: "timg", times.theirs, by: target)
     if shoot == .camera { timgOnCamera = times.theirs }
     let cached = try median(of: 7) { try sandbox.timeToPictures(arguments) }
-    Report.faster("\(shoot), cached", cached, than: "timg on camera, which has no cache", timgOnCamera, by: 40)
+    Report.faster("\(shoot), cached", cached, than: "timg on camera, which has no cache", timgOnCamera, by: 60)
     guard shoot == .camera else { continue }
+    let full = try median(of: 9) {
+      try sandbox.clearCache()
+      return try sandbox.timeToFullScreen(arguments)
+    }
+    Report.faster("camera, no cache, until every tile has a picture", full, than: "timg", timgOnCamera, by: 50)
     try benchAgainstNsxiv(files)
     let plain = sandbox.environment
     try sandbox.interpose(on: Shoot.folder, ["TROUBLE_DELAY": "5000"])

@@ -21,10 +21,11 @@ func benchMeaning() throws {
 private func benchPass(in sandbox: Sandbox) throws {
   let picture = Landscape(number: 1).draw(size: Size(width: 224, height: 224), aspect: 1)
   try sandbox.write("a.png", PNG.encode(picture))
-  let models = try [Engine.fastest(), .openBLAS].map(RealModel.open)
+  let narrow = Engine.available.first { $0.name == "AVX2" } ?? .fastest
+  let models = try [.fastest, narrow].map(RealModel.open)
   let shared = try Descriptor.inMemory()
   defer { shared.close() }
-  models[0].sharePackedWeights(in: shared.sharedPath)
+  for model in models { model.sharePackedWeights(in: shared.sharedPath) }
   var vectors: [[Float]] = []
   let times = try (0..<9).map { _ in
     try models.map { model in try seconds { vectors.append(try model.vector(of: picture)) } }
@@ -33,9 +34,10 @@ private func benchPass(in sandbox: Sandbox) throws {
   let expected = (reference["pictures"] as? [[Double]])?.first?.map(Float.init) ?? []
   guard vectors.allSatisfy({ cosine($0, expected) > 0.999 }) else { throw TestFailure("a wrong vector") }
   let ours = median(times.map { $0[0] })
-  Report.within(
-    0.65, "a picture, on \(try Engine.fastest().rawValue)", ours, of: "on OpenBLAS", median(times.map { $0[1] }))
-  Report.faster("the same", ours, than: "PyTorch on one thread", median(reference["seconds"] as? [Double] ?? [.nan]))
+  if Engine.fastest.name != narrow.name {
+    Report.faster("a picture, on \(Engine.fastest.name)", ours, than: "on AVX2", median(times.map { $0[1] }), by: 2)
+  }
+  Report.faster("a picture", ours, than: "PyTorch on one thread", median(reference["seconds"] as? [Double] ?? [.nan]))
 }
 
 /// On the screen, where the text's weights are in memory too.
@@ -75,7 +77,7 @@ private func benchQuery(in sandbox: Sandbox) throws {
   let cache = sandbox.home + "/.cache/picksel"
   let name = try sandbox.shell("ls \(cache)/meaning").output.prefix { $0 != "-" }
   let file = VectorFile(cache: Bytes(cache), model: UInt64(name, radix: 16) ?? 0, vectorLength: 768)
-  let model = try RealModel.open(on: .fastest())
+  let model = try RealModel.open(on: .fastest)
   let texts = ["dog on a beach", "birthday cake", "snow", "a red car", "two children", "boats", "a cat asleep"]
   var random = SeededRandom(seed: 1)
   let noise = (0..<100_768).map { _ in UInt8(truncatingIfNeeded: random.next()) }

@@ -11,7 +11,8 @@ let groups: KeyValuePairs<String, () throws -> Void> = [
   "searching": benchSearching,
   "duplicates": benchDuplicates,
   "copies": benchCopies, "finishing": benchFinishing, "tables": benchTables, "labelling": benchLabelling,
-  "library": benchLibrary, "library-keys": benchLibraryKeys, "storage": benchSlowStorage, "meaning": benchMeaning,
+  "library": benchLibrary, "json": benchJSON, "library-stacks": benchLibraryStacks, "thumbnails": benchThumbnails,
+  "copying": benchCopying, "library-keys": benchLibraryKeys, "storage": benchSlowStorage, "meaning": benchMeaning,
   "faces": benchFaces, "places": benchPlaces, "text": benchText, "namesakes": benchNamesakes,
   "new-disk": benchChangeOfDisk, "subfolders": benchSubfolders, "remote": benchRemote,
 ]

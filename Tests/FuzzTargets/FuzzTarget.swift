@@ -99,8 +99,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     let vocabulary = Bytes("\n\u{5}\n\u{1}?\u{18}\u{2}\n\u{8}\n\u{4}</s>\u{18}\u{3}\n\u{3}\n\u{1}a\u{12}\0\u{1A}\0")
     guard let tokenizer = try? Tokenizer(vocabulary) else { return false }
     return file.withUnsafeBytes { file in
-      guard let engine = Engine.available.first,
-        let model = try? Model(SafeTensors(file, owner: nil), tokenizer, ModelSettings(settings), on: engine)
+      guard let model = try? Model(SafeTensors(file, owner: nil), tokenizer, ModelSettings(settings), on: .fastest)
       else { return true }
       let vectors = [
         try? model.vector(ofTokens: [2, 0]), try? model.vector(of: Bitmap(size: Size(width: 3, height: 2))),

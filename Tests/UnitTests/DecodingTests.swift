@@ -79,6 +79,8 @@ struct Decoded {
       }.joined()
     }
     #expect(try [100, 500, 900].map(colors) == ["R", "G", "RB"])
+    jpeg.second = JPEG.encode(Bitmaps.plain(0x00FF00, 1200, 800), quality: 90)
+    #expect(try colors(500) == "RG")
     jpeg.secondType = 0
     #expect(try colors(500) == "RB")
     jpeg.thumbnail = JPEG.encode(Bitmaps.plain(0xFF0000, 160, 160), quality: 90)

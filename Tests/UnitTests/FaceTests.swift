@@ -125,7 +125,7 @@ import Testing
     let (weights, biases) = (numbers(side * side * channels * (mixes ? channels : 1)), numbers(channels))
     let layer = Convolution(
       weights: weights, biases: biases, side: side, stride: stride, margin: .zeros, rectifies: true,
-      mixingOn: mixes ? try Engine.quickestToStart() : nil)
+      mixingOn: mixes ? .fastest : nil)
     let (values, output) = (input.array, layer.apply(to: input).array)
     let (margin, length) = (stride == 1 ? side / 2 : 0, size / stride)
     let expected = (0..<length * length * channels).map { index in

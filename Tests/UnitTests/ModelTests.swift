@@ -34,7 +34,7 @@ import Testing
     return worst
   }
 
-  @Test(.enabled(if: !Engine.available.isEmpty), arguments: 0..<12)
+  @Test(arguments: 0..<12)
   func everyEngineGivesThePlainProduct(seed: Int) {
     var random = SeededRandom(seed: seed)
     let columns = random.pick([1, 15, 16, 33, 255, 256, 257, 530])
@@ -45,24 +45,25 @@ import Testing
     let parts = (inputs.part(columns: 2..<columns + 2), weights.part(columns: 1..<columns + 1))
     for engine in Engine.available {
       #expect(
-        Self.error(of: engine, parts.0, parts.1, isPacked: engine == .kernel && seed % 2 == 0) < 0.001, "\(engine)")
+        Self.error(of: engine, parts.0, parts.1, isPacked: seed % 2 == 0) < 0.001, "\(engine.name)")
     }
   }
 
-  @Test(.enabled(if: Engine.available.contains(.kernel)), arguments: [1, -1] as [Float])
-  func theKernelsSumsHoldTheLargestProducts(sign: Float) {
-    #expect(Self.error(of: .kernel, Self.matrix(6, 768) { 3 }, Self.matrix(16, 768) { sign }, isPacked: true) < 0.001)
+  @Test(arguments: Engine.available.indices, [1, -1] as [Float])
+  func theSumsHoldTheLargestProducts(rank: Int, sign: Float) {
+    let engine = Engine.available[rank]
+    #expect(Self.error(of: engine, Self.matrix(6, 768) { 3 }, Self.matrix(16, 768) { sign }, isPacked: true) < 0.001)
   }
 
-  @Test(.enabled(if: Engine.available.count == 2)) func bothEnginesGiveTheSameVectors() throws {
+  @Test func allEnginesGiveTheSameVectors() throws {
     let sandbox = try Sandbox()
     try TinyModel().write(in: sandbox)
     let vectors = try Engine.available.map { engine in
       let model = try Model.open(ModelFolder(Bytes(sandbox.path("model"))), on: engine)
       return [try model.vector(of: Bitmaps.corners()), try model.vector(ofTokens: [260, 261])]
     }
-    #expect(cosine(vectors[0][0], vectors[1][0]) > 0.9999)
-    #expect(cosine(vectors[0][1], vectors[1][1]) > 0.9999)
+    #expect(vectors.count > 1)
+    #expect(vectors.allSatisfy { $0 == vectors[0] })
     #expect(cosine(vectors[0][0], vectors[0][1]) < 0.9)
   }
 

@@ -2,6 +2,7 @@ import Arranging
 import Host
 import Model
 import Photos
+import Querying
 
 /// The complete answer to the options' filter, made with no picker. There is at least one photo in it.
 struct ListAnswer {
@@ -29,7 +30,10 @@ struct ListAnswer {
       rule.extraContents = (options.contents.contains(.faces) ? [.people] : []) + options.contents.contents
     }
     if rule.preparesSearch { collection.startSearching(for: search) }
-    collection.fetch(for: rule)
+    // If every photo is to be described, that can begin while they are still being listed.
+    let describesAll: Bool =
+      options.printsJSON && options.command == .list && rule.query == Query() && !rule.takesFirstFew
+    collection.fetch(for: rule, and: describesAll ? .description : [])
     var selection = opening.emptySelection
     try collection.wait {
       collection.table.isListComplete

@@ -37,7 +37,7 @@ extension OpenCollection {
     if isWhole, let unlistedNotice { report(unlistedNotice) }
     let live: Int =
       printed.count == table.count && table.unlisted.liveVideos > 0
-      ? table.unlisted.liveVideos : printed.count { table.kind(of: $0).known == .live }
+      ? table.unlisted.liveVideos : table.count(.live, among: printed)
     if live > 0 {
       report(
         "the video\(live == 1 ? "" : "s") of \(counted(live, "Live Photo")) \(live == 1 ? "was" : "were") not printed; add --companions to print such videos too"

@@ -77,13 +77,13 @@ extension OpenCollection {
   func fetch(_ sources: Sources, of wanted: [PhotoID], urgency: Urgency = .caption) throws(Failure) {
     // Marks whose saving has been given up stay as they are.
     let unsaved = Set(photos.unsaved.map(\.photo))
-    func isPending(_ photo: PhotoID) -> Bool {
-      !table.pending(unsaved.contains(photo) ? sources.subtracting(.marks) : sources, of: photo).isEmpty
+    func isPending(in table: PhotoTable) -> (PhotoID) -> Bool {
+      { !table.pending(unsaved.contains($0) ? sources.subtracting(.marks) : sources, of: $0).isEmpty }
     }
-    var missing = wanted.filter(isPending)[...]
+    var missing = wanted.filter(isPending(in: table))[...]
     library.send(.fetch(sources, Array(missing), urgency))
     try wait {
-      missing = missing.drop { !isPending($0) }
+      missing = missing[(missing.firstIndex(where: isPending(in: table)) ?? missing.endIndex)...]
       return missing.isEmpty
     }
     if sources.contains(.places) { try findPlaces(of: wanted) }
@@ -93,13 +93,14 @@ extension OpenCollection {
   /// Returns once the table knows which albums hold these photos.
   func waitForAlbums(holding wanted: [PhotoID]) throws(Failure) {
     var isDone: Bool = false
-    findAlbums(holding: wanted) { isDone = true }
+    // For a great many photos, ruling albums out costs more than reading them all.
+    findAlbums(holding: wanted.count > 10_000 ? nil : wanted) { isDone = true }
     try wait { isDone }
   }
 
   /// Returns once those of these that have failed to decode before have been tried again.
   func decodeAgainIfFailed(_ wanted: [PhotoID]) throws(Failure) {
-    try ask(.decodeAgainIfFailed(wanted.filter { table.problem(of: $0) == nil }))
+    try ask(.decodeAgainIfFailed(wanted.filter { [table] in table.problem(of: $0) == nil }))
   }
 
   /// Waits for as long as saving makes progress, and shows it. `interruption` becomes readable to give up early.

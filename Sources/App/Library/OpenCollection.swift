@@ -247,9 +247,9 @@ package final class OpenCollection {
       case .listWarning(let text): warnings.append(text)
       case .listFailed(let reason): failure = failure ?? Failure(reason)
       case .rows(let rows, let saveCount):
-        for row in rows where table.hasOtherVersion(than: row) {
-          photos.table.setDecodeFailure(nil, of: row.photo)
-          changedFiles.append(row.photo)
+        for photo in table.photos(withOtherVersionsIn: rows) {
+          photos.table.setDecodeFailure(nil, of: photo)
+          changedFiles.append(photo)
         }
         photos.learn(rows, saveCount: saveCount)
         for row in rows {

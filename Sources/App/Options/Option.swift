@@ -39,14 +39,14 @@ package struct Option: Sendable {
   }
 
   /// One of an enum's cases.
-  init<Choice: CaseIterable & RawRepresentable<String> & SendableMetatype>(
+  init<Choice: CaseIterable & RawRepresentable<String> & Sendable>(
     _ name: String, _ summary: String, choose: @escaping @Sendable (inout Options, Choice) throws -> Void
   ) {
     self.init(name, .choice(Choice.names), summary) { try choose(&$0, Choice(named: $1.text)) }
   }
 
   /// One of an enum's cases, or nil for `auto`.
-  init<Choice: CaseIterable & RawRepresentable<String> & SendableMetatype>(
+  init<Choice: CaseIterable & RawRepresentable<String> & Sendable>(
     _ name: String, _ summary: String, orAuto choose: @escaping @Sendable (inout Options, Choice?) -> Void
   ) {
     let names: [String] = ["auto"] + Choice.names

@@ -17,9 +17,12 @@ struct ResultPrinter {
     choice.files(of: photo, in: collection.table.list) + (companions[photo] ?? [])
   }
 
-  /// Returns nil for plain IDs of which none can be refused. A long list of those is not held whole: see `emitInParts`.
+  /// Returns nil for JSON, and for plain IDs of which none can be refused. A long list of those is not held whole: see `emitInParts`.
   func text(warns: Bool) throws(Failure) -> Bytes? {
-    if options.printsJSON { return try jsonLines(of: choice.photos) }
+    if options.printsJSON {
+      try fetchForJSON()
+      return nil
+    }
     if options.printsRows { return try rows(of: choice.photos, warns: warns) }
     if let format = options.format { return try lines(format, of: choice.photos, warns: warns) }
     let isSafe: Bool = options.settings.allowsNewlines || (companions.isEmpty && !collection.table.list.holdsNewline)
@@ -27,9 +30,24 @@ struct ResultPrinter {
   }
 
   func emitInParts() throws(Failure) {
-    for start in stride(from: 0, to: choice.photos.count, by: 10_000) {
-      try emit(ids(of: Array(choice.photos[start...].prefix(10_000))))
+    let parts: [[PhotoID]] = choice.photos.batches(of: 1024)
+    guard options.printsJSON else {
+      for some in parts { try emit(ids(of: some)) }
+      return
     }
+    let lines = JSONLines(of: self)
+    let writers = ThreadPool(limit: Environment.coreCount)
+    var underWay: [Guarded<Bytes?>] = []
+    for some in parts {
+      let text = Guarded<Bytes?>(nil)
+      writers.run {
+        let made: Bytes = lines.text(of: some)
+        text.announce { $0 = made }
+      }
+      underWay.append(text)
+      if underWay.count > 2 * Environment.coreCount { try emit(underWay.removeFirst().wait { $0 }) }
+    }
+    for text in underWay { try emit(text.wait { $0 }) }
   }
 
   private func ids(of chosen: [PhotoID]) throws(Failure) -> Bytes {

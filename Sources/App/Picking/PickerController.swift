@@ -286,9 +286,9 @@ package final class PickerController {
         if reportedProblems.insert(failure.reason).inserted { warn("Ratings may be missing: \(failure.reason)") }
       }
     case .decoded(let want, let decoded):
-      let wasWaiting = !loader.hasAllVisible
+      let stage: Int = loader.stage
       loader.apply(decoded, for: want)
-      if wasWaiting && loader.hasAllVisible { news.isAwaited = true }
+      if loader.stage > stage { news.isAwaited = true }
     case .saved(_, let problem):
       for (photo, marks) in exchange(&collection.overwritten, with: []) {
         let undo = state.settings.keymap.name(of: .undo)

@@ -30,6 +30,11 @@ struct ScreenLoader {
   /// Whether every bitmap on the screen is as sharp as it will be.
   var hasAllVisible: Bool { visible.allSatisfy { hasFailed($0) || bitmaps.isFinal($0.photo, $0.request) } }
 
+  /// How far the screen has come: 1 once every tile has some picture, and 2 once they are all sharp.
+  var stage: Int {
+    hasAllVisible ? 2 : visible.allSatisfy { hasFailed($0) || bitmaps.best(for: $0.photo, $0.request) != nil } ? 1 : 0
+  }
+
   /// Views ask for a photo as the table has it. This is what a worker must be asked, if the photo has a turn.
   static func turned(_ request: BitmapRequest, of photo: PhotoID, in table: PhotoTable) -> BitmapRequest {
     guard !photo.isCover else { return request }

@@ -16,9 +16,9 @@ extension CopySets.Member {
     guard let record = table.headers[photo].known, let keptRecord = table.headers[kept.photo].known else {
       return [.otherData]
     }
-    var kinds = Set(
-      Set(record.holdings + metadata + companions).subtracting(keptRecord.holdings + kept.metadata + kept.companions)
-        .map(\.kind))
+    let held: [Holding] = record.holdings + metadata + companions
+    let alsoKept: [Holding] = keptRecord.holdings + kept.metadata + kept.companions
+    var kinds = Set(Set(held).subtracting(alsoKept).map(\.kind))
     if own.data == kept.own.data {
       if record.shownTurn != .upright && record.shownTurn != keptRecord.shownTurn { kinds.insert(.turn) }
     } else {

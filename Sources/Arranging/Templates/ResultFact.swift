@@ -15,7 +15,9 @@ enum ResultFact: String, CaseIterable {
     func doubt(_ reason: String) -> Template.Piece { .value(.failed(ReadFailure(.unreadable, reason))) }
     switch self {
     case .albums: return .value(table.albums(holding: photo).map { TagList($0).text })
-    case .error: return table.headers[photo].isPending ? .value(.pending) : text(table.error(of: photo))
+    case .error:
+      return table.headers[photo].isPending
+        ? .value(.pending) : text(table.error(of: photo, in: table.albums(holding: photo)))
     case .liveVideo:
       let video: TableCell<Bytes?> = table.liveVideo(of: photo)
       return video.known.map { .path($0.map(table.list.printed) ?? []) } ?? .value(video.map { _ in "" })
@@ -49,6 +51,8 @@ extension PhotoTable {
   /// Returns the names of the photo's albums, among the albums that were last looked for.
   package func albums(holding photo: PhotoID) -> TableCell<[String]> {
     foundAlbums.flatMap { albums in
+      // One look settles it for most photos, however many albums there are.
+      if albumSieve.rulesOut(photo, in: self) { return .known([]) }
       let verdicts: [String: Verdict] = albums.mapValues { $0.verdict(on: photo, in: self) }
       if verdicts.values.contains(.pending) { return .pending }
       if verdicts.values.contains(.unreadable) {
@@ -59,8 +63,8 @@ extension PhotoTable {
   }
 
   /// Why something is not known of it.
-  package func error(of photo: PhotoID) -> String? {
+  package func error(of photo: PhotoID, in albums: TableCell<[String]>) -> String? {
     damage(of: photo) ?? marks(of: photo).rest.failure?.reason ?? dateDoubt(of: photo)
-      ?? cell(.score, of: photo).failure?.reason ?? albums(holding: photo).failure?.reason
+      ?? cell(.score, of: photo).failure?.reason ?? albums.failure?.reason
   }
 }

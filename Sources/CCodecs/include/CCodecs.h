@@ -74,6 +74,10 @@ picksel_rows *_Nullable picksel_open_svg(const uint8_t *data, size_t length, int
 picksel_rows *_Nullable picksel_open_tiff(const char *path);
 // Upright. `bytes`, if given, stand in for the file. A thumbnail is opened only if there is one.
 picksel_rows *_Nullable picksel_open_heif(const char *path, const void *_Nullable bytes, size_t length, bool thumbnail);
+// Decodes an HEVC tile to a quarter of its size, which is `width` by `height`. Each of its `units` has its length in four
+// bytes before it. With a negative `matrix`, the tile's own word on its colours counts. False for any that is unusual.
+bool picksel_decode_quarter_tile(const uint8_t *units, size_t length, int matrix, bool is_full_range, int width,
+                                 int height, uint32_t *pixels);
 // Upright.
 picksel_rows *_Nullable picksel_develop_raw(const char *path);
 // The JPEG preview that LibRaw finds, freed with free().

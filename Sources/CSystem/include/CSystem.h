@@ -39,6 +39,8 @@ const void *picksel_find(const void *text, size_t length, const void *word, size
 // Loops over bytes that Swift's optimizer does not vectorize.
 size_t picksel_count_byte(const void *bytes, size_t length, uint8_t wanted);
 void picksel_keep_lesser(void *bytes, const void *others, size_t length);
+// Adds each byte, times the weight, to its sum.
+void picksel_add_weighted(uint32_t *sums, const uint8_t *bytes, size_t length, uint16_t weight);
 // Puts a NUL for each newline. True if a line ends in a space, a tab or a CR.
 bool picksel_end_lines(void *bytes, size_t length);
 

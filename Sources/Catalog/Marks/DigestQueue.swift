@@ -51,12 +51,10 @@ package final class DigestQueue: Sendable {
     return digests
   }
 
-  /// Of these, it takes those that need a hash: marks that came from a sidecar travel with that.
+  /// Of these, it takes those that need a hash.
   package func add(_ records: [PhotoRecord], areAwaited: Bool) {
     let needy: [Entry] = records.compactMap { record in
-      guard let id = record.id, let file = record.file, record.fingerprint != 0, record.digest?.file == nil,
-        record.lineage != nil || record.edited != nil || record.isGuarded
-      else { return nil }
+      guard let id = record.id, let file = record.file, record.needsDigest else { return nil }
       return Entry(id: id, path: record.path, file: file)
     }
     guard !needy.isEmpty else { return }

@@ -46,6 +46,8 @@ package struct JobScheduler {
   private static let stall: Double = 0.2
   /// About what a new worker costs, so that killing work that has run this long is a gain.
   private static let startUp: Double = 0.15
+  /// Storage that takes more seconds than this to answer counts as slow.
+  static let slowDelay: Double = 0.002
   private static let readsInFlight: Int = 12
 
   /// Workers 0 to `ready - 1` have been started already. `deadline` is the seconds that one job may take.
@@ -154,7 +156,7 @@ package struct JobScheduler {
   }
 
   private mutating func noteAnswer(after delay: Double) {
-    let isSlow = delay > 0.002
+    let isSlow = delay > Self.slowDelay
     slowness += isSlow ? (1 - slowness) * 0.3 : -slowness * 0.1
     batchSize = slowness > 0.35 ? 1 : min(batchSize + 1, 64)
   }
@@ -167,6 +169,11 @@ package struct JobScheduler {
     let working = busy.count { !$0.isStalled(at: now) && $0.isHeavy == job.job.isHeavy }
     guard job.job.isHeavy else { return working < (isSlow ? Self.readsInFlight : min(cores, 8)) }
     if job.isHuge && busy.contains(where: { $0.jobs.first?.isHuge == true }) { return false }
+    // Every tile gets a picture before any gets a sharp one.
+    let isQuickWorkDue: Bool = queue.first(in: JobQueue.Line(urgency: .visible, isHeavy: false)) != nil
+    if job.urgency == .visible && isQuickWorkDue && !isSlow && !busy.contains(where: { $0.isStalled(at: now) }) {
+      return false
+    }
     // Work ahead would take cores from what is on the screen.
     let isScreenWaiting =
       queue.hasAny(.visible) || busy.contains { $0.jobs.first?.urgency == .visible && !$0.isStalled(at: now) }

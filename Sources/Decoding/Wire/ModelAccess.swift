@@ -6,24 +6,21 @@ package struct ModelAccess: Hashable, Sendable, WireValue {
   package let folder: Bytes
   /// A stamp of the model's files as they were checked.
   let stamp: UInt64
-  package let cache: Bytes?
   /// A file in memory for the packed weights, which all workers share.
   package var sharedWeights: Bytes?
   /// Whether pictures must give way to all other work.
   package var yields: Bool = false
 
-  package init(folder: Bytes, stamp: UInt64, cache: Bytes?) {
+  package init(folder: Bytes, stamp: UInt64) {
     self.folder = folder
     self.stamp = stamp
-    self.cache = cache
   }
 
-  package func write(to bytes: inout Bytes) { bytes.put(folder, stamp, cache, sharedWeights, yields) }
+  package func write(to bytes: inout Bytes) { bytes.put(folder, stamp, sharedWeights, yields) }
 
   package init(from reader: inout WireReader) throws(Malformed) {
     folder = try reader.next()
     stamp = try reader.next()
-    cache = try reader.next()
     sharedWeights = try reader.next()
     yields = try reader.next()
   }

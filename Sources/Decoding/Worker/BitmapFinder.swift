@@ -15,6 +15,8 @@ struct BitmapFinder {
   let deliver: (Bitmap, Box) -> Void
   /// In place of the checkerboard.
   var isOverWhite: Bool = false
+  /// Whether a rough picture at once is worth more than a sharp one a little sooner, as on a screen of empty tiles.
+  var hurries: Bool = false
 
   /// The longer side of a thumbnail that was costly to make, so that it serves other tile sizes too. It is no more
   /// than an eighth of a phone's 4,000 pixels.
@@ -42,7 +44,8 @@ struct BitmapFinder {
     var rough: [BitmapSource] = []
     for preview in request.skipsPreviews && mayBeStale ? [] : header.previews {
       guard let source = BitmapSource(preview: preview, of: header) else { continue }
-      if isEnough(source) && (mayWorkHard || source.size.area < 2 * Self.lightPixels) {
+      let mostPixels: Int = hurries && !rough.isEmpty ? Self.lightPixels / 4 : 2 * Self.lightPixels
+      if isEnough(source) && (mayWorkHard || source.size.area < mostPixels) {
         if showPreview(source, of: header, isSharpest: false) { return mayBeStale ? .finishedFromPreview : .finished }
       } else {
         rough.append(source)
@@ -73,6 +76,12 @@ struct BitmapFinder {
     {
       if isEnough(source) { return try show(source, remembering: true) }
       if !hasShownRough { try show(source) }
+    }
+    // Below a quarter, so that the cache does not take this for the sharpest that there is.
+    if isLarge, let size = header.size, request.scale(for: request.turn.turning(size)) < 0.24,
+      max(size.width, size.height) > 5 * Self.thumbnailSide, let quarter = try BitmapSource(quarterOf: header)
+    {
+      return try show(quarter, remembering: true, isSharpest: true)
     }
     let main: BitmapSource = try BitmapSource(main: file, header: header)
     if header.format == .jpeg, isLarge, !hasShownRough, !request.skipsPreviews, let layout = JPEGLayout(ByteView(file)),

@@ -141,6 +141,17 @@ struct BitmapSource {
     try self.init(reader, orientation: orientation, profile: header.format == .raw ? nil : header.profile)
   }
 
+  /// A phone's HEIC at a quarter of its size. Nil for any other picture.
+  init?(quarterOf header: Header) throws(CodecError) {
+    guard let grid = header.tileGrid else { return nil }
+    // What can be shown must not depend on the size at which it is asked for.
+    try header.decoder?.require()
+    guard let quarter = grid.decodeQuarter() else { return nil }
+    self.init(stored: quarter.size, orientation: header.builtInTurn, profile: header.profile) { part, target in
+      quarter.resized(to: target, part: part)
+    }
+  }
+
   /// None if libvips cannot decode them.
   static func jpegXLPreviews(of header: Header) -> [BitmapSource] {
     header.jpegXLPreviews.filter { !$0.size.isEmpty && (try? Decoder.jpegXL.require()) != nil }.map { data, size in

@@ -53,7 +53,7 @@ final class Embedder {
 
   private func model(_ access: ModelAccess) throws(ModelError) -> Model {
     let model: Model =
-      if let opened { opened } else { try Model.open(ModelFolder(access.folder), on: .chosen(cache: access.cache)) }
+      if let opened { opened } else { try Model.open(ModelFolder(access.folder), on: .fastest) }
     opened = model
     return model
   }

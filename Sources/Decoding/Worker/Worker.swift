@@ -17,7 +17,7 @@ package struct Worker {
   /// The first argument of a worker process. The second, if there is a cache, is its limit.
   package static let flag: String = "--internal-worker"
   /// Raise it whenever a file would give another measure, or two another comparison, so that the index forgets the old.
-  package static let measuresVersion: UInt64 = 6
+  package static let measuresVersion: UInt64 = 7
 
   /// Enough pixels to show a missed focus, and few enough that cameras' large previews have them.
   private static let sharpnessBox: Size = Size(width: 1600, height: 1600)
@@ -150,10 +150,13 @@ package struct Worker {
     case .developed:
       return try withPhoto(at: path, usingCache: false) { photo throws(CodecError) in try renderer.develop(photo) }
     case .plain:
+      let timer = StorageTimer()
       return try withPhoto(at: path, usingCache: true, frame: request.frame) { photo throws(CodecError) in
-        let finder = BitmapFinder(photo: photo, request: request, mayWorkHard: isHeavy, keepsThumbnail: cache != nil) {
+        var finder = BitmapFinder(photo: photo, request: request, mayWorkHard: isHeavy, keepsThumbnail: cache != nil) {
           send(.bitmap($0, part: $1))
         }
+        // On slow storage, a second visit to the file would cost more than the rough picture saves.
+        finder.hurries = timer.delay <= JobScheduler.slowDelay
         return try finder.run()
       }
     }

@@ -9,7 +9,9 @@ struct EdgeFitter {
   private static let shapes: [(glyph: UInt64, ink: UInt64)] = {
     let quarters: [UInt64] = [0x0F0F_0F0F, 0xF0F0_F0F0, 0x0F0F_0F0F << 32, 0xF0F0_F0F0 << 32]
     var shapes: [(glyph: UInt64, ink: UInt64)] = BlockGlyphs.quadrants.enumerated().map { pattern, glyph in
-      (glyph, (0..<4).reduce(0) { $0 | (pattern >> $1 & 1 == 1 ? quarters[$1] : 0) })
+      var ink: UInt64 = 0
+      for quarter in 0..<4 where pattern >> quarter & 1 == 1 { ink |= quarters[quarter] }
+      return (glyph, ink)
     }
     for eighths in 1..<8 {
       shapes.append((BlockGlyphs.lowerEighths[eighths], .max << (64 - 8 * eighths)))

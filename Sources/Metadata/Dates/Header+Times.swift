@@ -26,8 +26,10 @@ extension Header {
     if let named = CaptureTime(inName: name), named.precision == .second, named.zone == .unknown {
       // Android notes when a recording ended, and names it for when it began.
       let gaps: [Int] = [Int(duration ?? 0), 0].map { named.clock.seconds - stated.clock.seconds + $0 }
-      let quarters: Int? = gaps.lazy.map { (gap: $0, quarters: Int((Double($0) / 900).rounded())) }
-        .first { Self.isZone(quarters: $0.quarters) && abs($0.gap - 900 * $0.quarters) <= 60 }?.quarters
+      let quarters: Int? = gaps.compactMap { (gap: Int) -> Int? in
+        let quarters = Int((Double(gap) / 900).rounded())
+        return Self.isZone(quarters: quarters) && abs(gap - 900 * quarters) <= 60 ? quarters : nil
+      }.first
       // Where the two agree, the container may hold the local time too, so the zone is not known.
       if let quarters, clipZone == nil || clipZone == .offset(Int16(15 * quarters)) {
         return CaptureTime(

@@ -27,6 +27,7 @@ extension Header {
     // libheif passes over a type of reference that it does not know.
     mendings = (boxes["iref"].map(Self.sharedReferences) ?? []).map { ($0, Bytes("_")) }
     var firstPicture: Int?
+    var isOpaqueGrid: Bool = false
     for entry in boxes["iinf"].map({ MediaBox.all(in: $0.view($0.has("\0") ? 6 : 8)) }) ?? [] {
       let idWidth: Int = entry.body.has("\u{3}") ? 4 : 2
       guard let id = try? entry.body.number(4, idWidth), let data = places[id] else { continue }
@@ -37,6 +38,7 @@ extension Header {
       case "mime":
         readXMP((try? data.contents()) ?? [])
         if data.has("<") { metadataItems.append(data) }
+      case "grid": isOpaqueGrid = isOpaqueGrid || id == primary
       case "tmap": holdings.append(Holding(.gainMap))
       case "hvc1", "av01":
         tiles.append(data)
@@ -56,9 +58,14 @@ extension Header {
       let type: String = property.body.view(4).text
       if type.hasSuffix("gainmap") {
         holdings.append(Holding(.gainMap))
-      } else if !type.hasSuffix("alpha") && !type.hasSuffix("auxid:1") {
+      } else if type.hasSuffix("alpha") || type.hasSuffix("auxid:1") {
+        isOpaqueGrid = false
+      } else {
         holdings.append(Holding(.depthMap, bytes: Bytes(type)))
       }
+    }
+    if isOpaqueGrid, let references = boxes["iref"] {
+      tileGrid = try? TileGrid(item: primary, references: references, places: places, properties: associations)
     }
     let tileColors: [MediaBox] = (firstPicture.flatMap { associations[$0] } ?? []).filter { $0.type == "colr" }
     // Some writers list the size after the crop and the turn that change it.

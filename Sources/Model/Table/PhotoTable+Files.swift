@@ -26,6 +26,10 @@ extension PhotoTable {
       && files[row.photo].known?.version(at: []) != row.file.known?.version(at: [])
   }
 
+  package func photos(withOtherVersionsIn rows: [PhotoRow]) -> [PhotoID] {
+    rows.indices.filter { hasOtherVersion(than: rows[$0]) }.map { rows[$0].photo }
+  }
+
   /// Whether two photos are one file, reached by two paths.
   package func isSameFile(_ photo: PhotoID, _ other: PhotoID) -> Bool {
     guard let one = files[photo].known?.identity, let two = files[other].known?.identity else { return photo == other }

@@ -51,6 +51,7 @@ package struct PhotoTable: Sendable {
   private(set) var albums: [String: TableCell<AlbumMembers>] = [:]
   /// The albums that may hold the photos that are shown or printed.
   package private(set) var foundAlbums: FoundAlbums = .pending
+  package private(set) var albumSieve: AlbumSieve = AlbumSieve([])
   /// Rises with each answer of the catalog's that may change any photo's verdict.
   package private(set) var catalogRevision: Int = 0
   /// For each source, by its bit, how many photos have it known or failed.
@@ -94,6 +95,12 @@ package struct PhotoTable: Sendable {
   package func members(ofAlbum name: String) -> TableCell<AlbumMembers> { albums[name] ?? .pending }
   package func taken(of photo: PhotoID) -> TableCell<CaptureTime?> { cell(.taken, of: photo).map(\.time) }
   package func kind(of photo: PhotoID) -> TableCell<ItemKind> { headers[photo].map(\.kind) }
+  package func count(_ kind: ItemKind, among photos: [PhotoID]) -> Int {
+    // In order, the headers come from memory several times as fast.
+    let found = Set((0..<count).filter { headers[$0].known?.kind == kind })
+    return found.isEmpty ? 0 : photos.count(where: found.contains)
+  }
+
   package func turn(of photo: PhotoID) -> TableCell<Orientation> { headers[photo].map(\.turn) }
   /// Why its date may be wrong, or is not known.
   package func dateDoubt(of photo: PhotoID) -> String? { headers[photo].known?.dateDoubt }
@@ -138,7 +145,13 @@ package struct PhotoTable: Sendable {
   /// Returns the sources that are still to come for the photo. A photo that has not been verified has all to come.
   package func pending(_ sources: Sources, of photo: PhotoID) -> Sources {
     if files[photo].known?.isVerified == false { return sources.ofRows }
-    return sources.ofRows.subtracting(row(of: photo).sources)
+    var pending: Sources = sources.ofRows
+    if !files[photo].isPending { pending.remove(.file) }
+    if pending.contains(.header) && !headers[photo].isPending { pending.remove(.header) }
+    if pending.contains(.marks) && !marksCells[photo].rest.isPending { pending.remove(.marks) }
+    if pending.contains(.likeness) && !likenesses[photo].isPending { pending.remove(.likeness) }
+    if pending.contains(.sharpness) && !sharpnesses[photo].isPending { pending.remove(.sharpness) }
+    return pending
   }
 
   package func row(of photo: PhotoID) -> PhotoRow {
@@ -301,6 +314,7 @@ extension PhotoTable {
 
   package mutating func setFoundAlbums(_ found: FoundAlbums) {
     foundAlbums = found
+    albumSieve = AlbumSieve(Array((found.known ?? [:]).values))
     revision += 1
   }
 

@@ -22,7 +22,8 @@ package final class Contents: Codable, Sendable {
 
   package convenience init(_ seen: Bytes, as content: Content, basis: UInt64) {
     let length: Bytes = withUnsafeBytes(of: UInt32(seen.count)) { Bytes($0) }
-    self.init(bytes: ([content.rawValue] + withUnsafeBytes(of: basis) { Bytes($0) } + length + seen)[...])
+    let head: Bytes = [content.rawValue] + withUnsafeBytes(of: basis) { Bytes($0) }
+    self.init(bytes: ArraySlice(head + length + seen))
   }
 
   package convenience init(from decoder: any Decoder) throws { self.init(bytes: try Bytes(from: decoder)[...]) }

@@ -72,6 +72,11 @@ private struct Enlargement {
 
   func value(at index: Int, in values: [Float], start: Int, step: Int) -> Float {
     let (first, weights) = taps[index]
-    return (0..<4).reduce(0) { $0 + weights[$1] * values[start + step * (first + $1).clamped(0, span.count - 1)] }
+    var sum: Float = 0
+    for tap in 0..<4 {
+      let place: Int = (first + tap).clamped(0, span.count - 1)
+      sum += weights[tap] * values[start + step * place]
+    }
+    return sum
   }
 }

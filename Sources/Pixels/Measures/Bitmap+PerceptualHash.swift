@@ -17,8 +17,10 @@ extension Bitmap {
     let window: [Float] = (0..<side).map { Math.sin((Float($0) + 0.5) * .pi / Float(side)).squareRoot() }
     let mean: Float = luma.reduce(0, +) / Float(luma.count)
     let rows: [[Float]] = waves.map { wave in
-      (0..<side).map { y in
-        (0..<side).reduce(0) { $0 + (luma[y * side + $1] - mean) * wave[$1] * window[$1] } * window[y]
+      (0..<side).map { (y: Int) -> Float in
+        var sum: Float = 0
+        for x in 0..<side { sum += (luma[y * side + x] - mean) * wave[x] * window[x] }
+        return sum * window[y]
       }
     }
     let frequencies: [(across: Int, down: Int)] = (1...10).flatMap { sum in (0...sum).map { ($0, sum - $0) } }

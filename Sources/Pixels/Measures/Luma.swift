@@ -7,7 +7,12 @@ struct Luma {
 
   init(_ bitmap: Bitmap) {
     size = bitmap.size
-    values = bitmap.pixels.map { Float(54 * ($0 & 255) + 183 * ($0 >> 8 & 255) + 19 * ($0 >> 16 & 255)) / 256 }
+    values = bitmap.pixels.map { (pixel: UInt32) -> Float in
+      let red: UInt32 = pixel & 255
+      let green: UInt32 = pixel >> 8 & 255
+      let blue: UInt32 = pixel >> 16 & 255
+      return Float(54 * red + 183 * green + 19 * blue) / 256
+    }
   }
 
   /// Blurred by a 1-2-1 filter each way, whose taps are `step` pixels apart.

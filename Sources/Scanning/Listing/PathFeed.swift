@@ -76,7 +76,7 @@ package struct PathFeed: Sendable {
     input.widenIfPipe()
     while true {
       let bytes: Bytes
-      do { bytes = try input.read(upTo: 1 << 16) } catch { return error.description }
+      do { bytes = try input.read(upTo: 1 << 18) } catch { return error.description }
       do {
         let batch: PathBatch = try parser.feed(bytes)
         let mended: PathBatch = isNULSeparated ? batch : batch.withPastedPathsMended()

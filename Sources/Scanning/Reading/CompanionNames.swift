@@ -33,10 +33,13 @@ package final class CompanionNames {
     let name: Bytes = last.allSatisfy { $0 == .dot } ? folder.resolved.fileName : last
     guard CompanionRule.keepsMedia(inFolderNamed: name) else { return [] }
     let parent: Bytes = folder.resolved.folderPrefix
-    return [(parent, name), (parent + Bytes("CLIP/"), Bytes("../") + name)].flatMap { owners, way in
-      (try? CompanionNames(folder: owners))?.users.keys.filter { $0.folderPrefix == way + [.slash] }.map(\.fileName)
-        ?? []
+    func parts(ofShotsIn owners: Bytes, reachedBy way: Bytes) -> [Bytes] {
+      guard let names = try? CompanionNames(folder: owners) else { return [] }
+      let prefix: Bytes = way + [.slash]
+      return names.users.keys.filter { $0.folderPrefix == prefix }.map(\.fileName)
     }
+    let besideClips: [Bytes] = parts(ofShotsIn: parent + Bytes("CLIP/"), reachedBy: Bytes("../") + name)
+    return parts(ofShotsIn: parent, reachedBy: name) + besideClips
   }
 
   /// Returns a photo's companions as paths from its folder, less a Live Photo's video, which a name does not settle.

@@ -3,9 +3,9 @@ import MarkRules
 import Model
 import Photos
 
-/// The short way to a row, for the commonest photo: a lone one that is in the index, with its sidecars, and has no record in
-/// the catalog, no Takeout file and no video. It works on the list's own bytes, a folder at a time. All others are left
-/// to `FileInspector`.
+/// The short way to a row, for the commonest photo: a lone one that is in the index, with its sidecars, and has no Takeout
+/// file, no video, and either a settled record in the catalog or none. It works on the list's own bytes, a folder at a
+/// time. All others are left to `FileInspector`.
 package struct IndexRecall {
   package struct Result {
     package var rows: [PhotoRow] = []
@@ -22,8 +22,8 @@ package struct IndexRecall {
     self.list = list
   }
 
-  /// With no summary of the catalog, no marks are recalled. Unless it `verifies`, it takes no `stat` of a photo, only
-  /// of its sidecars.
+  /// With no summary of the catalog, no marks are recalled. Unless it `verifies`, it takes a `stat` only of sidecars, and
+  /// of photos that have records.
   consuming func recall(_ wanted: WantedRows, catalog: CatalogSummary?, verifies: Bool) -> Result {
     var result = Result()
     result.rows.reserveCapacity(wanted.count)
@@ -37,7 +37,7 @@ package struct IndexRecall {
         return result.rest.append((photo, sources))
       }
       result.rows.append(row)
-      if !verifies { result.unverified.append((photo, stamp.digest)) }
+      if row.file.known?.isVerified == false { result.unverified.append((photo, stamp.digest)) }
     }
     folders.leave()
     return result
@@ -68,25 +68,48 @@ package struct IndexRecall {
     guard let entry = visit.stored.entry(for: IndexEntry.Key(photoNamed: nameHash)), let record = entry.record,
       entry.likeness != nil || !sources.contains(.likeness), entry.sharpness != nil || !sources.contains(.sharpness)
     else { return nil }
-    guard !verifies || visit.fileSystem.showsEveryEdit(in: entry.stamp) else { return nil }
-    var row = PhotoRow(blank: photo)
     let wantsMarks = sources.contains(.marks)
-    guard !wantsMarks || catalog?.mayHold(record, nameHash: nameHash, inode: entry.stamp.inode) == false else {
-      return nil
+    let mayHaveRecord: Bool =
+      wantsMarks && catalog?.mayHold(record, nameHash: nameHash, inode: entry.stamp.inode) != false
+    guard !mayHaveRecord || catalog != nil else { return nil }
+    let isVerified: Bool = verifies || mayHaveRecord
+    var identity = FileIdentity(
+      inode: Int(truncatingIfNeeded: entry.stamp.inode), born: 0, size: entry.stamp.size, modified: entry.stamp.modified
+    )
+    var state: FileState?
+    if isVerified {
+      guard visit.fileSystem.showsEveryEdit(in: entry.stamp), let status = try? folders.status(ofEntry: id),
+        status.stamp == entry.stamp
+      else { return nil }
+      identity = FileIdentity(status, at: Bytes(id))
+      if mayHaveRecord {
+        state = FileState(
+          path: visit.canonicalPath.joined(with: Bytes(name)), identity: identity,
+          volume: FileSystem.holding(status, at: Bytes(id)).volume, header: record)
+      }
     }
+    var row = PhotoRow(blank: photo)
     var marks = Marks()
     if sources.contains(.header) {
-      guard let listing = visit.listing, !listing.clips.mayBeLive(Bytes(name), record) else { return nil }
+      guard let listing = visit.listing, !listing.clips.mayBeLive(Bytes(name), record)
+      else { return nil }
       var amendments: Amendments?
       for sidecar in listing.mayHaveSidecars(name) ? listing.sidecars(of: Bytes(id)) : [] {
         guard let said = visit.stored.entry(for: IndexEntry.Key(sidecar: sidecar.path)), let facts = said.record,
           case let content = facts.sidecarContent,
-          !wantsMarks
-            || (!content.marks.asksForRemoval && catalog?.mayHold(sidecar: content, inode: said.stamp.inode) == false),
-          sidecar.path.withUnsafeBytes({ try? folders.status(ofEntry: $0) })?.stamp == said.stamp,
+          !wantsMarks || !content.marks.asksForRemoval,
+          !wantsMarks || mayHaveRecord || catalog?.mayHold(sidecar: content, inode: said.stamp.inode) == false,
+          let status = sidecar.path.withUnsafeBytes({ try? folders.status(ofEntry: $0) }), status.stamp == said.stamp,
           visit.fileSystem.showsEveryEdit(in: said.stamp)
         else { return nil }
         guard sidecar.belongs(to: Bytes(name), saying: content) else { continue }
+        if mayHaveRecord {
+          var seen = SeenSidecar(
+            naming: sidecar.naming, base: sidecar.naming.base(for: visit.canonicalPath.joined(with: Bytes(name))),
+            file: FileIdentity(status, at: sidecar.path), content: content)
+          seen.content.standard.turn = record.turn(by: facts.statedOrientation)
+          state?.add(seen)
+        }
         marks = content.decisions(over: marks, embedded: record.marks.rating).over(marks)
         amendments = amendments ?? Amendments(to: record)
         amendments?.apply(sidecar: facts, modified: said.stamp.modified)
@@ -102,19 +125,15 @@ package struct IndexRecall {
       if let turn = amended?.turn, turn != .upright { marks.turn = turn }
       row.header = .known(amended ?? record)
     }
-    if wantsMarks {
+    if let state {
+      guard let cell = catalog?.settled.marks(ofFileIn: state) else { return nil }
+      row.marks = cell
+    } else if wantsMarks {
       let embedded: Marks = record.marks
       row.marks = marks.saysNothing && embedded.saysNothing ? .unmarked : MarksCell(marks.over(embedded))
     }
-    var identity = FileIdentity(
-      inode: Int(truncatingIfNeeded: entry.stamp.inode), born: 0, size: entry.stamp.size, modified: entry.stamp.modified
-    )
-    if verifies {
-      guard let status = try? folders.status(ofEntry: id), status.stamp == entry.stamp else { return nil }
-      identity = FileIdentity(status, at: Bytes(id))
-    }
     row.file = .known(
-      FileFacts(identity, changed: entry.stamp.changed, place: .inFolder(visit.canonicalPath), isVerified: verifies))
+      FileFacts(identity, changed: entry.stamp.changed, place: .inFolder(visit.canonicalPath), isVerified: isVerified))
     if let likeness = entry.likeness { row.likeness = .known(likeness) }
     if let sharpness = entry.sharpness { row.sharpness = .known(sharpness) }
     row.contents = entry.contents

@@ -81,7 +81,7 @@ struct RealFaceTests {
       let worst = zip(outputs, expected).map { ours, theirs in
         (zip(ours, theirs).map { abs(Double($0) - $1) }.max() ?? .nan) / (theirs.map(abs).max() ?? .nan)
       }
-      print("\(model), on \(engine.rawValue): the largest error is \(worst.max() ?? .nan) of the largest output")
+      print("\(model), on \(engine.name): the largest error is \(worst.max() ?? .nan) of the largest output")
       #expect(worst.allSatisfy { $0 < 0.01 })
     }
   }

@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// Getting a tiny model from a mock of the hub.
-@Suite(.enabled(if: installed("python3", "curl") && !Engine.available.isEmpty)) struct DownloadTests {
+@Suite(.enabled(if: installed("python3", "curl"))) struct DownloadTests {
   let sandbox: Sandbox
   let hub: Child
   var stored: String { sandbox.home + "/.local/share/picksel/models/siglip-base-patch16-224" }

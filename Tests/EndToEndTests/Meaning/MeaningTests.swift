@@ -8,7 +8,7 @@ import TestSupport
 import Testing
 
 /// Searches with a tiny model.
-@Suite(.enabled(if: !Engine.available.isEmpty)) struct MeaningTests {
+@Suite struct MeaningTests {
   let sandbox: Sandbox
   static let pictures: [String: Bitmap] = [
     "p/corners.png": Bitmaps.corners(48, 32), "p/red.png": Bitmaps.plain(0xE02020, 40, 30),
@@ -30,7 +30,7 @@ import Testing
 
   /// The model's own, best first.
   func expected(_ text: String) throws -> [(name: String, score: Double)] {
-    let model = try Model.open(ModelFolder(Bytes(sandbox.path("model"))), on: Engine.available[0])
+    let model = try Model.open(ModelFolder(Bytes(sandbox.path("model"))), on: .fastest)
     let target = try model.vector(ofTokens: model.tokenizer.tokens(of: text))
     return try Self.pictures.map { ($0, cosine(target, try model.vector(of: $1))) }.sorted { $0.1 > $1.1 }
   }
@@ -42,8 +42,7 @@ import Testing
     }
   }
 
-  @Test(arguments: ["", "avx2"]) func aSearchRanksByTheModelsScores(without: String) throws {
-    sandbox.environment["PICKSEL_WITHOUT"] = Engine.available.count == 2 ? without : ""
+  @Test func aSearchRanksByTheModelsScores() throws {
     let wanted = try expected("dog on a beach")
     let found = try list("p", "--search", "Dog on a beach!", "--json")
     #expect(try found.objects().map { $0["id"] as? String } == wanted.map(\.name))
@@ -86,21 +85,6 @@ import Testing
     #expect(try storedCount == 11)
     try sandbox.picksel("--clear-cache")
     #expect(try storedCount == 0)
-  }
-
-  @Test(.enabled(if: Engine.available.count == 2)) func theEngineIsChosenOnce() throws {
-    let record = "~/.cache/picksel/engine"
-    let answers = try Engine.available.map { engine in
-      try sandbox.shell("rm -rf ~/.cache/picksel; mkdir -p ~/.cache/picksel; printf '\(engine.rawValue)' > \(record)")
-      #expect(try sandbox.picksel("--doctor").output.contains("runs on \(engine.rawValue)"))
-      return try scores(list("p", "--search", "car", "--json"))
-    }
-    #expect(answers[0] != answers[1])
-    try sandbox.picksel("--clear-cache")
-    #expect(try sandbox.shell("cat \(record) || true").output.isEmpty)
-    let anew = try scores(list("p", "--search", "car", "--json"))
-    let chosen = Engine(rawValue: try sandbox.shell("cat \(record) || true").output)
-    #expect(chosen.flatMap(Engine.available.firstIndex).map { answers[$0] } == anew)
   }
 
   @Test func aTornOrDamagedIndexCostsOnlyThoseVectors() throws {
@@ -203,9 +187,6 @@ import Testing
       #expect(ending.output.isEmpty, "\(ending.errors)")
       #expect(ending.errors.contains(complaint), "\(ending.errors)")
     }
-    try TinyModel().write(in: sandbox)
-    sandbox.environment["PICKSEL_WITHOUT"] = "avx2 libopenblas"
-    #expect(try list("p", "--search", "car", "--limit", "9").errors.contains("install libopenblas0"))
   }
 
   @Test func onTheScreenKeysSearchAndEscGoesBack() throws {

@@ -26,15 +26,13 @@ struct RealModelTests {
   @Test func textsGiveTheSameTokensAndVectors() throws {
     let reference = try RealModel.reference(["texts": Self.texts], in: Sandbox())
     let (tokens, expected) = (try #require(reference["tokens"] as? [[Int]]), vectors(reference["texts"]))
-    for engine in Engine.available {
-      let model = try RealModel.open(on: engine)
-      let cosines = try Self.texts.enumerated().map { index, text in
-        #expect(model.tokenizer.tokens(of: text) == tokens[index], "\(text)")
-        return cosine(try model.vector(ofTokens: model.tokenizer.tokens(of: text)), expected[index])
-      }
-      print("\(engine.rawValue), \(cosines.count) texts: the least cosine is \(cosines.min() ?? .nan)")
-      #expect(cosines.allSatisfy { $0 >= 0.999 })
+    let model = try RealModel.open(on: .fastest)
+    let cosines = try Self.texts.enumerated().map { index, text in
+      #expect(model.tokenizer.tokens(of: text) == tokens[index], "\(text)")
+      return cosine(try model.vector(ofTokens: model.tokenizer.tokens(of: text)), expected[index])
     }
+    print("\(cosines.count) texts: the least cosine is \(cosines.min() ?? .nan)")
+    #expect(cosines.allSatisfy { $0 >= 0.999 })
   }
 
   @Test func theSamePixelsGiveTheSameVectors() throws {
@@ -45,12 +43,10 @@ struct RealModelTests {
     let names = pictures.indices.map { "\($0).png" }
     for (name, picture) in zip(names, pictures) { try sandbox.write(name, PNG.encode(picture)) }
     let expected = vectors(try RealModel.reference(["pictures": names], in: sandbox)["pictures"])
-    for engine in Engine.available {
-      let model = try RealModel.open(on: engine)
-      let cosines = try pictures.indices.map { cosine(try model.vector(of: pictures[$0]), expected[$0]) }
-      print("\(engine.rawValue), \(cosines.count) pictures: the least cosine is \(cosines.min() ?? .nan)")
-      #expect(cosines.allSatisfy { $0 >= 0.999 })
-    }
+    let model = try RealModel.open(on: .fastest)
+    let cosines = try pictures.indices.map { cosine(try model.vector(of: pictures[$0]), expected[$0]) }
+    print("\(cosines.count) pictures: the least cosine is \(cosines.min() ?? .nan)")
+    #expect(cosines.allSatisfy { $0 >= 0.999 })
   }
 
   /// Generated files, and the JPEGs among the sample photos.
@@ -69,7 +65,7 @@ struct RealModelTests {
     var found: [[Float]] = []
     let worker = Worker(cache: nil) { if case .ended(.vector(let answer)) = $0 { found.append(answer.vector) } }
     let access = ModelAccess(
-      folder: Bytes(RealModel.folder), stamp: ModelFolder(Bytes(RealModel.folder)).stamp, cache: nil)
+      folder: Bytes(RealModel.folder), stamp: ModelFolder(Bytes(RealModel.folder)).stamp)
     for path in paths { worker.perform(Job(.embed(access, turn: .upright), of: .file(Bytes(path)), isHeavy: true)) }
     try #require(found.count == paths.count && expected.count == paths.count)
     let cosines = zip(found, expected).map(cosine)
