@@ -56,7 +56,7 @@ struct GoneCopies {
       return isOfSameShot == (other.shot?.moment == moment) ? one.isLikelierOrigin(than: other, of: here) : isOfSameShot
     }
     return ranked.prefix(Self.mostAsked).filter {
-      !isAliveElsewhere($0) && !hasLikelierHeir($0, than: here)
+      !isAliveElsewhere($0, among: related) && !hasLikelierHeir($0, than: here)
     }
   }
 
@@ -76,9 +76,12 @@ struct GoneCopies {
     return identity.isSameFile(as: old) || identity.mayBeRenumbered(from: old) ? file : nil
   }
 
-  mutating func isAliveElsewhere(_ record: PhotoRecord) -> Bool {
-    let isAlive: Bool =
-      livesElsewhere[record.id] ?? (record.file.map { evidence.isElsewhere($0, lastAt: record.path) } == true)
+  /// Whether the record's file has been renamed. A hard link that has a record of its own is not where it has gone.
+  mutating func isAliveElsewhere(_ record: PhotoRecord, among related: RelatedRecords) -> Bool {
+    guard let file = record.file else { return false }
+    if let known = livesElsewhere[record.id] { return known }
+    let links: [PhotoRecord] = related.ofFingerprint.filter { $0.file?.isSameFile(as: file) == true }
+    let isAlive: Bool = evidence.isElsewhere(file, lastAt: record.path, besides: links.map(\.path))
     livesElsewhere[record.id] = isAlive
     return isAlive
   }

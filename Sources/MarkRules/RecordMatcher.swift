@@ -75,10 +75,10 @@ package struct RecordMatcher {
   private mutating func findUnedited(of file: InspectedFile, among related: RelatedRecords, sameFile: [PhotoRecord]) {
     let replaced: [PhotoRecord] = related.atPath.prefix(1).filter { $0.file != nil }
     if let former = (replaced + sameFile).first(where: {
-      file.mayBeUndatedEdit(of: $0) && (sameFile.contains($0) || !copies.isAliveElsewhere($0))
+      file.mayBeUndatedEdit(of: $0) && (sameFile.contains($0) || !copies.isAliveElsewhere($0, among: related))
     }) {
       match.leftBehind = (former, "the picture has changed, and has no date to know it by", true)
-    } else if let former = related.ofShot.first(where: { mayBeMovedEdit(file, of: $0) }) {
+    } else if let former = related.ofShot.first(where: { mayBeMovedEdit(file, of: $0, among: related) }) {
       let reason: String =
         "the pixels differ, though the time is the same; to get them anyway, see --history and use --restore"
       match.leftBehind = (former, reason, true)
@@ -87,9 +87,11 @@ package struct RecordMatcher {
 
   /// Of a file with the record's camera and time: whether it may have been made from one that is gone. The next frame
   /// of a burst is told by being older, or by the record's own copy lying beside it.
-  private mutating func mayBeMovedEdit(_ file: InspectedFile, of record: PhotoRecord) -> Bool {
+  private mutating func mayBeMovedEdit(_ file: InspectedFile, of record: PhotoRecord, among related: RelatedRecords)
+    -> Bool
+  {
     (file.birth > record.changed || file.catalogPath.fileName == record.path.fileName)
-      && evidence.identity(at: record.path) == nil && !copies.isAliveElsewhere(record)
+      && evidence.identity(at: record.path) == nil && !copies.isAliveElsewhere(record, among: related)
       && !copies.hasLikelierHeir(record, than: file.catalogPath)
   }
 
@@ -136,7 +138,7 @@ package struct RecordMatcher {
     let mayBeCopy =
       former.fingerprint == file.fingerprint && identity.size == old.size
       && former.digest?.file.map { $0 == digest(of: file)?.file } != false
-    if mayBeCopy && copies.isAliveElsewhere(former) {
+    if mayBeCopy && copies.isAliveElsewhere(former, among: related) {
       match.leftBehind = (former, "that file still exists under another name, and this is a copy", true)
       return false
     }

@@ -169,7 +169,7 @@ struct Reversal {
     }
     // Marks follow a renamed file by themselves, and half a pair would be read with the other half's sidecar.
     if group.isDone || hasAllTargets || steps.back.isEmpty { try addMarks(of: group, made: made, to: &steps) }
-    for transfer in made { try addRemoval(of: transfer, to: &steps) }
+    for transfer in made { try addRemoval(of: transfer, beside: made.first { $0.role == .photo }, to: &steps) }
     return steps
   }
 
@@ -280,7 +280,7 @@ struct Reversal {
     steps.back.append(back)
   }
 
-  private func addRemoval(of transfer: Transfer, to steps: inout Steps) throws(Obstacle) {
+  private func addRemoval(of transfer: Transfer, beside photo: Transfer?, to steps: inout Steps) throws(Obstacle) {
     // A shared companion's original may be among those that are on their way back.
     let original: Bytes = steps.back.first { $0.target == transfer.source }?.source ?? transfer.source
     let hasOriginal: Bool =
@@ -301,7 +301,8 @@ struct Reversal {
       // The card that it was copied from may be put back.
       throw .passing(TransferError("\(transfer.target.escaped) stays, since \(obstacle)"))
     } else if steps.back.isEmpty {
-      throw .final("\(transfer.target.escaped) stays, since \(obstacle)")
+      let others: String? = transfer.role == .photo ? nil : photo.map { ", and so does \($0.target.escaped)" }
+      throw .final("\(transfer.target.escaped) stays\(others ?? ""), since \(obstacle)")
     } else if transfer.role == .newSidecar {
       try addWayBack(of: transfer.target, to: transfer.source, to: &steps)
     }

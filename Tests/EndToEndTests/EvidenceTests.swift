@@ -48,6 +48,24 @@ import Testing
     for path in ["v/new.jpg", "v/link.jpg"] { #expect(try sandbox.ratings(path) == [path: 0]) }
   }
 
+  @Test(arguments: ["rm v/a.jpg", "picksel --list v/a.jpg --trash", "mkdir .Trash; mv v/a.jpg .Trash"])
+  func aHardLinkThatHasBeenListedInheritsAsACopyDoes(removal: String) throws {
+    try sandbox.finish("v/a.jpg", "--mark", "rating=5")
+    try sandbox.shell("mkdir w; ln v/a.jpg w")
+    #expect(try sandbox.ratings("w") == ["w/a.jpg": 0])
+    try sandbox.shell(removal)
+    #expect(try sandbox.ratings("w") == ["w/a.jpg": 5])
+  }
+
+  @Test func aHardLinkInheritsNothingFromOneThatWasOnlyRenamed() throws {
+    try sandbox.finish("v/a.jpg", "--mark", "rating=5")
+    try sandbox.shell("mkdir w; ln v/a.jpg w")
+    #expect(try sandbox.ratings("w") == ["w/a.jpg": 0])
+    try sandbox.shell("mv v/a.jpg v/new.jpg")
+    #expect(try sandbox.ratings("w") == ["w/a.jpg": 0])
+    #expect(try sandbox.ratings("v/new.jpg") == ["v/new.jpg": 5])
+  }
+
   @Test func picturesThatShareAFingerprintShareNoMarks() throws {
     for name in ["s/1.bmp", "s/2.bmp"] { try scan(name, endingIn: 1) }
     try sandbox.mark("s", "4lx")

@@ -5,6 +5,8 @@ import Photos
 
 /// How the user's marks stand with a library on another machine.
 struct LinkState {
+  /// Why marks that were sent late were not given. No history has them, so each is reported at the end.
+  var droppedMarks: [String] = []
   let outbox: Outbox?
   /// Why the link is down.
   fileprivate(set) var trouble: LinkTrouble?

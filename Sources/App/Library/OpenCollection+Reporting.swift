@@ -59,6 +59,7 @@ extension OpenCollection {
 
   /// Says once of each file that its marks were not carried over.
   func reportLeftBehind() {
+    for notice in exchange(&link.droppedMarks, with: []) { report(notice) }
     var told: Set<String> = []
     report(some: dequeueLeftBehind().filter { told.insert($0).inserted }, rest: ", which --history shows")
   }

@@ -215,7 +215,7 @@ package final class OpenCollection {
   /// The screen shows the first at once, and stderr gets them all at the end.
   func noteDropped(lateMarks notices: [String]) {
     lateNotices += notices
-    leftBehind += notices
+    link.droppedMarks += notices
   }
 
   func dequeueLeftBehind() -> [String] { exchange(&leftBehind, with: []) }

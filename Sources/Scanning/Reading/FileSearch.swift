@@ -31,9 +31,12 @@ package final class FileSearch: Sendable {
 
   package init() {}
 
-  /// Returns the file's present canonical paths, other than the last. A listing that was made after `notBefore`, by
-  /// `Clock.now`, is used again; without that, so is one that is still young for what it cost.
-  package func paths(of file: FileIdentity, lastAt lastPath: Bytes, notBefore: Double? = nil) -> [Bytes] {
+  /// Returns the file's present canonical paths, other than the last and the `known` ones.
+  /// A listing that was made after `notBefore`, by `Clock.now`, is used again. Without that, so is one that is still
+  /// young for what it cost.
+  package func paths(
+    of file: FileIdentity, lastAt lastPath: Bytes, besides known: [Bytes] = [], notBefore: Double? = nil
+  ) -> [Bytes] {
     for top in Self.tops(above: lastPath) {
       let candidates: [Bytes] = walks.withLock { walks in
         if walks[top].map({ $0.finished < notBefore ?? Clock.now - 10 * $0.seconds }) != false {
@@ -43,7 +46,7 @@ package final class FileSearch: Sendable {
         return walks[top]?.paths(ofInode: UInt64(truncatingIfNeeded: file.inode)) ?? []
       }
       let found = candidates.filter { path in
-        path != lastPath && !Self.isBackup(path.fileName, of: lastPath.fileName)
+        path != lastPath && !known.contains(path) && !Self.isBackup(path.fileName, of: lastPath.fileName)
           && (try? FileStatus(of: path)).map { FileIdentity($0, at: path).isSameFile(as: file) } == true
       }
       if !found.isEmpty { return found }

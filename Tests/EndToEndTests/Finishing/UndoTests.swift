@@ -84,4 +84,12 @@ import Testing
         + "for run in 1 2 3; do XDG_DATA_HOME=$PWD/data$run picksel --undo & done; wait")
     #expect(try sandbox.files(in: disk.folder).keys.sorted() == [])
   }
+
+  @Test func aCopyThatStaysForItsSidecarIsNamedToo() throws {
+    try sandbox.photos("own/p.jpg")
+    try sandbox.write("own/p.jpg.pp3", "one")
+    try sandbox.finish("own", "--copy-to", "kept")
+    try sandbox.write("kept/p.jpg.pp3", "another")
+    #expect(try sandbox.picksel("--undo").errors.contains("so does \(sandbox.path("kept/p.jpg"))"))
+  }
 }

@@ -150,6 +150,22 @@ import Testing
     #expect(try nas.disk.ratings("e") == ["e/a.jpg": 2])
   }
 
+  @Test func everyMarkThatIsDroppedOnReconnectingIsNamed() throws {
+    let names = (1...7).map { "e/\($0).jpg" }
+    for name in names { try nas.disk.shot(name) }
+    let second = try here.open("nas:e", "--advance")
+    try second.settle()
+    try drop()
+    try second.expect("is down")
+    second.type("5555555")
+    try second.expect("7 to send")
+    try nas.disk.shell("rm e/*")
+    try nas.setDown(false)
+    try second.expect("on nas: ")
+    let errors = try second.finish("q").errors
+    #expect(names.filter { !errors.contains($0 + " was not given") } == [])
+  }
+
   @Test func aLateMarkOutranksAnEarlierEditOfTheSidecar() throws {
     try nas.disk.finish("d/a.jpg", "--mark", "rating=2", "--sidecars", "always")
     try drop()
