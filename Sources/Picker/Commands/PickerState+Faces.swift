@@ -72,8 +72,8 @@ extension PickerState {
     guard let photo = focusedPhoto else { return }
     let faces: TableCell<[Face]> = photos.faces(of: photo)
     if faces.isPending {
-      let wait = Wait(subject: .faces, reason: "Finding faces", isOver: { !$0.photos.faces(of: photo).isPending }) {
-        state in
+      let areFound: @Sendable (PickerState) -> Bool = { !$0.photos.faces(of: photo).isPending }
+      let wait = Wait(subject: .faces, reason: "Finding faces", isOver: areFound) { state in
         if state.focusedPhoto == photo { state.whenFacesAreKnown(mayBeNone: mayBeNone, act) }
       }
       return input.begin(wait)
