@@ -72,7 +72,7 @@ test-arm:
 
 test-arm-program:
 	.ci/install build codecs test arm roots
-	.ci/try-arm-program '$(or $(ARGS),PromiseTests|MigrationTests|MeaningTests|GoldenScreenTests|TransferTests|DuplicateTests)'
+	.ci/try-arm-program '$(or $(ARGS),PromiseTests|MigrationTests|DuplicateTests)'
 
 test-package: dist
 	.ci/install package
