@@ -125,7 +125,7 @@ func benchLibraryKeys() throws {
   Report.worstKey("grouping with no index", try toggles(open("--stack")))
   Report.worstKey("the same from the index", try toggles(open("--stack", "--sort", "taken", "--filter", "rating<4")))
 
-  var terminal = try open("--filter", "rating<4")
+  var terminal = try open("--filter", "rating<4", "--bind", "o:next-sort")
   try terminal.wait("the whole answer") { !isWorking(terminal) }
   var times: [Double] = []
   // Each order but sharpness, stacks on and off, and a word typed and deleted, each followed at once by Space.
