@@ -66,7 +66,8 @@ struct RecordFinder {
     for (index, file) in files.enumerated() where summary?.mayHold(file) != false {
       var related = RelatedRecords(atPath: try database.records(at: file.catalogPath))
       let current = related.atPath.prefix(1).first { $0.isCurrent(for: file) }
-      if let current {
+      // Another of a file's names may have come to this path.
+      if let current, current.file?.links == 1 {
         related.ofInode = [current]
       } else if let identity = file.identity {
         related.ofInode = try database.records(withInode: identity.inode)

@@ -21,7 +21,8 @@ package struct Bequest {
     if record.isTrashed {
       keepBack(allBut: Marks())
     } else if isToOlderCopy,
-      case let isAlone = Self.wasRemovedAlone(record, leaving: file.catalogPath, evidence: evidence),
+      case let isAlone = !file.isLink(standingFor: record)
+        && Self.wasRemovedAlone(record, leaving: file.catalogPath, evidence: evidence),
       // A folder in which nothing got more than one star may have been a folder of spares.
       isAlone || (record.values.rating == 1 && record.markedIn.map(evidence.hasKeepers(markedIn:)) != true)
     {
@@ -61,5 +62,14 @@ package struct Bequest {
       return record.path != copy && evidence.identity(at: record.path.folderPrefix) != nil
     }
     return [record.path, copy].contains { evidence.folders(above: $0).contains(folder) }
+  }
+}
+
+extension InspectedFile {
+  /// Whether it is a hard link that has taken the record's path, or a name of its file, which has no fewer than it had.
+  /// Then no spare has been removed.
+  fileprivate func isLink(standingFor record: PhotoRecord) -> Bool {
+    guard let identity, let old = record.file, identity.links > 1 else { return false }
+    return identity.isSameFile(as: old) ? identity.links >= old.links : catalogPath == record.path
   }
 }

@@ -10,8 +10,8 @@ package protocol FileEvidence {
   func identity(at path: Bytes) -> FileIdentity?
   /// Hashes the whole of each file. A hash is nil if the file cannot be read, or is no longer that one.
   func digests(of files: [InspectedFile]) -> [Digest?]
-  /// Whether the file has another path by now, other than the `known` ones.
-  func isElsewhere(_ file: FileIdentity, lastAt path: Bytes, besides known: [Bytes]) -> Bool
+  /// Whether the file has another path by now that passes the test.
+  func isElsewhere(_ file: FileIdentity, lastAt path: Bytes, where counts: (Bytes) -> Bool) -> Bool
   /// A stamp for each folder above the path that exists, the nearest first. A folder keeps its stamp when it is renamed,
   /// and a copy of it gets another.
   func folders(above path: Bytes) -> [Int]

@@ -37,7 +37,7 @@ package struct FileMarks {
     record.seen = match.seenSidecars ?? record.seen
     let earlier = record
     if let origin = match.origin { takeOver(from: origin) }
-    bindToFile()
+    bindToFile(evidence: evidence)
     for provisional in match.provisional.reversed() { absorb(provisional, wasHere: match.own?.path == record.path) }
     if let embedded = file.header.known?.marks {
       merge(embedded: embedded, isFirstReading: earlier.file == nil || match.originsBequest?.isToOlderCopy == true)
@@ -151,6 +151,7 @@ package struct FileMarks {
     if origin.way == .copy { noteAncestor(origin.record) }
     record.id = nil
     record.handedOn = nil
+    record.folder = nil
     if origin.isKnown { record.seen = [] }
     if origin.way == .copy { record.lineage = nil }
     if origin.way == .copy && !origin.isKnown && origin.record.lineage != nil
@@ -171,13 +172,16 @@ package struct FileMarks {
     )
   }
 
-  private mutating func bindToFile() {
+  private mutating func bindToFile(evidence: any FileEvidence) {
     guard let identity = file.identity, !file.isOutOfReach || record.id == nil else { return }
     if record.path != file.catalogPath && !match.keepsPath {
       journal.append(JournalEntry(.rename, from: record.path, to: file.catalogPath))
       record.path = file.catalogPath
     }
-    if !match.keepsPath && !file.isOutOfReach { record.volume = file.volume }
+    if !match.keepsPath && !file.isOutOfReach {
+      record.volume = file.volume
+      record.folder = evidence.folders(above: record.path).first
+    }
     // A file that has turned up again has left nothing to anybody.
     record.handedOn = nil
     if record.isTrashed { record.isTrashed = SpecialFolder.isDiscarded(record.path) }

@@ -76,12 +76,23 @@ struct GoneCopies {
     return identity.isSameFile(as: old) || identity.mayBeRenumbered(from: old) ? file : nil
   }
 
+  /// Of a file with several names: whether the record's own name still exists, in a folder that may have moved.
+  func isStillNamed(_ record: PhotoRecord) -> Bool {
+    func isItsName(_ path: Bytes) -> Bool { record.isOfName(path, evidence: evidence) }
+    return (occupant(of: record) != nil && isItsName(record.path))
+      || record.file.map { evidence.isElsewhere($0, lastAt: record.path, where: isItsName) } == true
+  }
+
   /// Whether the record's file has been renamed. A hard link that has a record of its own is not where it has gone.
   mutating func isAliveElsewhere(_ record: PhotoRecord, among related: RelatedRecords) -> Bool {
     guard let file = record.file else { return false }
     if let known = livesElsewhere[record.id] { return known }
-    let links: [PhotoRecord] = related.ofFingerprint.filter { $0.file?.isSameFile(as: file) == true }
-    let isAlive: Bool = evidence.isElsewhere(file, lastAt: record.path, besides: links.map(\.path))
+    let links: [PhotoRecord] = related.ofFingerprint.filter {
+      $0.id != record.id && $0.file?.isSameFile(as: file) == true && $0.file?.links != 0
+    }
+    let isAlive: Bool = evidence.isElsewhere(file, lastAt: record.path) { [evidence] path in
+      !links.contains { $0.isOfName(path, evidence: evidence) }
+    }
     livesElsewhere[record.id] = isAlive
     return isAlive
   }

@@ -32,6 +32,8 @@ package struct PhotoRecord: Equatable, Sendable {
   package var hasDisownedReject: Bool = false
   /// The disk or the snapshot that the file was on, or 0 if that is not known.
   package var volume: Int = 0
+  /// The stamp of the folder that holds it. Hard links differ in nothing but this and their names.
+  package var folder: Int?
   /// The stamp of the folder that was open when it was marked, as `FileEvidence.folders(above:)` gives it.
   package var markedIn: Int?
   /// Whether picksel has moved the file to the trash.
@@ -77,6 +79,12 @@ package struct PhotoRecord: Equatable, Sendable {
   /// Whether the other record's place in albums is still to be had. A copy that picksel made got only its marks.
   func awaitsPlaceInAlbums(of other: PhotoRecord) -> Bool {
     lineage == nil && other.lineage != nil && other.handedOn == nil
+  }
+
+  /// Whether a path of its file is the very name that it is of, whatever the folders above are called by now.
+  func isOfName(_ other: Bytes, evidence: any FileEvidence) -> Bool {
+    guard let folder else { return other == path }
+    return other.fileName == path.fileName && evidence.folders(above: other).first == folder
   }
 
   /// Whether a keeper's marks were left behind, which its copies must remember too.

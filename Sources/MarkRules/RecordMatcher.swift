@@ -60,7 +60,9 @@ package struct RecordMatcher {
       match.provisional += related.ofInode.filter { $0.fingerprint == 0 && sameFile.contains($0) }
       sameFile.removeAll { $0.fingerprint == 0 }
     }
-    _ = findOwn(of: file, among: sameFile) || findReplaced(by: file, among: related)
+    let isLinked: Bool = identity.links > 1 || sameFile.contains { $0.file?.links != 1 }
+    let isFound: Bool = isLinked ? findOwn(ofLink: file, among: sameFile) : findOwn(of: file, among: sameFile)
+    if !isFound { findReplaced(by: file, among: related) }
     if let origin = match.origin, origin.way == .copy {
       match.originsBequest = Bequest(of: origin.record, to: file, evidence: evidence)
     }
@@ -95,30 +97,43 @@ package struct RecordMatcher {
       && !copies.hasLikelierHeir(record, than: file.catalogPath)
   }
 
-  // Each of these returns whether it has settled the matter.
-
+  /// For a file with one name. Returns whether it has settled the matter.
   private mutating func findOwn(of file: InspectedFile, among sameFile: [PhotoRecord]) -> Bool {
-    let here = file.catalogPath
+    let here: Bytes = file.catalogPath
     for record in sameFile where record.path == here && claim(record, for: file, isCertain: true) { return true }
-    let others = sameFile.filter { $0.path != here }
-    let present = others.filter { copies.occupant(of: $0) != nil }
-    let links = Int(file.identity?.links ?? 1)
-    if let record = present.first(where: {
-      file.isOutOfReach || (links == 1 && copies.occupant(of: $0)?.device == file.device)
-    }),
+    let others: [PhotoRecord] = sameFile.filter { $0.path != here }
+    let present: [PhotoRecord] = others.filter { copies.occupant(of: $0) != nil }
+    if let record = present.first(where: { file.isOutOfReach || copies.occupant(of: $0)?.device == file.device }),
       claim(record, for: file, isCertain: true)
     {
       match.keepsPath = true
       return true
     }
-    let left = others.filter { !present.contains($0) }.sorted { $0.isLikelierOrigin(than: $1, of: here) }
-    for record in left.filter({ $0.file?.links == Int32(links) }) + left.filter({ $0.file?.links != Int32(links) }) {
-      // A file with several names may have been renamed, or have lost the one that was marked.
-      let likeness = record.path.stepsSharedAtEnd(with: here)
-      let isLikeliest = likeness > 0 && left.count { $0.path.stepsSharedAtEnd(with: here) >= likeness } == 1
-      let isAccountedFor =
-        record.handedOn == nil && (links == 1 + present.count || (others.count >= links && isLikeliest))
-      let isCertain = record.file?.links == Int32(links) && isAccountedFor || record.file?.links == 1
+    let left: [PhotoRecord] = others.filter { !present.contains($0) }.sorted { $0.isLikelierOrigin(than: $1, of: here) }
+    for record in left where claim(record, for: file, isCertain: true) { return true }
+    match.isBesideOtherName = !present.isEmpty
+    return false
+  }
+
+  /// For one of a file's several names, past or present. Returns whether it has settled the matter.
+  private mutating func findOwn(ofLink file: InspectedFile, among sameFile: [PhotoRecord]) -> Bool {
+    let here: Bytes = file.catalogPath
+    let named: [PhotoRecord] = sameFile.filter {
+      file.isOutOfReach ? $0.path == here : $0.isOfName(here, evidence: evidence)
+    }
+    for record in named where claim(record, for: file, isCertain: true) {
+      // One folder may be mounted in two places.
+      match.keepsPath = copies.occupant(of: record) != nil && record.isOfName(record.path, evidence: evidence)
+      return true
+    }
+    let others: [PhotoRecord] = sameFile.filter { !named.contains($0) }
+    let present: [PhotoRecord] = others.filter(copies.isStillNamed)
+    let links: Int32 = file.identity?.links ?? 1
+    let left: [PhotoRecord] = others.filter { !present.contains($0) }.sorted { $0.isLikelierOrigin(than: $1, of: here) }
+    for record in left.filter({ $0.file?.links == links }) + left.filter({ $0.file?.links != links }) {
+      // It is the renamed name only if no name has gone, and all the others are known.
+      let isCertain: Bool =
+        record.handedOn == nil && [1, links].contains(record.file?.links) && links == 1 + present.count
       if claim(record, for: file, isCertain: isCertain) { return true }
     }
     match.isBesideOtherName = !present.isEmpty
@@ -126,25 +141,24 @@ package struct RecordMatcher {
   }
 
   /// Most editors save by putting a new file in the old one's place.
-  private mutating func findReplaced(by file: InspectedFile, among related: RelatedRecords) -> Bool {
+  private mutating func findReplaced(by file: InspectedFile, among related: RelatedRecords) {
     guard let identity = file.identity, let former = related.atPath.first(where: { $0.file != nil }),
       let old = former.file,
       !old.isSameFile(as: identity), !file.isUnreadable, (former.fingerprint == 0) == (file.fingerprint == nil),
       file.birth > former.changed || (identity.born == old.born && identity.size != old.size)
-    else { return false }
+    else { return }
     let sameness = former.fingerprint == 0 ? .perhaps : sameness(of: file, to: former, isSameFile: false)
-    guard sameness != .different else { return false }
+    guard sameness != .different else { return }
     // The very same bytes are a copy, and so may be a keeper that has been put in a reject's place.
     let mayBeCopy =
       former.fingerprint == file.fingerprint && identity.size == old.size
       && former.digest?.file.map { $0 == digest(of: file)?.file } != false
     if mayBeCopy && copies.isAliveElsewhere(former, among: related) {
       match.leftBehind = (former, "that file still exists under another name, and this is a copy", true)
-      return false
+      return
     }
     match.origin = RecordMatch.Origin(
       record: former, way: mayBeCopy ? .copy : .edit, keepsReject: sameness == .same && !mayBeCopy)
-    return true
   }
 
   /// A file that has no record takes over the likeliest one. What the others leave is added to that.
@@ -211,7 +225,6 @@ package struct RecordMatcher {
     }
     return match.digest
   }
-
 }
 
 extension InspectedFile {

@@ -85,7 +85,7 @@ package struct SettledRecords: Sendable {
   /// Passes over a record that a reading would change. The caller must know that no other has anything to leave to it.
   package mutating func add(_ record: PhotoRecord) {
     guard record.fingerprint != 0, record.markedIn != nil, record.handedOn == nil, !record.isTrashed,
-      record.setUnseen.isEmpty, !record.needsDigest
+      record.file?.links == 1, record.setUnseen.isEmpty, !record.needsDigest
     else { return }
     let kind = Kind(
       shown: record.values.over(record.embedded), otherwise: record.otherwise,

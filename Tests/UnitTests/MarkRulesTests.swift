@@ -24,7 +24,7 @@ import Testing
     func folders(above path: Bytes) -> [Int] { folderStamps }
     func hasKeepers(markedIn folder: Int) -> Bool { false }
     func journal(of record: PhotoRecord) -> [JournalEntry] { [] }
-    func isElsewhere(_ file: FileIdentity, lastAt path: Bytes, besides known: [Bytes]) -> Bool { livesElsewhere }
+    func isElsewhere(_ file: FileIdentity, lastAt path: Bytes, where counts: (Bytes) -> Bool) -> Bool { livesElsewhere }
   }
 
   static func missingFile(_ path: String) -> InspectedFile {

@@ -86,7 +86,7 @@ struct FoundAlbum {
     guard file.facts.failure?.kind != .unreadable else { return .missing(file) }
     let records =
       try store.catalog.read { database throws(StoreError) in try database.records(withLineage: lineage) } ?? []
-    if records.contains(where: { $0.file != nil && $0.file == file.identity && $0.path == file.catalogPath }) {
+    if records.contains(where: { $0.file?.links == 1 && $0.file == file.identity && $0.path == file.catalogPath }) {
       return .found(file)
     }
     if file.identity != nil, let found = try member(at: file.path ?? [], of: lineage) { return .found(found) }

@@ -24,8 +24,8 @@ final class DiskEvidence: FileEvidence {
     store.digests.hashNow(files.map { ($0.path ?? [], $0.identity) }, urgency: urgency)
   }
 
-  func isElsewhere(_ file: FileIdentity, lastAt path: Bytes, besides known: [Bytes]) -> Bool {
-    !store.search.paths(of: file, lastAt: path, besides: known).isEmpty
+  func isElsewhere(_ file: FileIdentity, lastAt path: Bytes, where counts: (Bytes) -> Bool) -> Bool {
+    !store.search.paths(of: file, lastAt: path, where: counts).isEmpty
   }
 
   func folders(above path: Bytes) -> [Int] {

@@ -17,9 +17,12 @@ extension MarksStore {
     let request: PhotoRequest = first.request
     var inspection: Inspection = first
     if let seen, !inspection.file.isFile(seen) {
-      let canSearch = inspection.file.facts.failure?.kind != .unreadable
-      if canSearch, let path = search.paths(of: seen.file, lastAt: seen.canonicalPath, notBefore: start).first {
-        inspection = source.inspectAll([request.moved(to: path)], urgency: .immediate)[0]
+      // What is found of a file with several names may be another of them.
+      let canSearch: Bool = inspection.file.facts.failure?.kind != .unreadable && seen.file.links == 1
+      if canSearch, case let paths = search.paths(of: seen.file, lastAt: seen.canonicalPath, notBefore: start),
+        paths.count == 1
+      {
+        inspection = source.inspectAll([request.moved(to: paths[0])], urgency: .immediate)[0]
       }
       if !inspection.file.isFile(seen) && !inspection.file.shows(seen) {
         inspection.file = InspectedFile(standingInFor: seen, at: request.id, reason: inspection.file.facts.failure)

@@ -31,11 +31,12 @@ package final class FileSearch: Sendable {
 
   package init() {}
 
-  /// Returns the file's present canonical paths, other than the last and the `known` ones.
+  /// Returns the file's present canonical paths that pass the test, other than the last.
   /// A listing that was made after `notBefore`, by `Clock.now`, is used again. Without that, so is one that is still
   /// young for what it cost.
   package func paths(
-    of file: FileIdentity, lastAt lastPath: Bytes, besides known: [Bytes] = [], notBefore: Double? = nil
+    of file: FileIdentity, lastAt lastPath: Bytes, notBefore: Double? = nil,
+    where counts: (Bytes) -> Bool = { _ in true }
   ) -> [Bytes] {
     for top in Self.tops(above: lastPath) {
       let candidates: [Bytes] = walks.withLock { walks in
@@ -46,7 +47,7 @@ package final class FileSearch: Sendable {
         return walks[top]?.paths(ofInode: UInt64(truncatingIfNeeded: file.inode)) ?? []
       }
       let found = candidates.filter { path in
-        path != lastPath && !known.contains(path) && !Self.isBackup(path.fileName, of: lastPath.fileName)
+        path != lastPath && counts(path) && !Self.isBackup(path.fileName, of: lastPath.fileName)
           && (try? FileStatus(of: path)).map { FileIdentity($0, at: path).isSameFile(as: file) } == true
       }
       if !found.isEmpty { return found }

@@ -242,13 +242,11 @@ final class World {
   private func moveFolder(_ folder: String, to new: String) throws -> Bool {
     guard sandbox.exists(folder), !sandbox.exists(new) else { return false }
     func moved(_ path: String) -> String { path.hasPrefix(folder) ? new + path.dropFirst() : path }
-    if photos.values.contains(where: { names(of: $0.content).count > 1 }) { try look() }
     rename(sandbox.path(folder), sandbox.path(new))
     photos = Dictionary(uniqueKeysWithValues: photos.map { (moved($0), $1) })
     sidecars = Dictionary(uniqueKeysWithValues: sidecars.map { (moved($0), $1) })
     symbolicLinks = Set(symbolicLinks.map(moved))
     for (path, photo) in photos where path.hasPrefix(new) { arrive(photo, at: path) }
-    if photos.values.contains(where: { names(of: $0.content).count > 1 }) { try look() }
     return true
   }
 

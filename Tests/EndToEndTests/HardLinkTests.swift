@@ -1,0 +1,88 @@
+import TestSupport
+import Testing
+
+/// The names of one file have marks of their own, and are told apart by their folders.
+@Suite struct HardLinkTests {
+  let sandbox: Sandbox
+  init() throws {
+    sandbox = try Sandbox()
+    try sandbox.photos("k/a/x.jpg")
+  }
+
+  func keep() throws {
+    try sandbox.finish("k/a", "--mark", "rating=5", "--mark", "tag+=family", "--save-album", "best")
+  }
+  func reject(_ folder: String) throws { try sandbox.finish(folder, "--mark", "rating=-1") }
+  func found(_ filter: String) throws -> [String] { try sandbox.list(filter, "-r", "k").lines }
+
+  @Test(arguments: [false, true]) func aRotationOfSnapshotsMovesNoMarks(isLinkListed: Bool) throws {
+    try keep()
+    try sandbox.shell("cp -al k/a k/b")
+    if isLinkListed { #expect(try found("is:unrated") == ["k/b/x.jpg"]) }
+    try sandbox.shell("mv k/b k/c; mv k/a k/b")
+    #expect(try sandbox.picksel("--album", "best", "--list", "--read-only").lines == ["k/b/x.jpg"])
+    #expect(try found("is:unrated") == ["k/c/x.jpg"])
+    #expect(try found("rating=5 tag:family album:best") == ["k/b/x.jpg"])
+  }
+
+  @Test(arguments: [["k/b", "k/z"], ["k/z", "k/b"]]) func aRejectGoesWithItsFolderAndNotToItsSnapshot(order: [String])
+    throws
+  {
+    try reject("k/a")
+    try sandbox.shell("cp -al k/a k/b; mv k/a k/z")
+    for folder in order { #expect(try sandbox.ratings(folder) == [folder + "/x.jpg": folder == "k/z" ? -1 : 0]) }
+  }
+
+  @Test func aKeeperThatTakesARejectedLinksPlaceIsNotRejected() throws {
+    try keep()
+    try sandbox.shell("cp -al k/a k/b")
+    try reject("k/b")
+    try sandbox.shell("rm -r k/b; mv k/a k/b")
+    #expect(try found("rating=5 tag:family album:best") == ["k/b/x.jpg"])
+  }
+
+  @Test func anUnmarkedLinkThatTakesARejectsPlaceIsNotRejected() throws {
+    try sandbox.shell("cp -al k/a k/b")
+    try reject("k/b")
+    try sandbox.shell("rm -r k/b; mv k/a k/b")
+    #expect(try sandbox.ratings("k/b") == ["k/b/x.jpg": 0])
+  }
+
+  @Test func aRenamedLinkInheritsAtItsFirstListing() throws {
+    try keep()
+    try sandbox.shell("cp -al k/a k/b")
+    #expect(try found("is:unrated") == ["k/b/x.jpg"])
+    try sandbox.shell("mv k/b k/z; rm -r k/a")
+    #expect(try found("rating=5 tag:family") == ["k/z/x.jpg"])
+  }
+
+  @Test func whereEitherNameMayBeTheRenamedOneBothKeepTheMarks() throws {
+    try keep()
+    try sandbox.shell("cp -al k/a k/b; mv k/a/x.jpg k/a/y.jpg")
+    for folder in ["k/b", "k/a"] {
+      #expect(try sandbox.list("rating=5 tag:family album:best", folder).lines.count == 1)
+    }
+  }
+
+  @Test func whereEitherNameMayBeTheRenamedOneNeitherIsRejected() throws {
+    try reject("k/a")
+    try sandbox.shell("cp -al k/a k/b; mv k/a/x.jpg k/a/y.jpg")
+    for path in ["k/a/y.jpg", "k/b/x.jpg"] { #expect(try sandbox.ratings(path) == [path: 0]) }
+  }
+
+  @Test func aPhotoThatIsReplacedByALinkToItsTwinKeepsItsMarks() throws {
+    try sandbox.shell("cp -a k/a k/b")
+    try keep()
+    try sandbox.shell("ln -f k/b/x.jpg k/a/x.jpg")
+    #expect(try found("rating=5 tag:family album:best") == ["k/a/x.jpg"])
+  }
+
+  @Test func aRejectOfANameThatHasJustGoneDoesNotReachItsLink() throws {
+    try sandbox.shell("cp -al k/a k/b")
+    let terminal = try sandbox.open("k/a")
+    try terminal.wait("the marks") { terminal.screen.text.contains("☆") }
+    try sandbox.shell("rm k/a/x.jpg")
+    try terminal.finish("xq")
+    #expect(try sandbox.ratings("k/b") == ["k/b/x.jpg": 0])
+  }
+}
