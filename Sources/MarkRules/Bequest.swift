@@ -47,6 +47,9 @@ package struct Bequest {
     keepBack(allBut: Marks())
   }
 
+  /// Whether its one star gives way to more stars that an older copy has of its own.
+  func isOutrated(by own: Marks) -> Bool { isToOlderCopy && record.values.rating == 1 && own.rating ?? 0 > 1 }
+
   /// `earlier` has the marks that were given before the file had this copy, and so cannot tell the two apart.
   private mutating func keepBack(allBut earlier: Marks) {
     var shared: Marks = earlier.keeping(earlier.fields.filter { earlier[$0] == record.values[$0] })
@@ -66,10 +69,10 @@ package struct Bequest {
 }
 
 extension InspectedFile {
-  /// Whether it is a hard link that has taken the record's path, or a name of its file, which has no fewer than it had.
-  /// Then no spare has been removed.
+  /// Whether it is the record's own file, with no fewer names than it had, or a hard link that has taken its path. Then
+  /// no spare has been removed.
   fileprivate func isLink(standingFor record: PhotoRecord) -> Bool {
-    guard let identity, let old = record.file, identity.links > 1 else { return false }
-    return identity.isSameFile(as: old) ? identity.links >= old.links : catalogPath == record.path
+    guard let identity, let old = record.file else { return false }
+    return identity.isSameFile(as: old) ? identity.links >= old.links : identity.links > 1 && catalogPath == record.path
   }
 }

@@ -41,19 +41,21 @@ extension FileMarks {
     let offered: Marks = bequest.record.values
     // Only the file that this one was copied from, sidecars and all, can have later news of its marks.
     if bequest.isFromSpare || (bequest.record.seen.isEmpty && !sidecars.isEmpty) { bringBack(former) }
+    var passing: Marks = bequest.passing
+    if bequest.isOutrated(by: own) { passing.rating = nil }
     var wasKeptBack: Bool = false
     for field in offered.differing(from: own).fields where field != .tags && !(field == .rating && offered.isRejected) {
       guard offered[field] != Marks.blank[field] else { continue }
-      if record.shown[field] == offered[field] && ![bequest.passing[field], former[field]].contains(offered[field]) {
+      if record.shown[field] == offered[field] && ![passing[field], former[field]].contains(offered[field]) {
         change(
-          [field], to: former[field] == Marks.blank[field] ? bequest.passing.over(former) : former, by: .leftBehind)
+          [field], to: former[field] == Marks.blank[field] ? passing.over(former) : former, by: .leftBehind)
         wasKeptBack = true
       }
       let isInherited: Bool = record.shown[field] == offered[field]
       record.otherwise[field] = isInherited ? own[field] : offered[field]
     }
     if let gained = offered.tags?.subtracting(own.tags ?? .empty), !gained.isEmpty {
-      let keptBack: TagList = gained.subtracting(bequest.passing.tags ?? .empty).subtracting(former.tags ?? .empty)
+      let keptBack: TagList = gained.subtracting(passing.tags ?? .empty).subtracting(former.tags ?? .empty)
       let shown: TagList = record.shown.tags ?? .empty
       change([.tags], to: Marks(tags: shown.subtracting(keptBack)), by: .leftBehind)
       record.otherwise.tags = shown.subtracting(gained).union(keptBack).union(gained.subtracting(shown))
@@ -68,7 +70,7 @@ extension FileMarks {
     guard wasKeptBack else { return }
     var missed: Marks = offered.lacking(in: record.shown)
     missed.tags = offered.tags.map { $0.subtracting(record.shown.tags ?? .empty) }.flatMap { $0.isEmpty ? nil : $0 }
-    missed = missed.keeping(missed.fields.filter { $0 == .tags || bequest.passing[$0] != offered[$0] })
+    missed = missed.keeping(missed.fields.filter { $0 == .tags || passing[$0] != offered[$0] })
     guard !missed.saysNothing else { return }
     noteLeftBehind(
       missed.summary, of: bequest.record.path,

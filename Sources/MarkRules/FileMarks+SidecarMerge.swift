@@ -98,7 +98,9 @@ extension FileMarks {
     adopt(taken, from: .sidecar)
     keepInMind(former, ifTakenBackBy: inspected, evidence: background.evidence)
 
-    if !offered.differing(from: record.shown).saysNothing {
+    var refused: Marks = offered.differing(from: record.shown)
+    if match.originsBequest?.isOutrated(by: offered) == true { refused.rating = nil }
+    if !refused.saysNothing {
       let what = offered.isRejected && !record.shown.isRejected ? "the reject" : "the marks"
       let reason: String =
         isStale && stranger == nil

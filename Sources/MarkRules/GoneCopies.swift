@@ -76,6 +76,12 @@ struct GoneCopies {
     return identity.isSameFile(as: old) || identity.mayBeRenumbered(from: old) ? file : nil
   }
 
+  /// Another file with the record's picture that is now at its path.
+  func replacement(of record: PhotoRecord) -> InspectedFile? {
+    guard let file = occupants[record.path], file.fingerprint != nil, !isGone(record) else { return nil }
+    return occupant(of: record) == nil ? file : nil
+  }
+
   /// Of a file with several names: whether the record's own name still exists, in a folder that may have moved.
   func isStillNamed(_ record: PhotoRecord) -> Bool {
     func isItsName(_ path: Bytes) -> Bool { record.isOfName(path, evidence: evidence) }

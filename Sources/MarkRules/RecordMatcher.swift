@@ -110,34 +110,38 @@ package struct RecordMatcher {
       return true
     }
     let left: [PhotoRecord] = others.filter { !present.contains($0) }.sorted { $0.isLikelierOrigin(than: $1, of: here) }
-    for record in left where claim(record, for: file, isCertain: true) { return true }
+    for record in left where claim(record, for: file, isCertain: !mayHaveSuccessor(record, leaving: file)) {
+      return true
+    }
     match.isBesideOtherName = !present.isEmpty
     return false
   }
 
   /// For one of a file's several names, past or present. Returns whether it has settled the matter.
   private mutating func findOwn(ofLink file: InspectedFile, among sameFile: [PhotoRecord]) -> Bool {
-    let here: Bytes = file.catalogPath
-    let named: [PhotoRecord] = sameFile.filter {
-      file.isOutOfReach ? $0.path == here : $0.isOfName(here, evidence: evidence)
-    }
-    for record in named where claim(record, for: file, isCertain: true) {
+    let names = LinkNames(of: file, among: sameFile, copies: copies, evidence: evidence)
+    for record in names.own where claim(record, for: file, isCertain: true) {
       // One folder may be mounted in two places.
       match.keepsPath = copies.occupant(of: record) != nil && record.isOfName(record.path, evidence: evidence)
       return true
     }
-    let others: [PhotoRecord] = sameFile.filter { !named.contains($0) }
-    let present: [PhotoRecord] = others.filter(copies.isStillNamed)
-    let links: Int32 = file.identity?.links ?? 1
-    let left: [PhotoRecord] = others.filter { !present.contains($0) }.sorted { $0.isLikelierOrigin(than: $1, of: here) }
-    for record in left.filter({ $0.file?.links == links }) + left.filter({ $0.file?.links != links }) {
-      // It is the renamed name only if no name has gone, and all the others are known.
-      let isCertain: Bool =
-        record.handedOn == nil && [1, links].contains(record.file?.links) && links == 1 + present.count
-      if claim(record, for: file, isCertain: isCertain) { return true }
+    for record in names.left {
+      let isCertain: Bool = names.isRenamed(record) && !mayHaveSuccessor(record, leaving: file)
+      guard claim(record, for: file, isCertain: isCertain) else { continue }
+      match.bequests = names.left.filter { $0 != record && $0.handedOn == nil && $0.fingerprint == file.fingerprint }
+        .map { Bequest(of: $0, to: file, evidence: evidence) }
+      return true
     }
-    match.isBesideOtherName = !present.isEmpty
+    match.isBesideOtherName = !names.present.isEmpty
     return false
+  }
+
+  /// Whether an edit or a link has taken the record's place, so that the file that is found elsewhere may be only a
+  /// link that was made beforehand. Losing a name changes a file, as a rename does.
+  private func mayHaveSuccessor(_ record: PhotoRecord, leaving file: InspectedFile) -> Bool {
+    if record.handedOn == 0 && record.fingerprint != 0 { return true }
+    guard let next = copies.replacement(of: record), next.birth <= seconds(file.changed) else { return false }
+    return next.identity?.links != 1 || !next.mayBeCopy(of: record) { evidence.digests(of: [next])[0] }
   }
 
   /// Most editors save by putting a new file in the old one's place.
@@ -150,15 +154,16 @@ package struct RecordMatcher {
     let sameness = former.fingerprint == 0 ? .perhaps : sameness(of: file, to: former, isSameFile: false)
     guard sameness != .different else { return }
     // The very same bytes are a copy, and so may be a keeper that has been put in a reject's place.
-    let mayBeCopy =
-      former.fingerprint == file.fingerprint && identity.size == old.size
-      && former.digest?.file.map { $0 == digest(of: file)?.file } != false
+    let mayBeCopy: Bool = file.mayBeCopy(of: former) { digest(of: file) }
     if mayBeCopy && copies.isAliveElsewhere(former, among: related) {
       match.leftBehind = (former, "that file still exists under another name, and this is a copy", true)
       return
     }
-    match.origin = RecordMatch.Origin(
-      record: former, way: mayBeCopy ? .copy : .edit, keepsReject: sameness == .same && !mayBeCopy)
+    // If the rejected file lives on under another name, then this one may have been made from it.
+    let keepsReject: Bool =
+      sameness == .same && !mayBeCopy && former.values.asksForRemoval && former.handedOn == nil
+      && !copies.isAliveElsewhere(former, among: related)
+    match.origin = RecordMatch.Origin(record: former, way: mayBeCopy ? .copy : .edit, keepsReject: keepsReject)
   }
 
   /// A file that has no record takes over the likeliest one. What the others leave is added to that.
@@ -228,6 +233,12 @@ package struct RecordMatcher {
 }
 
 extension InspectedFile {
+  /// Whether it may have the very bytes that the record's file had.
+  fileprivate func mayBeCopy(of record: PhotoRecord, digest: () -> Digest?) -> Bool {
+    record.fingerprint == fingerprint && identity?.size == record.file?.size
+      && record.digest?.file.map { $0 == digest()?.file } != false
+  }
+
   fileprivate func mayBeRenamed(from record: PhotoRecord) -> Bool {
     func isInSnapshot(_ path: Bytes) -> Bool { SpecialFolder.around(path).contains(.snapshot) }
     return (volume == record.volume || volume == 0 || record.volume == 0)

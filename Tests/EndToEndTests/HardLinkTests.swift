@@ -7,6 +7,7 @@ import Testing
   init() throws {
     sandbox = try Sandbox()
     try sandbox.photos("k/a/x.jpg")
+    try sandbox.write("edited.jpg", OtherPrograms.jpeg(sandbox.read("k/a/x.jpg"), withSegment: 0xFE, [0x20]))
   }
 
   func keep() throws {
@@ -84,5 +85,74 @@ import Testing
     try sandbox.shell("rm k/a/x.jpg")
     try terminal.finish("xq")
     #expect(try sandbox.ratings("k/b") == ["k/b/x.jpg": 0])
+  }
+
+  /// As an editor saves, which leaves the snapshot with the old file.
+  static let edit = "cp edited.jpg new; mv new k/a/x.jpg"
+
+  @Test(arguments: [edit, "ln -f twin.jpg k/a/x.jpg"], [["k/a", "k/b"], ["k/b", "k/a"]])
+  func aPhotoThatIsReplacedBesideItsSnapshotKeepsItsMarks(replacing: String, order: [String]) throws {
+    try sandbox.shell("cp k/a/x.jpg twin.jpg")
+    try keep()
+    try sandbox.shell("cp -al k/a k/b; " + replacing)
+    for folder in order { _ = try sandbox.ratings(folder) }
+    #expect(try sandbox.list("rating=5 tag:family", "k/a").lines == ["k/a/x.jpg"])
+    #expect(try sandbox.picksel("--album", "best", "--list").lines == ["k/a/x.jpg"])
+  }
+
+  @Test(arguments: [["k/a", "k/b"], ["k/b", "k/a"]]) func anEditLeavesNoRejectOnTheSnapshot(order: [String]) throws {
+    try reject("k/a")
+    try sandbox.shell("cp -al k/a k/b; " + Self.edit)
+    for folder in order { _ = try sandbox.ratings(folder) }
+    #expect(try sandbox.ratings("k/b") == ["k/b/x.jpg": 0])
+  }
+
+  @Test func aNewSnapshotDoesNotGetTheRejectOfADeletedOne() throws {
+    try keep()
+    try sandbox.shell("cp -al k/a k/b")
+    try reject("k/b")
+    try sandbox.shell("rm -r k/b; cp -al k/a k/c")
+    #expect(try found("is:rejected") == [])
+  }
+
+  @Test func aRenamedKeeperShowsItsStarsThoughALinkIsInTheTrash() throws {
+    try keep()
+    try sandbox.shell("cp -al k/a k/b; picksel --list k/b --trash; mv k/a/x.jpg k/a/y.jpg")
+    #expect(try found("rating=5 tag:family") == ["k/a/y.jpg"])
+  }
+
+  @Test func anAlbumPrefersTheLinkInItsMembersFolder() throws {
+    try keep()
+    try sandbox.shell("mv k/a/x.jpg k/a/y.jpg; cp -al k/a k/b")
+    for folder in ["k/a", "k/b"] { _ = try sandbox.ratings(folder) }
+    #expect(try sandbox.picksel("--album", "best", "--list").lines == ["k/a/y.jpg"])
+  }
+
+  @Test(arguments: ["picksel --list k/a/x.jpg --trash", "rm k/a/x.jpg"])
+  func aKeeperThatTakesTheNameOfARejectedLinkIsNotRejected(removal: String) throws {
+    try sandbox.shell("ln k/a/x.jpg k/a/y.jpg")
+    try sandbox.finish("k/a/y.jpg", "--mark", "rating=5")
+    try reject("k/a/x.jpg")
+    try sandbox.shell(removal + "; mv k/a/y.jpg k/a/x.jpg")
+    for _ in 0..<2 { #expect(try sandbox.ratings("k/a") == ["k/a/x.jpg": 5]) }
+  }
+
+  @Test func undoingTheTrashingOfALinkBringsBackItsMarks() throws {
+    try sandbox.shell("cp -al k/a k/b")
+    try sandbox.finish("k/a", "--mark", "rating=-1", "--mark", "tag+=blurred")
+    try sandbox.shell("picksel --list k/a --trash; picksel --undo")
+    #expect(try found("is:rejected tag:blurred") == ["k/a/x.jpg"])
+  }
+
+  @Test(arguments: ["cp -al", "cp -a"]) func aSparesOneStarDoesNotReplaceTheKeepersOwnStars(copy: String) throws {
+    try sandbox.photos("k/a/other.jpg")
+    try sandbox.write("k/a/x.jpg.xmp", xmp("xmp:Rating='4'"))
+    try sandbox.shell(copy + " k/a k/b; sleep 0.02")
+    try sandbox.finish("k/b/other.jpg", "--mark", "rating=3")
+    try sandbox.finish("k/b/x.jpg", "--mark", "rating=1")
+    try sandbox.shell("rm -r k/b")
+    let answer = try sandbox.list("rating=4", "k/a")
+    #expect(answer.lines == ["k/a/x.jpg"])
+    #expect(answer.errors == "")
   }
 }

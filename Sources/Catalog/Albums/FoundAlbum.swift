@@ -90,10 +90,13 @@ struct FoundAlbum {
       return .found(file)
     }
     if file.identity != nil, let found = try member(at: file.path ?? [], of: lineage) { return .found(found) }
-    for record in records {
+    // Several hard links may have inherited the place, and the one that is in the member's folder comes first.
+    let isBeside: (Bytes) -> Bool = { $0.folderPrefix == file.catalogPath.folderPrefix }
+    for record in records.filter({ isBeside($0.path) }) + records.filter({ !isBeside($0.path) }) {
       if record.path != file.catalogPath, let found = try member(at: record.path, of: lineage) { return .found(found) }
       let paths: [Bytes]? = record.file.map { store.search.paths(of: $0, lastAt: record.path, notBefore: started) }
-      for path in paths ?? Version1Records.candidates(for: record, from: store.source) {
+      let candidates: [Bytes] = paths ?? Version1Records.candidates(for: record, from: store.source)
+      for path in candidates.filter(isBeside) + candidates.filter({ !isBeside($0) }) {
         if let found = try member(at: path, of: lineage) { return .found(found) }
       }
     }

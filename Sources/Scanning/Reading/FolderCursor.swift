@@ -55,15 +55,13 @@ struct FolderCursor {
 
   /// Returns the status of what the path leads to, with its canonical path if that is not simply in the folder.
   mutating func status(of path: Bytes) throws(SystemError) -> (status: FileStatus, canonicalPath: Bytes?) {
-    try path.withUnsafeBytes { bytes in
-      Result { () throws(SystemError) in
-        let entry = try status(ofEntry: bytes)
-        guard entry.kind == .link || entry.kind == .folder else { return (entry, nil) }
-        return try Self.guarded(bytes, by: attempt) { () throws(SystemError) in
-          (try FileStatus(of: path), Files.canonicalPath(of: path))
-        }
+    try path.withRawBytes { bytes throws(SystemError) in
+      let entry = try status(ofEntry: bytes)
+      guard entry.kind == .link || entry.kind == .folder else { return (entry, nil) }
+      return try Self.guarded(bytes, by: attempt) { () throws(SystemError) in
+        (try FileStatus(of: path), Files.canonicalPath(of: path))
       }
-    }.get()
+    }
   }
 
   private func visit(_ folder: KnownFolder) -> FolderVisit {

@@ -33,6 +33,8 @@ final class TruePhoto {
   var hasMetSidecar = false
   /// Whether it has had two names, an edit, or a mark that a kill may have left unhashed.
   var isIntricate = false
+  /// The paths that it has left since picksel last stored anything.
+  var formerPaths: Set<String> = []
   /// The paths that it has left along with its sidecar.
   var formerSidecarPlaces: Set<String> = []
   /// When it was rated in picksel, and how.
@@ -47,6 +49,9 @@ final class TruePhoto {
     isExposed = false
     moments.append((time, rating))
   }
+
+  /// A reject or one star may stay behind, as for a copy.
+  func allowLosingSpareMarks() { if ratings?.isDisjoint(with: [-1, 1]) == false { allow(0) } }
 
   /// Either it or what there was may show.
   func allow(_ rating: Int) {

@@ -226,6 +226,7 @@ final class World {
     try vacate(new, withSidecar: takesSidecar)
     rename(sandbox.path(path), sandbox.path(new))
     photos[path] = nil
+    photo.formerPaths.insert(path)
     if takesSidecar {
       rename(sandbox.path(path + ".xmp"), sandbox.path(new + ".xmp"))
       sidecars[new] = sidecars.removeValue(forKey: path)
@@ -234,6 +235,8 @@ final class World {
       if sidecars[new]?.isUnseen == true { photo.ratings = nil }
     }
     arrive(photo, at: new)
+    // A link that changes folders leaves just what removing it and making another would. So it counts as a copy.
+    if names(of: photo.content).count > 1 && path.first != new.first { photo.allowLosingSpareMarks() }
     // Several names of one file are told apart only if all have been seen, and they move one at a time.
     if names(of: photo.content).count > 1 { try look() }
     return true
@@ -243,6 +246,7 @@ final class World {
     guard sandbox.exists(folder), !sandbox.exists(new) else { return false }
     func moved(_ path: String) -> String { path.hasPrefix(folder) ? new + path.dropFirst() : path }
     rename(sandbox.path(folder), sandbox.path(new))
+    for (path, photo) in photos where path.hasPrefix(folder) { photo.formerPaths.insert(path) }
     photos = Dictionary(uniqueKeysWithValues: photos.map { (moved($0), $1) })
     sidecars = Dictionary(uniqueKeysWithValues: sidecars.map { (moved($0), $1) })
     symbolicLinks = Set(symbolicLinks.map(moved))
@@ -325,6 +329,13 @@ final class World {
     if !everyPhoto.contains(where: { $0 === photo }) { everyPhoto.append(photo) }
     if sidecars[path] != nil { photo.hasMetSidecar = true }
     if let sidecar = sidecars[path], sidecar.owner !== photo { photo.isExposed = true }
+    // An edit or a link at a renamed file's former path leaves just what replacing a file that has a snapshot would.
+    for renamed in photos.values
+    where renamed !== photo && renamed.formerPaths.contains(path) && renamed.content.picture == photo.content.picture
+      && (editedPictures.contains(photo.content.picture) || names(of: photo.content).count > 1)
+    {
+      renamed.allowLosingSpareMarks()
+    }
     // A rejected picture in other bytes at its own path is what an edit of it looks like.
     if photo.ratings == nil, rejectedAt[path]?.contains(photo.content.picture) == true,
       editedPictures.contains(photo.content.picture)
@@ -348,7 +359,10 @@ final class World {
   func look() throws {
     _ = try sandbox.list("is:rejected", "-r", ".")
     for sidecar in sidecars.values { sidecar.isUnseen = false }
-    for photo in photos.values { photo.inheritedFrom = nil }
+    for photo in photos.values {
+      photo.inheritedFrom = nil
+      photo.formerPaths = []
+    }
     _ = Self.afterPause()
   }
 

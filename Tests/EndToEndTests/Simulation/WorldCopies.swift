@@ -12,6 +12,10 @@ extension World {
     }
     let heirs = photos.values.filter { $0.content.picture == gone.content.picture }
     for heir in heirs {
+      // Removing a link that has stars leaves just what moving it onto a rejected link's name would.
+      if heir.content === gone.content && heir.mayBeRejected, let stars = gone.shown.max(), stars > 0 {
+        for rating in gone.shown.union([0]) where rating >= 0 { heir.allow(rating) }
+      }
       if isPlain, heirs.count == 1, let rating = gone.ratings?.first, gone.ratings?.count == 1, rating > 1 {
         heir.ratings = [rating]
         heir.lastGiven = rating
