@@ -3,8 +3,8 @@ import Photos
 
 // Every mark but a reject follows the picture.
 extension FileMarks {
-  /// Adds what a copy that is gone has left to a file that has a record already.
-  package mutating func inherit(_ bequest: Bequest) {
+  /// Adds what a copy that is gone has left to a file that has a record already, with this `history`.
+  package mutating func inherit(_ bequest: Bequest, after history: [JournalEntry] = []) {
     let gone: PhotoRecord = bequest.record
     guard !record.hasInherited(from: gone.id, asOf: gone.changed) else {
       if record.awaitsPlaceInAlbums(of: gone) && !bequest.isFromSpare { takePlaceInAlbums(of: gone) }
@@ -17,7 +17,10 @@ extension FileMarks {
     if offered.isRejected { offered.rating = nil }
     if gone.orientation != record.orientation { offered.turn = nil }
     var taken: Marks = offered.keeping(offered.fields.filter { gives(way: $0, to: gone) })
-    if !isOutdated(by: gone) { taken.tags = offered.tags.map((record.shown.tags ?? .empty).union) }
+    if !isOutdated(by: gone) {
+      let removed: TagList = history.tagsRemoved(after: gone.edited ?? 0)
+      taken.tags = offered.tags.map { (record.shown.tags ?? .empty).union($0.subtracting(removed)) }
+    }
     let isNews: Bool = !taken.differing(from: record.shown).saysNothing
     if isNews { journal.append(JournalEntry(.copy, from: gone.path, to: record.path)) }
     change(taken.fields, to: taken, by: .copy)
@@ -129,5 +132,13 @@ extension FileMarks {
       field == .rating && record.values.rating == 1 && sidecars.contains { $0.says.known?.hasImportStar == true }
     return (isImportStar && !(record.hasClearedStars && isMarkedSinceInheriting))
       || (record.shown[field] == Marks.blank[field] && (record.values[field] == nil || !isMarkedSinceInheriting))
+  }
+}
+
+extension [JournalEntry] {
+  /// The tags that the user has taken off since then, in seconds since 1970.
+  fileprivate func tagsRemoved(after time: Double) -> TagList {
+    filter { $0.field == .tags && $0.source == JournalEntry.Source.picksel.rawValue && Double($0.time) > 1000 * time }
+      .reduce(.empty) { $0.union(TagList(text: $1.former).subtracting(TagList(text: $1.value))) }
   }
 }

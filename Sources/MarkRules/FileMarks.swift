@@ -58,7 +58,8 @@ package struct FileMarks {
       if own.isRejected && !record.shown.isRejected { own.rating = max(0, record.embedded.rating ?? 0) }
       settle(bequest, own: own, former: own)
     }
-    for bequest in match.bequests { inherit(bequest) }
+    let history: [JournalEntry] = match.bequests.isEmpty ? [] : evidence.journal(of: earlier)
+    for bequest in match.bequests { inherit(bequest, after: history) }
     for gone in match.passedOver { noteAncestor(gone) }
     if record.path.folderPrefix != earlier.path.folderPrefix || match.originsBequest != nil
       || (record.markedIn == nil && match.own != nil && file.identity != nil)

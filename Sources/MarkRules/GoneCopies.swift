@@ -56,7 +56,7 @@ struct GoneCopies {
       return isOfSameShot == (other.shot?.moment == moment) ? one.isLikelierOrigin(than: other, of: here) : isOfSameShot
     }
     return ranked.prefix(Self.mostAsked).filter {
-      !isAliveElsewhere($0, among: related) && !hasLikelierHeir($0, than: here)
+      (takesPlace(file, of: $0) || !isAliveElsewhere($0, among: related)) && !hasLikelierHeir($0, than: here)
     }
   }
 
@@ -89,7 +89,8 @@ struct GoneCopies {
       || record.file.map { evidence.isElsewhere($0, lastAt: record.path, where: isItsName) } == true
   }
 
-  /// Whether the record's file has been renamed. A hard link that has a record of its own is not where it has gone.
+  /// Whether the record's file has been renamed. A hard link is not where it has gone if that has a record of its own,
+  /// or if the file has lost a name since.
   mutating func isAliveElsewhere(_ record: PhotoRecord, among related: RelatedRecords) -> Bool {
     guard let file = record.file else { return false }
     if let known = livesElsewhere[record.id] { return known }
@@ -97,10 +98,22 @@ struct GoneCopies {
       $0.id != record.id && $0.file?.isSameFile(as: file) == true && $0.file?.links != 0
     }
     let isAlive: Bool = evidence.isElsewhere(file, lastAt: record.path) { [evidence] path in
-      !links.contains { $0.isOfName(path, evidence: evidence) }
+      record.isOfName(path, evidence: evidence)
+        || (evidence.identity(at: path)?.links ?? 0 >= file.links
+          && !links.contains { $0.isOfName(path, evidence: evidence) })
     }
     livesElsewhere[record.id] = isAlive
     return isAlive
+  }
+
+  /// Whether the file is a later edit in the record's own folder, or a link that has its name there. The file that is
+  /// found elsewhere may then be only a snapshot's link.
+  private func takesPlace(_ file: InspectedFile, of record: PhotoRecord) -> Bool {
+    guard let identity = file.identity, let old = record.file, !identity.isSameFile(as: old) else { return false }
+    let isEdit: Bool = file.birth > record.changed && identity.size != old.size
+    return isEdit
+      ? evidence.folders(above: file.catalogPath).first == record.folder && !isStillNamed(record)
+      : identity.links > 1 && record.isOfName(file.catalogPath, evidence: evidence)
   }
 
   /// Whether its path is known to hold neither its picture nor an edit of it.

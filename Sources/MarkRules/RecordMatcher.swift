@@ -123,17 +123,27 @@ package struct RecordMatcher {
     for record in names.own where claim(record, for: file, isCertain: true) {
       // One folder may be mounted in two places.
       match.keepsPath = copies.occupant(of: record) != nil && record.isOfName(record.path, evidence: evidence)
+      if names.mayBeKeeper(namedLike: record) { doubtReject() }
       return true
     }
     for record in names.left {
       let isCertain: Bool = names.isRenamed(record) && !mayHaveSuccessor(record, leaving: file)
       guard claim(record, for: file, isCertain: isCertain) else { continue }
+      if names.mayBeNewLink(replacing: record) { doubtReject() }
       match.bequests = names.left.filter { $0 != record && $0.handedOn == nil && $0.fingerprint == file.fingerprint }
         .map { Bequest(of: $0, to: file, evidence: evidence) }
       return true
     }
     match.isBesideOtherName = !names.present.isEmpty
     return false
+  }
+
+  /// Leaves the file all that its record holds, but for a reject and tags such as `delete`.
+  private mutating func doubtReject() {
+    guard let record = match.own, record.values.asksForRemoval else { return }
+    match = RecordMatch(
+      origin: RecordMatch.Origin(record: record, way: .edit, keepsReject: false), provisional: match.provisional,
+      digest: match.digest, problem: match.problem)
   }
 
   /// Whether an edit or a link has taken the record's place, so that the file that is found elsewhere may be only a
@@ -161,8 +171,8 @@ package struct RecordMatcher {
     }
     // If the rejected file lives on under another name, then this one may have been made from it.
     let keepsReject: Bool =
-      sameness == .same && !mayBeCopy && former.values.asksForRemoval && former.handedOn == nil
-      && !copies.isAliveElsewhere(former, among: related)
+      sameness == .same && !mayBeCopy && former.values.asksForRemoval
+      && (old.links != 1 || (former.handedOn == nil && !copies.isAliveElsewhere(former, among: related)))
     match.origin = RecordMatch.Origin(record: former, way: mayBeCopy ? .copy : .edit, keepsReject: keepsReject)
   }
 

@@ -155,7 +155,7 @@ struct Reversal {
         continue
       }
       guard transfer.removesSource && source == nil else {
-        if transfer.removesSource && group.isDone && !isIdentical(transfer) {
+        if transfer.removesSource && group.isDone && (operation.kind == .trash || !isIdentical(transfer)) {
           throw .passing(TransferError("another file has taken the place of \(transfer.source.escaped)"))
         }
         if transfer.makesTarget { made.append(transfer) }

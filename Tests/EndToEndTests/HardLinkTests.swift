@@ -155,4 +155,28 @@ import Testing
     #expect(answer.lines == ["k/a/x.jpg"])
     #expect(answer.errors == "")
   }
+
+  @Test(arguments: ["ln -f twin.jpg k/a/x.jpg", edit + "; mv k/a/x.jpg k/a/y.jpg"], [false, true])
+  func whatTakesAPhotosPlaceInheritsThoughTheSnapshotIsNeverRead(replacing: String, isSnapshotOlder: Bool) throws {
+    try sandbox.shell("cp k/a/x.jpg twin.jpg" + (isSnapshotOlder ? "; cp -al k/a k/b" : ""))
+    try keep()
+    try sandbox.shell("sleep 0.02; [ -d k/b ] || cp -al k/a k/b; \(replacing); mv k/a k/z")
+    #expect(try sandbox.list("rating=5", "k/z").lines.count == 1)
+  }
+
+  @Test func aTagThatWasRemovedDoesNotReturnFromASnapshot() throws {
+    try keep()
+    try sandbox.shell("cp -al k/a k/b; " + Self.edit)
+    #expect(try found("tag:family") == ["k/a/x.jpg", "k/b/x.jpg"])
+    try sandbox.finish("k/a", "--mark", "tag-=family")
+    try sandbox.shell("rm -r k/b")
+    #expect(try found("tag:family") == [])
+  }
+
+  @Test func undoWaitsUntilANewLinkHasLeftTheTrashedOnesPlace() throws {
+    try sandbox.shell("cp -al k/a k/b; picksel --list k/b --trash; ln k/a/x.jpg k/b")
+    #expect(try sandbox.picksel("--undo").errors.contains("another file has taken the place of"))
+    try sandbox.shell("rm k/b/x.jpg; picksel --undo")
+    #expect(sandbox.exists("k/b/x.jpg"))
+  }
 }

@@ -35,7 +35,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<23) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<26) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -153,6 +153,20 @@ import Testing
         .shoot(a), .rate(a, -1, makingSidecar: true), .copy(a, to: "x/a.jpg", withSidecar: true, keepingTimes: false),
         .rate("x/a.jpg", 0, makingSidecar: true), .changeDisk("x", to: "w", keepingTimes: true, listingBoth: true),
         .rotate(other, .byReplacing), .finish(other, .trash, undoing: false),
+      ],
+      [
+        .shoot(a), .link(a, to: other, isSymbolic: false), .rate(other, -1, makingSidecar: false),
+        .rotate(other, .byReplacing),
+      ],
+      [
+        .shoot(other), .link(other, to: b, isSymbolic: false), .rate(other, 3, makingSidecar: true),
+        .move(other, to: "x/c.jpg", withSidecar: false), .rateElsewhere("x/c.jpg", -1, .byReplacing),
+        .editMetadata(b, .byReplacing),
+      ],
+      [
+        .shoot(a), .rate(a, 4, makingSidecar: false), .link(a, to: b, isSymbolic: false),
+        .rate(b, 2, makingSidecar: true),
+        .move(b, to: other, withSidecar: false), .shoot(a),
       ],
     ]
     try World.run(scripts[number], limit: .max)

@@ -235,8 +235,8 @@ final class World {
       if sidecars[new]?.isUnseen == true { photo.ratings = nil }
     }
     arrive(photo, at: new)
-    // A link that changes folders leaves just what removing it and making another would. So it counts as a copy.
-    if names(of: photo.content).count > 1 && path.first != new.first { photo.allowLosingSpareMarks() }
+    // A link that changes folders leaves just what removing it and making another would, so it may lose a reject.
+    if names(of: photo.content).count > 1 && path.first != new.first && photo.mayBeRejected { photo.allow(0) }
     // Several names of one file are told apart only if all have been seen, and they move one at a time.
     if names(of: photo.content).count > 1 { try look() }
     return true
