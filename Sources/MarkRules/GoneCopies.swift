@@ -89,18 +89,20 @@ struct GoneCopies {
       || record.file.map { evidence.isElsewhere($0, lastAt: record.path, where: isItsName) } == true
   }
 
-  /// Whether the record's file has been renamed. A hard link is not where it has gone if that has a record of its own,
-  /// or if the file has lost a name since.
+  /// Whether the record's file has been renamed. What is found may instead be a hard link that has outlived it. So it must
+  /// have no record of its own, and every change in the file's names must be known, and the folder must not have gone.
   mutating func isAliveElsewhere(_ record: PhotoRecord, among related: RelatedRecords) -> Bool {
     guard let file = record.file else { return false }
     if let known = livesElsewhere[record.id] { return known }
     let links: [PhotoRecord] = related.ofFingerprint.filter {
       $0.id != record.id && $0.file?.isSameFile(as: file) == true && $0.file?.links != 0
     }
+    let hasFolder: Bool = record.folder.map { evidence.folders(above: record.path).first == $0 } != false
     let isAlive: Bool = evidence.isElsewhere(file, lastAt: record.path) { [evidence] path in
-      record.isOfName(path, evidence: evidence)
-        || (evidence.identity(at: path)?.links ?? 0 >= file.links
-          && !links.contains { $0.isOfName(path, evidence: evidence) })
+      if record.isOfName(path, evidence: evidence) { return true }
+      let count: Int32 = evidence.identity(at: path)?.links ?? 0
+      let isAccountedFor: Bool = [0, count].contains(file.links) || (count > file.links && count == 1 + links.count)
+      return hasFolder && isAccountedFor && !links.contains { $0.isOfName(path, evidence: evidence) }
     }
     livesElsewhere[record.id] = isAlive
     return isAlive

@@ -51,8 +51,7 @@ package struct PhotoRecord: Equatable, Sendable {
   package init(
     id: Int? = nil, path: Bytes, fingerprint: Int = 0, file: FileIdentity? = nil, shot: Shot? = nil,
     digest: Digest? = nil, values: Marks = Marks(), embedded: Marks = Marks(), edited: Double? = nil,
-    changed: Double = 0, handedOn: Double? = nil, lineage: Int? = nil, seen: [SeenSidecar] = [],
-    setUnseen: [Marks.Field] = [], hasDisownedReject: Bool = false
+    changed: Double = 0, handedOn: Double? = nil, lineage: Int? = nil, hasDisownedReject: Bool = false
   ) {
     self.id = id
     self.path = path
@@ -66,8 +65,6 @@ package struct PhotoRecord: Equatable, Sendable {
     self.changed = changed
     self.handedOn = handedOn
     self.lineage = lineage
-    self.seen = seen
-    self.setUnseen = setUnseen
     self.hasDisownedReject = hasDisownedReject
   }
 

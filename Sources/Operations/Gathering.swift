@@ -186,9 +186,11 @@ package struct Gathering {
     let stems = Set(item.files.filter { FileKind(of: $0.name) != nil }.map(\.name.withoutExtension))
     for file in item.files where file.name.fileExtension == "xmp" {
       let base: Bytes = file.name.withoutExtension
-      guard FileKind(of: base) != nil, !stems.contains(base.withoutExtension),
-        let stars = (try? XMPDocument(sidecarAt: file.path))?.marks.rating, stars > own
-      else { continue }
+      guard FileKind(of: base) != nil, !stems.contains(base.withoutExtension) else { continue }
+      guard let marks = (try? XMPDocument(sidecarAt: file.path))?.marks else {
+        throw ReadFailure(.unreadable, "it stays, because its version \(file.name.escaped) cannot be read")
+      }
+      guard let stars = marks.rating, stars > own else { continue }
       throw ReadFailure(.unreadable, "it stays, because its version \(file.name.escaped) has \(stars) stars")
     }
   }

@@ -155,6 +155,16 @@ import Testing
     #expect(try described("similar").values.map { $0["original"] as? String } == ["./a.jpg", "./a.jpg"])
   }
 
+  @Test(.enabled(if: installed("convert", "jpegtran"))) func aGreyPictureIsTheOriginalOfItsLosslessTurn() throws {
+    var random = SeededRandom(seed: 1)
+    try sandbox.write("colour", CameraJPEG(Bitmaps.scene(seed: 1, 480, 320).withGrain(12, using: &random)).bytes)
+    try sandbox.shell(
+      "convert jpg:colour -type Grayscale -quality 80 -define jpeg:optimize-coding=false a.jpg; touch -d 2024-06-01 a.jpg"
+    )
+    try sandbox.shell("jpegtran -perfect -optimize -rotate 90 a.jpg > b.jpg")
+    #expect(try described("similar").values.map { $0["original"] as? String } == ["./a.jpg", "./a.jpg"])
+  }
+
   @Test(arguments: ["#recycle", "@Recycle", "$RECYCLE.BIN", "RECYCLER", "#snapshot"])
   func aBinnedCopyNeverCountsAsTheOneThatRemains(bin: String) throws {
     try sandbox.shot("\(bin)/old/a.jpg")

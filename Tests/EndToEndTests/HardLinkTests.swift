@@ -179,4 +179,11 @@ import Testing
     try sandbox.shell("rm k/b/x.jpg; picksel --undo")
     #expect(sandbox.exists("k/b/x.jpg"))
   }
+
+  @Test(arguments: ["cp -al k/a k/b; rm -r k/a", "cp -al k/a k/b; cp -al k/a k/c; rm k/a/x.jpg"])
+  func aNewDiskInheritsThoughSnapshotsOutliveTheLibrary(removal: String) throws {
+    try keep()
+    try sandbox.shell("sleep 0.02; cp -a k/a new; " + removal)
+    #expect(try sandbox.list("rating=5 tag:family", "new").lines == ["new/x.jpg"])
+  }
 }

@@ -44,6 +44,12 @@ extension Descent {
       || (small.header.hasCameraData && small.header.format == .jpeg && large.header.format == .webp
         && !large.header.isLossless)
       || (!isSameSize && large.header.exifSize?.area == smallSize.area && small.header.exifSize?.area == smallSize.area)
+    // A lossless turn changes nothing but the rounding, so the older file is likelier to be the source.
+    if isSameSize && turn != .upright && surplus.unexplained < roundingNoise && !isSmallFromCamera
+      && small.modified > large.modified
+    {
+      return .probablyFromFirst
+    }
     return isSameSize
       ? decide(large, small, atOneSize: surplus.unexplained, isSmallFromCamera: isSmallFromCamera)
       : decide(large, small, resized: surplus, isSmallFromCamera: isSmallFromCamera)

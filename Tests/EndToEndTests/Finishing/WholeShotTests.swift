@@ -31,11 +31,13 @@ import Testing
     try write(Self.editorsFiles + others)
     let before = try files("d")
     let ending = try sandbox.finish(["d"] + operation)
-    #expect(ending.status == 0 && !ending.errors.contains("behind"))
+    #expect(ending.status == 0)
+    #expect(!ending.errors.contains("behind"))
     if operation.count == 2 { #expect(try files("e") == (Self.editorsFiles + ["A.NEF"]).sorted()) }
     #expect(try files("d") == (operation[0] == "--copy-to" ? before : others.sorted()))
     #expect(try sandbox.picksel("--undo").status == 0)
-    #expect(try files("d") == before && !sandbox.exists("e"))
+    #expect(try files("d") == before)
+    #expect(!sandbox.exists("e"))
   }
 
   @Test func filesInSubfoldersAreRenamedAndPrintedWithTheirPhoto() throws {
@@ -86,7 +88,8 @@ import Testing
     #expect(try sandbox.finish("v", "--include", "videos").lines == ["v/" + names[0]])
     try sandbox.write("e/" + names[0], Clips.movie())
     #expect(try sandbox.finish("v", "--include", "videos", "--move-to", "e").status == 0)
-    #expect(try files("v") == [] && files("e").count == names.count + 1)
+    #expect(try files("v") == [])
+    #expect(try files("e").count == names.count + 1)
     // Under their new names they still belong together.
     #expect(
       try sandbox.finish("e", "--include", "videos", "--filter", "*-2.*", "--companions").lines.count == names.count)
@@ -102,7 +105,8 @@ import Testing
     try write(["A.psd", "A.NEF.unheard-of", "AA.psd"])
     let ending = try sandbox.finish(["d"] + operation)
     #expect(ending.errors.contains("left behind 2 files named like the photo: d/A.NEF.unheard-of, d/A.psd"))
-    #expect(ending.status == 0 && sandbox.exists("d/A.psd"))
+    #expect(ending.status == 0)
+    #expect(sandbox.exists("d/A.psd"))
   }
 
   @Test func aRawDoesNotTakeAStrangerForItsSecond() throws {
@@ -175,6 +179,14 @@ import Testing
     try sandbox.write("d/A_01.NEF.xmp", xmp("xmp:Rating='\(stars)'"))
     #expect(try sandbox.finish("d", "--filter", "is:rejected", "--trash").status == (stars == 5 ? 2 : 0))
     #expect(try files("d").count == (stars == 5 ? 3 : 0))
+  }
+
+  @Test func aVersionThatCannotBeReadKeepsItsRejectedPhoto() throws {
+    try sandbox.write("d/A.NEF.xmp", xmp("xmp:Rating='-1'"))
+    try sandbox.write("d/A_01.NEF.xmp", String(xmp("xmp:Rating='4'").dropLast(20)))
+    let ending = try sandbox.finish("d", "--filter", "is:rejected", "--trash")
+    #expect(ending.errors.contains("its version A_01.NEF.xmp cannot be read"))
+    #expect(try files("d").count == 3)
   }
 
   @Test func aRejectThatIsTaggedAfterItWasChosenStays() throws {
