@@ -37,7 +37,7 @@ let sources: [Target] = [
   module("Pixels", imports: ["CSystem", "Geometry", "Host"], isHot: true),
   module("Photos", imports: ["CUTF8Proc", "Geometry", "Host"], isHot: true, links: [linkedIn("utf8proc")]),
   module("Tables", imports: ["Geometry", "Photos"], isHot: true),
-  module("Meaning", imports: ["CProducts", "Geometry", "Host", "Photos", "Pixels", "Tables"], isHot: true),
+  module("Meaning", imports: ["CProducts", "Host", "Photos", "Pixels", "Tables"], isHot: true),
   module("Codecs", imports: ["CCodecs", "Geometry", "Host", "Pixels"], isHot: true),
   module("Metadata", imports: ["CExpat", "Codecs", "Geometry", "Host", "Photos", "Pixels", "Tables"], isHot: true),
   module("Wire", imports: ["Geometry", "Photos", "Pixels"], isHot: true),

@@ -17,8 +17,6 @@ package final class Relisting: Equatable, Codable, Sendable {
     dropped = Set(isListed.indices.lazy.filter { !isListed[$0] })
   }
 
-  package var count: Int { order.count }
-
   /// Whether what has come from another machine fits a list of so many photos.
   package func isSound(among count: Int) -> Bool {
     (0...count).contains(knownCount) && Set(order).count == order.count

@@ -11,8 +11,6 @@ package struct Cell: Equatable, Sendable {
 
   /// Nothing is written here, so pictures show.
   package static let clear: Cell = Cell(glyph: 0)
-  /// What the screen holds here is not known.
-  static let unknown: Cell = Cell(glyph: .max)
   /// A picture made of real pixels lies here.
   static let covered: Cell = Cell(glyph: .max - 1)
   /// The glyph of the right half of a wide character.

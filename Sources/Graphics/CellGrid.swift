@@ -6,19 +6,14 @@ package struct CellGrid: Equatable, Sendable {
   package let size: Size
   package var cells: [Cell]
 
-  package init(size: Size, fill: Cell = .clear) {
+  package init(size: Size) {
     self.size = size
-    cells = [Cell](repeating: fill, count: size.area)
+    cells = [Cell](repeating: .clear, count: size.area)
   }
 
   package subscript(x: Int, y: Int) -> Cell {
     get { cells[y * size.width + x] }
     set { cells[y * size.width + x] = newValue }
-  }
-
-  /// Each row as text.
-  package var lines: [String] {
-    (0..<size.height).map { y in (0..<size.width).map { self[$0, y].text }.joined() }
   }
 
   package mutating func fill(_ rect: Rect, with symbol: Unicode.Scalar = " ", style: TextStyle) {

@@ -49,13 +49,10 @@ final class SpriteMaker {
       .intersection(picture.clip)
   }
 
-  /// Draws on a canvas whose first pixel is in the cell at `origin`.
-  func draw(_ picture: Picture, on canvas: inout Bitmap, origin: Point = Point(x: 0, y: 0)) {
-    var place: Box = place(of: picture)
-    place.x -= Double(origin.x) * density.width
-    place.y -= Double(origin.y) * density.height
-    let clip: Rect = Box(picture.clip.offset(x: -origin.x, y: -origin.y)).scaled(by: density).rounded
-    canvas.draw(sprite(for: key(for: picture)), in: place, effect: picture.effect, clip: clip, pixel: pixel)
+  func draw(_ picture: Picture, on canvas: inout Bitmap) {
+    let clip: Rect = Box(picture.clip).scaled(by: density).rounded
+    canvas.draw(
+      sprite(for: key(for: picture)), in: place(of: picture), effect: picture.effect, clip: clip, pixel: pixel)
   }
 
   func sprite(for key: Key) -> Bitmap {

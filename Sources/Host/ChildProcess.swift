@@ -13,8 +13,7 @@ package struct ChildProcess {
   package init(program: String, arguments: [String], capturesOutput: Bool = false, errors: Descriptor? = nil)
     throws(SystemError)
   {
-    var ends: [Int32] = [0, 0]
-    try checked { socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) }
+    let ends: [Int32] = try Descriptor.socketPair()
     defer { close(ends[1]) }
     var actions = posix_spawn_file_actions_t()
     posix_spawn_file_actions_init(&actions)
@@ -38,8 +37,7 @@ package struct ChildProcess {
   /// Starts this program again with the same standard streams, and returns a socket to it. The child gets the flag
   /// and the number of its own end as its arguments.
   package static func startSharingStreams(flag: String) throws(SystemError) -> Descriptor {
-    var ends: [Int32] = [0, 0]
-    try checked { socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) }
+    let ends: [Int32] = try Descriptor.socketPair()
     defer { close(ends[1]) }
     _ = fcntl(ends[1], F_SETFD, 0)
     let words: [UnsafeMutablePointer<CChar>?] =

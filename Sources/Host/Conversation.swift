@@ -8,10 +8,9 @@ package final class Conversation: Sendable {
   /// Nil once it has been collected, since its number may then go to another process.
   private let child: Guarded<pid_t?>
 
-  /// A command that is `detached` has no terminal, so it cannot prompt for anything.
+  /// A command that `isDetached` has no terminal, so it cannot prompt for anything.
   package init(_ command: ShellCommand, isDetached: Bool) throws(SystemError) {
-    var ends: [Int32] = [0, 0]
-    try checked { socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) }
+    let ends: [Int32] = try Descriptor.socketPair()
     defer { close(ends[1]) }
     let errors: (reader: Descriptor, writer: Descriptor) = try Descriptor.pipe()
     defer { errors.writer.close() }

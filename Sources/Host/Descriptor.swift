@@ -33,6 +33,13 @@ package struct Descriptor: Hashable, Sendable {
     return (Descriptor(ends[0]), Descriptor(ends[1]))
   }
 
+  /// The caller must close both ends.
+  static func socketPair() throws(SystemError) -> [Int32] {
+    var ends: [Int32] = [0, 0]
+    try checked { socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) }
+    return ends
+  }
+
   /// An empty file that lasts for as long as it is open.
   package static func inMemory() throws(SystemError) -> Descriptor { Descriptor(try checked(picksel_memory_file)) }
 

@@ -8,7 +8,6 @@ package struct SystemError: Error, Equatable, CustomStringConvertible {
   package static let exists: SystemError = SystemError(EEXIST)
   package static let cancelled: SystemError = SystemError(ECANCELED)
   package static let inputOutput: SystemError = SystemError(EIO)
-  package static let tooLarge: SystemError = SystemError(EFBIG)
   package static let nameTooLong: SystemError = SystemError(ENAMETOOLONG)
   package static let timedOut: SystemError = SystemError(ETIMEDOUT)
 

@@ -67,7 +67,9 @@ package struct IndexedBitmap {
         for x in 0..<width {
           let pixel: Pixel = bitmap.pixels[y * width + x]
           if pixel == palette[0].pixel {
-            (indices[y * width + x], left, above[x]) = (0, .zero, .zero)
+            indices[y * width + x] = 0
+            left = .zero
+            above[x] = .zero
             continue
           }
           let sum: Channels = channels(pixel) &+ (left &* 2 &+ above[x] &+ above[x + 1] &+ 4) &>> 3

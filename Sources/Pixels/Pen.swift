@@ -5,20 +5,17 @@ package struct Pen {
   private let color: Color
   private let radius: Float
   private let opacity: Float
-  private let softness: Float
 
-  /// `softness` blurs the edge over so many points, for a shadow.
-  package init(color: Color, width: Float, opacity: Float = 1, softness: Float = 0) {
+  package init(color: Color, width: Float, opacity: Float = 1) {
     self.color = color
     radius = width / 2
     self.opacity = opacity
-    self.softness = softness
   }
 
   /// Each path is a run of joined points; one of a single point is a disc. `pixel` is a pixel's size in points.
   package func draw(_ paths: [[SIMD2<Float>]], on bitmap: inout Bitmap, pixel: Extent) {
     let unit: SIMD2<Float> = SIMD2(Float(pixel.width), Float(pixel.height))
-    let edge: Float = max(softness, unit.sum() / 2)
+    let edge: Float = unit.sum() / 2
     let segments: [(start: SIMD2<Float>, end: SIMD2<Float>)] = paths.flatMap { path in
       zip(path, path.count == 1 ? path[...] : path.dropFirst()).map { ($0, $1) }
     }

@@ -108,14 +108,11 @@ package struct Query: Equatable, Codable, Sendable {
 
   package struct Term: Equatable, Codable, Sendable {
     package var test: Test
-    package var isNegated: Bool
+    package var isNegated: Bool = false
     /// Set on a negated word or value that was typed without quotes, and so is checked for being a misspelling.
     var mayBeMisspelt: Bool = false
 
-    package init(_ test: Test, isNegated: Bool = false) {
-      self.test = test
-      self.isNegated = isNegated
-    }
+    package init(_ test: Test) { self.test = test }
   }
 
   package var terms: [Term] = []

@@ -19,7 +19,6 @@ package struct Scroller: Sendable {
   package var maximumOffset: Double { resting(.greatestFiniteMagnitude / 2, velocity: 1) }
 
   package func offset(at now: Double) -> Double { spring.value(at: now) }
-  package func velocity(at now: Double) -> Double { spring.velocity(at: now) }
   package func isMoving(at now: Double) -> Bool { !spring.isResting(at: now) }
 
   /// Scrolls as little as the behaviour allows to show the whole of an item.

@@ -102,7 +102,9 @@ import Testing
   func trashingAnAlbumSparesACopyThatHasOnlyInheritedItsPlace(choosing: [String]) throws {
     try sandbox.shell("cp -r d spare; picksel --list spare --save-album bin; rm -r spare; picksel --list --json d")
     let refused = try sandbox.finish(["--trash"] + choosing)
-    #expect(refused.status == 2 && refused.errors.contains("reject it if it should go") && sandbox.exists("d/a.jpg"))
+    #expect(refused.status == 2)
+    #expect(refused.errors.contains("reject it if it should go"))
+    #expect(sandbox.exists("d/a.jpg"))
     try sandbox.shell("picksel --list d --mark rating=-1; picksel --list --trash \(choosing.joined(separator: " "))")
     #expect(!sandbox.exists("d/a.jpg"))
   }
@@ -117,7 +119,8 @@ import Testing
     try sandbox.shell("picksel --list d --save-album trip; picksel --list d --copy-to lib; mv d away")
     #expect(try sandbox.picksel("--undo").status == 2)
     try sandbox.shell("mv away d; picksel --undo")
-    #expect(try sandbox.picksel("--albums").lines == ["trip"] && !sandbox.exists("lib/a.jpg"))
+    #expect(try sandbox.picksel("--albums").lines == ["trip"])
+    #expect(!sandbox.exists("lib/a.jpg"))
   }
 
   @Test(arguments: [
@@ -128,7 +131,8 @@ import Testing
   func noWayOfPassingAPlaceLetsAnAlbumOfSparesTrashTheSurvivor(passing: String) throws {
     try sandbox.shell("sleep 0.05; cp -r d spare; picksel --list spare --save-album bin; \(passing)")
     #expect(try sandbox.finish("--album", "bin").lines == ["d/a.jpg"])
-    #expect(try sandbox.finish("--album", "bin", "--trash").status == 2 && sandbox.exists("d/a.jpg"))
+    #expect(try sandbox.finish("--album", "bin", "--trash").status == 2)
+    #expect(sandbox.exists("d/a.jpg"))
   }
 
   @Test func skippingTheSavingOfAnAlbumSaysSo() throws {

@@ -60,8 +60,10 @@ import Testing
     try sandbox.write("d/" + name, String(repeating: "x", count: size))
     #expect(try date("d/a.mp4", Clips.movie(utc: MakerFiles.utc)).last == "container")
     let error = try #require(try sandbox.facts("d/a.mp4")["error"] as? String)
-    #expect(error.contains(name) && error.contains(reason))
-    #expect(try sandbox.finish("d/a.mp4", "--move-to", "e").status == 0 && sandbox.exists("e/" + name))
+    #expect(error.contains(name))
+    #expect(error.contains(reason))
+    #expect(try sandbox.finish("d/a.mp4", "--move-to", "e").status == 0)
+    #expect(sandbox.exists("e/" + name))
   }
 
   @Test(arguments: MakerFiles.reconyx) func aTrailCameraHasItsDate(jpeg: Bytes) throws {

@@ -80,7 +80,8 @@ import Testing
     try sandbox.write("a.jpg.xmp", xmp("", OtherPrograms.tagLists))
     try sandbox.shell("picksel --list a.jpg --mark tag+=Animals/Cat")
     let ending = try sandbox.list("!tag:" + typed, "a.jpg")
-    #expect(ending.status == 2 && ending.errors.lowercased().contains(meant + "?"))
+    #expect(ending.status == 2)
+    #expect(ending.errors.lowercased().contains(meant + "?"))
   }
 
   @Test func darktablesOwnBranchHoldsNoTagsAndStays() throws {

@@ -124,7 +124,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
   /// The bytes are both the query and a photo's path.
   private static func suggestsWhatParses(_ bytes: Bytes) -> Bool {
     var block = PhotoBlock(first: 0)
-    for id in [bytes, Bytes("2019/Beach é/a.jpg")] { id.withUnsafeBytes { block.append($0) } }
+    for id in [bytes, Bytes("2019/Beach é/a.jpg")] { id.withUnsafeBytes { block.append(contentsOf: [$0]) } }
     var table = PhotoTable()
     table.append(block)
     var rule = ArrangementRule()
@@ -154,7 +154,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
   /// Any record can be filtered, sorted, stacked and described.
   private static func isUsable(_ record: FactRecord) -> Bool {
     var block = PhotoBlock(first: 0)
-    Bytes("a").withUnsafeBytes { block.append($0) }
+    Bytes("a").withUnsafeBytes { block.append(contentsOf: [$0]) }
     var row = PhotoRow(blank: 0)
     var amendments = Amendments(to: record)
     amendments.apply(sidecar: record, modified: 0)
@@ -192,7 +192,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
       let batch: TableReader.Batch?
       do { batch = try reader.feed(part) } catch { return nil }
       var block = PhotoBlock(first: table.count)
-      for path in batch?.paths.split(separator: 0) ?? [] { path.withUnsafeBytes { block.append($0) } }
+      for path in batch?.paths.split(separator: 0) ?? [] { path.withUnsafeBytes { block.append(contentsOf: [$0]) } }
       block.rows = batch?.piece
       table.append(block)
     }

@@ -44,7 +44,7 @@ package final class InlineArranger: ArrangementMaker {
 extension PhotoBlock {
   package init(first: PhotoID = 0, _ ids: some Sequence<String>) {
     self.init(first: first)
-    for id in ids { Bytes(id).withUnsafeBytes { append($0) } }
+    for id in ids { Bytes(id).withUnsafeBytes { append(contentsOf: [$0]) } }
   }
 }
 

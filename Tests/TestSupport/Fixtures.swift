@@ -1,5 +1,6 @@
 import Codecs
 import Geometry
+import Graphics
 import Host
 import Photos
 import Pixels
@@ -146,4 +147,11 @@ extension Sandbox {
 extension PseudoTerminal {
   /// Of a cell inside a plain picture, in 24-bit colour.
   package func color(atX x: Int, y: Int) -> Color { Color(hex: UInt32(max(0, screen[x, y].background))) }
+}
+
+extension CellGrid {
+  /// Each row as text.
+  package var lines: [String] {
+    (0..<size.height).map { y in (0..<size.width).map { self[$0, y].text }.joined() }
+  }
 }

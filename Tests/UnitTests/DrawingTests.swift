@@ -169,9 +169,8 @@ import Testing
         Text("kept").priority(1)
       }
     }
-    canvas.place(view.padding(x: 1).overlay(Text("*").offset(y: 1), .bottom), in: Rect(canvas.frame.text.size))
-    canvas.place(Text("@").position(x: 13, y: 0), in: Rect(canvas.frame.text.size))
-    #expect(canvas.frame.text.lines == ["    a 1      @", " long 2       ", " squeez… kept ", "      *       "])
+    canvas.place(view.padding(x: 1).overlay(Text("*"), .bottom), in: Rect(canvas.frame.text.size))
+    #expect(canvas.frame.text.lines == ["    a 1       ", " long 2       ", " squee*… kept ", "              "])
   }
 
   @Test(arguments: [(RatingStyle.stars, "★★☆☆☆"), (.emoji, "😕"), (.number, "2/5")])

@@ -22,7 +22,7 @@ import Wire
   /// What a far end says of two photos.
   static func conversation(isPacked: Bool) -> Bytes {
     var block = PhotoBlock(first: 0)
-    for id in ["a.jpg", "b.jpg"] { Bytes(id).withUnsafeBytes { block.append($0) } }
+    for id in ["a.jpg", "b.jpg"] { Bytes(id).withUnsafeBytes { block.append(contentsOf: [$0]) } }
     let want = WantedBitmap(0, BitmapRequest(box: Size(width: 8, height: 8), fit: .fill))
     let messages: [FarMessage] = [
       .event(.listed(block)), .event(.rows([row(0), row(1)], saveCount: 0)), .event(.listEnded(skippedFolders: false)),
@@ -56,7 +56,8 @@ import Wire
 
   @Test func aRowForAPhotoThatWasNeverListedIsUnsound() {
     let event = LibraryEvent.rows([Self.row(2)], saveCount: 0)
-    #expect(event.isSound(among: 3) && !event.isSound(among: 2))
+    #expect(event.isSound(among: 3))
+    #expect(!event.isSound(among: 2))
   }
 
   @Test(arguments: [
@@ -64,7 +65,8 @@ import Wire
     ("nas:~", "nas", ""), ("me@[::1]:x", "me@[::1]", "x"), ("./a:b", nil, nil), ("a/b:c", nil, nil), ("a", nil, nil),
   ])
   func aColonBeforeTheFirstSlashEndsAHost(word: String, host: String?, path: String?) {
-    #expect(RemotePath(Bytes(word))?.host == host && RemotePath(Bytes(word))?.path.text == path)
+    #expect(RemotePath(Bytes(word))?.host == host)
+    #expect(RemotePath(Bytes(word))?.path.text == path)
   }
 
   @Test(arguments: ["-o", "me@-o", "[-o]", "", "me@", "a b", "a;b", "$(x)", "a\nb"])
@@ -76,7 +78,8 @@ import Wire
 
   @Test func aLateMarkGivesWayFieldByField() {
     let merged = late(Marks(rating: 4, title: "mine")).merged(with: Marks(rating: 2), journal: [])
-    #expect(merged.applied == Marks(title: "mine") && merged.dropped == Marks(rating: 4))
+    #expect(merged.applied == Marks(title: "mine"))
+    #expect(merged.dropped == Marks(rating: 4))
   }
 
   @Test func aLateMarkGoesOnFromItsOwnEarlierStep() {

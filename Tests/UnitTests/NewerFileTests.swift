@@ -19,7 +19,8 @@ extension DecodingTests {
       LC_ALL=C sed 's/vprp/JUNK/; s/pasp/free/' stated-\(name) > \(name)
       """)
     let result = Decoded(sandbox.path(name))
-    #expect(result.size == Size(width: 853, height: 480) && result.picture.showsCorners)
+    #expect(result.size == Size(width: 853, height: 480))
+    #expect(result.picture.showsCorners)
     if name != "a.mov" { #expect(result.taken == "2004-06-01T19:30:05") }
   }
 
@@ -38,7 +39,8 @@ extension DecodingTests {
         -bsf:v h264_metadata=display_orientation=insert:rotate=90 \(name)
       """)
     let result = Decoded(sandbox.path(name))
-    #expect(result.size == Size(width: 120, height: 80) && result.picture.showsCorners)
+    #expect(result.size == Size(width: 120, height: 80))
+    #expect(result.picture.showsCorners)
   }
 
   @Test(.enabled(if: installed("ffmpeg", "mkvpropedit")), arguments: [(0, Orientation.mirrored), (90, .transposed)])
@@ -61,7 +63,8 @@ extension DecodingTests {
         -pix_fmt yuv420p -c:v mpeg2video -q:v 1 -flags +ildct \(name)
       """)
     let picture = Decoded(sandbox.path(name)).picture
-    #expect(picture.color(0.25, 0.5).isNear(Color(hex: 0xFFFFFF)) && picture.color(0.75, 0.5).isNear(Color(hex: 0)))
+    #expect(picture.color(0.25, 0.5).isNear(Color(hex: 0xFFFFFF)))
+    #expect(picture.color(0.75, 0.5).isNear(Color(hex: 0)))
   }
 
   func dngInJPEGXL(preview: Bytes?) -> Bytes {

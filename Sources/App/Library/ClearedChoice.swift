@@ -3,7 +3,7 @@ import LibraryAPI
 import Model
 import Photos
 
-/// Photos that have just passed the library's check. Only the check's reply can make one, and nothing is printed or
+/// Photos that have just passed the library's check. Only `LibraryClient.check` can make one, and nothing is printed or
 /// given to a command without one.
 struct ClearedChoice {
   let photos: [PhotoID]

@@ -240,7 +240,8 @@ extension Option {
     Option("colors", "colour depth", orAuto: { $0.terminal.colors = $1 }),
     Option("no-mouse", "leave the mouse to the terminal") { $0.terminal.usesMouse = false },
     Option(
-      "bind", .text("KEY:ACTION"), "bind keys or events to actions, as in 'd:run-silent(rm \"$@\"),tab:toggle+right'"
+      "bind", .text("KEY:ACTION"),
+      "bind keys or events to actions, as in 'd:run-silent(mv -n \"$@\" old/),tab:toggle+right'"
     ) {
       var parser = BindingParser($1)
       try parser.bind(in: &$0.settings.keymap)

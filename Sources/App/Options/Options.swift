@@ -80,7 +80,7 @@ package struct Options: Sendable {
   var carriesMarks: Bool = false
   package var usesConfig: Bool = true
 
-  package static let version: String = "1.1.0"
+  package static let version: String = "2.0.0"
 
   package init() {}
 

@@ -286,7 +286,7 @@ package final class PickerController {
         if reportedProblems.insert(failure.reason).inserted { warn("Ratings may be missing: \(failure.reason)") }
       }
     case .decoded(let want, let decoded):
-      let stage: Int = loader.stage
+      let stage: ScreenLoader.Stage = loader.stage
       loader.apply(decoded, for: want)
       if loader.stage > stage { news.isAwaited = true }
     case .saved(_, let problem):

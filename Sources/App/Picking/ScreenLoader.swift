@@ -6,6 +6,11 @@ import Pixels
 
 /// Asks the library for what the screen shows and will show next, and keeps the bitmaps that come.
 struct ScreenLoader {
+  /// How far the screen has come: some tiles are empty, all have a picture, or all are sharp.
+  enum Stage: Comparable {
+    case patchy, rough, sharp
+  }
+
   private(set) var bitmaps: BitmapStore = BitmapStore()
   private(set) var visible: [WantedBitmap] = []
   private(set) var failed: Set<PhotoID> = []
@@ -30,9 +35,9 @@ struct ScreenLoader {
   /// Whether every bitmap on the screen is as sharp as it will be.
   var hasAllVisible: Bool { visible.allSatisfy { hasFailed($0) || bitmaps.isFinal($0.photo, $0.request) } }
 
-  /// How far the screen has come: 1 once every tile has some picture, and 2 once they are all sharp.
-  var stage: Int {
-    hasAllVisible ? 2 : visible.allSatisfy { hasFailed($0) || bitmaps.best(for: $0.photo, $0.request) != nil } ? 1 : 0
+  var stage: Stage {
+    if hasAllVisible { return .sharp }
+    return visible.allSatisfy { hasFailed($0) || bitmaps.best(for: $0.photo, $0.request) != nil } ? .rough : .patchy
   }
 
   /// Views ask for a photo as the table has it. This is what a worker must be asked, if the photo has a turn.

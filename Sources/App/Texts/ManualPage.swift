@@ -6,7 +6,12 @@ import Picker
 enum ManualPage {
   private static let filterTerms: [(String, String)] = [
     ("WORD, \"A PHRASE\"", "in the file's name, the title or the note, in any letter case"),
-    ("rating>=3", "also =, >, < and <=; rejected is -1"),
+    ("rating>=3", "also =, !=, >, < and <=; rejected is -1"),
+    ("*.jpg, IMG_00??.*", "the whole name, by a pattern"),
+    (
+      "iso>=800, lens:50mm, width>=4000, size>5M",
+      "by the camera's settings, the pixels or the bytes; also aperture, focal, height and duration"
+    ),
     ("taken:2024-06, taken>=2024-06-01", "a year, a month or a day"),
     ("taken:2019-06..2019-08, month:12", "a range, with both ends; a month of any year"),
     ("in:TEXT, fuzzy:TEXT", "any part of the folder; the whole path as fzf matches it, best first"),
@@ -15,8 +20,12 @@ enum ManualPage {
     ("text:WORD", "by the words that the picture shows"),
     ("tag:WORD, near:LAT,LON,KM", "by keyword; within so many kilometres of a place"),
     ("@score<0.5, @label:dog, @label!=@predicted", "by a table's fields; an empty cell passes no comparison"),
+    (
+      "picks:\"DSC_0012, 0045\", series:sweep",
+      "the shots in a client's list; the frames of a burst, bracket, focus stack or sweep"
+    ),
     ("class:NAME, is:unclassed", "by class"),
-    ("is:duplicate, is:extra", "every one of a set of copies; all but its original"),
+    ("is:duplicate, is:extra", "every one of a set of copies; those that hold nothing which its original lacks"),
     ("label:red, camera:nikon, ext:jpg, album:NAME", "by label, camera, extension or album"),
     (
       "is:selected, rejected, unrated, panorama, portrait, landscape, best, video, live, screenshot",
@@ -32,12 +41,12 @@ enum ManualPage {
 
   static var text: String {
     var lines: [String] = [
-      ".TH PICKSEL 1 2026-12-25 \"picksel \(Options.version)\"", ".SH NAME", "picksel \\- \(Help.tagline)",
+      ".TH PICKSEL 1 2027-01-02 \"picksel \(Options.version)\"", ".SH NAME", "picksel \\- \(Help.tagline)",
       ".SH SYNOPSIS",
       ".B picksel", "[OPTION]... [PATH]...", ".SH DESCRIPTION", escaped(Help.description),
       "picksel never changes a photo's bytes. It moves one only for \\-\\-move\\-to, \\-\\-trash and \\-\\-undo,",
       "or when asked on the sheet that E opens.", ".SH OPTIONS",
-      "In each list of names the first is the default.",
+      "Where an option has a default, it is the first value in its list.",
     ]
     for (title, _, options) in Option.groups {
       lines +=
@@ -70,7 +79,9 @@ enum ManualPage {
             )
           })
     }
-    lines += [".SH FILTER", "All terms must hold, and ! negates one."] + entries(filterTerms)
+    lines +=
+      [".SH FILTER", "All terms must hold. ! negates one, OR offers a choice, and parentheses make a group."]
+      + entries(filterTerms)
     lines +=
       [".SH EXIT STATUS"] + entries(Help.statuses) + [".SH FILES"] + entries(files) + [".SH EXAMPLES"]
       + entries(Help.examples)

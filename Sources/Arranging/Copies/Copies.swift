@@ -25,7 +25,6 @@ package struct Copies: Sendable {
   private var originals: [Original?] = []
   private var seen: PhotoTable?
 
-  package var kind: CopyKind? { found?.kind }
   package var setCount: Int { originals.count }
 
   package func index(of photo: PhotoID) -> Int? {

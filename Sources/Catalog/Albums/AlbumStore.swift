@@ -49,10 +49,7 @@ package final class AlbumStore: Sendable {
   package func save(
     as name: String, checkedBy makeCheck: @escaping @Sendable () -> ChoiceCheck, respond: @escaping Respond
   ) {
-    enqueue(respond) { [self] () throws(StoreError) in
-      let check: ChoiceCheck = makeCheck()
-      let (checked, report) = check.check(check.choice.photos)
-      guard report.objections.isEmpty else { return respond(.checked(report)) }
+    enqueue(checkedBy: makeCheck, respond) { [self] checked throws(StoreError) in
       try save(checked, as: name, respond: respond)
     }
   }
@@ -62,10 +59,7 @@ package final class AlbumStore: Sendable {
     _ copies: [PhotoID: [PhotoID]], checkedBy makeCheck: @escaping @Sendable () -> ChoiceCheck,
     reread: @escaping @Sendable ([PhotoID]) -> Void, respond: @escaping Respond
   ) {
-    enqueue(respond) { [self] () throws(StoreError) in
-      let check: ChoiceCheck = makeCheck()
-      let (checked, report) = check.check(check.choice.photos)
-      guard report.objections.isEmpty else { return respond(.checked(report)) }
+    enqueue(checkedBy: makeCheck, respond) { [self] checked throws(StoreError) in
       let originals = StoredList(checked.photos, placeholders: 0, files: checked.files(of:))
       var heirs: [Int: AlbumMember] = [:]
       for (original, lineages) in zip(checked.photos, try lineages(of: originals, areInherited: true)) {
@@ -77,6 +71,19 @@ package final class AlbumStore: Sendable {
       try marks.catalog.use { catalog throws(StoreError) in try catalog.replaceMembers(with: heirs) }
       reread(checked.photos + copies.values.joined())
       respond(.done)
+    }
+  }
+
+  /// The work is done only if every photo passes the check when its turn comes.
+  private func enqueue(
+    checkedBy makeCheck: @escaping @Sendable () -> ChoiceCheck, _ respond: @escaping Respond,
+    _ work: @escaping @Sendable (CheckedPhotos) throws(StoreError) -> Void
+  ) {
+    enqueue(respond) { () throws(StoreError) in
+      let check: ChoiceCheck = makeCheck()
+      let (checked, report) = check.check(check.choice.photos)
+      guard report.objections.isEmpty else { return respond(.checked(report)) }
+      try work(checked)
     }
   }
 

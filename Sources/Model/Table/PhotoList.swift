@@ -40,12 +40,6 @@ package struct PhotoBlock: Codable, Sendable {
       && partners.allSatisfy { photos.contains($0) && !$1.isEmpty && !$1.contains(0) }
   }
 
-  package mutating func append(_ id: UnsafeRawBufferPointer) {
-    bytes += id
-    ends.append(UInt32(bytes.count))
-  }
-
-  /// One copy each, with none of the checks that `append` makes for every ID.
   package mutating func append(contentsOf ids: [UnsafeRawBufferPointer]) {
     var end: Int = bytes.count
     bytes += repeatElement(0, count: ids.reduce(0) { $0 + $1.count })

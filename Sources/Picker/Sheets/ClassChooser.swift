@@ -19,21 +19,20 @@ package struct ClassChooser: SheetState {
   }
 
   mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
+    if let step = input.listStep {
+      row = (row + step).clamped(0, matches.count - 1)
+      return .stay
+    }
     switch input {
     case .key(.escape): return .close
     case .key(.enter): return matches.isEmpty ? .stay : .giveClass(matches[row], photos)
     case .click(.giveClass(let name)): return .giveClass(name, photos)
-    case .key(.arrow(.down)), .key(.tab), .key(.control("n")): move(by: 1)
-    case .key(.arrow(.up)), .key(.backTab), .key(.control("p")): move(by: -1)
-    case .wheel(let notches): move(by: notches)
     case .key(let key): edit(to: field.handling(key))
     case .paste(let text): edit(to: field.inserting(text))
-    case .click, .albums: break
+    case .click, .wheel, .albums: break
     }
     return .stay
   }
-
-  private mutating func move(by distance: Int) { row = (row + distance).clamped(0, matches.count - 1) }
 
   private mutating func edit(to edited: TextField) {
     guard exchange(&field, with: edited).text != edited.text else { return }

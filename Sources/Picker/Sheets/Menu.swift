@@ -39,15 +39,14 @@ package struct Menu: SheetState {
   package var itemCount: Int { items.count }
 
   mutating func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
+    if let step = input.listStep {
+      row = (row + step).clamped(0, matches.count - 1)
+      return .stay
+    }
     switch input {
     case .key(.escape): return .close
     case .key(.enter): return matches.isEmpty ? .stay : .carryOut(matches[row].command)
     case .click(.suggestion(let index)) where matches.indices.contains(index): return .carryOut(matches[index].command)
-    case .key(.arrow(.down)), .key(.tab), .key(.control("n")): move(by: 1)
-    case .key(.arrow(.up)), .key(.backTab), .key(.control("p")): move(by: -1)
-    case .key(.pageDown): move(by: 10)
-    case .key(.pageUp): move(by: -10)
-    case .wheel(let notches): move(by: notches)
     default:
       let former: String = field.text
       field.edit(with: input)
@@ -55,8 +54,6 @@ package struct Menu: SheetState {
     }
     return .stay
   }
-
-  private mutating func move(by distance: Int) { row = (row + distance).clamped(0, matches.count - 1) }
 
   /// Each typed word must begin a word of the item. An item with that very alias comes first, then those with the whole
   /// words, and among equals those whose titles begin as the text does.

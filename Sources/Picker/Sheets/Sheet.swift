@@ -62,6 +62,18 @@ enum SheetInput {
   case wheel(Int)
   /// The albums have been read.
   case albums([AlbumSummary])
+
+  /// How many rows it moves through a list that is narrowed by typing.
+  var listStep: Int? {
+    switch self {
+    case .key(.arrow(.down)), .key(.tab), .key(.control("n")): 1
+    case .key(.arrow(.up)), .key(.backTab), .key(.control("p")): -1
+    case .key(.pageDown): 10
+    case .key(.pageUp): -10
+    case .wheel(let notches): notches
+    default: nil
+    }
+  }
 }
 
 /// All that a sheet may know of the picker.

@@ -13,7 +13,7 @@ package struct Framer {
 
   package init() {}
 
-  /// A `dense` message, such as a JPEG, is not worth packing. Returns nil if it is too long.
+  /// A message that `isDense`, such as a JPEG, is not worth packing. Returns nil if it is too long.
   package func frame(_ message: some Encodable, isDense: Bool = false) -> Bytes? {
     var plain: Bytes = []
     try? CodedValue(encoding: message).write(to: &plain)

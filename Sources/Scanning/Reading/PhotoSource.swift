@@ -68,8 +68,6 @@ package struct Inspection: Sendable {
   package var isFirstDelivery: Bool = true
   /// The names in the photo's folder. Nil unless sidecars are read.
   var listing: FolderListing?
-
-  package var files: [InspectedFile] { partner.map { [file, $0] } ?? [file] }
 }
 
 extension FileIdentity {

@@ -77,18 +77,6 @@ extension View {
       })
   }
 
-  /// Moves the drawing, but not the room that the view takes.
-  func offset(x: Int = 0, y: Int = 0) -> any View {
-    Modified(self, paint: { rect, canvas in draw(in: rect.offset(x: x, y: y), on: &canvas) })
-  }
-
-  /// Takes all the room offered, and puts the view's corner at this place in it.
-  func position(x: Int, y: Int) -> any View {
-    Modified(
-      self, measure: { $0 },
-      paint: { rect, canvas in canvas.place(self, in: rect.offset(x: x, y: y).intersection(rect)) })
-  }
-
   /// Puts the guide at this view's leading edge.
   var guided: any View {
     var view = Modified(self)

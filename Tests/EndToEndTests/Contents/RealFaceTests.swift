@@ -102,7 +102,8 @@ struct RealFaceTests {
     }
     let single = try portraits.count { try faces(at: "\(RealFaces.folder)/portraits/\($0).png").count == 1 }
     print("faces found: \(found) of \(total) in groups, and \(single) of \(portraits.count) in portraits")
-    #expect(total >= 20 && 100 * found >= 95 * total)
+    #expect(total >= 20)
+    #expect(100 * found >= 95 * total)
     #expect(100 * single >= 95 * portraits.count)
   }
 
@@ -134,7 +135,8 @@ struct RealFaceTests {
       total += own.count
     }
     print("\(Set(people).count) people: \(ahead) of \(total) photos rank above everyone else's")
-    #expect(total >= 500 && 100 * ahead >= 95 * total)
+    #expect(total >= 500)
+    #expect(100 * ahead >= 95 * total)
   }
 
   @Test func aBurstsCoverHasOpenEyesAndThenTheSharpestFace() throws {

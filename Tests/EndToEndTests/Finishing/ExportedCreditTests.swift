@@ -49,7 +49,9 @@ import Testing
     try sandbox.write("a.jpg", jpeg.bytes)
     sandbox.environment["PICKSEL_WITHOUT"] = "liblcms2"
     let ending = try sandbox.finish("a.jpg", "--export", "out")
-    #expect(ending.status == 2 && ending.errors.contains("install liblcms2-2") && !sandbox.exists("out/a.jpg"))
+    #expect(ending.status == 2)
+    #expect(ending.errors.contains("install liblcms2-2"))
+    #expect(!sandbox.exists("out/a.jpg"))
   }
 
   @Test func aDamagedTakeoutFileCostsTheExportOnlyItsDate() throws {

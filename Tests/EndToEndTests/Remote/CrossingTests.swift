@@ -33,7 +33,8 @@ import Testing
     #expect(!target.exists("keep"))
     for _ in 1...2 {
       let ending = try here.finish(from + "card", "--copy-to", to + "keep")
-      #expect(ending.status == 0 && ending.lines == printed, "\(ending.errors)")
+      #expect(ending.status == 0, "\(ending.errors)")
+      #expect(ending.lines == printed, "\(ending.errors)")
       #expect(try target.files(in: "keep").filter { $0.key != "c.jpg.xmp" } == before)
     }
     #expect(try target.ratings("keep") == ["keep/a.jpg": 3, "keep/b.jpg": 0, "keep/c.jpg": 5])
@@ -51,10 +52,12 @@ import Testing
     try source.card()
     let before = try source.files(in: "card")
     #expect(try here.finish(from + "card", "--move-to", to + "keep").status == 0)
-    #expect(try target.files(in: "keep") == before && source.files(in: source.trash + "/files") == before)
+    #expect(try target.files(in: "keep") == before)
+    #expect(try source.files(in: source.trash + "/files") == before)
     #expect(try source.names(in: "card").isEmpty)
     #expect(try here.picksel("--undo").lines.contains(from + source.path("card/c.jpg")))
-    #expect(try source.files(in: "card") == before && !target.exists("keep"))
+    #expect(try source.files(in: "card") == before)
+    #expect(!target.exists("keep"))
   }
 
   @Test func undoingLeavesACopyWhoseOriginalHasGone() throws {
@@ -70,7 +73,8 @@ import Testing
     #expect(
       try here.finish("nas:card", "--filter", "rating=3", "--export", "web", "--size", "64").lines == ["web/a.jpg"])
     let facts = try here.facts("web")
-    #expect(facts["width"] as? Int == 64 && facts["rating"] as? Int == 3)
+    #expect(facts["width"] as? Int == 64)
+    #expect(facts["rating"] as? Int == 3)
   }
 
   @Test func whatStaysOnTheServerIsUndoneInItsTurn() throws {
@@ -118,7 +122,9 @@ import Testing
     try waitUntil("most has crossed") { slow.byteCount > 4_000_000 }
     slow.cut()
     try waitUntil("it ends") { !run.isRunning }
-    #expect(run.ending?.status == 2 && run.output.isEmpty && !here.exists("keep/a.jpg"))
+    #expect(run.ending?.status == 2)
+    #expect(run.output.isEmpty)
+    #expect(!here.exists("keep/a.jpg"))
     #expect(try here.finish("nas:d", "--copy-to", "keep").lines == ["keep/a.jpg"])
     #expect(try here.files(in: "keep") == slow.disk.files(in: "d"))
     #expect(slow.byteCount < 7_000_000)
@@ -129,7 +135,9 @@ import Testing
     let ending = try nas.lying("the fake ending", for: "the true ending") {
       try here.finish("nas:d", "--move-to", "keep")
     }
-    #expect(ending.status == 2 && !here.exists("keep/a.jpg") && nas.disk.exists("d/a.jpg"))
+    #expect(ending.status == 2)
+    #expect(!here.exists("keep/a.jpg"))
+    #expect(nas.disk.exists("d/a.jpg"))
     #expect(try here.finish("nas:d", "--move-to", "keep").status == 0)
   }
 
@@ -140,7 +148,8 @@ import Testing
     try nas.disk.write("d/harmless.xmp", xmp())
     try here.shell("mkdir -p in/keep elsewhere; ln -s ../../elsewhere in/keep/out")
     let ending = try nas.lying(name, for: "harmless") { try here.finish("nas:d", "--copy-to", "in/keep") }
-    #expect(try here.shell("find . -type f ! -path './in/keep/*'").lines.isEmpty && !here.exists("/tmp/out.jpg"))
+    #expect(try here.shell("find . -type f ! -path './in/keep/*'").lines.isEmpty)
+    #expect(!here.exists("/tmp/out.jpg"))
     #expect(ending.status == 2 ? ending.lines.isEmpty : ending.lines.allSatisfy { $0.hasPrefix("in/keep/") })
     #expect(nas.byteCount > 0)
   }
@@ -171,7 +180,8 @@ import Testing
       #expect(try target.files(in: keep) == before, "step \(step)")
       #expect(try source.files(in: folder) == (option == "--copy-to" ? before : [:]), "step \(step)")
       for _ in 1...2 where target.exists(keep + "/\(step).jpg") { try here.picksel("--undo") }
-      #expect(try source.files(in: folder) == before && target.names(in: keep).isEmpty, "step \(step)")
+      #expect(try source.files(in: folder) == before, "step \(step)")
+      #expect(try target.names(in: keep).isEmpty, "step \(step)")
     }
     #expect(step > 10)
   }

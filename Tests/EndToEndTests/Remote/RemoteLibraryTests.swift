@@ -96,7 +96,9 @@ import Testing
   @Test func eachFailureToConnectNamesItsCause() throws {
     func complaint(_ words: String...) throws -> String {
       let ending = try here.finish(words)
-      #expect(ending.status == 2 && ending.bytes.isEmpty && ending.complaints.count == 1, "\(ending)")
+      #expect(ending.status == 2, "\(ending)")
+      #expect(ending.bytes.isEmpty, "\(ending)")
+      #expect(ending.complaints.count == 1, "\(ending)")
       return ending.errors
     }
     // No name can be so long, so none is looked up.

@@ -53,7 +53,8 @@ import Testing
   @Test func kittyIsToldToRemoveThePreviousPhotoFirst() throws {
     var before: Set<Substring> = []
     let terminal = try jump(in: .kitty) { before = placed(on: $0) }
-    #expect(!before.isEmpty && placed(on: terminal.screen).isDisjoint(with: before))
+    #expect(!before.isEmpty)
+    #expect(placed(on: terminal.screen).isDisjoint(with: before))
   }
 
   @Test func kittyGetsAQuickVersionFirst() throws {
