@@ -56,7 +56,8 @@ struct GoneCopies {
       return isOfSameShot == (other.shot?.moment == moment) ? one.isLikelierOrigin(than: other, of: here) : isOfSameShot
     }
     return ranked.prefix(Self.mostAsked).filter {
-      (takesPlace(file, of: $0) || !isAliveElsewhere($0, among: related)) && !hasLikelierHeir($0, than: here)
+      ((own == nil && takesPlace(file, of: $0)) || !isAliveElsewhere($0, among: related))
+        && !hasLikelierHeir($0, than: here)
     }
   }
 
@@ -108,13 +109,13 @@ struct GoneCopies {
     return isAlive
   }
 
-  /// Whether the file is a later edit in the record's own folder, or a link that has its name there. The file that is
+  /// Whether the file is a later edit of the record's, or a link that has its name in its folder. The file that is
   /// found elsewhere may then be only a snapshot's link.
   private func takesPlace(_ file: InspectedFile, of record: PhotoRecord) -> Bool {
     guard let identity = file.identity, let old = record.file, !identity.isSameFile(as: old) else { return false }
     let isEdit: Bool = file.birth > record.changed && identity.size != old.size
     return isEdit
-      ? evidence.folders(above: file.catalogPath).first == record.folder && !isStillNamed(record)
+      ? !isStillNamed(record)
       : identity.links > 1 && record.isOfName(file.catalogPath, evidence: evidence)
   }
 

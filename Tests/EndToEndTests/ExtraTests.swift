@@ -156,11 +156,8 @@ import Testing
   }
 
   @Test(.enabled(if: installed("convert", "jpegtran"))) func aGreyPictureIsTheOriginalOfItsLosslessTurn() throws {
-    var random = SeededRandom(seed: 1)
-    try sandbox.write("colour", CameraJPEG(Bitmaps.scene(seed: 1, 480, 320).withGrain(12, using: &random)).bytes)
-    try sandbox.shell(
-      "convert jpg:colour -type Grayscale -quality 80 -define jpeg:optimize-coding=false a.jpg; touch -d 2024-06-01 a.jpg"
-    )
+    try sandbox.shell("convert -seed 1 -size 480x320 plasma: -type Grayscale -define jpeg:optimize-coding=false a.jpg")
+    try sandbox.shell("touch -d 2024-06-01 a.jpg")
     try sandbox.shell("jpegtran -perfect -optimize -rotate 90 a.jpg > b.jpg")
     #expect(try described("similar").values.map { $0["original"] as? String } == ["./a.jpg", "./a.jpg"])
   }

@@ -164,6 +164,12 @@ import Testing
     #expect(try sandbox.list("rating=5", "k/z").lines.count == 1)
   }
 
+  @Test func anEditThatIsMovedAwayInheritsThoughASnapshotHasTheOldFile() throws {
+    try keep()
+    try sandbox.shell("sleep 0.02; cp -al k/a k/b; \(Self.edit); mkdir new; mv k/a/x.jpg new")
+    #expect(try sandbox.ratings("new") == ["new/x.jpg": 5])
+  }
+
   @Test func aTagThatWasRemovedDoesNotReturnFromASnapshot() throws {
     try keep()
     try sandbox.shell("cp -al k/a k/b; " + Self.edit)
