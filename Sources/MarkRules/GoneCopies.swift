@@ -113,7 +113,8 @@ struct GoneCopies {
   /// found elsewhere may then be only a snapshot's link.
   private func takesPlace(_ file: InspectedFile, of record: PhotoRecord) -> Bool {
     guard let identity = file.identity, let old = record.file, !identity.isSameFile(as: old) else { return false }
-    let isEdit: Bool = file.birth > record.changed && identity.size != old.size
+    // If it was known to have links, their count shows whether a name has gone.
+    let isEdit: Bool = old.links == 1 && file.birth > record.changed && identity.size != old.size
     return isEdit
       ? !isStillNamed(record)
       : identity.links > 1 && record.isOfName(file.catalogPath, evidence: evidence)

@@ -35,7 +35,7 @@ import Testing
   }
 
   /// Scripts that long runs have found.
-  @Test(arguments: 0..<26) func rareSequences(number: Int) throws {
+  @Test(arguments: 0..<27) func rareSequences(number: Int) throws {
     let (a, b, c, other) = ("v/a.jpg", "v/b.jpg", "v/c.jpg", "w/a.jpg")
     let scripts: [[Step]] = [
       [.shoot(a), .rate(a, -1, makingSidecar: false), .link(a, to: b, isSymbolic: false), .moveFolder("v", to: "w")],
@@ -167,6 +167,11 @@ import Testing
         .shoot(a), .rate(a, 4, makingSidecar: false), .link(a, to: b, isSymbolic: false),
         .rate(b, 2, makingSidecar: true),
         .move(b, to: other, withSidecar: false), .shoot(a),
+      ],
+      [
+        .shoot(a), .finish(a, .copy(to: "x"), undoing: false), .editMetadata(a, .inPlace), .backUp(a),
+        .link("x/a.jpg", to: other, isSymbolic: false), .rate(other, -1, makingSidecar: false),
+        .restoreBackup(a, withSidecar: false), .move(other, to: "w/b.jpg", withSidecar: true),
       ],
     ]
     try World.run(scripts[number], limit: .max)
