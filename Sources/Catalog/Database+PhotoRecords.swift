@@ -10,7 +10,7 @@ extension Database {
     \(identityColumns), shot, is_wide, file_hash, picture_hash, embedded_rating, embedded_label, embedded_title, \
     embedded_note, embedded_tags, embedded_class, disowned_reject, volume, marked_in, is_trashed, inherited_albums, ancestors, \
     other_rating, other_label, other_title, other_note, other_tags, other_class, turn, other_turn, orientation, \
-    stars_cleared, folder
+    stars_cleared, folder, moved
     """
   private static let sidecarColumns: String =
     "keeps_extension, base, rating, label, title, note, tags, class, flag_rating, flag_label, \(identityColumns), turn"
@@ -18,8 +18,8 @@ extension Database {
   private static let selectByPath: String = selectPhotos + "path = ? ORDER BY noted DESC, id DESC"
   private static let selectByInode: String = selectPhotos + "inode = ? ORDER BY noted DESC, id DESC"
   private static let selectSidecars: String = "SELECT \(sidecarColumns) FROM sidecars WHERE photo = ? ORDER BY rowid"
-  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(47)))"
-  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(47))) WHERE id = ?"
+  private static let insertPhoto: String = "INSERT INTO photos (\(photoColumns), noted) VALUES (\(holes(48)))"
+  private static let updatePhoto: String = "UPDATE photos SET (\(photoColumns), noted) = (\(holes(48))) WHERE id = ?"
   private static let insertSidecar: String = "INSERT INTO sidecars (\(sidecarColumns), photo) VALUES (\(holes(18)))"
 
   /// The one that was there last comes first.
@@ -155,7 +155,7 @@ extension Database {
     values += [record.ancestors.map { "\($0) \($1)" }.joined(separator: " ").nonEmpty]
     values += Self.columns(record.otherwise)
     values += [record.values.turn?.rawValue, record.otherwise.turn?.rawValue, record.orientation?.rawValue]
-    values += [record.hasClearedStars ? 1 : 0, record.folder, time]
+    values += [record.hasClearedStars ? 1 : 0, record.folder, record.moved, time]
     if let id = record.id {
       try run(Self.updatePhoto, values + [id])
       try run("DELETE FROM sidecars WHERE photo = ?", [id])
@@ -197,7 +197,7 @@ extension Database {
 
   private static func record(_ row: Row) -> PhotoRecord {
     var record = PhotoRecord(
-      id: row.integer(46), path: row.bytes(0), fingerprint: row.integer(1), file: identity(row, from: 13),
+      id: row.integer(47), path: row.bytes(0), fingerprint: row.integer(1), file: identity(row, from: 13),
       shot: row.optionalInteger(19).map { Shot(moment: $0, isStoredWide: row.integer(20) != 0) },
       digest: row.optionalInteger(22).map { Digest(file: row.optionalInteger(21), picture: $0) },
       values: marks(row, from: 2), embedded: marks(row, from: 23), edited: row.real(8), changed: row.real(9) ?? 0,
@@ -220,6 +220,7 @@ extension Database {
     record.orientation = orientation(row, at: 43)
     record.hasClearedStars = row.integer(44) != 0
     record.folder = row.optionalInteger(45)
+    record.moved = row.real(46)
     return record
   }
 

@@ -153,6 +153,7 @@ package struct FileMarks {
     record.id = nil
     record.handedOn = nil
     record.folder = nil
+    record.moved = nil
     if origin.isKnown { record.seen = [] }
     if origin.way == .copy { record.lineage = nil }
     if origin.way == .copy && !origin.isKnown && origin.record.lineage != nil
@@ -183,6 +184,7 @@ package struct FileMarks {
       record.volume = file.volume
       record.folder = evidence.folders(above: record.path).first
     }
+    if match.isMoved { record.moved = now }
     // A file that has turned up again has left nothing to anybody.
     record.handedOn = nil
     if record.isTrashed { record.isTrashed = SpecialFolder.isDiscarded(record.path) }

@@ -41,7 +41,13 @@ struct GoneCopies {
     let here: Bytes = file.catalogPath
     let replaced: [PhotoRecord] = related.atPath.filter { $0.fingerprint == fingerprint }
     let moment: Int? = file.header.known?.shot?.moment
-    let open: [PhotoRecord] = (gone(among: related).filter { $0.path != here } + replaced).filter { record in
+    let gone: [PhotoRecord] = gone(among: related).filter { $0.path != here }
+    // The answer must not depend on whether the edit is read first, or the file that it has replaced.
+    let overtaken: [PhotoRecord] =
+      own != nil
+      ? []
+      : related.ofFingerprint.filter { file.birth < $0.moved ?? 0 && file.isLaterEdit(of: $0) && !gone.contains($0) }
+    let open: [PhotoRecord] = (gone + overtaken + replaced).filter { record in
       // Only a hash of the picture data can outweigh another date.
       guard let old = record.file, record.digest != nil || record.shot?.moment == moment,
         record.lineage != nil || !record.values.saysNothing || !record.otherwise.ofKeeper.saysNothing,
@@ -56,7 +62,7 @@ struct GoneCopies {
       return isOfSameShot == (other.shot?.moment == moment) ? one.isLikelierOrigin(than: other, of: here) : isOfSameShot
     }
     return ranked.prefix(Self.mostAsked).filter {
-      ((own == nil && takesPlace(file, of: $0)) || !isAliveElsewhere($0, among: related))
+      (overtaken.contains($0) || (own == nil && takesPlace(file, of: $0)) || !isAliveElsewhere($0, among: related))
         && !hasLikelierHeir($0, than: here)
     }
   }
@@ -113,9 +119,7 @@ struct GoneCopies {
   /// found elsewhere may then be only a snapshot's link.
   private func takesPlace(_ file: InspectedFile, of record: PhotoRecord) -> Bool {
     guard let identity = file.identity, let old = record.file, !identity.isSameFile(as: old) else { return false }
-    // If it was known to have links, their count shows whether a name has gone.
-    let isEdit: Bool = old.links == 1 && file.birth > record.changed && identity.size != old.size
-    return isEdit
+    return file.isLaterEdit(of: record)
       ? !isStillNamed(record)
       : identity.links > 1 && record.isOfName(file.catalogPath, evidence: evidence)
   }
@@ -149,6 +153,13 @@ struct GoneCopies {
     return starts.flatMap { start in endings.map { start + $0 } }.filter {
       $0 != other && evidence.identity(at: $0) != nil
     }
+  }
+}
+
+extension InspectedFile {
+  /// Of a file with the record's picture. Where that was known to have links, their count shows that a name has gone.
+  fileprivate func isLaterEdit(of record: PhotoRecord) -> Bool {
+    record.file?.links == 1 && birth > record.changed && identity?.size != record.file?.size
   }
 }
 

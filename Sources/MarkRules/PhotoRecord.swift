@@ -34,6 +34,8 @@ package struct PhotoRecord: Equatable, Sendable {
   package var volume: Int = 0
   /// The stamp of the folder that holds it. Hard links differ in nothing but this and their names.
   package var folder: Int?
+  /// When its file was last found under another name. That may have been a link which outlived the first name.
+  package var moved: Double?
   /// The stamp of the folder that was open when it was marked, as `FileEvidence.folders(above:)` gives it.
   package var markedIn: Int?
   /// Whether picksel has moved the file to the trash.

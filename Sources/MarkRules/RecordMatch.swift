@@ -58,6 +58,8 @@ package struct RecordMatch {
   package var leftBehind: (record: PhotoRecord, reason: String, lacksOnlyProof: Bool)?
   /// Whether it has been seen beside another name of the same file, which a record must remember.
   var isBesideOtherName: Bool = false
+  /// Whether the file has turned up under another name than its record's, and not merely in a renamed folder.
+  var isMoved: Bool = false
   /// Whether the record's path is another way to the same file, and stays.
   var keepsPath: Bool = false
   /// The sidecars as they were last seen, where that differs from what the record holds.

@@ -111,6 +111,7 @@ package struct RecordMatcher {
     }
     let left: [PhotoRecord] = others.filter { !present.contains($0) }.sorted { $0.isLikelierOrigin(than: $1, of: here) }
     for record in left where claim(record, for: file, isCertain: !mayHaveSuccessor(record, leaving: file)) {
+      match.isMoved = match.own != nil && !record.isOfName(here, evidence: evidence)
       return true
     }
     match.isBesideOtherName = !present.isEmpty

@@ -164,10 +164,20 @@ import Testing
     #expect(try sandbox.list("rating=5", "k/z").lines.count == 1)
   }
 
-  @Test func anEditThatIsMovedAwayInheritsThoughASnapshotHasTheOldFile() throws {
+  @Test(arguments: ["mkdir new; mv k/a/x.jpg new", "mv k/a new"], [["new", "k/b"], ["k/b", "new"]])
+  func anEditThatIsMovedAwayInheritsThoughASnapshotHasTheOldFile(move: String, order: [String]) throws {
     try keep()
-    try sandbox.shell("sleep 0.02; cp -al k/a k/b; \(Self.edit); mkdir new; mv k/a/x.jpg new")
-    #expect(try sandbox.ratings("new") == ["new/x.jpg": 5])
+    try sandbox.shell("sleep 0.02; cp -al k/a k/b; \(Self.edit); \(move)")
+    for folder in order { _ = try sandbox.ratings(folder) }
+    #expect(try sandbox.list("rating=5 tag:family album:best", "new").lines == ["new/x.jpg"])
+  }
+
+  @Test func anEditThatWasMadeAfterAMoveInheritsNothing() throws {
+    try keep()
+    try sandbox.shell("mkdir k/b; mv k/a/x.jpg k/b")
+    #expect(try found("rating=5") == ["k/b/x.jpg"])
+    try sandbox.shell("sleep 0.02; cp edited.jpg k/a/y.jpg")
+    #expect(try found("rating=5") == ["k/b/x.jpg"])
   }
 
   @Test func aTagThatWasRemovedDoesNotReturnFromASnapshot() throws {

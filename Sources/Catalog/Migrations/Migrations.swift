@@ -97,6 +97,7 @@ enum Migrations {
       ALTER TABLE photos ADD COLUMN orientation INTEGER;
       ALTER TABLE photos ADD COLUMN stars_cleared INTEGER NOT NULL DEFAULT 0;
       ALTER TABLE photos ADD COLUMN folder INTEGER;
+      ALTER TABLE photos ADD COLUMN moved REAL;
       ALTER TABLE sidecars ADD COLUMN turn INTEGER;
       ALTER TABLE runs ADD COLUMN seen TEXT;
       ALTER TABLE operations ADD COLUMN ticket INTEGER;
