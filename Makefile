@@ -10,6 +10,8 @@ ZELLIJ := $(abspath .build/zellij)
 PEERS := $(abspath .build/peers)
 # The benchmarks are a target only when asked for, so that `swift run` finds one executable.
 TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-path .build/tools --product
+# An optimized build with no debugging information is made sooner than a debug build, and the tests run faster on it.
+TEST := swift test -c release -debug-info-format none -Xswiftc -enable-testing --scratch-path .build/test
 
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
 .SILENT:
@@ -30,11 +32,11 @@ run: build
 
 test:
 	.ci/install build codecs test
-	PICKSEL_TEST_ALL=1 swift test $(ARGS)
+	PICKSEL_TEST_ALL=1 $(TEST) $(ARGS)
 
 test-child:
 	.ci/install build codecs test
-	PICKSEL_TEST_ALL=1 PICKSEL_LIBRARY=child swift test --filter $(or $(ARGS),EndToEndTests)
+	PICKSEL_TEST_ALL=1 PICKSEL_LIBRARY=child $(TEST) --filter $(or $(ARGS),EndToEndTests)
 
 test-file-systems: build
 	.ci/install mounts

@@ -114,12 +114,15 @@ let sources: [Target] = [
 let libraries: [String] = sources.filter { $0.type == .regular }.map(\.name)
 let support: [Target.Dependency] = (libraries + ["TestSupport"]).map { .target(name: $0) }
 
+/// `make test` optimizes the program, in which the tests spend their time. Optimizing the tests would only lengthen the build.
+let unoptimized: [SwiftSetting] = [.unsafeFlags(["-Onone"])]
+
 let tests: [Target] = [
   module("CTestSupport", in: "Tests"),
   module("TestSupport", in: "Tests", imports: libraries + ["CTestSupport"], isHot: true),
   module("FuzzTargets", in: "Tests", imports: libraries),
-  .testTarget(name: "UnitTests", dependencies: support + ["FuzzTargets"]),
-  .testTarget(name: "EndToEndTests", dependencies: support + ["picksel"]),
+  .testTarget(name: "UnitTests", dependencies: support + ["FuzzTargets"], swiftSettings: unoptimized),
+  .testTarget(name: "EndToEndTests", dependencies: support + ["picksel"], swiftSettings: unoptimized),
 ]
 
 /// With a second executable in the package, `swift run` would not know which to run.

@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// All that a phone or a card holds besides plain photos.
-@Suite struct CardTests {
+@Suite(.sideBySide) struct CardTests {
   let sandbox: Sandbox
 
   init() throws {

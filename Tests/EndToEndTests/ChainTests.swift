@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// Each step of a chain starts from the photo that the chain began on, wherever the focus has gone.
-@Suite struct ChainTests {
+@Suite(.sideBySide) struct ChainTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Every mark but a reject follows the picture.
-@Suite struct ChangeOfDiskTests {
+@Suite(.sideBySide) struct ChangeOfDiskTests {
   let sandbox: Sandbox
 
   init() throws {

@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// Only what was seen and chosen is printed.
-@Suite struct ChosenTests {
+@Suite(.sideBySide) struct ChosenTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// What the real binary says and shows when a library is missing, or a file misleads.
-@Suite struct CodecTests {
+@Suite(.sideBySide) struct CodecTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// The real binary, with no terminal.
-@Suite struct CommandLineTests {
+@Suite(.sideBySide) struct CommandLineTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// No command or reload may turn a choice into other files than were chosen.
-@Suite struct CommandSafetyTests {
+@Suite(.sideBySide) struct CommandSafetyTests {
   let sandbox: Sandbox
   let log = #"d:run-silent(echo "$@" >> log)"#
   init() throws {

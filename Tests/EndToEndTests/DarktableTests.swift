@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// The round trip with the real darktable, driven through its Lua interface. `make test-interop` runs it.
-@Suite(.serialized, .enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_INTEROP"] != nil))
+@Suite(.sideBySide, .serialized, .enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_INTEROP"] != nil))
 struct DarktableTests {
   let sandbox: Sandbox
   let names = ["1.dng", "2.dng", "3.dng", "4.jpg", "5.jpg", "6.jpg"]

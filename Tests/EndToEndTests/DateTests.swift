@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// Dates and turns, from a photo and from the files beside it.
-@Suite struct DateTests {
+@Suite(.sideBySide) struct DateTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

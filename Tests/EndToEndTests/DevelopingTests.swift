@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// A RAW at 100%.
-@Suite struct DevelopingTests {
+@Suite(.sideBySide) struct DevelopingTests {
   /// Its preview is grey, and its sensor saw colours.
   func open(without library: String? = nil) throws -> PseudoTerminal {
     let sandbox = try Sandbox()

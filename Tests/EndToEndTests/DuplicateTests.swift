@@ -6,7 +6,7 @@ import Pixels
 import TestSupport
 import Testing
 
-@Suite struct DuplicateTests {
+@Suite(.sideBySide) struct DuplicateTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// A mark belongs to a photo, and moves only on evidence.
-@Suite struct EvidenceTests {
+@Suite(.sideBySide) struct EvidenceTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

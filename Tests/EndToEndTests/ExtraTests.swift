@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// An extra is a file whose loss loses nothing.
-@Suite struct ExtraTests {
+@Suite(.sideBySide) struct ExtraTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

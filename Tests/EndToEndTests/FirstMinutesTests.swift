@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// What a newcomer tries first.
-@Suite struct FirstMinutesTests {
+@Suite(.sideBySide) struct FirstMinutesTests {
   let sandbox: Sandbox
 
   init() throws {
@@ -60,8 +60,7 @@ import Testing
 
   @Test func anotherProgramGetsTheNameAsOneArgument() throws {
     try sandbox.shot("odd/$(touch x) a.jpg")
-    try sandbox.write("bin/xdg-open", "#!/bin/sh\nprintf '%s|' \"$@\" > opened\n")
-    try sandbox.shell("chmod +x bin/xdg-open")
+    try sandbox.writeProgram("bin/xdg-open", "#!/bin/sh\nprintf '%s|' \"$@\" > opened\n")
     let command = ["/usr/bin/env", "PATH=" + sandbox.path("bin"), Sandbox.binary, "odd", "--bind", "o:open"]
     let terminal = try PseudoTerminal(command, in: sandbox)
     try terminal.expect("1/1")

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// What people type because fzf has taught them to.
-@Suite struct FzfHabitTests {
+@Suite(.sideBySide) struct FzfHabitTests {
   let sandbox: Sandbox
 
   init() throws {

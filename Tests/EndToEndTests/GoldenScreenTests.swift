@@ -5,7 +5,7 @@ import Testing
 
 /// Every view and sheet of the real binary, cell for cell, against the text in `Tests/Fixtures/screens`.
 /// `PICKSEL_RECORD_SCREENS=1` writes those files instead.
-@Suite struct GoldenScreenTests {
+@Suite(.sideBySide) struct GoldenScreenTests {
   struct Case: Sendable, CustomTestStringConvertible {
     let name: String
     var options: [String] = []

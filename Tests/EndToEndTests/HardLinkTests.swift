@@ -2,7 +2,7 @@ import TestSupport
 import Testing
 
 /// The names of one file have marks of their own, and are told apart by their folders.
-@Suite struct HardLinkTests {
+@Suite(.sideBySide) struct HardLinkTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// The index makes a second run quick, and never changes an answer.
-@Suite struct IndexTests {
+@Suite(.sideBySide) struct IndexTests {
   let sandbox: Sandbox
   var index: String { sandbox.home + "/.cache/picksel/index.sqlite" }
 

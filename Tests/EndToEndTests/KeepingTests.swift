@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// Ratings, albums and runs, through the real binary.
-@Suite struct KeepingTests {
+@Suite(.sideBySide) struct KeepingTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// A second run takes a short way to the marks of photos that have not changed.
-@Suite(.enabled(if: installed("exiv2", "sqlite3"))) struct LivedInTests {
+@Suite(.sideBySide, .enabled(if: installed("exiv2", "sqlite3"))) struct LivedInTests {
   let sandbox: Sandbox
 
   init() throws {

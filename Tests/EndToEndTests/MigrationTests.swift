@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// The frozen version 1 catalog, pointed at files in the sandbox.
-@Suite(.enabled(if: installed("sqlite3"))) struct MigrationTests {
+@Suite(.sideBySide, .enabled(if: installed("sqlite3"))) struct MigrationTests {
   let sandbox: Sandbox
   let stored = "rating=4 label:green café lines"
   var copy: String { sandbox.catalog.replacing(".sqlite", with: "-version-1.sqlite") }

@@ -29,7 +29,7 @@ final class Tmux {
   }
 }
 
-@Suite struct MultiplexerTests {
+@Suite(.sideBySide) struct MultiplexerTests {
   @Test(.enabled(if: installed("tmux"))) func pickingInTmuxWithSuspendAndResize() throws {
     let sandbox = try Sandbox()
     let tmux = try Tmux(in: sandbox)

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// What has not loaded, or is no photo, through the real binary.
-@Suite struct NotKnownTests {
+@Suite(.sideBySide) struct NotKnownTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

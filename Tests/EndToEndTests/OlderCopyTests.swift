@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// What an older copy, or another picture in the same place, says must not cost a keeper its marks or its life.
-@Suite struct OlderCopyTests {
+@Suite(.sideBySide) struct OlderCopyTests {
   let sandbox: Sandbox
 
   init() throws {

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// No mark is overwritten unseen, and the journal brings back any that was.
-@Suite struct OverwritingTests {
+@Suite(.sideBySide) struct OverwritingTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

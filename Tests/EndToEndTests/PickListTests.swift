@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// A client's list of picks.
-@Suite struct PickListTests {
+@Suite(.sideBySide) struct PickListTests {
   let sandbox: Sandbox
 
   init() throws {

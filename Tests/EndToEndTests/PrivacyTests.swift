@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Nothing that picksel makes is more open than its source, or outlasts it in the cache.
-@Suite struct PrivacyTests {
+@Suite(.sideBySide) struct PrivacyTests {
   let sandbox: Sandbox
 
   init() throws {

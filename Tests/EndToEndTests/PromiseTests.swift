@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// What scripts and catalogs from released versions rely on. `MigrationTests` has the version 1 catalog.
-@Suite struct PromiseTests {
+@Suite(.sideBySide) struct PromiseTests {
   let sandbox: Sandbox
   let fixtures = Sandbox.project + "/Tests/Fixtures/"
   let isRecording = ProcessInfo.processInfo.environment["PICKSEL_RECORD_COMMANDS"] != nil

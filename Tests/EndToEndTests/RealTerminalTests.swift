@@ -5,7 +5,9 @@ import TestSupport
 import Testing
 
 /// The real binary in real terminals under Xvfb, judged by the pixels of screenshots.
-@Suite(.enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_TERMINALS"] != nil, "run by make test-terminals"))
+@Suite(
+  .sideBySide,
+  .enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_TERMINALS"] != nil, "run by make test-terminals"))
 struct RealTerminalTests {
   static let xterm = "xterm -tn xterm-256color -fa 'DejaVu Sans Mono' -fs 11 -bg black -fg white -geometry 90x30"
   static let terminals: KeyValuePairs = [
@@ -114,8 +116,7 @@ struct RealTerminalTests {
       on_force_close "quit"
       keybinds clear-defaults=true {}
       """)
-    try sandbox.write(
+    try sandbox.writeProgram(
       "in-zellij", "#!/bin/sh\necho \"$3\" > inner\nexec zellij --config config.kdl --layout ./layout.kdl\n")
-    try sandbox.shell("chmod +x in-zellij")
   }
 }

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// Runs each recipe exactly as the docs print it.
-@Suite struct RecipeTests {
+@Suite(.sideBySide) struct RecipeTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()
@@ -35,10 +35,7 @@ import Testing
   }
 
   func standIn(for program: String, _ body: String) throws {
-    // A file that this process has written may still be open in a child that another test has just forked, and then
-    // it cannot be run.
-    try sandbox.write("stand-in", "#!/bin/bash\n\(body)\n")
-    try sandbox.shell("install -D stand-in bin/\(program); rm stand-in")
+    try sandbox.writeProgram("bin/\(program)", "#!/bin/bash\n\(body)\n")
   }
 
   @Test func copyTheKeepers() throws {

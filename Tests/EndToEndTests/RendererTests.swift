@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// ncurses and the direct writer, and terminals that are not what most are.
-@Suite struct RendererTests {
+@Suite(.sideBySide) struct RendererTests {
   let sandbox: Sandbox
 
   init() throws {

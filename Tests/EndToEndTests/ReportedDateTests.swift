@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Dates that lie in a maker's tags, in a clip's name, or in a file beside the photo.
-@Suite struct ReportedDateTests {
+@Suite(.sideBySide) struct ReportedDateTests {
   let sandbox: Sandbox
   static let local = "2024-06-01T19:30:05"
 

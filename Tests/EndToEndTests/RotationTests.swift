@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// A rotation is a mark, and is never written into the photo.
-@Suite struct RotationTests {
+@Suite(.sideBySide) struct RotationTests {
   let sandbox: Sandbox
   /// It shows 600 wide and 400 high.
   let photo = CameraJPEG(

@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// The real binary on a pseudo-terminal.
-@Suite struct ScreenTests {
+@Suite(.sideBySide) struct ScreenTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

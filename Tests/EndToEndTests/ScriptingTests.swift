@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// What fzf's users reach for.
-@Suite struct ScriptingTests {
+@Suite(.sideBySide) struct ScriptingTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -4,7 +4,7 @@ import Pixels
 import TestSupport
 import Testing
 
-@Suite struct SearchTests {
+@Suite(.sideBySide) struct SearchTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

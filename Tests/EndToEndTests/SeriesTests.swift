@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// Brackets, focus stacks and sweeps are told from bursts, and keep all their frames.
-@Suite struct SeriesTests {
+@Suite(.sideBySide) struct SeriesTests {
   let sandbox: Sandbox
   static let maker = SeriesMaker(Bitmaps.scene(seed: 1, 1200, 800))
 

@@ -4,7 +4,7 @@ import Photos
 import TestSupport
 import Testing
 
-@Suite(.enabled(if: installed("clang", "sqlite3"))) struct SlowStorageTests {
+@Suite(.sideBySide, .enabled(if: installed("clang", "sqlite3"))) struct SlowStorageTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

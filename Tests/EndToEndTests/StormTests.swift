@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// Seeded storms of keys, mouse, resizes and signals, while files appear, change and vanish.
-@Suite struct StormTests {
+@Suite(.sideBySide) struct StormTests {
   /// More make a longer hunt.
   static let seeds = Int(ProcessInfo.processInfo.environment["PICKSEL_STORMS"] ?? "") ?? 3
 

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// Tags and rejects as immich and digiKam read and write them. ExifTool stands in for both.
-@Suite(.enabled(if: installed("exiftool"))) struct TagTreeTests {
+@Suite(.sideBySide, .enabled(if: installed("exiftool"))) struct TagTreeTests {
   let sandbox: Sandbox
 
   init() throws {

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Subfolders are tiles that the user can walk into.
-@Suite struct WalkingTests {
+@Suite(.sideBySide) struct WalkingTests {
   let sandbox: Sandbox
 
   init() throws {

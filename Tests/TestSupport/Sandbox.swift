@@ -82,6 +82,12 @@ package final class Sandbox {
     try Data(bytes).write(to: URL(fileURLWithPath: path(name)))
   }
 
+  /// Linux will not run a file that is open for writing, and any child that another test starts meanwhile would hold it open.
+  package func writeProgram(_ name: String, _ script: String) throws {
+    try write(name + ".text", script)
+    try shell("install '\(name).text' '\(name)' && rm '\(name).text'")
+  }
+
   /// Runs picksel with no terminal.
   @discardableResult
   package func picksel(_ arguments: String..., input: [UInt8]? = nil) throws -> Ending {

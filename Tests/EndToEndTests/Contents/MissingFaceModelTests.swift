@@ -2,7 +2,7 @@ import Faces
 import TestSupport
 import Testing
 
-@Suite struct MissingFaceModelTests {
+@Suite(.sideBySide) struct MissingFaceModelTests {
   let sandbox: Sandbox
 
   init() throws {

@@ -2,7 +2,8 @@ import Foundation
 import TestSupport
 import Testing
 
-@Suite(.enabled(if: FileManager.default.fileExists(atPath: "/usr/share/libtimezonemap/ui/cities15000.txt")))
+@Suite(
+  .sideBySide, .enabled(if: FileManager.default.fileExists(atPath: "/usr/share/libtimezonemap/ui/cities15000.txt")))
 struct PlaceTests {
   let sandbox: Sandbox
 

@@ -12,7 +12,7 @@ import Testing
 ///
 /// The thresholds were set on the first 20 people of the portraits, on the actors' eyes and on the photos in
 /// `training.xml`. The figures come from the rest.
-@Suite(.serialized, .enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_FACES"] != nil))
+@Suite(.sideBySide, .serialized, .enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_FACES"] != nil))
 struct RealFaceTests {
   /// These were model-labelled from enlarged sheets, before any network had run on them. All other eyes are open.
   static let closed: Set<String> = ["22-06", "24-08", "26-06", "27-05", "27-06", "27-09", "36-05"]

@@ -3,7 +3,9 @@ import Foundation
 import TestSupport
 import Testing
 
-@Suite(.enabled(if: installed("convert") && FileManager.default.fileExists(atPath: "/usr/share/doc/tesseract-ocr-eng")))
+@Suite(
+  .sideBySide,
+  .enabled(if: installed("convert") && FileManager.default.fileExists(atPath: "/usr/share/doc/tesseract-ocr-eng")))
 struct TextTests {
   let sandbox: Sandbox
 

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// `{seq}`, a second `--copy-to`, and `is:uncopied`.
-@Suite struct CardEmptyingTests {
+@Suite(.sideBySide) struct CardEmptyingTests {
   let sandbox: Sandbox
 
   init() throws {

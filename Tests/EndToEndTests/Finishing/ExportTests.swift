@@ -5,7 +5,7 @@ import Pixels
 import TestSupport
 import Testing
 
-@Suite(.enabled(if: installed("exiftool", "convert"))) struct ExportTests {
+@Suite(.sideBySide, .enabled(if: installed("exiftool", "convert"))) struct ExportTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// An export keeps what belongs to the picture.
-@Suite(.enabled(if: installed("exiftool"))) struct ExportedCreditTests {
+@Suite(.sideBySide, .enabled(if: installed("exiftool"))) struct ExportedCreditTests {
   let sandbox: Sandbox
 
   init() throws {

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Each change to a file goes wrong in turn. Every file must still be whole somewhere, and the same command finish the job.
-@Suite(.enabled(if: installed("clang") && OtherDisk.isAvailable)) struct InterruptionTests {
+@Suite(.sideBySide, .enabled(if: installed("clang") && OtherDisk.isAvailable)) struct InterruptionTests {
   enum Work: CaseIterable {
     case copy, move, moveToOtherDisk, trash, export, undoMoveToOtherDisk
   }

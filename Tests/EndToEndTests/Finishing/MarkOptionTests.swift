@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// `--mark`, tags and `Q`, through the real binary.
-@Suite struct MarkOptionTests {
+@Suite(.sideBySide) struct MarkOptionTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// A run that waits for another acts on what is true when its turn comes.
-@Suite struct QueuedRunTests {
+@Suite(.sideBySide) struct QueuedRunTests {
   let sandbox: Sandbox
   let lock: OperationsLock
 

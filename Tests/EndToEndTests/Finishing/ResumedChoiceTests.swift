@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// A resumed selection means what it meant when it was made.
-@Suite struct ResumedChoiceTests {
+@Suite(.sideBySide) struct ResumedChoiceTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Commands that are easy to type, and that would take more than was meant.
-@Suite struct SlipTests {
+@Suite(.sideBySide) struct SlipTests {
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 

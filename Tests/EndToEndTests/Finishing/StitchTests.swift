@@ -6,7 +6,7 @@ import Pixels
 import TestSupport
 import Testing
 
-@Suite(.enabled(if: installed("nona"))) struct StitchTests {
+@Suite(.sideBySide, .enabled(if: installed("nona"))) struct StitchTests {
   let sandbox: Sandbox
   static let maker = SeriesMaker(Bitmaps.scene(seed: 1, 1200, 800))
 

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Companions, `--copy-to`, `--move-to` and `--undo`, through the real binary.
-@Suite struct TransferTests {
+@Suite(.sideBySide) struct TransferTests {
   let sandbox: Sandbox
   let card: [String: Bytes]
   init() throws {

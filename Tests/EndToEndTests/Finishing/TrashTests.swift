@@ -4,7 +4,7 @@ import Photos
 import TestSupport
 import Testing
 
-@Suite struct TrashTests {
+@Suite(.sideBySide) struct TrashTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Which operation `--undo` reverses, and what goes back with it.
-@Suite struct UndoTests {
+@Suite(.sideBySide) struct UndoTests {
   let sandbox: Sandbox
   let card: [String: Bytes]
   init() throws {

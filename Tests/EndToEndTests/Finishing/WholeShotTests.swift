@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// A shot is copied, moved and trashed with all that editors and cameras keep for it.
-@Suite struct WholeShotTests {
+@Suite(.sideBySide) struct WholeShotTests {
   let sandbox: Sandbox
 
   static let editorsFiles = [

@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// Getting a tiny model from a mock of the hub.
-@Suite(.enabled(if: installed("python3", "curl"))) struct DownloadTests {
+@Suite(.sideBySide, .enabled(if: installed("python3", "curl"))) struct DownloadTests {
   let sandbox: Sandbox
   let hub: Child
   var stored: String { sandbox.home + "/.local/share/picksel/models/siglip-base-patch16-224" }
@@ -101,8 +101,8 @@ import Testing
   @Test func theTokenGoesToTheHubAloneAndIsInNoArgument() throws {
     sandbox.environment["HF_TOKEN"] = "hf_secret"
     let curl = try sandbox.shell("command -v curl").lines[0]
-    try sandbox.write("bin/curl", "#!/bin/sh\necho \"$@\" >> arguments\nexec \(curl) \"$@\"\n")
-    try sandbox.shell("chmod +x bin/curl; echo moved > trouble; PATH=$PWD/bin:$PATH picksel --get-model")
+    try sandbox.writeProgram("bin/curl", "#!/bin/sh\necho \"$@\" >> arguments\nexec \(curl) \"$@\"\n")
+    try sandbox.shell("echo moved > trouble; PATH=$PWD/bin:$PATH picksel --get-model")
     #expect(try Set(sandbox.shell("cat tokens").lines) == ["127.0.0.1 Bearer hf_secret", "localhost None"])
     #expect(try !sandbox.text("arguments").contains("hf_secret"))
   }

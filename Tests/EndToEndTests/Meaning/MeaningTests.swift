@@ -8,7 +8,7 @@ import TestSupport
 import Testing
 
 /// Searches with a tiny model.
-@Suite struct MeaningTests {
+@Suite(.sideBySide) struct MeaningTests {
   let sandbox: Sandbox
   static let pictures: [String: Bitmap] = [
     "p/corners.png": Bitmaps.corners(48, 32), "p/red.png": Bitmaps.plain(0xE02020, 40, 30),

@@ -9,7 +9,7 @@ import TestSupport
 import Testing
 
 /// SigLIP itself, against `transformers`. `make test-model` runs it.
-@Suite(.serialized, .enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_MODEL"] != nil))
+@Suite(.sideBySide, .serialized, .enabled(if: ProcessInfo.processInfo.environment["PICKSEL_TEST_MODEL"] != nil))
 struct RealModelTests {
   static let texts = [
     "dog on a beach", "A photo of a DOG's bowl, isn't it?!", "  two\tspaces \n and\u{A0}more\u{3000}",

@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// Copies, moves and exports between machines.
-@Suite(.enabled(if: installed("ssh", "ssh-keygen", "python3"))) struct CrossingTests {
+@Suite(.sideBySide, .enabled(if: installed("ssh", "ssh-keygen", "python3"))) struct CrossingTests {
   enum Way: CaseIterable { case down, up }
 
   let here: Sandbox

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// A link that drops under an open screen.
-@Suite(.enabled(if: installed("ssh", "ssh-keygen", "python3"))) struct DroppedLinkTests {
+@Suite(.sideBySide, .enabled(if: installed("ssh", "ssh-keygen", "python3"))) struct DroppedLinkTests {
   let here: Sandbox
   let nas: Server
   let terminal: PseudoTerminal

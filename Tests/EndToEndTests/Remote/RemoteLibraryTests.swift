@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// Browsing and marking the photos of another machine, through a real sshd.
-@Suite(.enabled(if: installed("ssh", "ssh-keygen", "python3"))) struct RemoteLibraryTests {
+@Suite(.sideBySide, .enabled(if: installed("ssh", "ssh-keygen", "python3"))) struct RemoteLibraryTests {
   let here: Sandbox
   let nas: Server
 

@@ -6,7 +6,7 @@ import TestSupport
 import Testing
 
 /// Under plain `ssh -t`, with a slow link between picksel and its terminal.
-@Suite struct SlowTerminalTests {
+@Suite(.sideBySide) struct SlowTerminalTests {
   let sandbox: Sandbox
 
   init() throws {

@@ -7,7 +7,7 @@ import Testing
 /// Chooses photos, disturbs them while the run waits for its turn, and then lets it act.
 ///
 /// The model knows only what a user would: which picture each file holds, and what was last said of that file.
-@Suite struct ChooseDisturbActTests {
+@Suite(.sideBySide) struct ChooseDisturbActTests {
   static let seeds = 0..<(SimulationTests.steps.map { $0 / 100 } ?? 40)
 
   @Test(arguments: seeds) func nothingIsTakenThatWasNotMeant(seed: Int) throws { try Scenario(seed: seed).run() }

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// Random work on real files: no photo that nobody rejected is listed as rejected, and no mark is lost.
-@Suite struct SimulationTests {
+@Suite(.sideBySide) struct SimulationTests {
   /// `make simulate` sets how many steps there are in all, and then runs them in longer scripts.
   static let steps = ProcessInfo.processInfo.environment["PICKSEL_STEPS"].flatMap { Int($0) }
   static let length = steps == nil ? 12 : 50

@@ -2,7 +2,7 @@ import Foundation
 import TestSupport
 import Testing
 
-@Suite struct ClassTests {
+@Suite(.sideBySide) struct ClassTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// Data sets as other tools lay them out.
-@Suite struct DataSetTests {
+@Suite(.sideBySide) struct DataSetTests {
   let sandbox: Sandbox
 
   init() throws {

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Whether a cell is a number, a date or a label.
-@Suite struct FieldValueTests {
+@Suite(.sideBySide) struct FieldValueTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// Tables in and out, with no screen.
-@Suite struct TableTests {
+@Suite(.sideBySide) struct TableTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()

@@ -2,7 +2,7 @@ import Foundation
 import TestSupport
 import Testing
 
-@Suite struct TemplateTests {
+@Suite(.sideBySide) struct TemplateTests {
   let sandbox: Sandbox
   init() throws {
     sandbox = try Sandbox()
