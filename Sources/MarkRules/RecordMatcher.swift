@@ -84,7 +84,20 @@ package struct RecordMatcher {
       let reason: String =
         "the pixels differ, though the time is the same; to get them anyway, see --history and use --restore"
       match.leftBehind = (former, reason, true)
+    } else if let former = related.ofFingerprint.first(where: {
+      file.birth < $0.moved ?? 0 && $0.changed > file.birth && $0.file?.size != file.identity?.size
+    }) {
+      match.leftBehind = (whenMoved(former), "that file may be only a link, and has been marked again", true)
     }
+  }
+
+  /// The record with the marks that it had when its file was found under another name.
+  private func whenMoved(_ record: PhotoRecord) -> PhotoRecord {
+    var earlier: PhotoRecord = record
+    for entry in evidence.journal(of: record).reversed() where Double(entry.time + 1) > 1000 * (record.moved ?? 0) {
+      if let field = entry.field { earlier.values[field] = entry.former }
+    }
+    return earlier
   }
 
   /// Of a file with the record's camera and time: whether it may have been made from one that is gone. The next frame

@@ -172,6 +172,14 @@ import Testing
     #expect(try sandbox.list("rating=5 tag:family album:best", "new").lines == ["new/x.jpg"])
   }
 
+  @Test func anEditStaysOutOfTheTrashWhenItsSnapshotIsMarkedAsASpare() throws {
+    try keep()
+    try sandbox.shell("sleep 0.02; cp -al k/a k/b; \(Self.edit); mv k/a k/z")
+    try sandbox.finish("k/b", "--mark", "rating=1")
+    #expect(try sandbox.finish("-r", "k", "--filter", "rating<3", "--trash").errors.contains("k/z/x.jpg"))
+    #expect(sandbox.exists("k/z/x.jpg"))
+  }
+
   @Test func anEditThatWasMadeAfterAMoveInheritsNothing() throws {
     try keep()
     try sandbox.shell("mkdir k/b; mv k/a/x.jpg k/b")
