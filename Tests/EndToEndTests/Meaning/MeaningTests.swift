@@ -197,6 +197,12 @@ import Testing
     let terminal = try sandbox.open("--model", "model", "--start", "p/red.png", "p")
     terminal.type("M")
     try terminal.expect("like red.png", "1/5", "leave the search")
+    // Keys act on the ranking that shows, which may be of the first few photos.
+    try terminal.wait("the whole ranking") {
+      let screen = terminal.screen.text
+      let places = ["rose", "blue", "corners", "grey"].compactMap { screen.range(of: $0 + ".png")?.lowerBound }
+      return !screen.contains("searched") && places.count == 4 && places.min() == places[0]
+    }
     terminal.type("l <Esc>")
     try terminal.expect("4/5")
     #expect(try terminal.finish(" <Enter>").lines == ["p/rose.png", "p/red.png"])
