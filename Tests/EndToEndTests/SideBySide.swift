@@ -1,37 +1,20 @@
 import Foundation
+import Host
 import Testing
 
 /// Runs a suite's tests on threads of their own. They spend half their time waiting for picksel, and Swift has only one
 /// thread for each core.
 struct SideBySide: SuiteTrait, TestTrait, TestScoping {
-  private final class Threads: TaskExecutor, @unchecked Sendable {
-    private let condition = NSCondition()
-    private var jobs: [UnownedJob] = []
-
-    init(count: Int) {
-      for _ in 0..<count { Thread.detachNewThread { [self] in work() } }
-    }
+  private final class Threads: TaskExecutor {
+    private let pool = ThreadPool(limit: 2 * ProcessInfo.processInfo.activeProcessorCount)
 
     func enqueue(_ job: consuming ExecutorJob) {
       let job = UnownedJob(job)
-      condition.lock()
-      jobs.append(job)
-      condition.signal()
-      condition.unlock()
-    }
-
-    private func work() {
-      while true {
-        condition.lock()
-        while jobs.isEmpty { condition.wait() }
-        let job = jobs.removeFirst()
-        condition.unlock()
-        job.runSynchronously(on: asUnownedTaskExecutor())
-      }
+      pool.run { job.runSynchronously(on: self.asUnownedTaskExecutor()) }
     }
   }
 
-  private static let threads = Threads(count: 2 * ProcessInfo.processInfo.activeProcessorCount)
+  private static let threads = Threads()
 
   var isRecursive: Bool { true }
 

@@ -91,12 +91,15 @@ struct FoundAlbum {
     }
     if file.identity != nil, let found = try member(at: file.path ?? [], of: lineage) { return .found(found) }
     // Several hard links may have inherited the place, and the one that is in the member's folder comes first.
-    let isBeside: (Bytes) -> Bool = { $0.folderPrefix == file.catalogPath.folderPrefix }
-    for record in records.filter({ isBeside($0.path) }) + records.filter({ !isBeside($0.path) }) {
+    func besideFirst<Item>(_ items: [Item], at path: (Item) -> Bytes) -> [Item] {
+      let folder: Bytes = file.catalogPath.folderPrefix
+      return items.filter { path($0).folderPrefix == folder } + items.filter { path($0).folderPrefix != folder }
+    }
+    for record in besideFirst(records, at: \.path) {
       if record.path != file.catalogPath, let found = try member(at: record.path, of: lineage) { return .found(found) }
       let paths: [Bytes]? = record.file.map { store.search.paths(of: $0, lastAt: record.path, notBefore: started) }
       let candidates: [Bytes] = paths ?? Version1Records.candidates(for: record, from: store.source)
-      for path in candidates.filter(isBeside) + candidates.filter({ !isBeside($0) }) {
+      for path in besideFirst(candidates, at: \.self) {
         if let found = try member(at: path, of: lineage) { return .found(found) }
       }
     }
