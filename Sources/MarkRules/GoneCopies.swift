@@ -7,6 +7,7 @@ struct GoneCopies {
   private var occupants: [Bytes: InspectedFile] = [:]
   /// By fingerprint, the records whose files have gone. Thousands of files may share one, so each is sifted once.
   private var goneLookalikes: [Int: [PhotoRecord]] = [:]
+  private var movedLookalikes: [Int?: [PhotoRecord]] = [:]
   /// For a file's folder, a record's folder and how many steps their paths share: where a likelier heir could lie.
   private var likelierFolders: [[Bytes]: [Bytes]] = [:]
   private var livesElsewhere: [Int?: Bool] = [:]
@@ -41,12 +42,10 @@ struct GoneCopies {
     let here: Bytes = file.catalogPath
     let replaced: [PhotoRecord] = related.atPath.filter { $0.fingerprint == fingerprint }
     let moment: Int? = file.header.known?.shot?.moment
-    let gone: [PhotoRecord] = gone(among: related).filter { $0.path != here }
-    // The answer must not depend on whether the edit is read first, or the file that it has replaced.
-    let overtaken: [PhotoRecord] =
-      own != nil
-      ? []
-      : related.ofFingerprint.filter { file.birth < $0.moved ?? 0 && file.isLaterEdit(of: $0) && !gone.contains($0) }
+    let overtaken: [PhotoRecord] = own == nil ? overtaken(by: file, among: related) : []
+    let gone: [PhotoRecord] = gone(among: related).filter { record in
+      record.path != here && !overtaken.contains { $0.id == record.id }
+    }
     let open: [PhotoRecord] = (gone + overtaken + replaced).filter { record in
       // Only a hash of the picture data can outweigh another date.
       guard let old = record.file, record.digest != nil || record.shot?.moment == moment,
@@ -62,9 +61,34 @@ struct GoneCopies {
       return isOfSameShot == (other.shot?.moment == moment) ? one.isLikelierOrigin(than: other, of: here) : isOfSameShot
     }
     return ranked.prefix(Self.mostAsked).filter {
-      (overtaken.contains($0) || (own == nil && takesPlace(file, of: $0)) || !isAliveElsewhere($0, among: related))
+      ((own == nil && takesPlace(file, of: $0)) || !isAliveElsewhere($0, among: related))
         && !hasLikelierHeir($0, than: here)
     }
+  }
+
+  /// The records that have been found under another name since this edit was made, as they stood at that moment. So
+  /// the answer does not depend on whether the edit is read first, or the file that it has replaced.
+  private mutating func overtaken(by file: InspectedFile, among related: RelatedRecords) -> [PhotoRecord] {
+    let moved: [PhotoRecord] = movedLookalikes[file.fingerprint] ?? related.ofFingerprint.filter { $0.moved != nil }
+    movedLookalikes[file.fingerprint] = moved
+    return moved.filter { file.birth < $0.moved ?? 0 && $0.file?.size != file.identity?.size }.map(asWhenMoved)
+      .filter(file.isLaterEdit)
+  }
+
+  private func asWhenMoved(_ record: PhotoRecord) -> PhotoRecord {
+    guard let moved = record.moved, record.changed > moved else { return record }
+    var earlier: PhotoRecord = record
+    earlier.changed = record.file.map { seconds($0.born) } ?? 0
+    for entry in evidence.journal(of: record).reversed() {
+      guard let field = entry.field else { continue }
+      guard Double(entry.time + 1) > 1000 * moved else {
+        earlier.changed = Double(entry.time) / 1000
+        break
+      }
+      earlier.values[field] = entry.former
+    }
+    earlier.edited = record.edited.map { min($0, earlier.changed) }
+    return earlier
   }
 
   /// The records of lookalikes whose files have left their paths.
@@ -120,7 +144,7 @@ struct GoneCopies {
   private func takesPlace(_ file: InspectedFile, of record: PhotoRecord) -> Bool {
     guard let identity = file.identity, let old = record.file, !identity.isSameFile(as: old) else { return false }
     return file.isLaterEdit(of: record)
-      ? !isStillNamed(record)
+      ? file.birth < record.moved ?? 0 || !isStillNamed(record)
       : identity.links > 1 && record.isOfName(file.catalogPath, evidence: evidence)
   }
 

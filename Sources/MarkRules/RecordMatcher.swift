@@ -67,7 +67,7 @@ package struct RecordMatcher {
       match.originsBequest = Bequest(of: origin.record, to: file, evidence: evidence)
     }
     findBequests(to: file, among: related)
-    if match.own == nil && match.origin == nil && match.leftBehind == nil {
+    if match.own == nil && match.origin == nil && match.leftBehind == nil && match.bequests.isEmpty {
       findUnedited(of: file, among: related, sameFile: sameFile)
     }
     return match
@@ -84,20 +84,7 @@ package struct RecordMatcher {
       let reason: String =
         "the pixels differ, though the time is the same; to get them anyway, see --history and use --restore"
       match.leftBehind = (former, reason, true)
-    } else if let former = related.ofFingerprint.first(where: {
-      file.birth < $0.moved ?? 0 && $0.changed > file.birth && $0.file?.size != file.identity?.size
-    }) {
-      match.leftBehind = (whenMoved(former), "that file may be only a link, and has been marked again", true)
     }
-  }
-
-  /// The record with the marks that it had when its file was found under another name.
-  private func whenMoved(_ record: PhotoRecord) -> PhotoRecord {
-    var earlier: PhotoRecord = record
-    for entry in evidence.journal(of: record).reversed() where Double(entry.time + 1) > 1000 * (record.moved ?? 0) {
-      if let field = entry.field { earlier.values[field] = entry.former }
-    }
-    return earlier
   }
 
   /// Of a file with the record's camera and time: whether it may have been made from one that is gone. The next frame
@@ -133,18 +120,19 @@ package struct RecordMatcher {
 
   /// For one of a file's several names, past or present. Returns whether it has settled the matter.
   private mutating func findOwn(ofLink file: InspectedFile, among sameFile: [PhotoRecord]) -> Bool {
-    let names = LinkNames(of: file, among: sameFile, copies: copies, evidence: evidence)
-    for record in names.own where claim(record, for: file, isCertain: true) {
+    var names = LinkNames(of: file, among: sameFile, copies: copies, evidence: evidence)
+    for record in names.own() where claim(record, for: file, isCertain: true) {
       // One folder may be mounted in two places.
       match.keepsPath = copies.occupant(of: record) != nil && record.isOfName(record.path, evidence: evidence)
-      if names.mayBeKeeper(namedLike: record) { doubtReject() }
+      if record.values.asksForRemoval && names.mayBeKeeper(namedLike: record) { doubtReject() }
       return true
     }
-    for record in names.left {
+    let left: [PhotoRecord] = names.left()
+    for record in left {
       let isCertain: Bool = names.isRenamed(record) && !mayHaveSuccessor(record, leaving: file)
       guard claim(record, for: file, isCertain: isCertain) else { continue }
       if names.mayBeNewLink(replacing: record) { doubtReject() }
-      match.bequests = names.left.filter { $0 != record && $0.handedOn == nil && $0.fingerprint == file.fingerprint }
+      match.bequests = left.filter { $0 != record && $0.handedOn == nil && $0.fingerprint == file.fingerprint }
         .map { Bequest(of: $0, to: file, evidence: evidence) }
       return true
     }
@@ -162,10 +150,10 @@ package struct RecordMatcher {
 
   /// Whether an edit or a link has taken the record's place, so that the file that is found elsewhere may be only a
   /// link that was made beforehand. Losing a name changes a file, as a rename does.
-  private func mayHaveSuccessor(_ record: PhotoRecord, leaving file: InspectedFile) -> Bool {
+  private mutating func mayHaveSuccessor(_ record: PhotoRecord, leaving file: InspectedFile) -> Bool {
     if record.handedOn == 0 && record.fingerprint != 0 { return true }
     guard let next = copies.replacement(of: record), next.birth <= seconds(file.changed) else { return false }
-    return next.identity?.links != 1 || !next.mayBeCopy(of: record) { evidence.digests(of: [next])[0] }
+    return next.identity?.links != 1 || !next.mayBeCopy(of: record) { hash(next) }
   }
 
   /// Most editors save by putting a new file in the old one's place.
@@ -207,7 +195,8 @@ package struct RecordMatcher {
         continue
       }
       let bequest = Bequest(of: record, to: file, evidence: evidence)
-      guard !hasRecord else {
+      // A record can be taken over only as it stands now.
+      guard !hasRecord, record.moved == nil || related.ofFingerprint.contains(record) else {
         match.bequests.append(bequest)
         continue
       }
@@ -248,11 +237,17 @@ package struct RecordMatcher {
     guard match.digest == nil, match.problem == nil, !file.isOutOfReach, let path = file.path else {
       return match.digest
     }
-    match.digest = digests[file.catalogPath] ?? evidence.digests(of: [file])[0]
+    match.digest = hash(file)
     if match.digest == nil {
       match.problem = "\(path.escaped) cannot be read to its end, so picksel cannot tell which photo it is"
     }
     return match.digest
+  }
+
+  private mutating func hash(_ file: InspectedFile) -> Digest? {
+    let digest: Digest? = digests[file.catalogPath] ?? evidence.digests(of: [file])[0]
+    digests[file.catalogPath] = .some(digest)
+    return digest
   }
 }
 

@@ -172,11 +172,13 @@ import Testing
     #expect(try sandbox.list("rating=5 tag:family album:best", "new").lines == ["new/x.jpg"])
   }
 
-  @Test func anEditStaysOutOfTheTrashWhenItsSnapshotIsMarkedAsASpare() throws {
+  @Test(arguments: ["true", "rm -r k/b"]) func anEditKeepsItsMarksWhenItsSnapshotIsMarkedAsASpare(then: String) throws {
     try keep()
     try sandbox.shell("sleep 0.02; cp -al k/a k/b; \(Self.edit); mv k/a k/z")
-    try sandbox.finish("k/b", "--mark", "rating=1")
-    #expect(try sandbox.finish("-r", "k", "--filter", "rating<3", "--trash").errors.contains("k/z/x.jpg"))
+    try sandbox.finish("k/b", "--mark", "rating=1", "--mark", "tag+=old")
+    try sandbox.shell(then)
+    for _ in 0..<2 { #expect(try found("rating=5 tag:family album:best") == ["k/z/x.jpg"]) }
+    #expect(try sandbox.finish("-r", "k", "--filter", "rating<3", "--trash").status != 2)
     #expect(sandbox.exists("k/z/x.jpg"))
   }
 
