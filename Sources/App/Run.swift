@@ -63,7 +63,9 @@ private func run(_ options: Options, library: () throws(Failure) -> LibraryClien
   func opening() throws(Failure) -> Opening { try Opening(options, in: library()) }
   func answer() throws(Failure) -> ListAnswer { try ListAnswer(opening(), options) }
   switch options.command {
-  case .pick: try pick(from: opening(), options)
+  case .pick:
+    Heap.separateThreads()
+    try pick(from: opening(), options)
   case .list: try list(answer(), options)
   case .index: try index(options, in: library())
   case .writeSidecars: try writeSidecars(of: answer())

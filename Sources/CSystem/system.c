@@ -90,6 +90,8 @@ int picksel_core_count(void) {
 // Each arena keeps its own holes, and there would be eight for each core. No more threads than cores run at once.
 __attribute__((constructor)) static void limit_arenas(void) { mallopt(M_ARENA_MAX, picksel_core_count() + 1); }
 
+void picksel_separate_arenas(void) { mallopt(M_ARENA_MAX, 256); }
+
 void picksel_hoard_memory(int hoards) {
   mallopt(M_MMAP_MAX, hoards ? 0 : 65536);
   mallopt(M_TRIM_THRESHOLD, 200 << 20);

@@ -53,6 +53,7 @@ int picksel_core_count(void);
 // Makes malloc keep even large freed blocks for reuse, until `picksel_return_memory` hands them back to the kernel.
 void picksel_hoard_memory(int hoards);
 void picksel_return_memory(void);
+void picksel_separate_arenas(void);
 
 // Lets the process's other threads go before this one.
 void picksel_lower_thread_priority(void);
