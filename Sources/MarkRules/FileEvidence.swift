@@ -20,3 +20,8 @@ package protocol FileEvidence {
   /// The record's changes, the oldest first.
   func journal(of record: PhotoRecord) -> [JournalEntry]
 }
+
+extension FileEvidence {
+  /// Whether this name was made along with its folder, as those of a snapshot are, and so not by a rename.
+  func isInUntouchedCopy(_ path: Bytes) -> Bool? { identity(at: path.folderPrefix)?.isUntouchedCopy }
+}

@@ -52,9 +52,11 @@ struct GoneCopies {
         record.lineage != nil || !record.values.saysNothing || !record.otherwise.ofKeeper.saysNothing,
         own?.hasInherited(from: record.id, asOf: record.changed) != true || own?.awaitsPlaceInAlbums(of: record) == true
       else { return false }
-      // A file that is newer than the first heir is a copy of that one.
-      let isEarlier: Bool = file.birth < record.handedOn ?? .infinity
-      return isEarlier || (record.handedOn != 0 && file.identity?.mayBeRenumbered(from: old) == true)
+      // A file that is newer than the first heir is a copy of that one, unless that is a link and this is an edit.
+      if file.birth < record.handedOn ?? .infinity { return true }
+      return record.handedOn != 0
+        && (file.identity?.mayBeRenumbered(from: old) == true
+          || (file.isEdit(among: related) && !links(of: record, among: related).isEmpty))
     }
     let ranked: [PhotoRecord] = open.sorted { one, other in
       let isOfSameShot: Bool = one.shot?.moment == moment
@@ -91,6 +93,13 @@ struct GoneCopies {
     return earlier
   }
 
+  /// The records of the other names that its file has, or had.
+  private func links(of record: PhotoRecord, among related: RelatedRecords) -> [PhotoRecord] {
+    related.ofFingerprint.filter { other in
+      other.id != record.id && other.file?.links != 0 && record.file.map { other.file?.isSameFile(as: $0) } == true
+    }
+  }
+
   /// The records of lookalikes whose files have left their paths.
   mutating func gone(among related: RelatedRecords) -> [PhotoRecord] {
     guard let fingerprint = related.ofFingerprint.first?.fingerprint else { return [] }
@@ -121,19 +130,19 @@ struct GoneCopies {
   }
 
   /// Whether the record's file has been renamed. What is found may instead be a hard link that has outlived it. So it must
-  /// have no record of its own, and every change in the file's names must be known, and the folder must not have gone.
+  /// have no record of its own, every change in the file's names must be known, and it must not be in a snapshot. Where
+  /// folders cannot show that, the old one must still be there.
   mutating func isAliveElsewhere(_ record: PhotoRecord, among related: RelatedRecords) -> Bool {
     guard let file = record.file else { return false }
     if let known = livesElsewhere[record.id] { return known }
-    let links: [PhotoRecord] = related.ofFingerprint.filter {
-      $0.id != record.id && $0.file?.isSameFile(as: file) == true && $0.file?.links != 0
-    }
+    let links: [PhotoRecord] = links(of: record, among: related)
     let hasFolder: Bool = record.folder.map { evidence.folders(above: record.path).first == $0 } != false
     let isAlive: Bool = evidence.isElsewhere(file, lastAt: record.path) { [evidence] path in
       if record.isOfName(path, evidence: evidence) { return true }
       let count: Int32 = evidence.identity(at: path)?.links ?? 0
       let isAccountedFor: Bool = [0, count].contains(file.links) || (count > file.links && count == 1 + links.count)
-      return hasFolder && isAccountedFor && !links.contains { $0.isOfName(path, evidence: evidence) }
+      let isInSnapshot: Bool = record.folder != nil && evidence.isInUntouchedCopy(path) ?? !hasFolder
+      return !isInSnapshot && isAccountedFor && !links.contains { $0.isOfName(path, evidence: evidence) }
     }
     livesElsewhere[record.id] = isAlive
     return isAlive
@@ -181,6 +190,11 @@ struct GoneCopies {
 }
 
 extension InspectedFile {
+  /// Whether its size shows that it is no plain copy of any file that has a record.
+  fileprivate func isEdit(among related: RelatedRecords) -> Bool {
+    !related.ofFingerprint.contains { $0.file?.size == identity?.size }
+  }
+
   /// Of a file with the record's picture. Where that was known to have links, their count shows that a name has gone.
   fileprivate func isLaterEdit(of record: PhotoRecord) -> Bool {
     record.file?.links == 1 && birth > record.changed && identity?.size != record.file?.size

@@ -110,7 +110,7 @@ package struct RecordMatcher {
       return true
     }
     let left: [PhotoRecord] = others.filter { !present.contains($0) }.sorted { $0.isLikelierOrigin(than: $1, of: here) }
-    for record in left where claim(record, for: file, isCertain: !mayHaveSuccessor(record, leaving: file)) {
+    for record in left where claim(record, for: file, isCertain: !mayHaveOutlived(record, asLink: file)) {
       match.isMoved = match.own != nil && !record.isOfName(here, evidence: evidence)
       return true
     }
@@ -129,7 +129,7 @@ package struct RecordMatcher {
     }
     let left: [PhotoRecord] = names.left()
     for record in left {
-      let isCertain: Bool = names.isRenamed(record) && !mayHaveSuccessor(record, leaving: file)
+      let isCertain: Bool = names.isRenamed(record) && !mayHaveOutlived(record, asLink: file)
       guard claim(record, for: file, isCertain: isCertain) else { continue }
       if names.mayBeNewLink(replacing: record) { doubtReject() }
       match.bequests = left.filter { $0 != record && $0.handedOn == nil && $0.fingerprint == file.fingerprint }
@@ -148,10 +148,12 @@ package struct RecordMatcher {
       digest: match.digest, problem: match.problem)
   }
 
-  /// Whether an edit or a link has taken the record's place, so that the file that is found elsewhere may be only a
-  /// link that was made beforehand. Losing a name changes a file, as a rename does.
-  private mutating func mayHaveSuccessor(_ record: PhotoRecord, leaving file: InspectedFile) -> Bool {
+  /// Whether the file that is found elsewhere may be only a link that was made beforehand: it is in a snapshot, or an
+  /// edit or a link has taken the record's place. Losing a name changes a file, as a rename does.
+  private mutating func mayHaveOutlived(_ record: PhotoRecord, asLink file: InspectedFile) -> Bool {
     if record.handedOn == 0 && record.fingerprint != 0 { return true }
+    let isInOtherFolder: Bool = record.folder.map { evidence.folders(above: file.catalogPath).first != $0 } == true
+    if isInOtherFolder && evidence.isInUntouchedCopy(file.catalogPath) == true { return true }
     guard let next = copies.replacement(of: record), next.birth <= seconds(file.changed) else { return false }
     return next.identity?.links != 1 || !next.mayBeCopy(of: record) { hash(next) }
   }

@@ -42,6 +42,10 @@ package struct FileIdentity: Hashable, Codable, Sendable {
 
   /// FAT counts in hundredths of a second.
   private var hasExactBirth: Bool { born % 10_000_000 != 0 }
+
+  /// Of a folder: whether it has the date that a copying program gave it, so that nothing has been moved into it. Nil
+  /// where the file system cannot tell.
+  package var isUntouchedCopy: Bool? { hasExactBirth ? modified < born : nil }
 }
 
 /// What a lossless rotation leaves of a picture's identity.

@@ -182,6 +182,41 @@ import Testing
     #expect(sandbox.exists("k/z/x.jpg"))
   }
 
+  /// Opening the album has picksel find the snapshot's link before it has seen what became of the library.
+  @Test(
+    arguments: [
+      ("cp -a k/a k/z; rm -r k/a", "true"),
+      ("cp -a k/a k/z; picksel --list k/z --mark title=Rome; rm -r k/a", "true"),
+      ("cp k/a/x.jpg new; mv new k/a/x.jpg; mv k/a k/z", "true"),
+      (edit + "; mv k/a k/z", "cp edited.jpg new; mv new k/z/x.jpg"),
+      (edit + "; mv k/a k/z", "cp -a k/z k/y; rm -r k/z; mv k/y k/z"),
+    ], ["true", "cp -al k/a k/c"])
+  func aSnapshotThatIsFoundFirstDoesNotKeepTheMarksFromTheLibrary(steps: (String, String), more: String) throws {
+    try keep()
+    try sandbox.shell("sleep 0.02; cp -al k/a k/b; \(more); \(steps.0); sleep 0.02")
+    try sandbox.shell("picksel --list --album best; sleep 0.02; \(steps.1)")
+    for _ in 0..<2 { #expect(try sandbox.list("rating=5 tag:family album:best", "k/z").lines == ["k/z/x.jpg"]) }
+  }
+
+  @Test(arguments: [["k/b", "k/z"], ["k/z", "k/b"]]) func emptyingAnInboxGivesItsBackupNothing(order: [String]) throws {
+    try sandbox.shell("cp -a k/a k/b")
+    try keep()
+    try sandbox.shell("mkdir k/z; mv k/a/x.jpg k/z; rmdir k/a")
+    for folder in order { _ = try sandbox.ratings(folder) }
+    #expect(try found("rating=5") == ["k/z/x.jpg"])
+    #expect(try sandbox.finish("--album", "best").lines == ["k/z/x.jpg"])
+  }
+
+  @Test func anAlbumOpensTheEditAndNotTheSnapshot() throws {
+    try keep()
+    try sandbox.shell("sleep 0.02; cp -al k snapshot; \(Self.edit); mv k/a k/z")
+    #expect(try found("album:best") == ["k/z/x.jpg"])
+    for _ in 0..<2 {
+      #expect(try sandbox.finish("--album", "best").lines == ["k/z/x.jpg"])
+      _ = try sandbox.ratings("snapshot/a")
+    }
+  }
+
   @Test func anEditThatWasMadeAfterAMoveInheritsNothing() throws {
     try keep()
     try sandbox.shell("mkdir k/b; mv k/a/x.jpg k/b")

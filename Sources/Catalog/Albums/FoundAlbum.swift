@@ -90,18 +90,14 @@ struct FoundAlbum {
       return .found(file)
     }
     if file.identity != nil, let found = try member(at: file.path ?? [], of: lineage) { return .found(found) }
-    // Several hard links may have inherited the place, and the one that is in the member's folder comes first.
-    func besideFirst<Item>(_ items: [Item], at path: (Item) -> Bytes) -> [Item] {
-      let folder: Bytes = file.catalogPath.folderPrefix
-      return items.filter { path($0).folderPrefix == folder } + items.filter { path($0).folderPrefix != folder }
-    }
-    for record in besideFirst(records, at: \.path) {
-      if record.path != file.catalogPath, let found = try member(at: record.path, of: lineage) { return .found(found) }
+    var candidates: [Bytes] = records.map(\.path).filter { $0 != file.catalogPath }
+    for record in records {
       let paths: [Bytes]? = record.file.map { store.search.paths(of: $0, lastAt: record.path, notBefore: started) }
-      let candidates: [Bytes] = paths ?? Version1Records.candidates(for: record, from: store.source)
-      for path in besideFirst(candidates, at: \.self) {
-        if let found = try member(at: path, of: lineage) { return .found(found) }
-      }
+      candidates += paths ?? Version1Records.candidates(for: record, from: store.source)
+    }
+    // Several files may have inherited the place. A snapshot lies further from the member than its successor does.
+    for path in candidates.sorted(by: { $0.isNearer(to: file.catalogPath, than: $1) }) {
+      if let found = try member(at: path, of: lineage) { return .found(found) }
     }
     // Reading a copy that the catalog knows of lets it inherit the place. The one that was made first comes first.
     for fingerprint in Set(records.map(\.fingerprint)) where fingerprint != 0 {
@@ -136,5 +132,16 @@ struct FoundAlbum {
   private static func spell(_ path: Bytes, like stored: Bytes) -> Bytes {
     let here = Files.workingFolder.joined(with: [])
     return stored.first != .slash && path.starts(with: here) ? Bytes(path.dropFirst(here.count)) : path
+  }
+}
+
+extension Bytes {
+  /// Of paths: whether fewer steps lead up from the target's folder to one that holds it, and then down.
+  fileprivate func isNearer(to target: Bytes, than other: Bytes) -> Bool {
+    func distance(_ path: Bytes) -> (Int, Int) {
+      let shared: Int = zip(path, target).prefix { $0 == $1 }.count { $0.0 == .slash }
+      return (-shared, path.count { $0 == .slash })
+    }
+    return distance(self) < distance(other)
   }
 }
