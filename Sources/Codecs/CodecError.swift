@@ -16,7 +16,7 @@ package struct CodecError: Error, Equatable {
     let line: Substring = String(cString: picksel_codec_error()).split(separator: "\n").first ?? "the file is damaged"
     // ImageMagick signs its name, and ends with a place in its own source.
     let words = line.split(separator: " ").drop { $0.hasSuffix(":") || $0 == "libMagick" }.prefix { $0 != "@" }
-    let told: [Substring] = words.filter { !$0.drop { $0 == "`" }.hasPrefix("/proc/") }
+    let told: [Substring] = words.filter { $0 != "`'" && !$0.drop { $0 == "`" }.hasPrefix("/proc/") }
     return CodecError("cannot decode: " + told.joined(separator: " "))
   }
 }

@@ -25,7 +25,7 @@ package enum FaceModel: String, CaseIterable, Sendable {
   package var origin: String {
     self == .person
       ? "unpack \(rawValue).bz2 from github.com/davisking/dlib-models"
-      : "unzip the .tflite files from Google's wheel (pip download --no-deps mediapipe==0.10.21)"
+      : "unzip the .tflite files from Google's wheel of mediapipe==0.10.21, as contents.md in the manual shows,"
   }
 
   package func path(in folder: Bytes) -> Bytes { folder.joined(with: Bytes(rawValue)) }

@@ -197,6 +197,8 @@ extension DecodingTests {
     var damaged = try sandbox.read("b.psd")
     damaged[23] = 3
     #expect(try decode(damaged, as: "b.psd").failure == "cannot decode: improper image header")
+    try sandbox.shell("convert -size 60x40 xc:red c.bmp; truncate -s 2000 c.bmp")
+    #expect(Decoded(sandbox.path("c.bmp")).failure == "cannot decode: insufficient image data in file")
   }
 
   @Test(.enabled(if: installed("vips"))) func anSVGShowsNothingOfAnyOtherFile() throws {

@@ -17,8 +17,9 @@ struct SearchSession {
     switch news {
     case .modelReady: isModelReady = true
     case .modelMissing(let bytes):
+      let command: String = "picksel \(table.list.traits.host.map { "\($0): " } ?? "")--get-model"
       failure = Failure(
-        "searching by meaning needs a model; run picksel --get-model to download it (\(ByteCount.describe(bytes)))")
+        "searching by meaning needs a model; run \(command) to download it (\(ByteCount.describe(bytes)))")
     case .modelFailed(let reason), .refused(_, let reason): failure = Failure(reason)
     case .understood(let target, let remark): understood = (target, remark)
     case .vectors(let found, let pace):

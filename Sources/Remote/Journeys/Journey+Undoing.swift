@@ -26,8 +26,8 @@ extension Journey {
         OriginalFile(path: Bytes($0.path.drop { $0 != .slash }), hash: $0.hash)
       }
       guard case .paths(let found) = try near.ask(.findFiles(bare)) else { throw .unexpectedReply }
-      // In a dry run, the sources of a move are still in the trash.
-      let present = Set(isDryRun && kind == .move ? bare.map(\.path) : found)
+      // In a dry run, the sources that would come back are still in the trash.
+      let present = Set(isDryRun && kind == .move && !restored.items.isEmpty ? bare.map(\.path) : found)
       let kept = Set(zip(originals, bare).filter { present.contains($1.path) }.map(\.0.path))
       guard case .operated(var removed) = try far.ask(.undo(ticket: ticket + 1, originals: kept)) else {
         throw .unexpectedReply

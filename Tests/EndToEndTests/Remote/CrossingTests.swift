@@ -60,6 +60,16 @@ import Testing
     #expect(!target.exists("keep"))
   }
 
+  @Test func aDryRunKnowsThatAMoveCannotBeUndoneOnceTheTrashIsEmptied() throws {
+    try nas.disk.photos("d/a.jpg")
+    try here.finish("nas:d", "--move-to", "keep")
+    try nas.disk.shell("rm -r \(nas.disk.trash)")
+    for words in [["--undo", "--dry-run"], ["--undo"], ["--undo", "--dry-run"]] {
+      #expect(try here.run([Sandbox.binary] + words).status == 2, "\(words)")
+    }
+    #expect(try here.names(in: "keep") == ["a.jpg"])
+  }
+
   @Test func undoingLeavesACopyWhoseOriginalHasGone() throws {
     try nas.disk.photos("d/a.jpg", "d/b.jpg")
     try here.finish("nas:d", "--copy-to", "keep")

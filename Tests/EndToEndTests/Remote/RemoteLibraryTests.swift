@@ -16,6 +16,10 @@ import Testing
     try nas.disk.card()
   }
 
+  @Test func aMissingModelIsAskedForOnTheServer() throws {
+    #expect(try here.finish("nas:card", "--search", "sea", "--limit", "1").errors.contains("picksel nas: --get-model"))
+  }
+
   @Test func everyListIsTheServersOwnUnderItsName() throws {
     try nas.disk.shell("mkdir card/old; cp -p card/c.jpg card/old")
     for words in [

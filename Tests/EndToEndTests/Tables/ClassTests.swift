@@ -52,6 +52,12 @@ import Testing
     #expect(try sandbox.history("set/a.jpg").count == 2)
   }
 
+  @Test func theChooserMovesByPages() throws {
+    let names = "ant,bee,bobcat,cow,dog,eel,elk,emu,fox,owl,pig,cat"
+    try sandbox.open("set", "--classes", names).finish("C<PgDn><Enter>C<PgDn><PgDn><PgUp><Enter>Q")
+    #expect(try classes() == ["a:pig0", "b:bee0", "c:0", "d:0"])
+  }
+
   @Test func aKilledRunIsResumedFromAnotherFolderWithItsTableAndClasses() throws {
     let first = try sandbox.open("--table", "set/t.csv", "--classes", "@label,emu")
     first.type("3 l")
