@@ -20,9 +20,8 @@ package struct Bequest {
     isToOlderCopy = file.birth <= record.changed
     if record.isTrashed {
       keepBack(allBut: Marks())
-    } else if isToOlderCopy,
-      case let isAlone = !file.isLink(standingFor: record)
-        && Self.wasRemovedAlone(record, leaving: file.catalogPath, evidence: evidence),
+    } else if isToOlderCopy, !file.isLink(standingFor: record),
+      case let isAlone = Self.wasRemovedAlone(record, leaving: file.catalogPath, evidence: evidence),
       // A folder in which nothing got more than one star may have been a folder of spares.
       isAlone || (record.values.rating == 1 && record.markedIn.map(evidence.hasKeepers(markedIn:)) != true)
     {

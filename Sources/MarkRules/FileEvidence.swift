@@ -23,5 +23,5 @@ package protocol FileEvidence {
 
 extension FileEvidence {
   /// Whether this name was made along with its folder, as those of a snapshot are, and so not by a rename.
-  func isInUntouchedCopy(_ path: Bytes) -> Bool? { identity(at: path.folderPrefix)?.isUntouchedCopy }
+  package func isInUntouchedCopy(_ path: Bytes) -> Bool? { identity(at: path.folderPrefix)?.isUntouchedCopy }
 }

@@ -207,6 +207,22 @@ import Testing
     #expect(try sandbox.finish("--album", "best").lines == ["k/z/x.jpg"])
   }
 
+  @Test(arguments: [("cp -al k/a k/b", "true"), ("true", "touch -d 2020-01-01 k/z")])
+  func oneStarSurvivesAMoveThatMayHaveBeenALink(before: String, after: String) throws {
+    try sandbox.finish("k/a", "--mark", "rating=1")
+    try sandbox.shell("sleep 0.02; \(before); mkdir k/z; mv k/a/x.jpg k/z; \(after)")
+    #expect(try sandbox.ratings("k/z") == ["k/z/x.jpg": 1])
+  }
+
+  @Test(arguments: ["cp -al k/a k/b", "cp -a k/a k/b; picksel --list k/b --mark rating=-1"])
+  func anAlbumPrefersTheNewDiskToASnapshotOrARejectNearby(copy: String) throws {
+    try keep()
+    try sandbox.shell("sleep 0.02; \(copy); cp -a k/a new; rm -r k/a")
+    #expect(try sandbox.finish("--album", "best").lines == ["k/b/x.jpg"])
+    #expect(try sandbox.ratings("new") == ["new/x.jpg": 5])
+    #expect(try sandbox.finish("--album", "best").lines == ["new/x.jpg"])
+  }
+
   @Test func anAlbumOpensTheEditAndNotTheSnapshot() throws {
     try keep()
     try sandbox.shell("sleep 0.02; cp -al k snapshot; \(Self.edit); mv k/a k/z")

@@ -89,23 +89,29 @@ struct FoundAlbum {
     if records.contains(where: { $0.file?.links == 1 && $0.file == file.identity && $0.path == file.catalogPath }) {
       return .found(file)
     }
-    if file.identity != nil, let found = try member(at: file.path ?? [], of: lineage) { return .found(found) }
+    if file.identity != nil, let found = try member(at: file.path ?? [], of: lineage) { return .found(found.file) }
     var candidates: [Bytes] = records.map(\.path).filter { $0 != file.catalogPath }
     for record in records {
       let paths: [Bytes]? = record.file.map { store.search.paths(of: $0, lastAt: record.path, notBefore: started) }
       candidates += paths ?? Version1Records.candidates(for: record, from: store.source)
     }
-    // Several files may have inherited the place. A snapshot lies further from the member than its successor does.
+    // Several files may have inherited the place. The nearest is taken, but a reject or a snapshot's link comes last.
+    var lastResort: InspectedFile?
     for path in candidates.sorted(by: { $0.isNearer(to: file.catalogPath, than: $1) }) {
-      if let found = try member(at: path, of: lineage) { return .found(found) }
+      guard let found = try member(at: path, of: lineage) else { continue }
+      guard found.record.hasInheritedAlbums, found.record.shown.isRejected || isSnapshot(found.file, of: records) else {
+        return .found(found.file)
+      }
+      lastResort = lastResort ?? found.file
     }
+    if let lastResort { return .found(lastResort) }
     // Reading a copy that the catalog knows of lets it inherit the place. The one that was made first comes first.
     for fingerprint in Set(records.map(\.fingerprint)) where fingerprint != 0 {
       let copies: [PhotoRecord] =
         try store.catalog.read { database throws(StoreError) in try database.records(withFingerprint: fingerprint) }
         ?? []
       for copy in copies.filter({ $0.lineage == nil }).sorted(by: { $0.id ?? 0 < $1.id ?? 0 }).prefix(16) {
-        if let found = try member(at: copy.path, of: lineage) { return .found(found) }
+        if let found = try member(at: copy.path, of: lineage) { return .found(found.file) }
       }
     }
     for record in records where record.fingerprint != 0 {
@@ -119,9 +125,14 @@ struct FoundAlbum {
     return .displaced
   }
 
-  private func member(at path: Bytes, of lineage: Int) throws(StoreError) -> InspectedFile? {
+  private func member(at path: Bytes, of lineage: Int) throws(StoreError) -> FileMarks? {
     let marks = try store.load([PhotoRequest(photo: 0, id: path, sources: .description)], urgency: .caption)[0].files[0]
-    return marks.file.identity != nil && marks.record.lineage == lineage ? marks.file : nil
+    return marks.file.identity != nil && marks.record.lineage == lineage ? marks : nil
+  }
+
+  private func isSnapshot(_ heir: InspectedFile, of records: [PhotoRecord]) -> Bool {
+    records.contains { $0.path != heir.catalogPath && $0.file.map { heir.identity?.isSameFile(as: $0) } == true }
+      && DiskEvidence(store: store, urgency: .caption).isInUntouchedCopy(heir.catalogPath) == true
   }
 
   private func doubt(about member: InspectedFile) -> String {

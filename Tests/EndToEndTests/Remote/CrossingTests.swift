@@ -63,7 +63,7 @@ import Testing
   @Test func aDryRunKnowsThatAMoveCannotBeUndoneOnceTheTrashIsEmptied() throws {
     try nas.disk.photos("d/a.jpg")
     try here.finish("nas:d", "--move-to", "keep")
-    try nas.disk.shell("rm -r \(nas.disk.trash)")
+    try nas.disk.shell("rm \(nas.disk.trash)/*/*")
     for words in [["--undo", "--dry-run"], ["--undo"], ["--undo", "--dry-run"]] {
       #expect(try here.run([Sandbox.binary] + words).status == 2, "\(words)")
     }
