@@ -20,7 +20,7 @@ package struct Bequest {
     isToOlderCopy = file.birth <= record.changed
     if record.isTrashed {
       keepBack(allBut: Marks())
-    } else if isToOlderCopy, !file.isLink(standingFor: record),
+    } else if isToOlderCopy, !file.isLink(standingFor: record, evidence: evidence),
       case let isAlone = Self.wasRemovedAlone(record, leaving: file.catalogPath, evidence: evidence),
       // A folder in which nothing got more than one star may have been a folder of spares.
       isAlone || (record.values.rating == 1 && record.markedIn.map(evidence.hasKeepers(markedIn:)) != true)
@@ -68,10 +68,13 @@ package struct Bequest {
 }
 
 extension InspectedFile {
-  /// Whether it is the record's own file, with no fewer names than it had, or a hard link that has taken its path. Then
+  /// Whether it is the record's own file, which may have been moved here, or a hard link that has taken its path. Then
   /// no spare has been removed.
-  fileprivate func isLink(standingFor record: PhotoRecord) -> Bool {
+  fileprivate func isLink(standingFor record: PhotoRecord, evidence: any FileEvidence) -> Bool {
     guard let identity, let old = record.file else { return false }
-    return identity.isSameFile(as: old) ? identity.links >= old.links : identity.links > 1 && catalogPath == record.path
+    guard identity.isSameFile(as: old) else { return identity.links > 1 && catalogPath == record.path }
+    // A move takes away no name, and changes the date of the folder, whose clock may be a tick behind.
+    let arrival: Double = evidence.identity(at: catalogPath.folderPrefix).map { seconds($0.modified) } ?? .infinity
+    return old.links == 1 || (identity.links >= old.links && arrival + 0.01 >= record.changed)
   }
 }

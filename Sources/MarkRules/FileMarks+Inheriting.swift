@@ -114,12 +114,20 @@ extension FileMarks {
 
   /// Whether all that this file says is older than the other record's last change, and was not given here.
   private func isOutdated(by gone: PhotoRecord) -> Bool {
+    if isBack(from: gone) { return true }
     let sidecarTimes: [Double] = sidecars.compactMap { $0.stamp.map { seconds($0.modified) } }
     let isRelated: Bool =
       record.edited == nil
       || ([gone.id].compactMap { $0 } + gone.ancestors.keys).contains { record.ancestors[$0] != nil }
     return isRelated && !isMarkedSinceInheriting && !record.shown.isRejected
       && gone.edited ?? 0 > (sidecarTimes + [record.edited ?? 0]).max() ?? 0
+  }
+
+  /// Whether this very file has been away, and was marked under the other record's name meanwhile.
+  private func isBack(from gone: PhotoRecord) -> Bool {
+    guard let own = match.own, own.handedOn != nil, let other = gone.file else { return false }
+    return file.identity?.isSameFile(as: other) == true && gone.hasInherited(from: own.id, asOf: own.changed)
+      && gone.edited ?? 0 > own.edited ?? 0
   }
 
   private func gives(way field: Marks.Field, to gone: PhotoRecord) -> Bool {

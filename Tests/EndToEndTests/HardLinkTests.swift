@@ -223,6 +223,22 @@ import Testing
     #expect(try sandbox.finish("--album", "best").lines == ["new/x.jpg"])
   }
 
+  @Test(arguments: [(1, 5), (-1, 5), (-1, 0), (3, 4)], ["true", "rm -r k/b"])
+  func aPhotoThatIsMovedAwayAndBackKeepsItsLastRating(ratings: (Int, Int), then: String) throws {
+    try sandbox.finish("k/a", "--mark", "rating=\(ratings.0)")
+    try sandbox.shell("sleep 0.02; cp -al k/a k/b; mkdir k/z; mv k/a/x.jpg k/z")
+    try sandbox.finish("k/z", "--mark", "rating=\(ratings.1)")
+    try sandbox.shell("mv k/z/x.jpg k/a; " + then)
+    for _ in 0..<2 { #expect(try sandbox.ratings("k/a") == ["k/a/x.jpg": ratings.1]) }
+  }
+
+  @Test func aLinkedSparesStarStaysBehindThoughASnapshotHasBeenMadeSince() throws {
+    try sandbox.shell("mkdir k/spare; ln k/a/x.jpg k/spare; sleep 0.05")
+    try sandbox.finish("k/spare", "--mark", "rating=1")
+    try sandbox.shell("cp -al k snapshot; rm k/spare/x.jpg")
+    #expect(try found("rating=1") == [])
+  }
+
   @Test func anAlbumOpensTheEditAndNotTheSnapshot() throws {
     try keep()
     try sandbox.shell("sleep 0.02; cp -al k snapshot; \(Self.edit); mv k/a k/z")
