@@ -14,7 +14,9 @@ package struct Bequest {
   /// Whether the copy was made before the record's last change, so that its own sidecars may be out of date.
   let isToOlderCopy: Bool
 
-  init(of record: PhotoRecord, to file: InspectedFile, evidence: any FileEvidence) {
+  /// `twin` is another gone file of the picture, of which this one is more likely a copy.
+  init(of record: PhotoRecord, to file: InspectedFile, copiedFrom twin: PhotoRecord? = nil, evidence: any FileEvidence)
+  {
     self.record = record
     passing = record.values
     isToOlderCopy = file.birth <= record.changed
@@ -35,6 +37,7 @@ package struct Bequest {
         passing.rating = whenCopied.isRejected ? nil : whenCopied.rating
       }
     }
+    if twin != nil && passing.rating == 1 { passing.rating = nil }
     passing.tags = passing.tags?.subtracting(.forRemoval)
   }
 

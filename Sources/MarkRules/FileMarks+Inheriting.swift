@@ -125,8 +125,8 @@ extension FileMarks {
 
   /// Whether this very file has been away, and was marked under the other record's name meanwhile.
   private func isBack(from gone: PhotoRecord) -> Bool {
-    guard let own = match.own, own.handedOn != nil, let other = gone.file else { return false }
-    return file.identity?.isSameFile(as: other) == true && gone.hasInherited(from: own.id, asOf: own.changed)
+    guard let own = match.own ?? match.origin?.record, own.handedOn != nil, let other = gone.file else { return false }
+    return own.file?.isSameFile(as: other) == true && gone.hasInherited(from: own.id, asOf: own.changed)
       && gone.edited ?? 0 > own.edited ?? 0
   }
 

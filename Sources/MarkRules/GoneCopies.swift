@@ -108,6 +108,26 @@ struct GoneCopies {
     return gone
   }
 
+  /// Whether another copy that is still there was given one star after this one was made.
+  func mayBeKeeper(_ file: InspectedFile, among related: RelatedRecords) -> Bool {
+    related.ofFingerprint.prefix(Self.mostAsked).contains {
+      $0.values.rating == 1 && file.birth <= $0.edited ?? 0 && occupant(of: $0) != nil
+    }
+  }
+
+  /// The keeper beside which a file had one star, if both are gone and this copy has the keeper's place in a new tree.
+  mutating func twin(of record: PhotoRecord, likelierCopiedTo file: InspectedFile, among related: RelatedRecords)
+    -> PhotoRecord?
+  {
+    guard record.values.rating == 1 else { return nil }
+    let shared: Int = record.path.stepsSharedAtEnd(with: file.catalogPath)
+    return gone(among: related).first {
+      $0.path.stepsSharedAtEnd(with: file.catalogPath) > shared
+        && $0.file.map { seconds($0.born) } ?? 0 <= record.changed
+        && !record.hasInherited(from: $0.id, asOf: 0)
+    }
+  }
+
   /// The record's own file, if it is still at its path.
   func occupant(of record: PhotoRecord) -> InspectedFile? {
     guard let file = occupants[record.path], file.catalogPath == record.path, let identity = file.identity,

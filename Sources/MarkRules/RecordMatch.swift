@@ -56,7 +56,7 @@ package struct RecordMatch {
   /// A file that is gone, and whose marks this one might have been expected to get. If nothing but proof is
   /// lacking, the journal gets them, for the user to restore.
   package var leftBehind: (record: PhotoRecord, reason: String, lacksOnlyProof: Bool)?
-  /// Whether it has been seen beside another name of the same file, which a record must remember.
+  /// Whether it has been seen beside another name of the same file, or beside its spare, which a record must remember.
   var isBesideOtherName: Bool = false
   /// Whether the file has turned up under another name than its record's, and not merely in a renamed folder.
   var isMoved: Bool = false

@@ -67,6 +67,7 @@ package struct RecordMatcher {
       match.originsBequest = Bequest(of: origin.record, to: file, evidence: evidence)
     }
     findBequests(to: file, among: related)
+    if copies.mayBeKeeper(file, among: related) { match.isBesideOtherName = true }
     if match.own == nil && match.origin == nil && match.leftBehind == nil && match.bequests.isEmpty {
       findUnedited(of: file, among: related, sameFile: sameFile)
     }
@@ -196,7 +197,8 @@ package struct RecordMatcher {
         }
         continue
       }
-      let bequest = Bequest(of: record, to: file, evidence: evidence)
+      let twin: PhotoRecord? = copies.twin(of: record, likelierCopiedTo: file, among: related)
+      let bequest = Bequest(of: record, to: file, copiedFrom: twin, evidence: evidence)
       // A record can be taken over only as it stands now.
       guard !hasRecord, record.moved == nil || related.ofFingerprint.contains(record) else {
         match.bequests.append(bequest)

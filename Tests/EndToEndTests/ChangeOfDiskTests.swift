@@ -192,6 +192,17 @@ import Testing
     #expect(!sandbox.exists("new/2024/a.jpg"))
   }
 
+  @Test(arguments: ["old/trip/a-copy.jpg", "old/spares/a.jpg"])
+  func aSparesStarStaysBehindWhenTheDiskIsChangedStraightAfterItsRemoval(spare: String) throws {
+    try sandbox.photos("old/trip/a.jpg", "old/trip/b.jpg", "old/trip/c.jpg")
+    try sandbox.shell("mkdir old/spares; cp -p old/trip/a.jpg \(spare); sleep 0.02")
+    try sandbox.finish("-r", "old", "--filter", "b.jpg", "--mark", "rating=4")
+    try sandbox.shell("picksel --list old/trip/c.jpg \(spare) --mark rating=1")
+    #expect(try sandbox.list("rating=1", "-r", "old").lines.sorted() == [spare, "old/trip/c.jpg"].sorted())
+    try sandbox.shell("rm \(spare); sleep 0.02; cp -a old new; rm -r old")
+    for _ in 0..<2 { #expect(try sandbox.list("rating=1", "-r", "new").lines == ["new/trip/c.jpg"]) }
+  }
+
   @Test func aTagThatStaysBehindIsNamed() throws {
     try sandbox.shell("mkdir s; cp old/2024/a.jpg s; picksel --list s --mark tag+=delete; rm -r s")
     #expect(try sandbox.list("tag:delete", "-r", "old").errors.contains("left behind tags 'delete'"))

@@ -223,7 +223,7 @@ import Testing
     #expect(try sandbox.finish("--album", "best").lines == ["new/x.jpg"])
   }
 
-  @Test(arguments: [(1, 5), (-1, 5), (-1, 0), (3, 4)], ["true", "rm -r k/b"])
+  @Test(arguments: [(1, 5), (-1, 5), (-1, 0), (3, 4)], ["true", "rm -r k/b", edit])
   func aPhotoThatIsMovedAwayAndBackKeepsItsLastRating(ratings: (Int, Int), then: String) throws {
     try sandbox.finish("k/a", "--mark", "rating=\(ratings.0)")
     try sandbox.shell("sleep 0.02; cp -al k/a k/b; mkdir k/z; mv k/a/x.jpg k/z")
