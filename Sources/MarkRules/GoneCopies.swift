@@ -108,10 +108,11 @@ struct GoneCopies {
     return gone
   }
 
-  /// Whether another copy that is still there was given one star after this one was made.
+  /// Whether another copy that is still there was given one star after this one was made, and this is not its backup.
   func mayBeKeeper(_ file: InspectedFile, among related: RelatedRecords) -> Bool {
     related.ofFingerprint.prefix(Self.mostAsked).contains {
       $0.values.rating == 1 && file.birth <= $0.edited ?? 0 && occupant(of: $0) != nil
+        && !$0.isMirrored(at: file.catalogPath)
     }
   }
 
@@ -124,7 +125,7 @@ struct GoneCopies {
     return gone(among: related).first {
       $0.path.stepsSharedAtEnd(with: file.catalogPath) > shared
         && $0.file.map { seconds($0.born) } ?? 0 <= record.changed
-        && !record.hasInherited(from: $0.id, asOf: 0)
+        && !$0.isTrashed && !record.hasInherited(from: $0.id, asOf: 0)
     }
   }
 
@@ -222,6 +223,9 @@ extension InspectedFile {
 }
 
 extension PhotoRecord {
+  /// Whether a copy at this path has its name and its folder's name, as one in a backup has.
+  fileprivate func isMirrored(at other: Bytes) -> Bool { path.stepsSharedAtEnd(with: other) >= 2 }
+
   package func isLikelierOrigin(than other: PhotoRecord, of path: Bytes) -> Bool {
     func merit(_ record: PhotoRecord) -> (Int, Int, Double, Int) {
       (record.handedOn == nil ? 1 : 0, record.path.stepsSharedAtEnd(with: path), record.changed, record.id ?? 0)

@@ -203,6 +203,19 @@ import Testing
     for _ in 0..<2 { #expect(try sandbox.list("rating=1", "-r", "new").lines == ["new/trip/c.jpg"]) }
   }
 
+  @Test(arguments: [
+    ("old/backup/trip", "rm -r old/trip"),
+    ("old/copies", "picksel --list old/copies --trash; mv old/trip/a.jpg old/copies"),
+  ])
+  func aRealStarPassesThoughAnUnratedCopyHasBeenSeen(copy: String, then: String) throws {
+    try sandbox.photos("old/trip/a.jpg")
+    try sandbox.shell("mkdir -p \(copy); cp -p old/trip/a.jpg \(copy); sleep 0.02")
+    try sandbox.finish("old/trip", "--mark", "rating=1")
+    #expect(try sandbox.list("rating=1", "-r", "old").lines == ["old/trip/a.jpg"])
+    try sandbox.shell("\(then); sleep 0.02; cp -a old new; rm -r old")
+    #expect(try sandbox.list("rating=1", "-r", "new").lines.count == 1)
+  }
+
   @Test func aTagThatStaysBehindIsNamed() throws {
     try sandbox.shell("mkdir s; cp old/2024/a.jpg s; picksel --list s --mark tag+=delete; rm -r s")
     #expect(try sandbox.list("tag:delete", "-r", "old").errors.contains("left behind tags 'delete'"))
