@@ -100,6 +100,8 @@ package struct Gathering {
     for item in items {
       if taken.insert(item.files[0].path).inserted { distinct.append(item) } else { repeats.append(item) }
     }
+    // A symbolic link cannot be checked once its file is in the trash.
+    if kind == .trash { distinct = distinct.filter { $0.files[0].isLink } + distinct.filter { !$0.files[0].isLink } }
     // A panorama is made of all its frames or of none.
     if kind == .stitch { groups = failures.isEmpty && !distinct.isEmpty ? [distinct] : [] } else { group(distinct) }
   }

@@ -13,6 +13,16 @@ import Testing
     try sandbox.shell("cp d/a.jpg d/a2.jpg; cp d/b.jpg d/b2.jpg")
   }
 
+  @Test func aSymbolicLinkGoesToTheTrashWithItsFileHoweverFarApartTheyAre() throws {
+    try sandbox.photos("many/a.jpg")
+    let photo = try sandbox.read("many/a.jpg")
+    for index in 0..<1000 { try sandbox.write("many/m\(index).jpg", photo) }
+    try sandbox.shell("ln -s a.jpg many/z.jpg")
+    let ending = try sandbox.finish("many", "--trash")
+    #expect(ending.status == 0, "\(ending.errors)")
+    #expect(try sandbox.names(in: "many").isEmpty)
+  }
+
   @Test(arguments: [["--duplicates", "exact"], ["--duplicates", "similar"], ["--filter", "is:duplicate"]])
   func trashingEveryCopyIsRefused(choosing: [String]) throws {
     try makeCopies()
