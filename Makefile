@@ -10,7 +10,7 @@ ZELLIJ := $(abspath .build/zellij)
 PEERS := $(abspath .build/peers)
 # The benchmarks are a target only when asked for, so that `swift run` finds one executable.
 TOOLS := PICKSEL_TOOLS=1 swift build -c release --static-swift-stdlib --scratch-path .build/tools --product
-# An optimized build with no debugging information is made sooner than a debug build, and the tests run faster on it.
+# The tests run faster on an optimized build, and they need no debugging information.
 TEST := swift test -c release -debug-info-format none -Xswiftc -enable-testing --scratch-path .build/test
 
 # Stdout belongs to the program: `make run > picked.txt` holds only IDs.
