@@ -2,6 +2,13 @@ import Photos
 
 /// Finds the records of a file's lookalikes whose own files have gone.
 struct GoneCopies {
+  /// All the files of a folder get the same answer about a record's heirs.
+  private struct Question: Hashable {
+    let record: Int?
+    let folder: Bytes
+    let sharedSteps: Int
+  }
+
   private let evidence: any FileEvidence
   /// What is now at the paths of records that may have been left.
   private var occupants: [Bytes: InspectedFile] = [:]
@@ -10,6 +17,7 @@ struct GoneCopies {
   private var movedLookalikes: [Int?: [PhotoRecord]] = [:]
   /// For a file's folder, a record's folder and how many steps their paths share: where a likelier heir could lie.
   private var likelierFolders: [[Bytes]: [Bytes]] = [:]
+  private var likelyHeirs: [Question: [Bytes]] = [:]
   private var livesElsewhere: [Int?: Bool] = [:]
 
   /// A picture may have had thousands of marked copies, and only the likeliest are asked.
@@ -190,12 +198,19 @@ struct GoneCopies {
   mutating func hasLikelierHeir(_ record: PhotoRecord, than path: Bytes) -> Bool {
     guard record.path != path else { return false }
     let shared: Int = record.path.stepsSharedAtEnd(with: path)
-    let key: [Bytes] = [path.folderPrefix, record.path.folderPrefix, [UInt8(clamping: shared)]]
+    let question = Question(record: record.id, folder: path.folderPrefix, sharedSteps: shared)
+    let heirs: [Bytes] = likelyHeirs[question] ?? findHeirs(of: record, near: question.folder, sharing: shared)
+    likelyHeirs[question] = heirs
+    return heirs.contains { $0 != path }
+  }
+
+  private mutating func findHeirs(of record: PhotoRecord, near folder: Bytes, sharing shared: Int) -> [Bytes] {
+    let key: [Bytes] = [folder, record.path.folderPrefix, [UInt8(clamping: shared)]]
     let folders: [Bytes] = likelierFolders[key] ?? findFolders(near: key[0], endingLike: key[1], inAtLeast: shared)
     likelierFolders[key] = folders
     let paths: [Bytes] = folders.map { $0 + record.path.fileName }.filter { evidence.identity(at: $0) != nil }
-    return !paths.isEmpty
-      && evidence.files(at: paths).contains { $0.fingerprint == record.fingerprint && $0.catalogPath != path }
+    return paths.isEmpty
+      ? [] : evidence.files(at: paths).filter { $0.fingerprint == record.fingerprint }.map(\.catalogPath)
   }
 
   /// The folders that exist, begin as the one does, and end in at least so many of the other's last steps.

@@ -125,7 +125,8 @@ package struct RecordMatcher {
     for record in names.own() where claim(record, for: file, isCertain: true) {
       // One folder may be mounted in two places.
       match.keepsPath = copies.occupant(of: record) != nil && record.isOfName(record.path, evidence: evidence)
-      if record.values.asksForRemoval && names.mayBeKeeper(namedLike: record) { doubtReject() }
+      // A name that has had a successor was given up, so this link is a new one.
+      if record.values.asksForRemoval && (record.handedOn == 0 || names.mayBeKeeper(namedLike: record)) { doubtReject() }
       return true
     }
     let left: [PhotoRecord] = names.left()

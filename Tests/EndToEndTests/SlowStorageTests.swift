@@ -47,6 +47,7 @@ import Testing
     let terminal = try sandbox.open(sandbox.path("d"))
     terminal.type("aSAll<Enter>5")
     try terminal.wait("the rating") { try sandbox.exists(sandbox.catalog) && stored() == ["5"] }
+    try terminal.wait("the album") { try sandbox.picksel("--albums").lines == ["All"] }
     let catalog = Catalog(folder: Bytes(sandbox.catalog).folderPrefix)
     #expect(try catalog.lineages(ofAlbum: "All").isEmpty)
     #expect(try terminal.finish("<C-c>", timeout: 120).complaints.isEmpty)

@@ -10,6 +10,7 @@ final class DiskEvidence: FileEvidence {
   private let store: MarksStore
   private let urgency: Urgency
   private var stampsByFolder: [Bytes: [Int]] = [:]
+  private var identities: [Bytes: FileIdentity?] = [:]
 
   init(store: MarksStore, urgency: Urgency) {
     self.store = store
@@ -18,7 +19,11 @@ final class DiskEvidence: FileEvidence {
 
   func files(at paths: [Bytes]) -> [InspectedFile] { store.source.inspectAll(paths: paths, .header, urgency: urgency) }
 
-  func identity(at path: Bytes) -> FileIdentity? { (try? FileStatus(of: path)).map { FileIdentity($0, at: path) } }
+  func identity(at path: Bytes) -> FileIdentity? {
+    let identity: FileIdentity? = identities[path] ?? (try? FileStatus(of: path)).map { FileIdentity($0, at: path) }
+    identities[path] = .some(identity)
+    return identity
+  }
 
   func digests(of files: [InspectedFile]) -> [Digest?] {
     store.digests.hashNow(files.map { ($0.path ?? [], $0.identity) }, urgency: urgency)
