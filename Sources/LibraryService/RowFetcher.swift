@@ -90,11 +90,17 @@ final class RowFetcher: Sendable {
   /// Reads the photos' descriptions, delivers them, and returns them too.
   @discardableResult
   func reread(_ photos: [PhotoID]) -> [PhotoRow] {
-    var all: [PhotoRow] = []
-    for some in photos.batches(of: 2048) {
-      read(some.map { ($0, .description) }, urgency: .caption, verifies: true) { all += $0 }
+    let batches: [[PhotoID]] = photos.batches(of: 2048)
+    let done: Guarded<[Int: [PhotoRow]]> = Guarded([:])
+    @Sendable func readBatch(_ index: Int) {
+      var rows: [PhotoRow] = []
+      read(batches[index].map { ($0, .description) }, urgency: .caption, verifies: true) { rows += $0 }
+      done.announce { $0[index] = rows }
     }
-    return all
+    // The caller takes every other batch, so a small choice waits for no thread.
+    for index in stride(from: 1, to: batches.count, by: 2) { foreground.run { readBatch(index) } }
+    for index in stride(from: 0, to: batches.count, by: 2) { readBatch(index) }
+    return done.wait { done in done.count < batches.count ? nil : batches.indices.flatMap { done[$0] ?? [] } }
   }
 
   func verify() {

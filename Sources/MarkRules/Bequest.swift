@@ -14,9 +14,8 @@ package struct Bequest {
   /// Whether the copy was made before the record's last change, so that its own sidecars may be out of date.
   let isToOlderCopy: Bool
 
-  /// `twin` is another gone file of the picture, of which this one is more likely a copy.
-  init(of record: PhotoRecord, to file: InspectedFile, copiedFrom twin: PhotoRecord? = nil, evidence: any FileEvidence)
-  {
+  /// The file `isCopyOfKeeper` if it is more likely a copy of a duplicate that was kept beside the record's file.
+  init(of record: PhotoRecord, to file: InspectedFile, isCopyOfKeeper: Bool = false, evidence: any FileEvidence) {
     self.record = record
     passing = record.values
     isToOlderCopy = file.birth <= record.changed
@@ -37,7 +36,7 @@ package struct Bequest {
         passing.rating = whenCopied.isRejected ? nil : whenCopied.rating
       }
     }
-    if twin != nil && passing.rating == 1 { passing.rating = nil }
+    if isCopyOfKeeper && passing.rating == 1 { passing.rating = nil }
     passing.tags = passing.tags?.subtracting(.forRemoval)
   }
 

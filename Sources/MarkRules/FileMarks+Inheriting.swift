@@ -80,6 +80,16 @@ extension FileMarks {
       because: "that may have marked a spare copy; to get it anyway, see --history and use --restore")
   }
 
+  /// What some fields would be had marks passed the other way. A backup that nobody has marked may yet inherit.
+  var otherwise: Marks {
+    guard let original = match.marksOfOriginal, record.edited == nil, !record.shown.isRejected else {
+      return record.otherwise
+    }
+    var lacking: Marks = original.lacking(in: record.shown)
+    lacking.tags = lacking.tags?.union(record.shown.tags ?? .empty)
+    return record.otherwise.over(lacking)
+  }
+
   /// Restores the marks that a bequest has overwritten. More stars stay.
   private mutating func bringBack(_ former: Marks) {
     var lost: Marks = former.differing(from: record.shown).differing(from: .blank)
@@ -125,8 +135,8 @@ extension FileMarks {
 
   /// Whether this very file has been away, and was marked under the other record's name meanwhile.
   private func isBack(from gone: PhotoRecord) -> Bool {
-    guard let own = match.own ?? match.origin?.record, own.handedOn != nil, let other = gone.file else { return false }
-    return own.file?.isSameFile(as: other) == true && gone.hasInherited(from: own.id, asOf: own.changed)
+    guard let own = match.own ?? match.origin?.record, own.handedOn != nil else { return false }
+    return own.isOfFile(gone.file) && gone.hasInherited(from: own.id, asOf: own.changed)
       && gone.edited ?? 0 > own.edited ?? 0
   }
 

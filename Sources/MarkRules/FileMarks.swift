@@ -32,7 +32,7 @@ package struct FileMarks {
     self.match = match
     self.now = now
     problem = file.listingProblem ?? match.problem
-    needsRecord = match.isBesideOtherName
+    needsRecord = match.needsRecord
     record = match.own ?? match.origin?.record ?? PhotoRecord(path: file.catalogPath, changed: now)
     record.seen = match.seenSidecars ?? record.seen
     let earlier = record

@@ -2,30 +2,22 @@ import Photos
 
 /// Finds the records of a file's lookalikes whose own files have gone.
 struct GoneCopies {
-  /// All the files of a folder get the same answer about a record's heirs.
-  private struct Question: Hashable {
-    let record: Int?
-    let folder: Bytes
-    let sharedSteps: Int
-  }
-
   private let evidence: any FileEvidence
   /// What is now at the paths of records that may have been left.
   private var occupants: [Bytes: InspectedFile] = [:]
   /// By fingerprint, the records whose files have gone. Thousands of files may share one, so each is sifted once.
   private var goneLookalikes: [Int: [PhotoRecord]] = [:]
   private var movedLookalikes: [Int?: [PhotoRecord]] = [:]
-  /// For a file's folder, a record's folder and how many steps their paths share: where a likelier heir could lie.
-  private var likelierFolders: [[Bytes]: [Bytes]] = [:]
-  private var likelyHeirs: [Question: [Bytes]] = [:]
+  private var heirs: LikelyHeirs
   private var livesElsewhere: [Int?: Bool] = [:]
 
   /// A picture may have had thousands of marked copies, and only the likeliest are asked.
-  private static let mostAsked: Int = 16
+  static let mostAsked: Int = 16
 
   /// `related` has the records of each of the files, by its place among them.
   init(for files: [InspectedFile], related: [Int: RelatedRecords], evidence: any FileEvidence) {
     self.evidence = evidence
+    heirs = LikelyHeirs(evidence: evidence)
     var paths: Set<Bytes> = []
     var askers: [Int?: Set<Bytes>] = [:]
     for (index, records) in related {
@@ -103,9 +95,7 @@ struct GoneCopies {
 
   /// The records of the other names that its file has, or had.
   private func links(of record: PhotoRecord, among related: RelatedRecords) -> [PhotoRecord] {
-    related.ofFingerprint.filter { other in
-      other.id != record.id && other.file?.links != 0 && record.file.map { other.file?.isSameFile(as: $0) } == true
-    }
+    related.ofFingerprint.filter { $0.id != record.id && $0.file?.links != 0 && $0.isOfFile(record.file) }
   }
 
   /// The records of lookalikes whose files have left their paths.
@@ -114,27 +104,6 @@ struct GoneCopies {
     let gone: [PhotoRecord] = goneLookalikes[fingerprint] ?? related.ofFingerprint.filter(isGone)
     goneLookalikes[fingerprint] = gone
     return gone
-  }
-
-  /// Whether another copy that is still there was given one star after this one was made, and this is not its backup.
-  func mayBeKeeper(_ file: InspectedFile, among related: RelatedRecords) -> Bool {
-    related.ofFingerprint.prefix(Self.mostAsked).contains {
-      $0.values.rating == 1 && file.birth <= $0.edited ?? 0 && occupant(of: $0) != nil
-        && !$0.isMirrored(at: file.catalogPath)
-    }
-  }
-
-  /// The keeper beside which a file had one star, if both are gone and this copy has the keeper's place in a new tree.
-  mutating func twin(of record: PhotoRecord, likelierCopiedTo file: InspectedFile, among related: RelatedRecords)
-    -> PhotoRecord?
-  {
-    guard record.values.rating == 1 else { return nil }
-    let shared: Int = record.path.stepsSharedAtEnd(with: file.catalogPath)
-    return gone(among: related).first {
-      $0.path.stepsSharedAtEnd(with: file.catalogPath) > shared
-        && $0.file.map { seconds($0.born) } ?? 0 <= record.changed
-        && !$0.isTrashed && !record.hasInherited(from: $0.id, asOf: 0)
-    }
   }
 
   /// The record's own file, if it is still at its path.
@@ -194,34 +163,8 @@ struct GoneCopies {
     return file.fingerprint != record.fingerprint
   }
 
-  /// When a library that holds duplicates is copied, each record belongs to the copy at its own place in the new tree.
   mutating func hasLikelierHeir(_ record: PhotoRecord, than path: Bytes) -> Bool {
-    guard record.path != path else { return false }
-    let shared: Int = record.path.stepsSharedAtEnd(with: path)
-    let question = Question(record: record.id, folder: path.folderPrefix, sharedSteps: shared)
-    let heirs: [Bytes] = likelyHeirs[question] ?? findHeirs(of: record, near: question.folder, sharing: shared)
-    likelyHeirs[question] = heirs
-    return heirs.contains { $0 != path }
-  }
-
-  private mutating func findHeirs(of record: PhotoRecord, near folder: Bytes, sharing shared: Int) -> [Bytes] {
-    let key: [Bytes] = [folder, record.path.folderPrefix, [UInt8(clamping: shared)]]
-    let folders: [Bytes] = likelierFolders[key] ?? findFolders(near: key[0], endingLike: key[1], inAtLeast: shared)
-    likelierFolders[key] = folders
-    let paths: [Bytes] = folders.map { $0 + record.path.fileName }.filter { evidence.identity(at: $0) != nil }
-    return paths.isEmpty
-      ? [] : evidence.files(at: paths).filter { $0.fingerprint == record.fingerprint }.map(\.catalogPath)
-  }
-
-  /// The folders that exist, begin as the one does, and end in at least so many of the other's last steps.
-  private func findFolders(near folder: Bytes, endingLike other: Bytes, inAtLeast count: Int) -> [Bytes] {
-    let starts: [Bytes] = folder.indices.filter { folder[$0] == .slash }.suffix(8).map { Bytes(folder[...$0]) }
-    let endings: [Bytes] = other.indices.filter { other[$0] == .slash }.reversed().dropFirst(count).prefix(8).map {
-      Bytes(other[($0 + 1)...])
-    }
-    return starts.flatMap { start in endings.map { start + $0 } }.filter {
-      $0 != other && evidence.identity(at: $0) != nil
-    }
+    heirs.paths(ofHeirsOf: record, asLikelyAs: path).contains { $0 != path }
   }
 }
 
@@ -238,9 +181,6 @@ extension InspectedFile {
 }
 
 extension PhotoRecord {
-  /// Whether a copy at this path has its name and its folder's name, as one in a backup has.
-  fileprivate func isMirrored(at other: Bytes) -> Bool { path.stepsSharedAtEnd(with: other) >= 2 }
-
   package func isLikelierOrigin(than other: PhotoRecord, of path: Bytes) -> Bool {
     func merit(_ record: PhotoRecord) -> (Int, Int, Double, Int) {
       (record.handedOn == nil ? 1 : 0, record.path.stepsSharedAtEnd(with: path), record.changed, record.id ?? 0)

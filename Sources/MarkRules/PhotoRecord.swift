@@ -80,6 +80,9 @@ package struct PhotoRecord: Equatable, Sendable {
     lineage == nil && other.lineage != nil && other.handedOn == nil
   }
 
+  /// Whether it is of this file, under any of its names.
+  package func isOfFile(_ other: FileIdentity?) -> Bool { other.map { file?.isSameFile(as: $0) == true } == true }
+
   /// Whether a path of its file is the very name that it is of, whatever the folders above are called by now.
   func isOfName(_ other: Bytes, evidence: any FileEvidence) -> Bool {
     guard let folder else { return other == path }

@@ -56,8 +56,10 @@ package struct RecordMatch {
   /// A file that is gone, and whose marks this one might have been expected to get. If nothing but proof is
   /// lacking, the journal gets them, for the user to restore.
   package var leftBehind: (record: PhotoRecord, reason: String, lacksOnlyProof: Bool)?
-  /// Whether it has been seen beside another name of the same file, or beside its spare, which a record must remember.
-  var isBesideOtherName: Bool = false
+  /// The marks of the file that this one is a backup of, while that is still there.
+  var marksOfOriginal: Marks?
+  /// Set if it has been seen beside another name of the same file, or beside its spare, which must be remembered.
+  var needsRecord: Bool = false
   /// Whether the file has turned up under another name than its record's, and not merely in a renamed folder.
   var isMoved: Bool = false
   /// Whether the record's path is another way to the same file, and stays.
@@ -71,7 +73,7 @@ package struct RecordMatch {
 extension RecordMatch {
   /// A file that was only renamed keeps its record.
   package init(of file: InspectedFile, knownToComeFrom origin: Origin) {
-    let isSameFile: Bool = origin.record.file.map { file.identity?.isSameFile(as: $0) } == true
+    let isSameFile: Bool = origin.record.isOfFile(file.identity)
     self.init(own: isSameFile ? origin.record : nil, origin: isSameFile ? nil : origin)
   }
 }

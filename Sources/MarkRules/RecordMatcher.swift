@@ -20,7 +20,7 @@ package struct RecordMatcher {
     // After a change of disk every marked photo needs a hash, and they are far quicker to take together.
     let heirs: [InspectedFile] = related.keys.sorted().compactMap { index in
       guard let records = related[index], records.atPath.isEmpty, !files[index].isOutOfReach,
-        !records.ofInode.contains(where: { $0.file.map { files[index].identity?.isSameFile(as: $0) } == true })
+        !records.ofInode.contains(where: { $0.isOfFile(files[index].identity) })
       else { return nil }
       return copies.records(leavingTo: files[index], among: records).contains { $0.digest != nil } ? files[index] : nil
     }
@@ -50,7 +50,7 @@ package struct RecordMatcher {
       match.own = pathOnly.first ?? (isForChange ? nil : related.atPath.first)
       return match
     }
-    var sameFile = related.ofInode.filter { $0.file?.isSameFile(as: identity) == true }
+    var sameFile = related.ofInode.filter { $0.isOfFile(identity) }
     // A snapshot repeats inodes and birth times, and no rename leads into one or to another disk.
     sameFile.removeAll { $0.path != file.catalogPath && !file.isOutOfReach && !file.mayBeRenamed(from: $0) }
     sameFile += related.atPath.prefix(1).filter { $0.file.map(identity.mayBeRenumbered(from:)) == true }
@@ -67,7 +67,8 @@ package struct RecordMatcher {
       match.originsBequest = Bequest(of: origin.record, to: file, evidence: evidence)
     }
     findBequests(to: file, among: related)
-    if copies.mayBeKeeper(file, among: related) { match.isBesideOtherName = true }
+    if copies.isBesideSpare(file, among: related) { match.needsRecord = true }
+    match.marksOfOriginal = copies.marksOfOriginal(of: file, among: related)
     if match.own == nil && match.origin == nil && match.leftBehind == nil && match.bequests.isEmpty {
       findUnedited(of: file, among: related, sameFile: sameFile)
     }
@@ -115,7 +116,7 @@ package struct RecordMatcher {
       match.isMoved = match.own != nil && !record.isOfName(here, evidence: evidence)
       return true
     }
-    match.isBesideOtherName = !present.isEmpty
+    match.needsRecord = !present.isEmpty
     return false
   }
 
@@ -126,7 +127,9 @@ package struct RecordMatcher {
       // One folder may be mounted in two places.
       match.keepsPath = copies.occupant(of: record) != nil && record.isOfName(record.path, evidence: evidence)
       // A name that has had a successor was given up, so this link is a new one.
-      if record.values.asksForRemoval && (record.handedOn == 0 || names.mayBeKeeper(namedLike: record)) { doubtReject() }
+      if record.values.asksForRemoval && (record.handedOn == 0 || names.mayBeKeeper(namedLike: record)) {
+        doubtReject()
+      }
       return true
     }
     let left: [PhotoRecord] = names.left()
@@ -138,7 +141,7 @@ package struct RecordMatcher {
         .map { Bequest(of: $0, to: file, evidence: evidence) }
       return true
     }
-    match.isBesideOtherName = !names.present.isEmpty
+    match.needsRecord = !names.present.isEmpty
     return false
   }
 
@@ -198,8 +201,8 @@ package struct RecordMatcher {
         }
         continue
       }
-      let twin: PhotoRecord? = copies.twin(of: record, likelierCopiedTo: file, among: related)
-      let bequest = Bequest(of: record, to: file, copiedFrom: twin, evidence: evidence)
+      let isKeeper: Bool = copies.isCopyOfKeeper(file, beside: record, among: related)
+      let bequest = Bequest(of: record, to: file, isCopyOfKeeper: isKeeper, evidence: evidence)
       // A record can be taken over only as it stands now.
       guard !hasRecord, record.moved == nil || related.ofFingerprint.contains(record) else {
         match.bequests.append(bequest)

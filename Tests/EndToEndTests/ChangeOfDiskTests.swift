@@ -33,6 +33,25 @@ import Testing
     #expect(!sandbox.exists("new/2024/c.jpg"))
   }
 
+  @Test(arguments: ["rating<3", "!tag:beach", "is:unrated"])
+  func theTrashTakesNoKeeperFromTheCopyWhileTheOldDiskIsThere(filter: String) throws {
+    try sandbox.shell(Self.marking + "; picksel --list old/2024/a.jpg --mark tag+=beach; cp -r old new")
+    let ending = try sandbox.finish("-r", "new", "--filter", filter, "--trash")
+    #expect(ending.errors.contains("new/2024/a.jpg stays, because another copy"))
+    #expect(sandbox.exists("new/2024/a.jpg"))
+    #expect(!sandbox.exists("new/2024/c.jpg"))
+  }
+
+  @Test(arguments: [
+    "cp old/2024/a.jpg old/a.jpg; picksel --list old/a.jpg --filter is:unrated --trash",
+    "cp -r old new; picksel --list new/2024/a.jpg --mark rating=0; picksel --list -r new --filter 'a.jpg rating<3' --trash",
+    "cp -r old new; picksel --list -r old new --filter is:extra --trash",
+  ])
+  func aDuplicateOfAKeeperCanStillBeTrashed(script: String) throws {
+    try sandbox.shell(Self.marking + "; " + script)
+    #expect(["old/a.jpg", "old/2024/a.jpg", "new/2024/a.jpg"].filter(sandbox.exists) == ["old/2024/a.jpg"])
+  }
+
   @Test func sixHundredPhotosOfOneMarkKeepTheirStars() throws {
     for index in 0..<600 { try sandbox.shot("many/\(index).jpg", seed: index) }
     try sandbox.shell(

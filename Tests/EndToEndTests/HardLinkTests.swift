@@ -42,6 +42,14 @@ import Testing
     #expect(try found("rating=5 tag:family album:best") == ["k/b/x.jpg"])
   }
 
+  @Test func aNewLinkAtTheOldNameOfARejectThatHasMovedIsNotRejected() throws {
+    try sandbox.shell("cp -al k/a k/b; mkdir k/c")
+    try reject("k/b")
+    #expect(try found("is:rejected") == ["k/b/x.jpg"])
+    try sandbox.shell("mv k/b/x.jpg k/c; picksel --list --json -r k; ln k/c/x.jpg k/b")
+    #expect(try sandbox.ratings("k/b") == ["k/b/x.jpg": 0])
+  }
+
   @Test func anUnmarkedLinkThatTakesARejectsPlaceIsNotRejected() throws {
     try sandbox.shell("cp -al k/a k/b")
     try reject("k/b")

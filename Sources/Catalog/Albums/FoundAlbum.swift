@@ -131,7 +131,7 @@ struct FoundAlbum {
   }
 
   private func isSnapshot(_ heir: InspectedFile, of records: [PhotoRecord]) -> Bool {
-    records.contains { $0.path != heir.catalogPath && $0.file.map { heir.identity?.isSameFile(as: $0) } == true }
+    records.contains { $0.path != heir.catalogPath && $0.isOfFile(heir.identity) }
       && DiskEvidence(store: store, urgency: .caption).isInUntouchedCopy(heir.catalogPath) == true
   }
 

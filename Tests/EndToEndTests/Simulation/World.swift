@@ -28,7 +28,8 @@ final class World {
   private var rejectedAt: [String: Set<Int>] = [:]
   /// Those whose sidecars have held a reject at each path.
   private var rejectedBySidecarAt: [String: [TruePhoto?]] = [:]
-  private var second: (terminal: PseudoTerminal, photo: TruePhoto, content: TruePhoto.Content, path: String)?
+  private var second:
+    (terminal: PseudoTerminal, photo: TruePhoto, content: TruePhoto.Content, path: String, isLink: Bool)?
   private var editedPictures: Set<Int> = []
   private var pictureCount = 0
   /// Every file that there has been, with the rating that it could leave to a copy.
@@ -96,7 +97,7 @@ final class World {
       guard let photo = photos[path] else { return false }
       let terminal = try sandbox.open(path, "--no-animation")
       try terminal.wait("the marks") { terminal.screen.text.contains { "★☆✕".contains($0) } }
-      second = (terminal, photo, photo.content, path)
+      second = (terminal, photo, photo.content, path, names(of: photo.content).count > 1)
     case .rateInSecond(let rating): return try rateInSecond(rating)
     case .look: try look()
     case .copy(let path, let new, let withSidecar, let keepsTimes):
@@ -168,7 +169,7 @@ final class World {
   }
 
   private func rateInSecond(_ rating: Int) throws -> Bool {
-    guard let (terminal, photo, content, openedAt) = second.take() else { return false }
+    guard let (terminal, photo, content, openedAt, wasLink) = second.take() else { return false }
     // The photo on its screen must still be there, as one file with one name.
     guard let path = photos.first(where: { $1 === photo })?.key, photo.content === content,
       names(of: content).count == 1,
@@ -176,6 +177,8 @@ final class World {
     else { return false }
     try terminal.finish(Self.keys(for: rating) + "q")
     decide(rating, of: photo, at: path)
+    // The link on its screen may as well have been removed, and this one made anew, which no reject may reach.
+    if rating == -1 && wasLink && path != openedAt { photo.allow(0) }
     return true
   }
 
