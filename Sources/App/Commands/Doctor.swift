@@ -6,9 +6,11 @@ import Terminal
 /// Says what was found, what was chosen and why, and what would improve it.
 func doctor(_ options: Options, in library: LibraryClient) throws(Failure) {
   guard case .texts(let texts) = try library.ask(.diagnose) else { throw .unexpectedReply }
-  var stores: [(String, String)] = texts.batches(of: 2).map { ($0.first ?? "", $0.last ?? "") }
-  stores.insert(("config", Files.describe(Options.configPath)), at: stores.firstIndex { $0.0 == "catalog" } ?? 0)
-  let rows: [(String, String)] = [("picksel", Options.version)] + terminalRows(options) + stores
+  let stores: [(String, String)] = texts.batches(of: 2).map { ($0.first ?? "", $0.last ?? "") }
+  var rows: [(String, String)] = [("picksel", Options.version)] + terminalRows(options)
+  rows.append(("config", Files.describe(Options.configPath)))
+  if let host = options.host { rows.append(("server", "\(host), which the lines below describe")) }
+  rows += stores
   try emit(rows.map { Help.padded(Bytes($0).escaped, to: 11) + Bytes($1).escaped + "\n" }.joined())
 }
 

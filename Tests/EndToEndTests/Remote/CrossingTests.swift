@@ -22,6 +22,11 @@ import Testing
     way == .down ? (nas.disk, "nas:", here, "") : (here, "", nas.disk, "nas:")
   }
 
+  @Test func theDoctorSaysWhichMachineItDescribes() throws {
+    #expect(try here.picksel("--doctor", "nas:").output.contains("\nserver     nas, "))
+    #expect(try !here.picksel("--doctor").output.contains("\nserver "))
+  }
+
   @Test(arguments: Way.allCases) func aCopyBringsCompanionsAndMarksAndIsUndone(way: Way) throws {
     let (source, from, target, to) = ends(way)
     try source.card()
