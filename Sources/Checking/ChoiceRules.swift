@@ -14,18 +14,18 @@ package struct ChoiceRules {
   var companions: [PhotoID: [Holding]] = [:]
   var resumedFromFilter: Set<Bytes> = []
   private(set) var seen: PhotoTable
-  private let choice: Choice
-  private let act: Act
+  let choice: Choice
+  let act: Act
   /// When the list was opened, in nanoseconds since 1970.
   private let opened: Int
   private var burstOfPhoto: [PhotoID: Int] = [:]
   private var copyOfPhoto: [PhotoID: (set: Int, member: CopySets.Member)] = [:]
   private var seenIndex: SearchIndex = SearchIndex()
-  private var currentIndex: SearchIndex = SearchIndex()
+  var currentIndex: SearchIndex = SearchIndex()
   /// The table as it would be had marks passed the other way. It is only ever added to, as its index needs.
-  private var other: PhotoTable
-  private var otherIndex: SearchIndex = SearchIndex()
-  private var otherAlbums: (revision: Int, areEmptied: Bool)?
+  var other: PhotoTable
+  var otherIndex: SearchIndex = SearchIndex()
+  var otherAlbums: (revision: Int, areEmptied: Bool)?
 
   package init(_ choice: Choice, seen: PhotoTable, for act: Act, opened: Int) {
     self.choice = choice
@@ -81,7 +81,7 @@ package struct ChoiceRules {
       reason = reason ?? lossOfOtherHalf(of: photo) ?? changeOfStack(of: photo)
       reason = reason ?? failureOfQuery(on: photo) ?? rescue(of: photo)
       reason = reason ?? departureFromAlbum(of: photo) ?? marksBeyondBestFrame(of: photo)
-      reason = reason ?? inheritedReason(toTrash: photo)
+      reason = reason ?? inheritedReason(toTrash: photo) ?? marksOfOriginal(of: photo)
     }
     return reason.map { Objection(photo: photo, kind: .noLongerPasses, reason: $0) }
   }
@@ -169,54 +169,6 @@ package struct ChoiceRules {
     return "\(name(of: photo)) is no longer in the album \(Bytes(album).escaped)"
   }
 
-  /// Marks that have passed from a copy, or have not, can save a photo from the trash, but never send it there.
-  private mutating func inheritedReason(toTrash photo: PhotoID) -> String? {
-    let cell: MarksCell = now.marks(of: photo)
-    let details: MarksCell.Details = cell.details
-    let otherwise: Marks = zip(now.list.files(of: photo), details.ofEachFile).reduce(details.otherwise) {
-      choice.halves[photo] ?? $1.0 == $1.0 ? $0.over($1.1) : $0
-    }
-    guard case .operate(let operation) = act, operation.kind == .trash,
-      !otherwise.saysNothing || details.hasInheritedAlbums
-    else { return nil }
-    if resumedFromFilter.contains(now.list.id(of: photo)) && !cell.knownFields.isRejected {
-      return
-        "\(name(of: photo)) stays, because the filter that selected it may have gone by the marks of a copy, or of half its pair; select it again if it should go"
-    }
-    let forAlbum: String =
-      "\(name(of: photo)) stays, because it has only inherited its place in the album from a copy; reject it if it should go"
-    // A reject is never inherited, so it shows that this very file is meant.
-    let hasOthersAlbums: Bool = details.hasInheritedAlbums && !cell.knownFields.isRejected
-    if choice.album != nil && hasOthersAlbums { return forAlbum }
-    guard choice.query.sources.contains(.marks), verdict(on: photo, in: now, index: currentIndex) == .yes else {
-      return nil
-    }
-    for relative in relatives(of: [photo]) { other.replace(now.row(of: relative)) }
-    var row: PhotoRow = now.row(of: photo)
-    row.marks = cell.setting(otherwise.fields, to: otherwise)
-    other.replace(row)
-    if otherAlbums?.revision != now.catalogRevision || otherAlbums?.areEmptied != hasOthersAlbums {
-      otherAlbums = (now.catalogRevision, hasOthersAlbums)
-      for album in choice.query.albumNames {
-        let isEmptied: Bool = hasOthersAlbums && choice.query.soughtAlbums.contains(album)
-        other.setMembers(isEmptied ? .known(AlbumMembers()) : now.members(ofAlbum: album), ofAlbum: album)
-      }
-    }
-    otherIndex.catchUp(with: other, for: choice.query)
-    guard verdict(on: photo, in: other, index: otherIndex) != .yes else { return nil }
-    if details.otherwise.saysNothing && !details.hasInheritedAlbums {
-      return
-        "\(name(of: photo)) stays, because only one file of its pair has that mark; add --pairs separate to judge each file by itself"
-    }
-    if otherwise.saysNothing { return forAlbum }
-    let lacking: Marks = details.otherwise.differing(from: .blank)
-    let cause: String =
-      lacking.isMarked(beyond: cell.knownFields)
-      ? "another copy or an earlier version of it had \(lacking.summary)"
-      : "it passes the filter only by a mark that it has inherited from a copy, or from a backup of its sidecar"
-    return "\(name(of: photo)) stays, because \(cause); mark it again if it should go"
-  }
-
   private func hasLostRaw(_ photo: PhotoID) -> Bool { seen.identities(of: photo)[1] != nil && now.isRawMissing(photo) }
 
   private func lossOfCopies(of photo: PhotoID) -> String? {
@@ -261,7 +213,7 @@ package struct ChoiceRules {
     return cause + ", so the filter no longer holds"
   }
 
-  private func verdict(on photo: PhotoID, in table: PhotoTable, index: SearchIndex) -> Verdict {
+  func verdict(on photo: PhotoID, in table: PhotoTable, index: SearchIndex) -> Verdict {
     let judge = TermJudge(table: table, selection: choice.selection, index: index) { quality, _ in
       [verdict(on: photo, being: quality, in: table)]
     }
@@ -290,5 +242,5 @@ package struct ChoiceRules {
 
   private func copySet(of photo: PhotoID) -> ChosenCopies? { copyOfPhoto[photo].map { choice.copySets[$0.set] } }
 
-  private func name(of photo: PhotoID) -> String { seen.list.id(of: photo).escaped }
+  func name(of photo: PhotoID) -> String { seen.list.id(of: photo).escaped }
 }

@@ -80,16 +80,6 @@ extension FileMarks {
       because: "that may have marked a spare copy; to get it anyway, see --history and use --restore")
   }
 
-  /// What some fields would be had marks passed the other way. A backup that nobody has marked may yet inherit.
-  var otherwise: Marks {
-    guard let original = match.marksOfOriginal, record.edited == nil, !record.shown.isRejected else {
-      return record.otherwise
-    }
-    var lacking: Marks = original.lacking(in: record.shown)
-    lacking.tags = lacking.tags?.union(record.shown.tags ?? .empty)
-    return record.otherwise.over(lacking)
-  }
-
   /// Restores the marks that a bequest has overwritten. More stars stay.
   private mutating func bringBack(_ former: Marks) {
     var lost: Marks = former.differing(from: record.shown).differing(from: .blank)
@@ -118,7 +108,7 @@ extension FileMarks {
     }
   }
 
-  private var isMarkedSinceInheriting: Bool {
+  var isMarkedSinceInheriting: Bool {
     record.edited.map { edited in !record.ancestors.values.contains { $0 >= edited } } == true
   }
 

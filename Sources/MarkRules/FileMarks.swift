@@ -21,6 +21,9 @@ package struct FileMarks {
   package var joinsAlbum: Bool = false
   /// The names of the albums that hold it.
   package var albums: [String] = []
+  /// The record of the file that this one is a backup of, and the names of the albums that hold that.
+  package private(set) var original: PhotoRecord?
+  package var albumsOfOriginal: [String] = []
   /// Whether the user has set a field.
   package private(set) var isSet: Bool = false
   let now: Double
@@ -70,6 +73,7 @@ package struct FileMarks {
       leave(gone, because: reason, isRestorable: lacksOnlyProof)
     }
     if problem == nil { record.setUnseen = [] }
+    original = findOriginal(among: related)
   }
 
   package var isInCatalog: Bool { !basis.isEmpty }

@@ -1,6 +1,6 @@
 import Photos
 
-// A second file of a picture is either a duplicate within one library, or that library's backup.
+// People give one star to a spare, and it must not reach the duplicate that they keep.
 extension GoneCopies {
   /// Whether a duplicate that is still there was given one star after this file was made.
   func isBesideSpare(_ file: InspectedFile, among related: RelatedRecords) -> Bool {
@@ -19,18 +19,5 @@ extension GoneCopies {
         && $0.file.map { seconds($0.born) } ?? 0 <= record.changed
         && !$0.isTrashed && !record.hasInherited(from: $0.id, asOf: 0)
     }
-  }
-
-  /// The marks of the file that this one is a backup of, while that is still there.
-  func marksOfOriginal(of file: InspectedFile, among related: RelatedRecords) -> Marks? {
-    related.ofFingerprint.prefix(Self.mostAsked).first { file.isBackup(of: $0) && occupant(of: $0) != nil }?.shown
-  }
-}
-
-extension InspectedFile {
-  /// Of a copy: whether it has the record's name, and lies on another disk or in another folder of the same name.
-  fileprivate func isBackup(of record: PhotoRecord) -> Bool {
-    let isOnOtherDisk: Bool = volume != record.volume && volume != 0 && record.volume != 0
-    return record.path != catalogPath && record.path.stepsSharedAtEnd(with: catalogPath) >= (isOnOtherDisk ? 1 : 2)
   }
 }

@@ -65,7 +65,9 @@ package struct MergedMarks {
     let lineages = files.contains { $0.record.lineage != nil } ? files.map(\.record.lineage) : []
     var details = MarksCell.Details(edited: files.compactMap(\.record.edited).max(), lineages: lineages)
     details.albums = files.flatMap(\.albums)
-    details.otherwise = files.reduce(Marks()) { $0.over($1.otherwise) }
+    details.otherwise = files.reduce(Marks()) { $0.over($1.record.otherwise) }
+    details.marksOfOriginal = files.reduce(Marks()) { $0.over($1.marksOfOriginal) }
+    details.albumsOfOriginal = files.flatMap(\.albumsOfOriginal)
     details.hasInheritedAlbums = files.contains(where: \.record.hasInheritedAlbums)
     let ofEachFile: [Marks] = files.count < 2 ? [] : files.map(ownFields(of:))
     if !ofEachFile.allSatisfy(\.saysNothing) { details.ofEachFile = ofEachFile }

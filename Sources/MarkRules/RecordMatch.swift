@@ -56,8 +56,6 @@ package struct RecordMatch {
   /// A file that is gone, and whose marks this one might have been expected to get. If nothing but proof is
   /// lacking, the journal gets them, for the user to restore.
   package var leftBehind: (record: PhotoRecord, reason: String, lacksOnlyProof: Bool)?
-  /// The marks of the file that this one is a backup of, while that is still there.
-  var marksOfOriginal: Marks?
   /// Set if it has been seen beside another name of the same file, or beside its spare, which must be remembered.
   var needsRecord: Bool = false
   /// Whether the file has turned up under another name than its record's, and not merely in a renamed folder.

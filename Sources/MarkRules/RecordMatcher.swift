@@ -68,7 +68,6 @@ package struct RecordMatcher {
     }
     findBequests(to: file, among: related)
     if copies.isBesideSpare(file, among: related) { match.needsRecord = true }
-    match.marksOfOriginal = copies.marksOfOriginal(of: file, among: related)
     if match.own == nil && match.origin == nil && match.leftBehind == nil && match.bequests.isEmpty {
       findUnedited(of: file, among: related, sameFile: sameFile)
     }

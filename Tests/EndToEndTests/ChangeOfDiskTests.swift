@@ -33,19 +33,35 @@ import Testing
     #expect(!sandbox.exists("new/2024/c.jpg"))
   }
 
-  @Test(arguments: ["rating<3", "!tag:beach", "is:unrated"])
-  func theTrashTakesNoKeeperFromTheCopyWhileTheOldDiskIsThere(filter: String) throws {
-    try sandbox.shell(Self.marking + "; picksel --list old/2024/a.jpg --mark tag+=beach; cp -r old new")
-    let ending = try sandbox.finish("-r", "new", "--filter", filter, "--trash")
-    #expect(ending.errors.contains("new/2024/a.jpg stays, because another copy"))
+  @Test(
+    arguments: ["rating<3", "!tag:beach", "!album:best"],
+    [
+      "cp -r old new", "cp -r old new; picksel --list new/2024 --mark tag+=italy", "cp -r old new; mv old former",
+      "picksel --list old/2024/a.jpg --mark rating=2; picksel --list old/2024 --copy-to new/2024; sleep 0.05;"
+        + " picksel --list old/2024/a.jpg --mark rating=5",
+    ])
+  func theTrashTakesNoKeeperFromABackupWhileItsOriginalIsThere(filter: String, copying: String) throws {
+    try sandbox.shell(Self.marking + "; picksel --list old/2024/a.jpg --mark tag+=beach; " + copying)
+    try sandbox.finish("-r", "new", "--filter", filter, "--trash")
     #expect(sandbox.exists("new/2024/a.jpg"))
     #expect(!sandbox.exists("new/2024/c.jpg"))
+  }
+
+  @Test func aBackupsRejectIsNotActedOnOnceTheOriginalHasBeenRescued() throws {
+    try sandbox.shell(
+      "picksel --list -r old --sidecars always --mark rating=rejected; cp -a old new; sleep 0.05;"
+        + " picksel --list old/2024/a.jpg --mark rating=5")
+    let ending = try sandbox.finish("-r", "new", "--filter", "is:rejected", "--trash")
+    #expect(ending.errors.contains("new/2024/a.jpg stays, because it is a backup of a photo that has rating 5"))
+    #expect(try sandbox.picksel("--list", "-r", "new").lines == ["new/2024/a.jpg"])
   }
 
   @Test(arguments: [
     "cp old/2024/a.jpg old/a.jpg; picksel --list old/a.jpg --filter is:unrated --trash",
     "cp -r old new; picksel --list new/2024/a.jpg --mark rating=0; picksel --list -r new --filter 'a.jpg rating<3' --trash",
     "cp -r old new; picksel --list -r old new --filter is:extra --trash",
+    "cp -a old new; touch -d 2020-01-01 new/2024/*; picksel --list -r old new --filter is:extra --trash",
+    "cp -r old new; picksel --list new/2024/a.jpg --mark rating=rejected; picksel --list -r new --filter '!album:best' --trash",
   ])
   func aDuplicateOfAKeeperCanStillBeTrashed(script: String) throws {
     try sandbox.shell(Self.marking + "; " + script)

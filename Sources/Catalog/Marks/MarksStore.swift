@@ -207,6 +207,7 @@ package final class MarksStore: Sendable {
           ?? Version1Records.match(files[place], among: related, by: &matcher, isForChange: purpose == .changing)
         var marks = FileMarks(files[place], match: match, related: related, evidence: evidence, at: now)
         marks.albums = marks.record.lineage.flatMap { found.albums[$0] } ?? []
+        marks.albumsOfOriginal = marks.original?.lineage.flatMap { found.albums[$0] } ?? []
         return marks
       }
       merged[index] = MergedMarks(inspection.request, files: marks, lastID: found.lastID)

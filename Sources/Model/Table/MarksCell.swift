@@ -14,6 +14,9 @@ package struct MarksCell: Codable, Sendable {
     /// What some fields would be without inherited marks, and with those that a copy left behind.
     package var otherwise: Marks = Marks()
     package var hasInheritedAlbums: Bool = false
+    /// For a backup: what some fields would be with its original's marks, and the albums that hold the original.
+    package var marksOfOriginal: Marks = Marks()
+    package var albumsOfOriginal: [String] = []
     /// For each file of a pair, the fields in which it lacks what the user gave the other. Empty if neither lacks any.
     package var ofEachFile: [Marks] = []
 

@@ -60,7 +60,8 @@ extension PhotoRow: WireCoded {
 extension MarksCell {
   package var isSound: Bool {
     let details: Details = details
-    return saidFields.isSound && details.otherwise.isSound && details.ofEachFile.allSatisfy(\.isSound)
+    return saidFields.isSound
+      && (details.ofEachFile + [details.otherwise, details.marksOfOriginal]).allSatisfy(\.isSound)
       && [0, 2].contains(details.ofEachFile.count) && (0...1e11).contains((edited.known ?? nil) ?? 0)
   }
 }
