@@ -59,7 +59,8 @@ extension ChoiceRules {
     } else {
       return nil
     }
-    return "\(name(of: photo)) stays, because it is a backup of a photo that \(cause); reject it if it should go"
+    let remedy: String = cell.knownFields.isRejected ? "reject it again" : "reject it"
+    return "\(name(of: photo)) stays, because it is a backup of a photo that \(cause); \(remedy) if it should go"
   }
 
   /// Whether the photo would pass the filter with these fields in place of its own.

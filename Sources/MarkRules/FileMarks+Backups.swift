@@ -2,25 +2,25 @@ import Photos
 
 // A backup inherits once its original has gone. Until then, the original's marks keep it from the trash.
 extension FileMarks {
-  /// The record that this file is a backup of, if its marks have not passed here or to another copy.
+  /// The record that this file is a backup of, if its marks have not passed here or to another copy. A record that was
+  /// made from this one is the backup itself.
   func findOriginal(among related: RelatedRecords) -> PhotoRecord? {
     related.ofFingerprint.prefix(GoneCopies.mostAsked).first {
-      $0.handedOn == nil && file.isBackup(of: $0)
+      $0.handedOn == nil && file.isBackup(of: $0) && !$0.hasInherited(from: record.id, asOf: 0)
         && (!record.hasInherited(from: $0.id, asOf: $0.changed) || record.awaitsPlaceInAlbums(of: $0))
     }
   }
 
-  /// What the file would show with its original's marks. A rating that was given to this very file stands.
+  /// What the file would show with its original's marks. Of two ratings, the later one stands.
   var marksOfOriginal: Marks {
     guard let original else { return Marks() }
-    let isRatedHere: Bool =
-      record.values.rating != nil
-      && (isMarkedSinceInheriting || sidecars.contains { seconds($0.stamp?.modified ?? 0) > original.changed })
-    if isRatedHere && record.shown.isRejected { return Marks() }
     var lacking: Marks = original.shown.lacking(in: record.shown)
-    if isRatedHere { lacking.rating = nil }
     lacking.tags = lacking.tags?.union(record.shown.tags ?? .empty)
-    return lacking
+    if record.shown.isRejected && original.values.rating == 0 { lacking.rating = 0 }
+    let times: [Double] = sidecars.compactMap { $0.stamp.map { seconds($0.modified) } } + [record.edited ?? 0]
+    guard record.values.rating != nil, times.contains(where: { $0 > original.changed }) else { return lacking }
+    lacking.rating = nil
+    return record.shown.isRejected ? Marks() : lacking
   }
 }
 

@@ -108,7 +108,7 @@ extension FileMarks {
     }
   }
 
-  var isMarkedSinceInheriting: Bool {
+  private var isMarkedSinceInheriting: Bool {
     record.edited.map { edited in !record.ancestors.values.contains { $0 >= edited } } == true
   }
 

@@ -37,6 +37,7 @@ import Testing
     arguments: ["rating<3", "!tag:beach", "!album:best"],
     [
       "cp -r old new", "cp -r old new; picksel --list new/2024 --mark tag+=italy", "cp -r old new; mv old former",
+      "cp -r old new; picksel --list new/2024 --mark rating=2; picksel --list old/2024/a.jpg --mark rating=4",
       "picksel --list old/2024/a.jpg --mark rating=2; picksel --list old/2024 --copy-to new/2024; sleep 0.05;"
         + " picksel --list old/2024/a.jpg --mark rating=5",
     ])
@@ -47,12 +48,12 @@ import Testing
     #expect(!sandbox.exists("new/2024/c.jpg"))
   }
 
-  @Test func aBackupsRejectIsNotActedOnOnceTheOriginalHasBeenRescued() throws {
+  @Test(arguments: [0, 5]) func aBackupsRejectIsNotActedOnOnceTheOriginalHasBeenRescued(stars: Int) throws {
     try sandbox.shell(
       "picksel --list -r old --sidecars always --mark rating=rejected; cp -a old new; sleep 0.05;"
-        + " picksel --list old/2024/a.jpg --mark rating=5")
+        + " picksel --list old/2024/a.jpg --mark rating=\(stars)")
     let ending = try sandbox.finish("-r", "new", "--filter", "is:rejected", "--trash")
-    #expect(ending.errors.contains("new/2024/a.jpg stays, because it is a backup of a photo that has rating 5"))
+    #expect(ending.errors.contains("new/2024/a.jpg stays, because it is a backup of a photo that has rating \(stars)"))
     #expect(try sandbox.picksel("--list", "-r", "new").lines == ["new/2024/a.jpg"])
   }
 
@@ -66,6 +67,13 @@ import Testing
   func aDuplicateOfAKeeperCanStillBeTrashed(script: String) throws {
     try sandbox.shell(Self.marking + "; " + script)
     #expect(["old/a.jpg", "old/2024/a.jpg", "new/2024/a.jpg"].filter(sandbox.exists) == ["old/2024/a.jpg"])
+  }
+
+  @Test func anOriginalIsNotKeptForTheMarksOfItsOwnBackup() throws {
+    try sandbox.shell(
+      Self.marking + "; picksel --list old/2024 --copy-to new/2024; picksel --list old/2024/b.jpg --mark tag-=beach")
+    try sandbox.finish("-r", "old", "--filter", "b.jpg !tag:beach", "--trash")
+    #expect(!sandbox.exists("old/2024/b.jpg"))
   }
 
   @Test func sixHundredPhotosOfOneMarkKeepTheirStars() throws {
