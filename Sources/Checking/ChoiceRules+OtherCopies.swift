@@ -55,7 +55,8 @@ extension ChoiceRules {
     if !cell.knownFields.isRejected, let album = shunned.first(where: cell.details.albumsOfOriginal.contains) {
       cause = "is in the album \(Bytes(album).escaped)"
     } else if !passes(photo, with: marks, outsideSoughtAlbums: false) {
-      cause = "has \(marks.summary)"
+      cause =
+        marks.differing(from: .blank).saysNothing ? "has been rescued" : "has \(marks.differing(from: .blank).summary)"
     } else {
       return nil
     }

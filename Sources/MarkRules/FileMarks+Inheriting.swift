@@ -68,6 +68,7 @@ extension FileMarks {
     if record.shown.isRejected && offered.rating == 0 && bequest.record.edited != nil {
       record.otherwise.rating = record.otherwise.rating ?? 0
     }
+    record.otherwise.tags = rescuing(record.otherwise.tags, after: bequest.record)
     // What had been left behind of an earlier copy still speaks for this one.
     record.otherwise = bequest.record.otherwise.ofKeeper.lacking(in: record.shown).over(record.otherwise)
     guard wasKeptBack else { return }

@@ -53,7 +53,9 @@ import Testing
       "picksel --list -r old --sidecars always --mark rating=rejected; cp -a old new; sleep 0.05;"
         + " picksel --list old/2024/a.jpg --mark rating=\(stars)")
     let ending = try sandbox.finish("-r", "new", "--filter", "is:rejected", "--trash")
-    #expect(ending.errors.contains("new/2024/a.jpg stays, because it is a backup of a photo that has rating \(stars)"))
+    #expect(
+      ending.errors.contains(
+        "new/2024/a.jpg stays, because it is a backup of a photo that has \(stars == 0 ? "been rescued" : "rating 5")"))
     #expect(try sandbox.picksel("--list", "-r", "new").lines == ["new/2024/a.jpg"])
   }
 
@@ -67,6 +69,19 @@ import Testing
   func aDuplicateOfAKeeperCanStillBeTrashed(script: String) throws {
     try sandbox.shell(Self.marking + "; " + script)
     #expect(["old/a.jpg", "old/2024/a.jpg", "new/2024/a.jpg"].filter(sandbox.exists) == ["old/2024/a.jpg"])
+  }
+
+  @Test(arguments: ["true", "rm -r old"]) func aBackupsDeleteTagIsNotActedOnOnceTheOriginalHasLostIt(then: String)
+    throws
+  {
+    try sandbox.shell(
+      "picksel --list -r old --mark tag+=delete; picksel --list old/2024 --copy-to new/2024; sleep 0.05;"
+        + " picksel --list old/2024/a.jpg --mark tag-=delete; " + then)
+    try sandbox.finish("-r", "new", "--filter", "tag:delete", "--trash")
+    #expect(try sandbox.picksel("--list", "-r", "new").lines == ["new/2024/a.jpg"])
+    try sandbox.finish("-r", "new", "--mark", "tag+=delete")
+    try sandbox.finish("-r", "new", "--filter", "tag:delete", "--trash")
+    #expect(!sandbox.exists("new/2024/a.jpg"))
   }
 
   @Test func anOriginalIsNotKeptForTheMarksOfItsOwnBackup() throws {
