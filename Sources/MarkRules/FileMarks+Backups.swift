@@ -16,7 +16,7 @@ extension FileMarks {
     guard let original else { return Marks() }
     var lacking: Marks = original.shown.lacking(in: record.shown)
     lacking.tags = lacking.tags?.union(record.shown.tags ?? .empty)
-    lacking.tags = rescuing(lacking.tags, after: original)
+    if original.edited ?? 0 >= record.edited ?? 0 { lacking.tags = rescuing(lacking.tags, after: original) }
     if record.shown.isRejected && original.values.rating == 0 { lacking.rating = 0 }
     let times: [Double] = sidecars.compactMap { $0.stamp.map { seconds($0.modified) } } + [record.edited ?? 0]
     guard record.values.rating != nil, times.contains(where: { $0 > original.changed }) else { return lacking }
@@ -24,10 +24,9 @@ extension FileMarks {
     return record.shown.isRejected ? Marks() : lacking
   }
 
-  /// Takes from these tags, or else from the file's own, any such as `delete` that a copy which was marked later lacks.
+  /// Takes from these tags, or else from the file's own, any such as `delete` that the other copy's tags lack.
   func rescuing(_ tags: TagList?, after other: PhotoRecord) -> TagList? {
-    guard let kept = other.values.tags, let edited = other.edited, edited >= record.edited ?? 0,
-      let stale = record.shown.ofSpare.tags?.subtracting(kept), !stale.isEmpty
+    guard let kept = other.values.tags, let stale = record.shown.ofSpare.tags?.subtracting(kept), !stale.isEmpty
     else { return tags }
     return (tags ?? record.shown.tags)?.subtracting(stale)
   }

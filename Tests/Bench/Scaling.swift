@@ -27,30 +27,40 @@ func benchNamesakes() throws {
 
 /// The first run over a library, a third of it rated, that has been copied to a new disk.
 func benchChangeOfDisk() throws {
-  func run(_ count: Int) throws -> (seconds: Double, megabytes: Double) {
+  // The page cache may keep the small library and drop the large one, so both lie in memory. The catalog is on disk.
+  let memory = "/dev/shm/picksel-\(UUID().uuidString.prefix(8))"
+  defer { try? FileManager.default.removeItem(atPath: memory) }
+  var megabytes = 0.0
+  func prepare(_ count: Int) throws -> () throws -> Double {
     let sandbox = try Sandbox()
+    let (old, new) = ("\(memory)/\(count)/old", "\(memory)/\(count)/new")
     let photo = CameraJPEG(Bitmaps.texture(seed: 1, 48, 32), taken: "2024:06:01 10:00:07", model: "Z 6").bytes
     for index in 0..<count {
       // What follows the picture gives each file a fingerprint of its own.
-      try sandbox.write("old/\(index / 500)/\(index % 3 == 0 ? "KEEP" : "IMG")_\(index).jpg", photo + little(index, 8))
+      try sandbox.write(
+        "\(old)/\(index / 500)/\(index % 3 == 0 ? "KEEP" : "IMG")_\(index).jpg", photo + little(index, 8))
     }
-    let script =
-      "picksel --list -r old --filter 'KEEP_*' --mark rating=4 >/dev/null && cp -a old new && rm -r old && sync"
-      // Both sizes start with their files in the page cache.
-      + " && tar -c new | cat >/dev/null"
-    guard try sandbox.run(["bash", "-c", script], timeout: 1800).status == 0 else {
+    let marking =
+      "picksel --list -r \(old) --filter 'KEEP_*' --mark rating=4 >/dev/null && cp -a \(old) \(new) && rm -r \(old)"
+      + " && mv \(sandbox.catalog) marked"
+    guard try sandbox.run(["bash", "-c", marking], timeout: 1800).status == 0 else {
       throw TestFailure("marking failed")
     }
-    let command = [
-      "/usr/bin/time", "-f", "%e %M", "-o", "cost", Sandbox.binary, "--list", "-r", "new", "--filter", "rating=4",
-    ]
-    guard try sandbox.run(command, timeout: 1800).lines.count == (count + 2) / 3 else {
-      throw TestFailure("stars were lost")
+    return {
+      // It is written page by page, as SQLite would have left it.
+      try sandbox.shell("rm -rf ~/.cache; dd if=marked of=\(sandbox.catalog) bs=4096 conv=fsync status=none")
+      let command = [
+        "/usr/bin/time", "-f", "%e %M", "-o", "cost", Sandbox.binary, "--list", "-r", new, "--filter", "rating=4",
+      ]
+      guard try sandbox.run(command, timeout: 1800).lines.count == (count + 2) / 3 else {
+        throw TestFailure("stars were lost")
+      }
+      let cost = try sandbox.text("cost").split(whereSeparator: \.isWhitespace).compactMap { Double($0) }
+      megabytes = max(megabytes, cost[1] * 1024 / 1e6)
+      return cost[0]
     }
-    let cost = try sandbox.text("cost").split(whereSeparator: \.isWhitespace).compactMap { Double($0) }
-    return (cost[0], cost[1] * 1024 / 1e6)
   }
-  let (small, large) = (try run(50_000), try run(500_000))
-  Report.within(12, "the first run over 500,000 photos on a new disk", large.seconds, of: "50,000", small.seconds)
-  Report.atMost("its peak memory", large.megabytes, 500, "MB")
+  let (large, small) = try sideBySide(3, prepare(500_000), prepare(50_000))
+  Report.within(12, "the first run over 500,000 photos on a new disk", large, of: "50,000", small)
+  Report.atMost("its peak memory", megabytes, 500, "MB")
 }

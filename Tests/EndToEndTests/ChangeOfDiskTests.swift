@@ -71,7 +71,8 @@ import Testing
     #expect(["old/a.jpg", "old/2024/a.jpg", "new/2024/a.jpg"].filter(sandbox.exists) == ["old/2024/a.jpg"])
   }
 
-  @Test(arguments: ["true", "rm -r old"]) func aBackupsDeleteTagIsNotActedOnOnceTheOriginalHasLostIt(then: String)
+  @Test(arguments: ["true", "rm -r old", "picksel --list -r new --mark rating=5; rm -r old"])
+  func aBackupsDeleteTagIsNotActedOnOnceTheOriginalHasLostIt(then: String)
     throws
   {
     try sandbox.shell(

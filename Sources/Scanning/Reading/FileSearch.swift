@@ -8,15 +8,16 @@ package final class FileSearch: Sendable {
   /// The files under one folder. There may be 300,000, so their names share one buffer.
   private struct Walk {
     var folders: [Bytes] = []
+    /// Each name ends with NUL.
     var names: Bytes = []
     /// In the order of their inodes.
-    var files: [(inode: UInt64, folder: Int32, name: Range<Int32>)] = []
+    var files: [(inode: UInt64, folder: Int32, name: Int32)] = []
     var finished: Double = 0
     var seconds: Double = 0
 
     func paths(ofInode inode: UInt64) -> [Bytes] {
       files[partitionPoint(below: files.count) { files[$0].inode >= inode }...].prefix { $0.inode == inode }.map {
-        folders[Int($0.folder)] + names[Int($0.name.lowerBound)..<Int($0.name.upperBound)]
+        folders[Int($0.folder)] + names[Int($0.name)...].prefix { $0 != 0 }
       }
     }
   }
@@ -41,7 +42,7 @@ package final class FileSearch: Sendable {
     for top in Self.tops(above: lastPath) {
       let candidates: [Bytes] = walks.withLock { walks in
         if walks[top].map({ $0.finished < notBefore ?? Clock.now - 10 * $0.seconds }) != false {
-          walks = walks.filter { Clock.now < $1.finished + 60 }
+          walks = walks.filter { $0 != top && Clock.now < $1.finished + 60 }
           walks[top] = Self.walk(from: top)
         }
         return walks[top]?.paths(ofInode: UInt64(truncatingIfNeeded: file.inode)) ?? []
@@ -71,6 +72,9 @@ package final class FileSearch: Sendable {
     let start = Clock.now
     let device = try? FileStatus(of: top).device
     var walk = Walk(folders: [top])
+    // Pages that stay unused cost nothing, whereas growing holds two copies at once.
+    walk.files.reserveCapacity(mostEntries + mostEntries / 8)
+    walk.names.reserveCapacity(16 * mostEntries)
     var next: Int = 0
     var count: Int = 0
     while count < mostEntries, Clock.now < start + mostSeconds, next < walk.folders.count {
@@ -84,9 +88,9 @@ package final class FileSearch: Sendable {
         let kind: FileStatus.Kind? =
           entry.isFolder.map { $0 ? .folder : .file } ?? (try? FileStatus(ofEntry: folder + entry.name).kind)
         if kind == .file {
-          let first = Int32(walk.names.count)
+          walk.files.append((entry.inode, Int32(next), Int32(walk.names.count)))
           walk.names += entry.name
-          walk.files.append((entry.inode, Int32(next), first..<Int32(walk.names.count)))
+          walk.names.append(0)
         } else if kind == .folder && !skipped.contains(entry.name) && !SpecialFolder.isSkipped(entry.name) {
           walk.folders.append(folder + entry.name + [.slash])
         }
