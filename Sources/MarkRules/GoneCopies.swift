@@ -175,8 +175,10 @@ extension InspectedFile {
   }
 
   /// Of a file with the record's picture. Where that was known to have links, their count shows that a name has gone.
+  /// If the record's own file has been edited since this one was made, their sizes tell nothing.
   fileprivate func isLaterEdit(of record: PhotoRecord) -> Bool {
-    record.file?.links == 1 && birth > record.changed && identity?.size != record.file?.size
+    guard let old = record.file else { return false }
+    return old.links == 1 && birth > max(record.changed, seconds(old.modified)) && identity?.size != old.size
   }
 }
 

@@ -50,6 +50,13 @@ import Testing
     #expect(try sandbox.ratings("k/b") == ["k/b/x.jpg": 0])
   }
 
+  @Test func aCopyInheritsNothingFromAFileThatWasRenamedAndThenEditedInPlace() throws {
+    try keep()
+    try sandbox.shell(
+      "mkdir k/b; sleep 0.05; cp k/a/x.jpg k/b; sleep 0.05; mv k/a/x.jpg k/a/y.jpg; cat edited.jpg >k/a/y.jpg")
+    for _ in 1...2 { #expect(try found("rating=5") == ["k/a/y.jpg"]) }
+  }
+
   @Test func anUnmarkedLinkThatTakesARejectsPlaceIsNotRejected() throws {
     try sandbox.shell("cp -al k/a k/b")
     try reject("k/b")
