@@ -176,9 +176,10 @@ final class World {
       path == openedAt || photos[openedAt]?.content.picture != content.picture
     else { return false }
     try terminal.finish(Self.keys(for: rating) + "q")
+    let former = photo.ratings ?? photo.shown
     decide(rating, of: photo, at: path)
     // The link on its screen may as well have been removed, and this one made anew, which no reject may reach.
-    if rating == -1 && wasLink && path != openedAt { photo.allow(0) }
+    if rating == -1 && wasLink && path != openedAt { former.union([0]).forEach(photo.allow) }
     return true
   }
 
