@@ -79,9 +79,10 @@ package struct ChoiceRules {
     var reason: String? = lossOfCopies(of: photo)
     if !isAnotherFile {
       reason = reason ?? lossOfOtherHalf(of: photo) ?? changeOfStack(of: photo)
-      reason = reason ?? failureOfQuery(on: photo) ?? rescue(of: photo)
-      reason = reason ?? departureFromAlbum(of: photo) ?? marksBeyondBestFrame(of: photo)
-      reason = reason ?? inheritedReason(toTrash: photo) ?? marksOfOriginal(of: photo)
+      reason = reason ?? failureOfQuery(on: photo) ?? departureFromAlbum(of: photo)
+      if case .operate(let operation) = act, operation.kind == .trash {
+        reason = reason ?? rescue(of: photo) ?? marksBeyondBestFrame(of: photo) ?? marksOfOtherCopies(of: photo)
+      }
     }
     return reason.map { Objection(photo: photo, kind: .noLongerPasses, reason: $0) }
   }
@@ -141,7 +142,6 @@ package struct ChoiceRules {
 
   /// Any new mark but a reject says that someone still wants the photo, whatever the filter is.
   private func rescue(of photo: PhotoID) -> String? {
-    guard case .operate(let operation) = act, operation.kind == .trash else { return nil }
     let isNewlyRejected: Bool =
       now.marks(of: photo).knownFields.isRejected && !seen.marks(of: photo).knownFields.isRejected
     return isNewlyRejected ? nil : changeOfMarks(of: photo)
@@ -149,8 +149,7 @@ package struct ChoiceRules {
 
   /// Only one frame of a burst is best, but the user may have wanted two.
   private func marksBeyondBestFrame(of photo: PhotoID) -> String? {
-    guard case .operate(let operation) = act, operation.kind == .trash, choice.query.excludesBest,
-      let burst = burstOfPhoto[photo],
+    guard choice.query.excludesBest, let burst = burstOfPhoto[photo],
       let best = Stacks.cover(of: choice.bursts[burst], in: now, selection: choice.favourites), best != photo,
       !now.marks(of: photo).knownFields.isRejected
     else { return nil }

@@ -18,8 +18,7 @@ extension FileMarks {
     lacking.tags = lacking.tags?.union(record.shown.tags ?? .empty)
     if original.edited ?? 0 >= record.edited ?? 0 { lacking.tags = rescuing(lacking.tags, after: original) }
     if record.shown.isRejected && original.values.rating == 0 { lacking.rating = 0 }
-    let times: [Double] = sidecars.compactMap { $0.stamp.map { seconds($0.modified) } } + [record.edited ?? 0]
-    guard record.values.rating != nil, times.contains(where: { $0 > original.changed }) else { return lacking }
+    guard record.values.rating != nil, lastWritten > original.changed else { return lacking }
     lacking.rating = nil
     return record.shown.isRejected ? Marks() : lacking
   }

@@ -116,12 +116,11 @@ extension FileMarks {
   /// Whether all that this file says is older than the other record's last change, and was not given here.
   private func isOutdated(by gone: PhotoRecord) -> Bool {
     if isBack(from: gone) { return true }
-    let sidecarTimes: [Double] = sidecars.compactMap { $0.stamp.map { seconds($0.modified) } }
     let isRelated: Bool =
       record.edited == nil
       || ([gone.id].compactMap { $0 } + gone.ancestors.keys).contains { record.ancestors[$0] != nil }
     return isRelated && !isMarkedSinceInheriting && !record.shown.isRejected
-      && gone.edited ?? 0 > (sidecarTimes + [record.edited ?? 0]).max() ?? 0
+      && gone.edited ?? 0 > lastWritten
   }
 
   /// Whether this very file has been away, and was marked under the other record's name meanwhile.

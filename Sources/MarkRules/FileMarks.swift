@@ -80,6 +80,11 @@ package struct FileMarks {
   /// The records that it was made from, as the catalog had them.
   package var basis: [PhotoRecord] { [match.own, match.origin?.record].compactMap { $0 } + match.provisional }
 
+  /// When it was last marked here or one of its sidecars was written, in seconds since 1970.
+  var lastWritten: Double {
+    sidecars.compactMap { $0.stamp.map { seconds($0.modified) } }.reduce(record.edited ?? 0, max)
+  }
+
   package var isOutOfDate: Bool {
     guard file.identity != nil, match.problem == nil else { return false }
     return isInCatalog ? record != match.own || !match.provisional.isEmpty : needsRecord

@@ -60,6 +60,28 @@ import Testing
     #expect(try sandbox.names(in: "d") == ["a.jpg"])
   }
 
+  @Test(arguments: [
+    ("rating=0", "cp -a old/2024 new; picksel --list old/2024/a.jpg --mark rating=5"),
+    ("!album:best", "cp -a old/2024 new; picksel --list old/2024/a.jpg --save-album best"),
+    (
+      "is:rejected",
+      "picksel --list old/2024 --sidecars always --mark rating=-1; cp -a old/2024 new; sleep 0.05;"
+        + " picksel --list old/2024/a.jpg --mark rating=0"
+    ),
+    (
+      "is:rejected",
+      "picksel --list old/2024 --mark rating=-1; picksel --list old/2024 --copy-to new/2024; sleep 0.05;"
+        + " picksel --list old/2024/a.jpg --mark rating=0; rm -r old; picksel --list --json new/2024"
+    ),
+  ])
+  func aResumedTrashingKeepsTheBackupOfAKeeper(filter: String, history: String) throws {
+    for (seed, name) in ["a", "b"].enumerated() { try sandbox.shot("old/2024/\(name).jpg", seed: seed) }
+    try sandbox.shell("mkdir new; " + history)
+    try select(2, "new/2024", "--filter", filter)
+    try sandbox.finish("--resume", "--filter", "is:selected", "--trash")
+    #expect(try sandbox.picksel("--list", "new/2024").lines == ["new/2024/a.jpg"])
+  }
+
   @Test func marksGivenInTheRunItselfLeaveItsSelection() throws {
     try sandbox.photos("d/a.jpg", "d/b.jpg")
     let terminal = try sandbox.open("d", "--sidecars", "always", "--filter", "rating>=0")
