@@ -76,13 +76,8 @@ package enum Completeness: Equatable, Sendable {
   private static func reason(forDoubting photo: PhotoID, in input: ArrangementInput) -> String {
     let table = input.table
     let id = table.list.id(of: photo).escaped
-    // A sidecar's problem begins with its name alone, which does not say where in a library it is.
-    func located(_ reason: String) -> String {
-      let stem: String = table.list.id(of: photo).fileName.withoutExtension.escaped + "."
-      return reason.hasPrefix(stem) && !reason.hasPrefix(id) ? "\(id): \(reason)" : reason
-    }
     if let failure = table.reason(forUnknownAmong: input.rule.fieldNames, of: photo), failure.kind == .unreadable {
-      return located(failure.reason)
+      return failure.reason
     }
     if let doubt = input.rule.query.doubt(aboutCellsOf: photo, in: table) { return doubt }
     let albums = input.rule.query.albumNames.compactMap { table.members(ofAlbum: $0).failure }
@@ -95,7 +90,7 @@ package enum Completeness: Equatable, Sendable {
     }
     if let doubt = doubts.first { return "\(id): \(doubt)" }
     if let failure = table.headers[photo].failure, failure.kind == .unreadable { return "\(id): \(failure.reason)" }
-    if let failure = table.marks(of: photo).rest.failure { return located(failure.reason) }
+    if let failure = table.marks(of: photo).rest.failure { return failure.reason }
     if input.rule.soughtCopies != nil, let doubt = table.copySets?.doubt(about: photo, in: table) {
       return "\(id): \(doubt)"
     }

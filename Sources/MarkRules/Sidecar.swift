@@ -24,5 +24,5 @@ package struct Sidecar: Sendable {
     naming == .keepingExtension || content.mayBelong(to: photo)
   }
 
-  package func describe(_ problem: String) -> String { "\(path.fileName.escaped) \(problem)" }
+  package func describe(_ problem: String) -> String { "\(path.escaped) \(problem)" }
 }

@@ -132,7 +132,7 @@ import Testing
 
   @Test func aFilterOnRatingsThatCannotBeReadPrintsNothing() throws {
     #expect(try sandbox.picksel("--list", "--filter", "rating<3", "d").lines.count == 2)
-    for (path, reason) in [("d/2.xmp", "d/2.jpg: 2.xmp does not parse"), (sandbox.catalog, "damaged")] {
+    for (path, reason) in [("d/2.xmp", "d/2.xmp does not parse"), (sandbox.catalog, "damaged")] {
       try sandbox.write(path, String(repeating: "<broken", count: 200))
       let ending = try sandbox.picksel("--list", "--filter", "rating<3", "d")
       #expect(ending.status == 2)

@@ -70,7 +70,7 @@ import Testing
     #expect(try date(".") == "2020-01-01T08:00:00 sidecar")
     #expect(try sandbox.list("taken:2020", ".").lines == ["./a.jpg", "./a.dng"])
     try sandbox.write("a.xmp", "<x:xmpmeta")
-    #expect(try date(".").hasPrefix("2024-06-01T10:00:07 +09:00 exif a.xmp does not parse"))
+    #expect(try date(".").hasPrefix("2024-06-01T10:00:07 +09:00 exif ./a.xmp does not parse"))
     #expect(try sandbox.list("taken:2024", ".").status == 2)
   }
 
