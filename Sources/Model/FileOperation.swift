@@ -132,8 +132,9 @@ package struct OperationReport: Codable, Sendable {
   package var wasStopped: Bool = false
   /// The photos that were left alone because they no longer passed the check.
   package var refused: [PhotoID] = []
-  /// An undoing names the operation's destination, and when it began, in seconds since 1970.
+  /// An undoing names the operation's destinations, and when it began, in seconds since 1970.
   package var folder: Bytes = []
+  package var backupFolder: Bytes?
   package var started: Double?
   /// Set if what was undone is a change to an album: what has happened to the album now.
   package var albumNews: String?

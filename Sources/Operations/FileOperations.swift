@@ -213,6 +213,7 @@ package final class FileOperations: Sendable {
     let all: [StoredGroup] =
       try store.catalog.read { database throws(StoreError) in try database.groups(of: operation.id) } ?? []
     let groups: [StoredGroup] = all.filter { $0.number > 0 }.reversed()
+    report.backupFolder = groups.lazy.compactMap { [folder = report.folder] in $0.backupFolder(beside: folder) }.first
     func work(_ groups: [StoredGroup]) -> Int {
       groups.flatMap(\.transfers).reduce(0) { $0 + Pace.workPerFile + 2 * min($1.file.size, 1 << 40) }
     }

@@ -24,6 +24,15 @@ struct StoredGroup {
   var transfers: [Transfer]
   /// False from before its first file is touched until after its last.
   var isDone: Bool
+
+  /// The second folder of a copy to two, which is not stored. A photo lies as deep in it as in the first.
+  func backupFolder(beside folder: Bytes) -> Bytes? {
+    guard let first = transfers.first(where: { $0.role == .photo && $0.target.starts(with: folder.joined(with: [])) }),
+      let second = transfers.first(where: { $0.source == first.source && $0.target != first.target })
+    else { return nil }
+    let depth: Int = first.target.dropFirst(folder.count).split(separator: .slash).count
+    return (0..<depth).reduce(second.target) { path, _ in Bytes(path.folderPrefix.dropLast()) }
+  }
 }
 
 extension Database {

@@ -87,7 +87,8 @@ extension OperationReport {
   fileprivate var whereAndWhen: String {
     guard let started else { return "" }
     let time: String = String(LocalTime.text(Int(started * 1000)).prefix(16).map { $0 == "T" ? " " : $0 })
-    return (folder.isEmpty ? "" : " to \(folder.escaped)") + " at \(time)"
+    let backup: String = backupFolder.map { " and \($0.escaped)" } ?? ""
+    return (folder.isEmpty ? "" : " to \(folder.escaped)") + backup + " at \(time)"
   }
 }
 

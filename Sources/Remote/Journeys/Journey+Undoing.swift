@@ -36,6 +36,7 @@ extension Journey {
         let copies: [FileMove] = removed.items.flatMap { $0.files + $0.companions }
         try near.ask(.forgetCopies(copies.map { $0.from.on(destination ?? Environment.hostName) }))
       }
+      report.backupFolder = removed.backupFolder?.on(destination)
       if kind == .move { removed.items = [] }
       report.add(removed.naming(from: destination, to: nil))
     } catch {

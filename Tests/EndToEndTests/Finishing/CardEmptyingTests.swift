@@ -48,7 +48,8 @@ import Testing
     try sandbox.shell("mv backup unplugged; mkdir backup")
     #expect(try sandbox.picksel("--undo").lines == [])
     try sandbox.shell("rmdir backup; mv unplugged backup")
-    #expect(try sandbox.picksel("--undo").errors.contains("copying of 3 photos"))
+    let folders = "\(sandbox.path("nas")) and \(sandbox.path("backup"))"
+    #expect(try sandbox.picksel("--undo").errors.contains("copying of 3 photos to \(folders) at"))
     #expect(try sandbox.names(in: "nas") + sandbox.names(in: "backup") == [])
   }
 
