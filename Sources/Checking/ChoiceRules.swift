@@ -236,7 +236,7 @@ package struct ChoiceRules {
     guard known == .yes, let cover = Stacks.cover(of: frames, in: table, selection: choice.favourites) else {
       return known
     }
-    return Verdict(table.isSameFile(photo, cover))
+    return Verdict(table.mayBeOneExposure(photo, cover))
   }
 
   private func copySet(of photo: PhotoID) -> ChosenCopies? { copyOfPhoto[photo].map { choice.copySets[$0.set] } }

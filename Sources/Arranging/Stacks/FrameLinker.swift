@@ -84,12 +84,12 @@ struct FrameLinker {
     for (earlier, later) in zip(frames, frames.dropFirst())
     where !earlier.record.isScreenshotOrScan && !later.record.isScreenshotOrScan
       && table.size(of: earlier.photo) == table.size(of: later.photo)
-      && table.list.id(of: earlier.photo).folderPrefix == table.list.id(of: later.photo).folderPrefix
+      && table.mayBeSavedTogether(earlier.photo, later.photo)
     {
       link(earlier, later, relation(earlier.photo, later.photo))
     }
     // Screenshots and pages of one layout have the same hash, so it only chooses what to compare.
-    for (earlier, later) in Self.lookalikes(among: frames) {
+    for (earlier, later) in Self.lookalikes(among: frames) where table.mayBeSavedTogether(earlier, later) {
       let resemblance: Int? = table.isSameFile(earlier, later) ? 0 : answer(.frames, earlier, later)
       if resemblance ?? Resemblance.unrelated <= Resemblance.farthestCopy { sets.join(earlier, later) }
     }
@@ -228,7 +228,6 @@ struct FrameLinker {
       distances.sorted { ($0.value, $1.key) < ($1.value, $0.key) }.prefix(mostCompared).map { ($0.key, later) }
     }
   }
-
 }
 
 extension FactRecord {

@@ -93,6 +93,8 @@ struct StackCovers {
       return
     }
     guard let cover = Stacks.cover(of: members, in: table, selection: selection) else { return }
-    for photo in members { verdicts[photo] = certainty == .yes ? Verdict(table.isSameFile(photo, cover)) : certainty }
+    for photo in members {
+      verdicts[photo] = certainty == .yes ? Verdict(table.mayBeOneExposure(photo, cover)) : certainty
+    }
   }
 }

@@ -110,18 +110,20 @@ package struct Stacks: Sendable {
     return best?.photo
   }
 
-  /// One file that is reached by two paths is no stack.
+  /// The files of one exposure are no stack, unless the user has joined them.
   private mutating func collect(_ sets: inout DisjointSets, in table: PhotoTable) {
     let count = table.count
     let roots = (0..<count).map { sets.root(of: $0) }
     var sizes = [Int](repeating: 0, count: count)
-    var holdsTwoFiles = [Bool](repeating: false, count: count)
+    var holdsTwoFrames = [Bool](repeating: false, count: count)
     for (photo, root) in roots.enumerated() {
       sizes[root] += 1
-      if photo != root && !holdsTwoFiles[root] { holdsTwoFiles[root] = !table.isSameFile(photo, root) }
+      guard photo != root && !holdsTwoFrames[root] else { continue }
+      holdsTwoFrames[root] =
+        table.stackChoice(of: photo) == nil ? !table.mayBeOneExposure(photo, root) : !table.isSameFile(photo, root)
     }
     groupOfPhoto = [Int32](repeating: -1, count: count)
-    for (photo, root) in roots.enumerated() where holdsTwoFiles[root] {
+    for (photo, root) in roots.enumerated() where holdsTwoFrames[root] {
       if groupOfPhoto[root] < 0 {
         groupOfPhoto[root] = Int32(groups.count)
         groups.append([])

@@ -23,7 +23,7 @@ extension PickerState {
     }
     let kept: Marks = photos.marks(of: photo).knownFields
     let others: [PhotoID] = members.filter {
-      !photos.isSameFile($0, photo) && !photos.marks(of: $0).knownFields.isRejected
+      !photos.mayBeOneExposure($0, photo) && !photos.marks(of: $0).knownFields.isRejected
     }
     let unmarked: [PhotoID] = others.filter {
       !selection.contains($0) && photos.marks(of: $0).all.known?.isMarked(beyond: kept) == false

@@ -1,0 +1,24 @@
+import Geometry
+import Photos
+
+extension PhotoTable {
+  /// Whether two photos may come from one press of the shutter, as a RAW and its JPEG, a backup or an edit do. Neither is
+  /// then a spare frame beside the other.
+  package func mayBeOneExposure(_ photo: PhotoID, _ other: PhotoID) -> Bool {
+    let stems: [Bytes] = [photo, other].map { folded(list.id(of: $0).fileName.pairStem) }
+    guard stems[0] != stems[1], !isSameFile(photo, other) else { return true }
+    guard let one = headers[photo].known?.taken, let two = headers[other].known?.taken, one.isOfShutter,
+      one.clock.seconds == two.clock.seconds
+    else { return false }
+    if one.microseconds != 0 && two.microseconds != 0 { return one.microseconds == two.microseconds }
+    // Without fractions, only their files tell the frames of one second from the versions of one frame.
+    return stems[0].filter { !$0.isDigit } != stems[1].filter { !$0.isDigit } || !mayBeSavedTogether(photo, other)
+  }
+
+  /// A camera saves the frames of a series in one folder, in one format and at one size.
+  package func mayBeSavedTogether(_ photo: PhotoID, _ other: PhotoID) -> Bool {
+    let ids: [Bytes] = [photo, other].map(list.id(of:))
+    return ids[0].folderPrefix == ids[1].folderPrefix && ids[0].fileExtension == ids[1].fileExtension
+      && size(of: photo).known?.area == size(of: other).known?.area
+  }
+}
