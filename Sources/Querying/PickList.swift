@@ -79,7 +79,10 @@ package struct PickList: Equatable, Codable, Sendable {
       let stem: Bytes = FileKind(of: Bytes(word)) == nil ? Bytes(word) : Bytes(word).withoutExtension
       return stem.last?.isDigit == true && !stem.contains { "-.".utf8.contains($0) }
     }
-    return areNames
+    // The ends of a range such as `10 - 12` must not pass for all of it.
+    let inside: String = bare(entry)
+    let isRange: Bool = zip(inside, inside.dropFirst()).contains { $0 == "-" || ($0 == "." && $1 == ".") }
+    return areNames && !isRange
       ? separate : [bare(entry.drop { $0 == " " }.dropFirst(isNumbered ? entry.split(separator: " ")[0].count : 0))]
   }
 

@@ -45,7 +45,12 @@ extension SearchIndex {
       let words: [Bytes] = texts(of: column, in: table).flatMap { $0.split(separator: 0x20).map(Bytes.init) }
       return Self.slip(typed, among: words).map { (typed, Self.term(column, $0)) }
     case .folder(.partOfText(let typed)):
-      return Self.slip(typed, among: folders.folders.map { folded($0.name) }).map { (typed, "in:" + $0.text) }
+      let meant: Bytes? = Self.slip(typed, among: folders.folders.map { folded($0.name) }) ?? listedEnd(ofPath: typed)
+      return meant.map { (typed, "in:" + $0.text) }
+    case .fileExtension("raw"):
+      let files = table.present.lazy.flatMap(table.list.files(of:))
+      let used: [String] = Set(files.filter { FileKind(of: $0) == .raw }.map(\.fileExtension)).sorted()
+      return used.isEmpty ? nil : (Bytes("raw"), "ext:" + used.joined(separator: ","))
     case .word(let typed):
       // A plain word is looked for in names, titles and notes, and not in these.
       let column: PhotoColumn? = [.tags, .className, .label].first { texts(of: $0, in: table).contains(typed) }
@@ -54,6 +59,18 @@ extension SearchIndex {
       return folders.folders.contains { folded($0.name) == typed } ? (typed, "in:" + typed.text) : nil
     default: return nil
     }
+  }
+
+  /// If the path may be another spelling of a listed folder, as `./lib` and `/home/me/lib` are of `lib`, returns the end
+  /// that the two spellings share.
+  private func listedEnd(ofPath typed: Bytes) -> Bytes? {
+    func steps(_ path: Bytes) -> [ArraySlice<UInt8>] {
+      path.split(separator: .slash).filter { !$0.allSatisfy { $0 == .dot } }
+    }
+    let wanted: [ArraySlice<UInt8>] = steps(typed)
+    let ends: [[ArraySlice<UInt8>]] = folders.folders.map { steps($0.searchText) }
+      .filter { zip($0.reversed(), wanted.reversed()).allSatisfy(==) }.map { $0.suffix(wanted.count) }
+    return ends.max { $0.count < $1.count }.flatMap { $0.isEmpty ? nil : Bytes($0.joined(separator: [.slash])) }
   }
 
   /// Names that differ in a digit, such as two years, are no slips for each other.

@@ -32,6 +32,9 @@ import Testing
     #expect(ending.errors.contains("no photo is called 99"))
     #expect(try sandbox.list("picks:\"My photo 12\"", "d").lines == [])
     #expect(try sandbox.list("!picks:12,99", "d").status == 2)
+    for range in ["12 - 102", "12 -102", "12- 102", "DSC_0012 - DSC_0102", "12 ... 102"] {
+      #expect(try sandbox.list("!picks:\"\(range)\"", "d").status == 2, "\(range)")
+    }
     #expect(try sandbox.list("!picks:12,45,102,200", "d").lines == ["d/DSC_1012.jpg"])
   }
 

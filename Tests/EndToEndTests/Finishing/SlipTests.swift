@@ -150,7 +150,8 @@ import Testing
   @Test(arguments: [
     ("!cat,dog", "!cat !dog"), ("!rejected", "!is:rejected"), ("!tag:kep", "!tag:keep"), ("!class:dgo", "!class:dog"),
     ("!tag:(keep)", "!tag:keep"), ("!tag:keeper", "!tag:keep"), ("!tag:ete", "!tag:été"), ("!#keep", "!tag:keep"),
-    ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"),
+    ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!in:./d", "!in:d?"),
+    ("!in:/home/me/d/", "!in:d?"),
   ])
   func aFilterThatWouldMatchEverythingByMistakeIsRefused(filter: String, hint: String) throws {
     try makeTaggedPhotos()
@@ -164,6 +165,13 @@ import Testing
   func theirNeighboursMeanWhatTheySay(filter: String, count: Int) throws {
     try makeTaggedPhotos()
     #expect(try sandbox.list(filter, "d").lines.count == count)
+  }
+
+  @Test func aNegatedExtensionCalledRawIsRefusedWhereThereAreOtherRaws() throws {
+    try sandbox.card()
+    let ending = try sandbox.list("!ext:raw", "card")
+    #expect(ending.lines == [])
+    #expect(ending.errors.contains("did you mean !ext:dng?"))
   }
 
   @Test func theScreenShowsTheLikelySpelling() throws {
