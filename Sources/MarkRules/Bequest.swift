@@ -40,12 +40,12 @@ package struct Bequest {
     passing.tags = passing.tags?.subtracting(.forRemoval)
   }
 
-  /// What one file of a pair leaves to the other, when picksel takes it away.
+  /// What one file of a pair leaves to the other, when picksel takes it away. The pair showed these marks already, so no
+  /// filter finds the other file now that did not find it before.
   package init(ofHalf record: PhotoRecord) {
     self.record = record
     passing = record.values
     isToOlderCopy = false
-    keepBack(allBut: Marks())
   }
 
   /// Whether its one star gives way to more stars that an older copy has of its own.

@@ -202,6 +202,26 @@ import Testing
     }
   }
 
+  @Test(arguments: ["a.xmp", "a.dng.xmp"], [["--trash"], ["--move-to", "raw"]])
+  func aJPEGKeepsTheMarksOfItsRawsSidecar(sidecar: String, removal: [String]) throws {
+    try sandbox.card()
+    try sandbox.shell("rm card/a.xmp")
+    try sandbox.write("card/" + sidecar, xmp("xmp:Rating='1' xmp:Label='Red'"))
+    try sandbox.shell("picksel --list card/a.dng --mark tag+=bride")
+    try sandbox.finish(["card", "--filter", "ext:dng"] + removal)
+    #expect(try sandbox.list("rating=1 label:red tag:bride", "card").lines == ["card/a.jpg"])
+  }
+
+  @Test(arguments: [("dng", "jpg"), ("jpg", "dng")])
+  func anAlbumOfPairsOutlivesOneFileOfEach(gone: String, left: String) throws {
+    try sandbox.card()
+    try sandbox.finish("card", "--filter", "rating=3", "--save-album", "best")
+    try sandbox.finish("card", "--filter", "rating=3 ext:" + gone, "--trash")
+    let ending = try sandbox.finish("--album", "best", "--copy-to", "out")
+    #expect(ending.lines == ["out/a." + left])
+    #expect(ending.errors.contains("card/a.\(gone) is gone"))
+  }
+
   @Test func theOtherFileOfAPairKeepsWhatThePairShowed() throws {
     try sandbox.card()
     try sandbox.shell("rm card/*.xmp; picksel --list card --filter 'a.jpg ext:jpg' --mark rating=5")

@@ -42,6 +42,7 @@ extension Sandbox {
   /// Runs `--list` with these words.
   @discardableResult
   package func finish(_ arguments: String...) throws -> Ending { try finish(arguments) }
+  @discardableResult
   package func finish(_ arguments: [String]) throws -> Ending { try run([Self.binary, "--list"] + arguments) }
 
   package var trash: String { home + "/.local/share/Trash" }

@@ -58,6 +58,7 @@ struct Delivery {
 
     if !options.expectedKeys.isEmpty { try emit(Bytes(key ?? "") + [options.printsNUL ? 0 : .newline]) }
     if let operation = options.operation {
+      defer { collection.reportLeftBehind() }
       try operate(operation, on: choice, in: collection, as: options, showingOn: screen)
     } else if let output {
       try emit(output)

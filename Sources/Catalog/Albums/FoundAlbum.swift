@@ -50,6 +50,7 @@ struct FoundAlbum {
 
   private mutating func add(_ places: [Whereabouts], storedAs stored: [Bytes]) {
     var paths: [Bytes] = []
+    let isAnyFound: Bool = places.contains { if case .found = $0 { true } else { false } }
     for (place, storedPath) in zip(places, stored) {
       switch place {
       case .found(let file):
@@ -57,7 +58,11 @@ struct FoundAlbum {
         paths.append(file.path == storedPath ? storedPath : Self.spell(file.catalogPath, like: storedPath))
       case .missing(let file):
         members.paths.formUnion([file.catalogPath, storedPath])
-        paths.append(storedPath)
+        if isAnyFound && file.facts.failure?.kind == .notAPhoto {
+          warnings.append("the album's \(storedPath.escaped) is gone, so the other file of its pair stands alone")
+        } else {
+          paths.append(storedPath)
+        }
       case .displaced: warnings.append("the album's \(storedPath.escaped) is gone, and another photo has its name")
       }
     }
