@@ -1,4 +1,5 @@
 import Host
+import MarkRules
 import Model
 import Photos
 import Scanning
@@ -20,14 +21,39 @@ extension SharedCatalog {
     try change("DELETE FROM copies WHERE target = ?", targets.map { [$0] })
   }
 
-  /// The folders that each file has been copied to, or none if any of its companions has not been copied. If a copy has gone since, the answer
-  /// says so, since only the user knows whether it was culled or lost.
-  package func earlierCopies(of files: [CopiedFile]) -> [TableCell<[Bytes]>] {
+  /// The folders that each file has been copied to, or none if any of its companions has not been copied. If a copy has
+  /// gone since, the answer says so, since only the user knows whether it was culled or lost.
+  package func earlierCopies(of files: [CopiedFile], readingFrom source: PhotoSource) -> [TableCell<[Bytes]>] {
+    let recorded: [TableCell<[Target]>] = recordedCopies(of: files)
+    let paths: [Bytes] = recorded.flatMap { $0.known ?? [] }.map(\.path).filter { !$0.isElsewhere }
+    // Another photo may have taken a copy's name, as `{seq}` gives a free number again.
+    var found: ArraySlice<InspectedFile> = source.inspectAll(paths: paths, .header, urgency: .caption)[...]
+    return zip(files, recorded).map { file, targets in
+      let copies: [InspectedFile] = (targets.known ?? []).filter { !$0.path.isElsewhere }.compactMap { _ in
+        found.popFirst()
+      }
+      if let gone = copies.first(where: { $0.header.known?.fingerprint != file.fingerprint }) {
+        let fate: String = gone.identity == nil ? "is no longer there" : "no longer holds that picture"
+        return .failed(ReadFailure(.notAPhoto, "\((gone.path ?? []).escaped) \(fate)"))
+      }
+      // picksel may have moved the copy out of the folder that it was made in.
+      return targets.map {
+        $0.map { $0.path.isElsewhere || $0.path.starts(with: $0.folder) ? $0.folder : $0.path.folderPrefix }
+      }
+    }
+  }
+
+  private struct Target {
+    let path: Bytes
+    let folder: Bytes
+  }
+
+  private func recordedCopies(of files: [CopiedFile]) -> [TableCell<[Target]>] {
     var folders: [Bytes: CompanionNames] = [:]
     return files.map { file in
       do {
         // A copy in a folder of the same name has its source's key.
-        let targets: [(path: Bytes, folder: Bytes)] = try self.targets(of: file.key).filter { $0.path != file.path }
+        let targets: [Target] = try self.targets(of: file.key).filter { $0.path != file.path }
         guard !targets.isEmpty else { return .known([]) }
         let names: CompanionNames =
           try folders[file.path.folderPrefix] ?? CompanionNames(folder: file.path.folderPrefix)
@@ -36,20 +62,17 @@ extension SharedCatalog {
           guard let status = try? FileStatus(of: names.folder + name), status.kind == .file else { continue }
           if try self.targets(of: file.key(ofCompanion: name, size: status.size)).isEmpty { return .known([]) }
         }
-        guard let gone = targets.map(\.path).first(where: { !$0.isElsewhere && (try? Files.exists($0)) != true }) else {
-          return .known(targets.map(\.folder))
-        }
-        return .failed(ReadFailure(.notAPhoto, "\(gone.escaped) is no longer there"))
+        return .known(targets)
       } catch {
         return .failed(ReadFailure(.unreadable, (error as? StoreError)?.reason ?? "\(error)"))
       }
     }
   }
 
-  private func targets(of key: UInt64) throws(StoreError) -> [(path: Bytes, folder: Bytes)] {
+  private func targets(of key: UInt64) throws(StoreError) -> [Target] {
     try read { database throws(StoreError) in
       try database.rows("SELECT target, folder FROM copies WHERE source = ?", [Int(truncatingIfNeeded: key)]) {
-        ($0.bytes(0), $0.bytes(1))
+        Target(path: $0.bytes(0), folder: $0.bytes(1))
       }
     } ?? []
   }

@@ -141,7 +141,7 @@ final class ActRunner: CurrentPhotos {
 
   func currentStackChoices() -> TableCell<[FrameKey: StackChoice]> { stackChoices.read() }
   func earlierCopies(of files: [CopiedFile]) -> [TableCell<[Bytes]>] {
-    operations.store.catalog.earlierCopies(of: files)
+    operations.store.catalog.earlierCopies(of: files, readingFrom: operations.store.source)
   }
 
   /// If any photo fails the check, none is marked.

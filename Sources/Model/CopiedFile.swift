@@ -5,11 +5,13 @@ package struct CopiedFile: Hashable, Codable, Sendable {
   /// It is the same each time that a card is put in, wherever that is mounted and in whatever time zone.
   package let key: UInt64
   package let path: Bytes
+  package let fingerprint: UInt64
 
   /// Nil unless the file's header has been read.
   package init?(_ identity: PhotoIdentity) {
     guard let record = identity.header.known, let fingerprint = record.fingerprint else { return nil }
     path = identity.canonicalPath
+    self.fingerprint = fingerprint
 
     // Zones differ by whole quarters of an hour, and FAT counts in steps of two seconds.
     let secondInQuarter: Int = identity.file.modified / 2_000_000_000 % 450

@@ -38,6 +38,14 @@ import Testing
     #expect(!sandbox.exists("nas"))
   }
 
+  @Test func anotherPhotoUnderACopysNameDoesNotPassForIt() throws {
+    _ = try copy("--name", "trip-{seq}")
+    try sandbox.shot("other/z.jpg", seed: 77)
+    try sandbox.shell("rm nas/trip-0003.jpg; picksel --list other --copy-to nas --name 'trip-{seq}'")
+    let errors = try sandbox.list("is:uncopied", "card/DCIM").errors
+    #expect(errors.contains("nas/trip-0003.jpg no longer holds that picture"))
+  }
+
   @Test func aBackupGetsTheSameFilesAndOneUndoTakesBoth() throws {
     try sandbox.shell("picksel --list card/DCIM/c.jpg --mark rating=5")
     let printed = try copy("--copy-to", "backup").lines
@@ -91,7 +99,7 @@ import Testing
   @Test func aLostBackupIsToldOfAndAMovedCopyIsNot() throws {
     #expect(try copy("--copy-to", "backup").status == 0)
     try sandbox.shell("picksel --list nas --move-to filed")
-    let places = "\(sandbox.path("backup"))/ and \(sandbox.path("nas"))/"
+    let places = "\(sandbox.path("backup"))/ and \(sandbox.path("filed"))/"
     #expect(
       try sandbox.list("is:uncopied", "card/DCIM").errors
         == "picksel: left out 3 photos that were copied before, to \(places)\n")
