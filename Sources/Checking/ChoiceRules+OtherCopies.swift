@@ -29,7 +29,7 @@ extension ChoiceRules {
     // A stored run does not hold its filter, so that cannot be asked again.
     if resumedFromFilter.contains(now.list.id(of: photo)) && (!isRejected || doubted.rating != nil) {
       return stays
-        + "the filter that selected it may have missed the marks of a copy, or of half its pair; select it again if it should go"
+        + "the filter that selected it may have missed the marks of a copy, or of half its pair; select it in a new run if it should go"
     }
     if choice.album != nil && hasOthersAlbums { return stays + Self.inheritedPlace }
     guard choice.query.sources.contains(.marks), verdict(on: photo, in: now, index: currentIndex) == .yes else {

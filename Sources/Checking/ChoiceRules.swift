@@ -154,7 +154,9 @@ package struct ChoiceRules {
       !now.marks(of: photo).knownFields.isRejected
     else { return nil }
     let kept: Marks = now.marks(of: best).knownFields
-    var own: Marks = now.marks(of: photo).knownFields.ofKeeper
+    let files: [PhotoID] = choice.bursts[burst].filter { now.mayBeOneExposure($0, photo) }
+    var own: Marks = files.map { now.marks(of: $0).knownFields.ofKeeper }.sorted { $0.rating ?? 0 > $1.rating ?? 0 }
+      .reduce(Marks()) { $0.over($1) }
     if own.rating ?? 0 < kept.rating ?? 0 { own.rating = nil }
     guard own.isMarked(beyond: kept) else { return nil }
     return

@@ -17,24 +17,25 @@ import Testing
   @Test(
     .enabled(if: installed("convert") && installed("exiftool")),
     arguments: [
-      "convert IMG_1.jpg -resize 80% -unsharp 0x1 IMG_2.jpg", "convert IMG_1.jpg -unsharp 0x1 sunset.jpg",
-      "convert IMG_1.jpg -unsharp 0x1 IMG_1-2.jpg", "mkdir backup; cp -p IMG_1.jpg backup",
-      "mkdir backup; cp -p IMG_1.jpg backup/IMG_9.jpg",
-      "exiftool -q -overwrite_original -SubSecTimeOriginal=25 IMG_1.jpg; convert IMG_1.jpg -unsharp 0x1 IMG_2.jpg",
-      "exiftool -q -overwrite_original -all= IMG_1.jpg; convert IMG_1.jpg -resize 80% IMG_2.jpg",
-      "exiftool -q -overwrite_original -all= IMG_1.jpg; mkdir backup; cp -p IMG_1.jpg backup/IMG_9.jpg",
+      "convert IMG_0001.jpg -resize 80% -unsharp 0x1 IMG_0002.jpg", "convert IMG_0001.jpg -unsharp 0x1 sunset.jpg",
+      "convert IMG_0001.jpg -unsharp 0x1 IMG_0001-2.jpg", "mkdir backup; cp -p IMG_0001.jpg backup",
+      "mkdir backup; cp -p IMG_0001.jpg backup/IMG_0009.jpg",
+      "convert IMG_0001.jpg -unsharp 0x1 IMG_0001-3.jpg; mv IMG_0001.jpg IMG_0001-2.jpg",
+      "exiftool -q -overwrite_original -SubSecTimeOriginal=25 IMG_0001.jpg; convert IMG_0001.jpg -unsharp 0x1 IMG_0002.jpg",
+      "exiftool -q -overwrite_original -all= IMG_0001.jpg; convert IMG_0001.jpg -resize 80% IMG_0002.jpg",
+      "exiftool -q -overwrite_original -all= IMG_0001.jpg; mkdir backup; cp -p IMG_0001.jpg backup/IMG_0009.jpg",
     ])
   func aPhotoAndItsCopyOrEditAreNoBurst(copying: String) throws {
-    try sandbox.shot("d/IMG_1.jpg")
+    try sandbox.shot("d/IMG_0001.jpg")
     try sandbox.shell("cd d; " + copying)
     #expect(try spares() == [])
     #expect(try sandbox.list("series:burst", "-r", "d").lines == [])
   }
 
   @Test func everyFileOfTheBestFrameIsKept() throws {
-    for frame in 1...2 { try sandbox.shot("d/shoot/IMG_\(frame).jpg", second: frame) }
-    try sandbox.shell("cp -a d/shoot d/backup; picksel --list d/backup/IMG_2.jpg --mark rating=3")
-    let firstFrames = ["d/backup/IMG_1.jpg", "d/shoot/IMG_1.jpg"]
+    for frame in 1...2 { try sandbox.shot("d/shoot/IMG_000\(frame).jpg", second: frame) }
+    try sandbox.shell("cp -a d/shoot d/backup; picksel --list d/backup/IMG_0002.jpg --mark rating=3")
+    let firstFrames = ["d/backup/IMG_0001.jpg", "d/shoot/IMG_0001.jpg"]
     #expect(try spares() == firstFrames)
     let terminal = try sandbox.open("-r", "d", "--stack")
     try terminal.expect("1 stack")
@@ -44,8 +45,22 @@ import Testing
     #expect(try sandbox.list("is:rejected", "-r", "d").lines == firstFrames)
   }
 
+  @Test(arguments: [true, false]) func aMarkOnOneFileSparesTheWholeFrame(isByKey: Bool) throws {
+    for frame in 1...3 { try sandbox.shot("d/shoot/IMG_000\(frame).jpg", second: frame) }
+    try sandbox.shell("cp -a d/shoot d/raw; picksel --list d/shoot/IMG_000[12].jpg --mark rating=4")
+    if isByKey {
+      let terminal = try sandbox.open("-r", "d", "--stack")
+      try terminal.expect("1 stack")
+      terminal.type("K")
+      try terminal.expect("Kept")
+      try terminal.finish("Q")
+    }
+    let ending = try sandbox.finish("-r", "d", "--filter", isByKey ? "is:rejected" : "!is:best", "--trash")
+    #expect(ending.lines == ["d/raw/IMG_0003.jpg", "d/shoot/IMG_0003.jpg"])
+  }
+
   @Test func theFramesOfOneSecondAreStillABurst() throws {
-    for frame in 1...2 { try sandbox.shot("d/IMG_\(frame).jpg") }
-    #expect(try spares() == ["d/IMG_2.jpg"])
+    for frame in 1...2 { try sandbox.shot("d/IMG_000\(frame).jpg") }
+    #expect(try spares() == ["d/IMG_0002.jpg"])
   }
 }

@@ -12,7 +12,13 @@ extension PhotoTable {
     else { return false }
     if one.microseconds != 0 && two.microseconds != 0 { return one.microseconds == two.microseconds }
     // Without fractions, only their files tell the frames of one second from the versions of one frame.
-    return stems[0].filter { !$0.isDigit } != stems[1].filter { !$0.isDigit } || !mayBeSavedTogether(photo, other)
+    // An editor puts a short number for each version after the camera's own, as in `IMG_0001-2`.
+    let isVersion: Bool = stems.contains { stem in
+      let numbers: [ArraySlice<UInt8>] = stem.split { !$0.isDigit }
+      return numbers.count > 1 && numbers[numbers.count - 1].count < 3
+    }
+    let areNamedAlike: Bool = stems[0].filter { !$0.isDigit } == stems[1].filter { !$0.isDigit }
+    return isVersion || !areNamedAlike || !mayBeSavedTogether(photo, other)
   }
 
   /// A camera saves the frames of a series in one folder, in one format and at one size.

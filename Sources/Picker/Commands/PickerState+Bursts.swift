@@ -25,9 +25,10 @@ extension PickerState {
     let others: [PhotoID] = members.filter {
       !photos.mayBeOneExposure($0, photo) && !photos.marks(of: $0).knownFields.isRejected
     }
-    let unmarked: [PhotoID] = others.filter {
-      !selection.contains($0) && photos.marks(of: $0).all.known?.isMarked(beyond: kept) == false
+    let wanted: [PhotoID] = others.filter {
+      selection.contains($0) || photos.marks(of: $0).all.known?.isMarked(beyond: kept) != false
     }
+    let unmarked: [PhotoID] = others.filter { frame in !wanted.contains { photos.mayBeOneExposure($0, frame) } }
     var edits: [(photo: PhotoID, edit: MarksChange.Edit)] = unmarked.map { ($0, .rejectUnlessMarked(beyond: kept)) }
     if kept.isRejected { edits.insert((photo, .set(Marks(rating: 0))), at: 0) }
     let released: Selection.Ranks = kept.isRejected ? releaseRescued(among: [photo], by: 0) : []
