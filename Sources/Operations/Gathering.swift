@@ -144,6 +144,18 @@ package struct Gathering {
     return found
   }
 
+  /// If a RAW or a JPEG goes without the file that a scan would pair it with, returns the two, with the RAW last. A list
+  /// of paths makes no pairs, so this goes by the folder.
+  func pairParted(by item: SourceItem, in group: [SourceItem]) -> [Bytes]? {
+    let own: Bytes = item.files[0].path
+    guard let kind = FileKind(of: own), kind == .raw || kind == .companion else { return nil }
+    let mate: Bytes? = namesakes(of: item).map(\.path).first {
+      FileKind(of: $0) == (kind == .raw ? .companion : .raw) && $0.withoutExtension == own.withoutExtension
+    }
+    guard let mate, !group.contains(where: { $0.files.contains { $0.path == mate } }) else { return nil }
+    return kind == .raw ? [mate, own] : [own, mate]
+  }
+
   private mutating func gather(_ item: ChosenItem, withCompanions: Bool) throws(ReadFailure) -> SourceItem {
     let prefix: Bytes = item.files[0].folderPrefix
     let names: CompanionNames

@@ -17,6 +17,7 @@ final class Packer {
   /// The next photos, whose marks have been loaded together.
   private var upcoming: ArraySlice<PhotoID> = []
   private var marks: [PhotoID: MergedMarks] = [:]
+  private var partedPairs: [PhotoID: MergedMarks] = [:]
 
   private static let groupsLoadedTogether: Int = 256
 
@@ -38,8 +39,12 @@ final class Packer {
   /// The cargoes of the next group, less those that cannot go. Returns nil at the end.
   func next() -> [Cargo]? {
     if upcoming.isEmpty && !isFinished {
-      upcoming = waiting.prefix(Self.groupsLoadedTogether).flatMap { $0.map(\.photo) }[...]
-      marks = loadMarks(of: Array(upcoming))
+      let groups: ArraySlice<[SourceItem]> = waiting.prefix(Self.groupsLoadedTogether)
+      upcoming = groups.flatMap { $0.map(\.photo) }[...]
+      if operation.kind != .trash {
+        marks = loadMarks(for: parts.registry.requests(for: Array(upcoming), .description))
+      }
+      if operation.kind.removesSources { partedPairs = loadMarks(for: requests(forPairsPartedBy: groups)) }
     }
     guard !tally.mustStop, let group = waiting.popFirst() else { return nil }
     upcoming = upcoming.dropFirst(group.count)
@@ -64,16 +69,27 @@ final class Packer {
       + names.prefix(3).joined(separator: ", ") + (names.count > 3 ? " and \(names.count - 3) more" : "")
   }
 
-  private func loadMarks(of photos: [PhotoID]) -> [PhotoID: MergedMarks] {
-    let parted: [PhotoID] = operation.kind.removesSources ? photos.filter { check.choice.halves[$0] != nil } : []
-    let wanted: [PhotoID] = operation.kind == .trash ? parted : photos
-    guard !wanted.isEmpty else { return [:] }
+  private func loadMarks(for requests: [PhotoRequest]) -> [PhotoID: MergedMarks] {
+    guard !requests.isEmpty else { return [:] }
     do {
-      let marks = try parts.store.load(parts.registry.requests(for: wanted, .description), urgency: .immediate)
+      let marks = try parts.store.load(requests, urgency: .immediate)
       return Dictionary(uniqueKeysWithValues: marks.map { ($0.request.photo, supposing($0)) })
     } catch {
       tally.note(TransferError(error.reason, isLasting: true))
       return [:]
+    }
+  }
+
+  /// For the pairs of which these groups take one file away.
+  private func requests(forPairsPartedBy groups: ArraySlice<[SourceItem]>) -> [PhotoRequest] {
+    groups.flatMap { group in
+      group.flatMap { item -> [PhotoRequest] in
+        guard check.choice.halves[item.photo] == nil else {
+          return parts.registry.requests(for: [item.photo], .description)
+        }
+        guard let pair = gathering.pairParted(by: item, in: group) else { return [] }
+        return [PhotoRequest(photo: item.photo, id: pair[0], partner: pair[1], sources: .description)]
+      }
     }
   }
 
@@ -137,8 +153,8 @@ final class Packer {
     }
     var cargo = Cargo(item, place: place?.known)
     cargo.sources = checked.table.copiedFiles(of: [item.photo])
-    if operation.kind.removesSources && check.choice.halves[item.photo] != nil && marks?.files.count == 2 {
-      cargo.partedPair = marks
+    if let pair = partedPairs[item.photo], pair.files.count == 2, pair.files[0].file.mayPair(with: pair.files[1].file) {
+      cargo.partedPair = pair
     }
     if let jpeg {
       cargo.transfers = [cargo.transfers[0]]

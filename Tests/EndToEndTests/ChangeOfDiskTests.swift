@@ -212,6 +212,23 @@ import Testing
     #expect(try sandbox.list("rating=1 label:red tag:bride", "card").lines == ["card/a.jpg"])
   }
 
+  @Test(arguments: [("dng", "jpg"), ("jpg", "dng")], [["--trash"], ["--move-to", "away"]])
+  func aFileThatIsNamedAloneLeavesItsMarksToItsPair(way: (gone: String, left: String), removal: [String]) throws {
+    try sandbox.card()
+    try sandbox.shell("rm card/a.xmp")
+    try sandbox.write("card/a.\(way.gone).xmp", xmp("xmp:Rating='5' xmp:Label='Red'"))
+    try sandbox.finish(["card/a." + way.gone] + removal)
+    #expect(try sandbox.list("rating=5 label:red", "card").lines == ["card/a." + way.left])
+  }
+
+  @Test func aNamesakeOfAnotherShotInheritsNothing() throws {
+    try sandbox.card()
+    try sandbox.shot("card/a.jpg", second: 40, model: "Z 6")
+    try sandbox.shell("mv card/a.xmp card/a.dng.xmp")
+    #expect(try sandbox.finish("card/a.dng", "--trash").status == 0)
+    #expect(try sandbox.list("rating=3", "card").lines == [])
+  }
+
   @Test(arguments: [("dng", "jpg"), ("jpg", "dng")])
   func anAlbumOfPairsOutlivesOneFileOfEach(gone: String, left: String) throws {
     try sandbox.card()
