@@ -13,8 +13,9 @@ extension SearchIndex {
       guard judge.verdicts(on: Query(term.test), for: 0..<table.count, scores: &scores).count(of: .yes) == 0 else {
         continue
       }
-      return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)? "
-        + "Put it in quotes if it is really spelled so"
+      return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)?"
+        + (typed.dropFirst().dropLast().contains(.slash) && !meant.hasPrefix("tag:")
+          ? "" : " Put it in quotes if it is really spelled so")
     }
     return nil
   }
@@ -46,7 +47,7 @@ extension SearchIndex {
       return Self.slip(typed, among: words).map { (typed, Self.term(column, $0)) }
     case .folder(.partOfText(let typed)):
       let meant: Bytes? = Self.slip(typed, among: folders.folders.map { folded($0.name) }) ?? listedEnd(ofPath: typed)
-      return meant.map { (typed, "in:" + $0.text) }
+      return meant.map { (typed, "in:" + Self.quotedIfNeeded($0)) }
     case .fileExtension("raw"):
       let files = table.present.lazy.flatMap(table.list.files(of:))
       let used: [String] = Set(files.filter { FileKind(of: $0) == .raw }.map(\.fileExtension)).sorted()
@@ -87,6 +88,10 @@ extension SearchIndex {
   }
 
   private static func term(_ column: PhotoColumn, _ value: Bytes) -> String {
-    (column == .tags ? "tag" : column.name) + ":" + (value.contains(0x20) ? "\"\(value.text)\"" : value.text)
+    (column == .tags ? "tag" : column.name) + ":" + quotedIfNeeded(value)
+  }
+
+  private static func quotedIfNeeded(_ value: Bytes) -> String {
+    value.contains(0x20) ? "\"\(value.text)\"" : value.text
   }
 }

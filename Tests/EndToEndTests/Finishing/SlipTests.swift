@@ -174,6 +174,13 @@ import Testing
     #expect(ending.errors.contains("did you mean !ext:dng?"))
   }
 
+  @Test func quotesDoNotExcuseAnotherSpellingOfAFolder() throws {
+    try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
+    let ending = try sandbox.list("!in:\"./lib/Best of\"", "-r", "lib")
+    #expect(ending.lines == [])
+    #expect(ending.errors.hasSuffix("did you mean !in:\"lib/best of\"?\n"))
+  }
+
   @Test func theScreenShowsTheLikelySpelling() throws {
     try makeTaggedPhotos()
     let terminal = try sandbox.open("d")
