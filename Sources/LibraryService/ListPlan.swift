@@ -27,6 +27,7 @@ struct ListPlan {
     feed.including = options.including
     feed.isNULSeparated = options.isNULSeparated
     feed.pairsRaws = options.pairsRaws
+    opened.isOnDisk = true
     for name in options.namedAlbums { _ = try catalog.albums(meantBy: name) }
     switch options.source {
     case .paths(let paths): try plan(paths)
@@ -36,7 +37,6 @@ struct ListPlan {
       let list: StoredList = try catalog.album(named: name)
       if list.placeholders > 0 { placeholders = (list.placeholders, nil) }
       album = name
-      opened.isOnDisk = true
     case .storedRun: break
     }
     if let id = options.resumedRun { try resume(id, from: catalog) }
@@ -82,8 +82,9 @@ struct ListPlan {
         feed.origins.append(.file(path))
       }
     }
-    if case .folder = feed.origins.first { opened.isOnDisk = true }
-    feed.offersSubfolders = options.offersSubfolders && opened.isOnDisk && paths.count == 1 && !options.isRecursive
+    if case .standardInput = feed.origins.first { opened.isOnDisk = false }
+    guard case .folder = feed.origins.first else { return }
+    feed.offersSubfolders = options.offersSubfolders && paths.count == 1 && !options.isRecursive
   }
 
   private mutating func plan(_ table: TableOrigin) throws(StoreError) {

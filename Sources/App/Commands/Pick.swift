@@ -25,7 +25,7 @@ func pick(from opening: Opening, _ options: Options) throws(Failure) {
   }
   // A moment's wait spares an empty folder, or a bad preselection, a flash of the screen.
   try controller.wait(atMost: 0.012) { $0.photos.count > 5000 || $0.arrangement.isListComplete }
-  // Pairs and an album's members are checked before they are listed, and keys that are typed ahead are meant for them.
+  // Keys that are typed ahead are meant for the first photos, which may have to be checked or to cross a link.
   if opening.list.isOnDisk { try controller.wait(atMost: 0.3) { $0.photos.count > 0 || $0.arrangement.isListComplete } }
   let signals: Signals
   do { signals = try Signals() } catch { throw Failure("cannot watch for signals: \(error)") }

@@ -62,6 +62,7 @@ import Testing
     let first = try sandbox.open("--table", "set/t.csv", "--classes", "@label,emu")
     first.type("3 l")
     try first.wait("the run to be stored") { try sandbox.list("is:selected", "--resume").lines == ["set/b.jpg"] }
+    try first.wait("the class to be stored") { try sandbox.list("class:emu", "set").lines == ["set/a.jpg"] }
     first.child.signal(SIGKILL)
     try sandbox.write("set/t.csv", "path,label,score\nd.jpg,ant,1\nc.jpg,dog,2\nb.jpg,cat,30\na.jpg,dog,4\n")
     let second = try PseudoTerminal(["sh", "-c", "cd / && exec picksel --resume --rows"], in: sandbox)
