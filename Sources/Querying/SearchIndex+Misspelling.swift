@@ -46,7 +46,9 @@ extension SearchIndex {
       let words: [Bytes] = texts(of: column, in: table).flatMap { $0.split(separator: 0x20).map(Bytes.init) }
       return Self.slip(typed, among: words).map { (typed, Self.term(column, $0)) }
     case .folder(.partOfText(let typed)):
-      let meant: Bytes? = Self.slip(typed, among: folders.folders.map { folded($0.name) }) ?? listedEnd(ofPath: typed)
+      let slip: Bytes? =
+        Glob(typed.text) == nil ? Self.slip(typed, among: folders.folders.map { folded($0.name) }) : nil
+      let meant: Bytes? = listedEnd(ofPath: typed) ?? slip
       return meant.map { (typed, "in:" + Self.quotedIfNeeded($0)) }
     case .fileExtension("raw"):
       let files = table.present.lazy.flatMap(table.list.files(of:))
@@ -62,16 +64,19 @@ extension SearchIndex {
     }
   }
 
-  /// If the path may be another spelling of a listed folder, as `./lib` and `/home/me/lib` are of `lib`, returns the end
-  /// that the two spellings share.
+  /// If the path may be another spelling of a listed folder, as `./lib` and `~/lib` are of `lib`, returns the end that the
+  /// two spellings share. Steps from the first wildcard on stay as they are.
   private func listedEnd(ofPath typed: Bytes) -> Bytes? {
     func steps(_ path: Bytes) -> [ArraySlice<UInt8>] {
-      path.split(separator: .slash).filter { !$0.allSatisfy { $0 == .dot } }
+      path.split(separator: .slash).filter { ![".", "..", "~"].contains(Bytes($0).text) }
     }
-    let wanted: [ArraySlice<UInt8>] = steps(typed)
+    let literal: Bytes = typed.firstIndex(where: "*?[{".utf8.contains).map { Bytes(typed[..<$0]).folderPrefix } ?? typed
+    guard !folders.folders.contains(where: { $0.searchText.holds(literal) }) else { return nil }
+    let wanted: [ArraySlice<UInt8>] = steps(literal)
     let ends: [[ArraySlice<UInt8>]] = folders.folders.map { steps($0.searchText) }
       .filter { zip($0.reversed(), wanted.reversed()).allSatisfy(==) }.map { $0.suffix(wanted.count) }
-    return ends.max { $0.count < $1.count }.flatMap { $0.isEmpty ? nil : Bytes($0.joined(separator: [.slash])) }
+    guard let end = ends.max(by: { $0.count < $1.count }), !end.isEmpty else { return nil }
+    return Bytes((end + steps(Bytes(typed.dropFirst(literal.count)))).joined(separator: [.slash]))
   }
 
   /// Names that differ in a digit, such as two years, are no slips for each other.

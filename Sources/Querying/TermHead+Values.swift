@@ -39,7 +39,7 @@ extension TermHead {
         tests += own
         // A path with a space in it needs quotes, whether or not its spelling is right.
         let isPath: Bool = key == .folder && value.text.dropFirst().dropLast().contains("/")
-        if (!value.isQuoted || isPath) && own.count == 1 { unquoted += own }
+        if isPath || (!value.isQuoted && own.count == 1) { unquoted += own }
       }
     }
     if isPlainList, takesText {

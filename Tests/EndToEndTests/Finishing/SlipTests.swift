@@ -174,11 +174,14 @@ import Testing
     #expect(ending.errors.contains("did you mean !ext:dng?"))
   }
 
-  @Test func quotesDoNotExcuseAnotherSpellingOfAFolder() throws {
+  @Test(arguments: [
+    ("\"./lib/Best of\"", "\"lib/best of\""), ("~/lib/misc", "lib/misc"), ("./lib/mi*", "lib/mi*"), ("lib/mi*", nil),
+  ])
+  func anotherSpellingOfANegatedFolderIsRefused(typed: String, meant: String?) throws {
     try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
-    let ending = try sandbox.list("!in:\"./lib/Best of\"", "-r", "lib")
-    #expect(ending.lines == [])
-    #expect(ending.errors.hasSuffix("did you mean !in:\"lib/best of\"?\n"))
+    let ending = try sandbox.list("!in:" + typed, "-r", sandbox.path("lib"))
+    #expect(ending.lines == (meant == nil ? [sandbox.path("lib/Best of/a.jpg")] : []))
+    #expect(ending.errors.hasSuffix(meant.map { "did you mean !in:\($0)?\n" } ?? ""))
   }
 
   @Test func theScreenShowsTheLikelySpelling() throws {
