@@ -10,12 +10,6 @@ import Testing
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 
-  func extras(_ arguments: String...) throws -> [String] {
-    let ending = try sandbox.run([Sandbox.binary, "--list", "-r", "--filter", "is:extra"] + arguments)
-    guard ending.status < 2 else { throw TestFailure(ending.errors) }
-    return ending.lines
-  }
-
   func original(_ arguments: String...) throws -> String {
     let first = try sandbox.run([Sandbox.binary, "--list", "--json", "-r", "--duplicates"] + arguments).objects().first
     return "\(first?["original"] ?? ""), \(first?["original_reason"] ?? "")"
@@ -31,7 +25,7 @@ import Testing
       if [ \(ending) = webp ]; then cp d/a.webp d/b.webp; exiv2 -M'set Exif.Image.Model Camera' d/b.webp
       else exiftool -q -Model=Camera -XMP:Subject=beach -o d/b.\(ending) d/a.\(ending); fi
       """)
-    #expect(try extras("d") == ["d/a.\(ending)"])
+    #expect(try sandbox.extras("d") == ["d/a.\(ending)"])
     #expect(try sandbox.list("is:duplicate", "d").lines == ["d/a.\(ending)", "d/b.\(ending)"])
     #expect(try original("exact", "d") == "d/b.\(ending), most metadata")
   }
@@ -50,10 +44,10 @@ import Testing
     for (index, file) in files.enumerated() { try sandbox.write("\(index).jpg", file) }
     try sandbox.shell("touch -d 2020-01-01 *.jpg")
     try sandbox.settle(files.indices.map { "\($0).jpg" })
-    #expect(try extras(".") == ["./1.jpg", "./3.jpg"])
+    #expect(try sandbox.extras(".") == ["./1.jpg", "./3.jpg"])
     try sandbox.write("1.jpg", altered(at: bytes.count - 20))
     try sandbox.shell("touch -d 2020-01-01 1.jpg")
-    #expect(try extras(".") == ["./3.jpg"])
+    #expect(try sandbox.extras(".") == ["./3.jpg"])
   }
 
   @Test func theOriginalIsTheSourceThenTheRichestThenTheMarkedThenTheOldest() throws {
@@ -67,9 +61,9 @@ import Testing
     #expect(try original("similar", "d") == "d/camera.jpg, most metadata")
     try sandbox.write("d/large.jpg", JPEG.encode(scene.resized(to: Size(width: 900, height: 600)), quality: 92))
     #expect(try original("similar", "d") == "d/camera.jpg, most metadata")
-    #expect(try extras("--duplicates", "similar", "d") == ["d/large.jpg", "d/old.jpg"])
+    #expect(try sandbox.extras("--duplicates", "similar", "d") == ["d/large.jpg", "d/old.jpg"])
     try sandbox.mark("d/new.jpg", "x")
-    #expect(try extras("--duplicates", "similar", "d") == ["d/large.jpg", "d/new.jpg", "d/old.jpg"])
+    #expect(try sandbox.extras("--duplicates", "similar", "d") == ["d/large.jpg", "d/new.jpg", "d/old.jpg"])
   }
 
   @Test func burstsEditsAndFlatPicturesAreNoCopies() throws {
@@ -95,8 +89,8 @@ import Testing
     for name in ["a", "b"] {
       try sandbox.write("tripod-\(name).jpg", CameraJPEG(Bitmaps.scene(seed: 2).withGrain(8, using: &random)).bytes)
     }
-    #expect(try extras("--duplicates", "similar", ".") == ["./copy.jpg", "./sideways.jpg", "./stale.jpg"])
-    #expect(try extras(".") == [])
+    #expect(try sandbox.extras("--duplicates", "similar", ".") == ["./copy.jpg", "./sideways.jpg", "./stale.jpg"])
+    #expect(try sandbox.extras(".") == [])
   }
 
   @Test func aPairIsAnExtraOnlyIfItsRawIsKeptToo() throws {
@@ -106,19 +100,19 @@ import Testing
       try sandbox.write("\(folder)/1.dng", dng(Bitmaps.corners(width, 16)))
     }
     try sandbox.shell("touch -d 2020-01-01 */*")
-    #expect(try extras("a", "b", "c", "d") == ["a/1.jpg", "c/1.jpg", "c/1.dng"])
+    #expect(try sandbox.extras("a", "b", "c", "d") == ["a/1.jpg", "c/1.jpg", "c/1.dng"])
     try sandbox.shell("ln -sf ../c/1.dng b/1.dng")
-    #expect(try extras("a", "b", "c", "d") == ["a/1.jpg"])
+    #expect(try sandbox.extras("a", "b", "c", "d") == ["a/1.jpg"])
   }
 
   @Test func aRawIsNotLostByBeingListedBothInItsPairAndAlone() throws {
     try sandbox.photos("a/1.jpg")
     try sandbox.write("a/1.dng", dng(Bitmaps.corners(16, 16)))
     try sandbox.shell("cp -r a b; touch -d 2001-01-01 a/1.jpg b/1.dng")
-    #expect(try extras(".") == [])
-    #expect(try extras("a/1.dng", "b/1.dng") == ["a/1.dng"])
+    #expect(try sandbox.extras(".") == [])
+    #expect(try sandbox.extras("a/1.dng", "b/1.dng") == ["a/1.dng"])
     try sandbox.write("a/1.jpg.xmp", xmp("xmp:Rating='3'"))
-    #expect(try extras(".", "a/1.dng", "b/1.dng") == ["./b/1.jpg", "./b/1.dng"])
+    #expect(try sandbox.extras(".", "a/1.dng", "b/1.dng") == ["./b/1.jpg", "./b/1.dng"])
   }
 
   @Test(.enabled(if: installed("convert"))) func aCutOrFarWorseFileDoesNotDisplaceAGoodOne() throws {
@@ -131,7 +125,7 @@ import Testing
       touch -d 2001-01-01 cut.jpg ended.jpg zeroed.jpg poor.jpg
       """)
     for other in ["cut.jpg", "ended.jpg", "zeroed.jpg", "poor.jpg"] {
-      #expect(try extras("--duplicates", "similar", "good.jpg", other) == [], "\(other)")
+      #expect(try sandbox.extras("--duplicates", "similar", "good.jpg", other) == [], "\(other)")
     }
     #expect(try sandbox.finish("cut.jpg", "--export", "out", "--size", "32").errors.contains("cut short"))
     #expect(try original("similar", "good.jpg", "poor.jpg") == "good.jpg, source of the others")
@@ -148,7 +142,7 @@ import Testing
     try sandbox.write("copy.jpg", JPEG.encode(page.resized(to: page.size.scaled(by: 0.8)), quality: 85))
     print(Rect(x: 200, y: 1008, width: 4, height: 3), 0)
     try sandbox.write("other.jpg", JPEG.encode(page.resized(to: page.size.scaled(by: 0.8)), quality: 85))
-    #expect(try extras("--duplicates", "similar", ".") == ["./copy.jpg"])
+    #expect(try sandbox.extras("--duplicates", "similar", ".") == ["./copy.jpg"])
   }
 
   /// Copies, links, marks, spellings and filters at random. What two runs print is deleted, and every picture must be left.
@@ -174,7 +168,7 @@ import Testing
     for name in printed { unlink(sandbox.path(name)) }
     #expect(Set(files.compactMap { try? sandbox.read($0) }) == Set(pictures))
     #expect(!printed.isEmpty)
-    #expect(try extras("a", "b", "c") == [])
+    #expect(try sandbox.extras("a", "b", "c") == [])
   }
 
   @Test func enterRefusesOnceTheOriginalHasGone() throws {

@@ -10,12 +10,6 @@ import Testing
   let sandbox: Sandbox
   init() throws { sandbox = try Sandbox() }
 
-  func extras(_ arguments: String...) throws -> [String] {
-    let ending = try sandbox.run([Sandbox.binary, "--list", "-r", "--filter", "is:extra"] + arguments)
-    guard ending.status < 2 else { throw TestFailure(ending.errors) }
-    return ending.lines
-  }
-
   func described(_ kind: String = "exact") throws -> [String: [String: Any]] {
     let objects = try sandbox.picksel("--list", "--json", "-r", "--duplicates", kind, ".").objects()
     return Dictionary(uniqueKeysWithValues: objects.map { (String(($0["id"] as? String ?? "").dropFirst(2)), $0) })
@@ -72,9 +66,9 @@ import Testing
   @Test(.enabled(if: installed("exiftool", "vips")), arguments: additions)
   func aCopyThatAloneHoldsSomethingIsNoExtra(command: String, held: String) throws {
     try makeCopies()
-    #expect(try extras(".") == ["./copy/a.jpg"])
+    #expect(try sandbox.extras(".") == ["./copy/a.jpg"])
     try sandbox.shell(command)
-    #expect(try extras(".") == [])
+    #expect(try sandbox.extras(".") == [])
     #expect(try described()["copy/a.jpg"]?["holds"] as? [String] == [held])
   }
 
@@ -85,7 +79,7 @@ import Testing
       echo RIFF | tee main/a.wav > copy/a.wav; picksel --list -r . --mark tag+=beach --mark note=Hello --save-album best
       picksel --list main --mark rating=5 --mark tag+=more; picksel --list copy --mark rating=3
       """)
-    #expect(try extras(".") == ["./copy/a.jpg"])
+    #expect(try sandbox.extras(".") == ["./copy/a.jpg"])
   }
 
   @Test(arguments: [("tag+=delete", "tag:delete"), ("rating=1", "rating=1")])
@@ -103,7 +97,7 @@ import Testing
     photo.second = CameraJPEG(Bitmaps.plain(0x808080)).picture
     photo.secondType = 0
     try sandbox.write("phone/a.jpg", photo.bytes)
-    #expect(try extras(".", "--duplicates", "similar") == ["./shared/a.jpg"])
+    #expect(try sandbox.extras(".", "--duplicates", "similar") == ["./shared/a.jpg"])
   }
 
   @Test func carryingMakesExtrasAndLosesNothing() throws {
@@ -130,13 +124,13 @@ import Testing
     terminal.type("R")
     try terminal.expect("Carried marks to 1 original")
     try terminal.finish("Q")
-    #expect(try extras(".") == ["./copy/a.jpg"])
+    #expect(try sandbox.extras(".") == ["./copy/a.jpg"])
   }
 
   @Test func anotherLabelIsNotCarriedAndKeepsItsFile() throws {
     try makeCopies()
     try sandbox.shell("picksel --list main --mark label=green; picksel --list copy --mark label=red")
-    #expect(try extras(".", "--carry-marks") == [])
+    #expect(try sandbox.extras(".", "--carry-marks") == [])
     #expect(try sandbox.facts("main")["label"] as? String == "Green")
   }
 
@@ -168,7 +162,7 @@ import Testing
     try sandbox.shot("album/a.jpg")
     #expect(try sandbox.finish("-r", ".").lines == ["./album/a.jpg"])
     #expect(try sandbox.finish("-r", bin).lines == ["\(bin)/old/a.jpg"])
-    #expect(try extras(bin, "album") == ["\(bin)/old/a.jpg"])
+    #expect(try sandbox.extras(bin, "album") == ["\(bin)/old/a.jpg"])
     #expect(try sandbox.finish("-r", bin, "album", "--filter", "is:duplicate in:album", "--trash").status == 2)
     #expect(sandbox.exists("album/a.jpg"))
   }
@@ -177,8 +171,8 @@ import Testing
   func aFileInAnotherProgramsLibraryIsNeverAnExtra(package: String) throws {
     for name in ["album/a.jpg", "\(package)/1/a.jpg", "\(package)/2/a.jpg"] { try sandbox.shot(name) }
     #expect(try sandbox.list("is:duplicate", "-r", ".").lines.count == 3)
-    #expect(try extras(".") == [])
-    #expect(try extras(package) == [])
+    #expect(try sandbox.extras(".") == [])
+    #expect(try sandbox.extras(package) == [])
   }
 
   @Test(arguments: [Orientation.clockwise, .upsideDown, .anticlockwise])
@@ -219,7 +213,7 @@ import Testing
     try sandbox.shot("\(folder)/a.jpg")
     try sandbox.shot("album/a.jpg")
     try sandbox.shell("touch -d 2015-01-01 \(folder)/a.jpg")
-    #expect(try extras(folder, "album") == ["\(folder)/a.jpg"])
+    #expect(try sandbox.extras(folder, "album") == ["\(folder)/a.jpg"])
   }
 
   @Test func oneStarIsNotCarried() throws {

@@ -21,6 +21,12 @@ extension Sandbox {
     try run([Self.binary, "--list", "--filter", query] + arguments)
   }
 
+  package func extras(_ arguments: String...) throws -> [String] {
+    let ending = try run([Self.binary, "--list", "-r", "--filter", "is:extra"] + arguments)
+    guard ending.status < 2 else { throw TestFailure(ending.errors) }
+    return ending.lines
+  }
+
   /// The journal's lines, less their times and paths, with spaces for tabs.
   package func history(_ path: String) throws -> [String] {
     try picksel("--history", path).lines.map {
