@@ -66,7 +66,7 @@ extension ChoiceRules {
     let cause: String =
       lacking.isMarked(beyond: cell.knownFields)
       ? "another copy or an earlier version of it had \(lacking.summary)"
-      : "it passes the filter only by a mark that it has inherited from a copy, or from a backup of its sidecar"
+      : "it passes the filter only by a mark that it has inherited from a copy, its pair or a backup of its sidecar"
     return cause + "; mark it again if it should go"
   }
 

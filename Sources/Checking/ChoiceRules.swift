@@ -154,11 +154,12 @@ package struct ChoiceRules {
       !now.marks(of: photo).knownFields.isRejected
     else { return nil }
     let kept: Marks = now.marks(of: best).knownFields
-    let files: [PhotoID] = choice.bursts[burst].filter { now.mayBeOneExposure($0, photo) }
-    var own: Marks = files.map { now.marks(of: $0).knownFields.ofKeeper }.sorted { $0.rating ?? 0 > $1.rating ?? 0 }
-      .reduce(Marks()) { $0.over($1) }
-    if own.rating ?? 0 < kept.rating ?? 0 { own.rating = nil }
-    guard own.isMarked(beyond: kept) else { return nil }
+    let isWanted: Bool = choice.bursts[burst].contains { file in
+      var own: Marks = now.marks(of: file).knownFields.ofKeeper
+      if own.rating ?? 0 < kept.rating ?? 0 { own.rating = nil }
+      return own.isMarked(beyond: kept) && now.mayBeOneExposure(file, photo)
+    }
+    guard isWanted else { return nil }
     return
       "\(name(of: photo)) stays, because it has as many stars as \(name(of: best)), or a title or a note of its own; reject it if it should go"
   }
@@ -235,10 +236,9 @@ package struct ChoiceRules {
       !table.isMissing($0) && table.replacements(of: $0, since: seen.identities(of: $0)).isEmpty
     }
     let known: Verdict = frames.reduce(.yes) { $0.and(Verdict(table.marks(of: $1).rating) { _ in true }) }
-    guard known == .yes, let cover = Stacks.cover(of: frames, in: table, selection: choice.favourites) else {
-      return known
-    }
-    return Verdict(table.mayBeOneExposure(photo, cover))
+    guard known == .yes, !frames.isEmpty else { return known }
+    let best: [PhotoID] = Stacks.bestFrames(of: frames, in: table, selection: choice.favourites)
+    return Verdict(best.contains { table.mayBeOneExposure(photo, $0) })
   }
 
   private func copySet(of photo: PhotoID) -> ChosenCopies? { copyOfPhoto[photo].map { choice.copySets[$0.set] } }

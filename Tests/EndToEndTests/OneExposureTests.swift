@@ -59,6 +59,20 @@ import Testing
     #expect(ending.lines == ["d/raw/IMG_0003.jpg", "d/shoot/IMG_0003.jpg"])
   }
 
+  @Test(arguments: ["raw", "shoot"]) func aTitleOnEitherFileSparesItsFrame(folder: String) throws {
+    for frame in 1...2 { try sandbox.shot("d/shoot/IMG_000\(frame).jpg", second: frame) }
+    try sandbox.shell("cp -a d/shoot d/raw; picksel --list d/\(folder)/IMG_0002.jpg --mark title=Keep")
+    #expect(try spares() == ["d/raw/IMG_0002.jpg", "d/shoot/IMG_0002.jpg"])
+    #expect(try sandbox.finish("-r", "d", "--filter", "!is:best", "--trash").lines == [])
+  }
+
+  @Test func aRejectOnOneFileOfTheBestFrameKeepsTheNextBestToo() throws {
+    for frame in 1...3 { try sandbox.shot("d/shoot/IMG_000\(frame).jpg", second: frame) }
+    try sandbox.shell("cp -a d/shoot d/raw; picksel --list d/shoot/IMG_0001.jpg --mark rating=rejected")
+    let ending = try sandbox.finish("-r", "d", "--filter", "!is:best", "--trash")
+    #expect(ending.lines == ["d/raw/IMG_0003.jpg", "d/shoot/IMG_0003.jpg"])
+  }
+
   @Test func theFramesOfOneSecondAreStillABurst() throws {
     for frame in 1...2 { try sandbox.shot("d/IMG_000\(frame).jpg") }
     #expect(try spares() == ["d/IMG_0002.jpg"])

@@ -92,9 +92,9 @@ struct StackCovers {
       for photo in members { verdicts[photo] = loneVerdict(of: photo, in: table) }
       return
     }
-    guard let cover = Stacks.cover(of: members, in: table, selection: selection) else { return }
+    let best: [PhotoID] = Stacks.bestFrames(of: members, in: table, selection: selection)
     for photo in members {
-      verdicts[photo] = certainty == .yes ? Verdict(table.mayBeOneExposure(photo, cover)) : certainty
+      verdicts[photo] = certainty == .yes ? Verdict(best.contains { table.mayBeOneExposure(photo, $0) }) : certainty
     }
   }
 }

@@ -110,6 +110,16 @@ package struct Stacks: Sendable {
     return best?.photo
   }
 
+  /// The cover of a burst. If another file of its exposure is rejected, that may mean the whole frame or only a copy, so
+  /// the next best frame is kept too.
+  package static func bestFrames(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> [PhotoID] {
+    guard let best = cover(of: members, in: table, selection: selection) else { return [] }
+    let rejects: [PhotoID] = members.filter { $0 != best && table.marks(of: $0).knownFields.isRejected }
+    func isInDoubt(_ frame: PhotoID) -> Bool { rejects.contains { table.mayBeOneExposure($0, frame) } }
+    guard isInDoubt(best) else { return [best] }
+    return [best, cover(of: members.filter { !isInDoubt($0) }, in: table, selection: selection)].compactMap { $0 }
+  }
+
   /// The files of one exposure are no stack, unless the user has joined them.
   private mutating func collect(_ sets: inout DisjointSets, in table: PhotoTable) {
     let count = table.count
