@@ -5,7 +5,7 @@ extension SearchIndex {
   /// Returns an error message if the query negates something that no photo has, and that resembles what some have.
   /// `!tag:kep` would otherwise match every photo. The table must have been read to its end.
   package mutating func misspelling(in query: Query, of table: PhotoTable) -> String? {
-    if let complaint = unknownPlace(in: query, of: table) { return complaint }
+    if let complaint = unknownPlace(in: query, of: table) ?? unlistedPath(in: query) { return complaint }
     for term in query.leaves where term.mayBeMisspelt {
       guard let (typed, meant) = likelySpelling(of: term.test, in: table) else { continue }
       let judge = TermJudge(table: table, selection: Selection(), index: self) { _, _ in nil }
@@ -13,9 +13,24 @@ extension SearchIndex {
       guard judge.verdicts(on: Query(term.test), for: 0..<table.count, scores: &scores).count(of: .yes) == 0 else {
         continue
       }
-      return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)?"
-        + (typed.dropFirst().dropLast().contains(.slash) && !meant.hasPrefix("tag:")
-          ? "" : " Put it in quotes if it is really spelled so")
+      return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)? "
+        + "Put it in quotes if it is really spelled so"
+    }
+    return nil
+  }
+
+  /// A path has many spellings, and only the IDs' own can match. So one that leaves out nothing is never taken on trust.
+  private func unlistedPath(in query: Query) -> String? {
+    for term in query.leaves where term.isNegated {
+      guard case .folder(.partOfText(let typed)) = term.test, typed.dropFirst().dropLast().contains(.slash),
+        !typed.contains(0x2C)
+      else { continue }
+      let pattern: Glob? = Glob("*\(typed.text)*")
+      guard !folders.folders.contains(where: { $0.searchText.holds(typed) || pattern?.matches($0.searchText) == true })
+      else { continue }
+      let example: String = folders.folders.last?.path.escaped.nonEmpty.map { ", such as '\($0)'" } ?? ""
+      return
+        "no listed folder matches '\(typed.escaped)'; spell it as the IDs do\(example), or give its last name alone"
     }
     return nil
   }
@@ -46,9 +61,7 @@ extension SearchIndex {
       let words: [Bytes] = texts(of: column, in: table).flatMap { $0.split(separator: 0x20).map(Bytes.init) }
       return Self.slip(typed, among: words).map { (typed, Self.term(column, $0)) }
     case .folder(.partOfText(let typed)):
-      let slip: Bytes? =
-        Glob(typed.text) == nil ? Self.slip(typed, among: folders.folders.map { folded($0.name) }) : nil
-      let meant: Bytes? = listedEnd(ofPath: typed) ?? slip
+      let meant: Bytes? = Self.slip(typed, among: folders.folders.map { folded($0.name) })
       return meant.map { (typed, "in:" + Self.quotedIfNeeded($0)) }
     case .fileExtension("raw"):
       let files = table.present.lazy.flatMap(table.list.files(of:))
@@ -62,21 +75,6 @@ extension SearchIndex {
       return folders.folders.contains { folded($0.name) == typed } ? (typed, "in:" + typed.text) : nil
     default: return nil
     }
-  }
-
-  /// If the path may be another spelling of a listed folder, as `./lib` and `~/lib` are of `lib`, returns the end that the
-  /// two spellings share. Steps from the first wildcard on stay as they are.
-  private func listedEnd(ofPath typed: Bytes) -> Bytes? {
-    func steps(_ path: Bytes) -> [ArraySlice<UInt8>] {
-      path.split(separator: .slash).filter { ![".", "..", "~"].contains(Bytes($0).text) }
-    }
-    let literal: Bytes = typed.firstIndex(where: "*?[{".utf8.contains).map { Bytes(typed[..<$0]).folderPrefix } ?? typed
-    guard !folders.folders.contains(where: { $0.searchText.holds(literal) }) else { return nil }
-    let wanted: [ArraySlice<UInt8>] = steps(literal)
-    let ends: [[ArraySlice<UInt8>]] = folders.folders.map { steps($0.searchText) }
-      .filter { zip($0.reversed(), wanted.reversed()).allSatisfy(==) }.map { $0.suffix(wanted.count) }
-    guard let end = ends.max(by: { $0.count < $1.count }), !end.isEmpty else { return nil }
-    return Bytes((end + steps(Bytes(typed.dropFirst(literal.count)))).joined(separator: [.slash]))
   }
 
   /// Names that differ in a digit, such as two years, are no slips for each other.

@@ -37,9 +37,7 @@ extension TermHead {
       for value in values {
         let own: [Query.Test] = try self.tests(for: value, isListed: values.count > 1)
         tests += own
-        // A path with a space in it needs quotes, whether or not its spelling is right.
-        let isPath: Bool = key == .folder && value.text.dropFirst().dropLast().contains("/")
-        if isPath || (!value.isQuoted && own.count == 1) { unquoted += own }
+        if !value.isQuoted && own.count == 1 { unquoted += own }
       }
     }
     if isPlainList, takesText {

@@ -150,8 +150,8 @@ import Testing
   @Test(arguments: [
     ("!cat,dog", "!cat !dog"), ("!rejected", "!is:rejected"), ("!tag:kep", "!tag:keep"), ("!class:dgo", "!class:dog"),
     ("!tag:(keep)", "!tag:keep"), ("!tag:keeper", "!tag:keep"), ("!tag:ete", "!tag:été"), ("!#keep", "!tag:keep"),
-    ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!in:./d", "!in:d?"),
-    ("!in:/home/me/d/", "!in:d?"),
+    ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!in:./d", "such as 'd/'"),
+    ("!in:/home/me/d/", "such as 'd/'"),
   ])
   func aFilterThatWouldMatchEverythingByMistakeIsRefused(filter: String, hint: String) throws {
     try makeTaggedPhotos()
@@ -175,13 +175,19 @@ import Testing
   }
 
   @Test(arguments: [
-    ("\"./lib/Best of\"", "\"lib/best of\""), ("~/lib/misc", "lib/misc"), ("./lib/mi*", "lib/mi*"), ("lib/mi*", nil),
+    "\"./lib/Best of\"", "~/lib/misc", "./lib/mi*", "./*/misc", "link/misc", "lib/misc/*.jpg", "lib/misc,link/misc",
   ])
-  func anotherSpellingOfANegatedFolderIsRefused(typed: String, meant: String?) throws {
+  func aNegatedPathThatLeavesOutNothingIsRefused(typed: String) throws {
     try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
-    let ending = try sandbox.list("!in:" + typed, "-r", sandbox.path("lib"))
-    #expect(ending.lines == (meant == nil ? [sandbox.path("lib/Best of/a.jpg")] : []))
-    #expect(ending.errors.hasSuffix(meant.map { "did you mean !in:\($0)?\n" } ?? ""))
+    let ending = try sandbox.list("!in:" + typed, "-r", "lib")
+    #expect(ending.lines == [])
+    #expect(ending.errors.contains("no listed folder matches"))
+  }
+
+  @Test(arguments: ["lib/misc", "lib/mi*", "*/MISC/", "lib/misc,absent", "misc !in:/absent/"])
+  func aNegatedPathThatIsListedLeavesItsPhotosOut(typed: String) throws {
+    try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
+    #expect(try sandbox.list("!in:" + typed, "-r", "lib").lines == ["lib/Best of/a.jpg"])
   }
 
   @Test func theScreenShowsTheLikelySpelling() throws {
