@@ -30,7 +30,7 @@ extension SearchIndex {
       else { continue }
       let example: String = folders.folders.last?.path.escaped.nonEmpty.map { ", such as '\($0)'" } ?? ""
       return
-        "no listed folder matches '\(typed.escaped)'; spell it as the IDs do\(example), or give its last name alone"
+        "no listed folder matches '\(typed.escaped)'; spell it as the IDs do\(example)"
     }
     return nil
   }
@@ -72,7 +72,8 @@ extension SearchIndex {
       let column: PhotoColumn? = [.tags, .className, .label].first { texts(of: $0, in: table).contains(typed) }
       if let column { return (typed, Self.term(column, typed)) }
       folders.catchUp(with: table.list)
-      return folders.folders.contains { folded($0.name) == typed } ? (typed, "in:" + typed.text) : nil
+      let isFolder: Bool = typed.contains(.slash) || folders.folders.contains { folded($0.name) == typed }
+      return isFolder ? (typed, "in:" + typed.text) : nil
     default: return nil
     }
   }

@@ -20,7 +20,7 @@ extension Painter {
       suggestedWayOut.map { Paragraph($0, theme.muted, alignment: .top).hotspot(.suggestion(0)) }
       if state.sheet == nil { wayOut.map { Paragraph($0, theme.muted, alignment: .top) } }
       subfoldersAdvice.map { Paragraph($0, theme.muted, alignment: .top) }
-    }
+    }.padding(x: 2)
   }
 
   /// Nil unless the user is looking for photos that may lie in the subfolders.

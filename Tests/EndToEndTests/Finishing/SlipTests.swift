@@ -150,7 +150,8 @@ import Testing
   @Test(arguments: [
     ("!cat,dog", "!cat !dog"), ("!rejected", "!is:rejected"), ("!tag:kep", "!tag:keep"), ("!class:dgo", "!class:dog"),
     ("!tag:(keep)", "!tag:keep"), ("!tag:keeper", "!tag:keep"), ("!tag:ete", "!tag:été"), ("!#keep", "!tag:keep"),
-    ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!in:./d", "such as 'd/'"),
+    ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!d/best", "!in:d/best"),
+    ("!in:./d", "such as 'd/'"),
     ("!in:/home/me/d/", "such as 'd/'"),
   ])
   func aFilterThatWouldMatchEverythingByMistakeIsRefused(filter: String, hint: String) throws {
