@@ -28,6 +28,7 @@ struct QueryText {
       return "!*." + meant
     }
     guard !text.contains("*") else { return nil }
+    if text.first == "/", text.dropFirst().dropLast().contains("/") { return "!in:" + text }
     // These are the signs of a hashtag and of a regular expression.
     if word.count > 2, word.first == "#" { return "!tag:" + text.dropFirst() }
     if word.count > 2, "^/".contains(text[text.startIndex]) { return "!" + text.filter { !"^/$".contains($0) } }

@@ -151,6 +151,7 @@ import Testing
     ("!cat,dog", "!cat !dog"), ("!rejected", "!is:rejected"), ("!tag:kep", "!tag:keep"), ("!class:dgo", "!class:dog"),
     ("!tag:(keep)", "!tag:keep"), ("!tag:keeper", "!tag:keep"), ("!tag:ete", "!tag:été"), ("!#keep", "!tag:keep"),
     ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!d/best", "!in:d/best"),
+    ("!/lib/d", "!in:/lib/d"),
     ("!in:./d", "such as 'd/'"),
     ("!in:/home/me/d/", "such as 'd/'"),
   ])
