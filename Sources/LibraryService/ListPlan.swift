@@ -82,6 +82,7 @@ struct ListPlan {
         feed.origins.append(.file(path))
       }
     }
+    feed.spellOverlapsAlike()
     if case .standardInput = feed.origins.first { opened.isOnDisk = false }
     guard case .folder = feed.origins.first else { return }
     feed.offersSubfolders = options.offersSubfolders && paths.count == 1 && !options.isRecursive

@@ -29,7 +29,7 @@ package struct Glob: Equatable, Codable, Sendable {
 
   private static func terminated(_ bytes: Bytes) -> [CChar] { bytes.map { CChar(truncatingIfNeeded: $0) } + [0] }
 
-  private static func expandingBraces(_ text: Substring) -> [String] {
+  static func expandingBraces(_ text: Substring) -> [String] {
     var patterns = [""]
     var rest = text
     while let open = rest.firstIndex(of: "{"), let close = rest[open...].firstIndex(of: "}"),

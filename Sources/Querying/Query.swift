@@ -109,8 +109,8 @@ package struct Query: Equatable, Codable, Sendable {
   package struct Term: Equatable, Codable, Sendable {
     package var test: Test
     package var isNegated: Bool = false
-    /// Set on a negated word or value that was typed without quotes, and so is checked for being a misspelling.
-    var mayBeMisspelt: Bool = false
+    /// How a negated word or value was typed, if it is to be checked for being a misspelling.
+    var spelling: String?
 
     package init(_ test: Test) { self.test = test }
   }

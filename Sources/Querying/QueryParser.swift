@@ -10,7 +10,7 @@ package struct QueryError: Error, Equatable, Sendable {
 extension Query {
   package init(parsing text: String) throws(QueryError) {
     var parser = QueryParser(try QueryScanner.tokens(of: text), end: text.count)
-    self = try parser.whole().changingLeaves { $0.mayBeMisspelt = $0.mayBeMisspelt && $0.isNegated }
+    self = try parser.whole().changingLeaves { if !$0.isNegated { $0.spelling = nil } }
     // The opposite would be used to delete from a card, and a record of a copy is no proof that the copy is there.
     guard !leaves.contains(where: { $0.test == .quality(.uncopied) && $0.isNegated }) else {
       throw QueryError(

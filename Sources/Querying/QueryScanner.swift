@@ -27,11 +27,10 @@ struct QueryText {
     if word.hasPrefix("*."), let meant = TermHead.likelyExtension(for: String(word.dropFirst(2))) {
       return "!*." + meant
     }
-    guard !text.contains("*") else { return nil }
-    if text.first == "/", text.dropFirst().dropLast().contains("/") { return "!in:" + text }
+    guard !text.contains("*"), !text.looksLikePath else { return nil }
     // These are the signs of a hashtag and of a regular expression.
     if word.count > 2, word.first == "#" { return "!tag:" + text.dropFirst() }
-    if word.count > 2, "^/".contains(text[text.startIndex]) { return "!" + text.filter { !"^/$".contains($0) } }
+    if word.count > 2, word.first == "^" { return "!" + text.filter { !"^$".contains($0) } }
     let singular = String(word.hasSuffix("s") ? word.dropLast() : word[...])
     if let quality = [word, singular, singular + "ed"].lazy.compactMap(Query.Quality.init(rawValue:)).first {
       return "!is:\(quality.rawValue)"
@@ -126,7 +125,9 @@ struct QueryScanner {
     }
     let word = try scanText(endingAtComma: false)
     try refuseNearSyntax(word, afterKeyedTerm: afterKeyedTerm)
-    let query: Query = try Query(word: word).changingLeaves { $0.mayBeMisspelt = !word.isQuoted }
+    let query: Query = try Query(word: word).changingLeaves {
+      $0.spelling = word.isQuoted && !word.text.looksLikePath ? nil : word.text
+    }
     let mistake: QueryError? = word.meaningIfNegated.map {
       QueryError(offset: start, expected: "\($0); or quotes, to look for '\(word.text)'")
     }
@@ -278,7 +279,7 @@ struct QueryScanner {
       throw QueryError(offset: word.offset, expected: "is:\(parts[1]); or quotes, to look for that text")
     }
     if letters.contains("/") && !letters.contains("*") && FileKind(of: Bytes(word.text)) != nil {
-      throw QueryError(offset: word.offset, expected: "a file's name without its folder, which in: or fuzzy: takes")
+      throw QueryError(offset: word.offset, expected: "a file's name without its folder, or the folder after in:")
     }
     if letters.contains("|") && !letters.contains("*") {
       throw QueryError(offset: word.offset, expected: "OR between words; or quotes, to look for that text")

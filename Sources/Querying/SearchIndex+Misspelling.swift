@@ -5,34 +5,41 @@ extension SearchIndex {
   /// Returns an error message if the query negates something that no photo has, and that resembles what some have.
   /// `!tag:kep` would otherwise match every photo. The table must have been read to its end.
   package mutating func misspelling(in query: Query, of table: PhotoTable) -> String? {
-    if let complaint = unknownPlace(in: query, of: table) ?? unlistedPath(in: query) { return complaint }
-    for term in query.leaves where term.mayBeMisspelt {
-      guard let (typed, meant) = likelySpelling(of: term.test, in: table) else { continue }
-      let judge = TermJudge(table: table, selection: Selection(), index: self) { _, _ in nil }
-      var scores: [Int32]?
-      guard judge.verdicts(on: Query(term.test), for: 0..<table.count, scores: &scores).count(of: .yes) == 0 else {
-        continue
+    if let complaint = unknownPlace(in: query, of: table) { return complaint }
+    for term in query.leaves {
+      guard let spelling = term.spelling else { continue }
+      if term.test.mayBeMeantForPaths && spelling.looksLikePath {
+        if let complaint = unlistedPath(spelling, in: term.test, of: table) { return complaint }
+      } else if let (typed, meant) = likelySpelling(of: term.test, in: table), matchesNothing([term.test], in: table) {
+        return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)? "
+          + "Put it in quotes if it is really spelled so"
       }
-      return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)? "
-        + "Put it in quotes if it is really spelled so"
     }
     return nil
   }
 
+  private func matchesNothing(_ tests: [Query.Test], in table: PhotoTable) -> Bool {
+    let judge = TermJudge(table: table, selection: Selection(), index: self) { _, _ in nil }
+    var scores: [Int32]?
+    return judge.verdicts(on: Query(anyOf: tests.map(Query.init)), for: 0..<table.count, scores: &scores).count(
+      of: .yes)
+      == 0
+  }
+
   /// A path has many spellings, and only the IDs' own can match. So one that leaves out nothing is never taken on trust.
-  private func unlistedPath(in query: Query) -> String? {
-    for term in query.leaves where term.isNegated {
-      guard case .folder(.partOfText(let typed)) = term.test, typed.dropFirst().dropLast().contains(.slash),
-        !typed.contains(0x2C)
-      else { continue }
-      let pattern: Glob? = Glob("*\(typed.text)*")
-      guard !folders.folders.contains(where: { $0.searchText.holds(typed) || pattern?.matches($0.searchText) == true })
-      else { continue }
-      let example: String = folders.folders.last?.path.escaped.nonEmpty.map { ", such as '\($0)'" } ?? ""
+  private mutating func unlistedPath(_ path: String, in test: Query.Test, of table: PhotoTable) -> String? {
+    guard matchesNothing([test], in: table) else { return nil }
+    folders.catchUp(with: table.list)
+    func isUnlisted(_ folder: String) -> Bool { matchesNothing(TermHead.tests(forFolder: folder), in: table) }
+    guard let unlisted = Glob.expandingBraces(path[...]).first(where: isUnlisted) else {
+      if case .folder = test { return nil }
       return
-        "no listed folder matches '\(typed.escaped)'; spell it as the IDs do\(example)"
+        "no photo matches '\(Bytes(path).escaped)'; did you mean !in:\(Self.quotedIfNeeded(Bytes(Bytes(path).escaped)))?"
     }
-    return nil
+    let name: ArraySlice<UInt8>? = folded(unlisted.utf8).split(separator: .slash).last
+    let example: FolderTree.Folder? = folders.folders.first { folded($0.name)[...] == name } ?? folders.folders.last
+    return "no listed folder matches '\(Bytes(unlisted).escaped)'; write !in: and the folder as the IDs spell it"
+      + (example?.path.escaped.nonEmpty.map { ", such as '\($0)'" } ?? "")
   }
 
   /// The gazetteer has no villages, so `!place:zermatt` would match the very photos that it is meant to spare.
@@ -63,7 +70,7 @@ extension SearchIndex {
     case .folder(.partOfText(let typed)):
       let meant: Bytes? = Self.slip(typed, among: folders.folders.map { folded($0.name) })
       return meant.map { (typed, "in:" + Self.quotedIfNeeded($0)) }
-    case .fileExtension("raw"):
+    case .fileExtension("raw"), Glob("*.raw").map(Query.Test.name):
       let files = table.present.lazy.flatMap(table.list.files(of:))
       let used: [String] = Set(files.filter { FileKind(of: $0) == .raw }.map(\.fileExtension)).sorted()
       return used.isEmpty ? nil : (Bytes("raw"), "ext:" + used.joined(separator: ","))
@@ -97,5 +104,19 @@ extension SearchIndex {
 
   private static func quotedIfNeeded(_ value: Bytes) -> String {
     value.contains(0x20) ? "\"\(value.text)\"" : value.text
+  }
+}
+
+extension String {
+  /// A slash at an end only says where a name ends.
+  var looksLikePath: Bool { dropFirst().dropLast().contains("/") }
+}
+
+extension Query.Test {
+  var mayBeMeantForPaths: Bool {
+    switch self {
+    case .folder, .word, .fuzzy: true
+    default: false
+    }
   }
 }

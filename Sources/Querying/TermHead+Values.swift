@@ -21,7 +21,7 @@ extension TermHead {
         offset: values[1].offset - 1, expected: "one value after \(comparison.rawValue); a decimal takes a point")
     }
     var tests: [Query.Test] = []
-    var unquoted: [Query.Test] = []
+    var doubted: [(test: Query.Test, spelling: String)] = []
     let isPlainList = values.count > 1 && !values.contains(where: \.isQuoted)
     if case .near = key {
       tests = [.column(.location, .near(try Circle(values, end: end + whole.count)))]
@@ -37,13 +37,16 @@ extension TermHead {
       for value in values {
         let own: [Query.Test] = try self.tests(for: value, isListed: values.count > 1)
         tests += own
-        if !value.isQuoted && own.count == 1 { unquoted += own }
+        let isPath: Bool = own.first?.mayBeMeantForPaths == true && value.text.looksLikePath
+        if isPath || (!value.isQuoted && own.count == 1) { doubted.append((own[0], value.text)) }
       }
     }
     if isPlainList, takesText {
       tests += try self.tests(for: QueryText(text: whole, isQuoted: true, offset: end), isListed: false)
     }
-    let query = Query(anyOf: tests.map(Query.init)).changingLeaves { $0.mayBeMisspelt = unquoted.contains($0.test) }
+    let query = Query(anyOf: tests.map(Query.init)).changingLeaves { term in
+      term.spelling = doubted.first { $0.test == term.test }?.spelling
+    }
     return isNegated ? query.negated : query
   }
 
@@ -86,7 +89,7 @@ extension TermHead {
       return [.quality(quality)]
     case .folder:
       let text: String = try value.read(expecting: "part of a folder's name") { $0 }
-      return Self.conditions(onText: text, matchesPart: true).map(Query.Test.folder)
+      return Self.tests(forFolder: text)
     case .fuzzy: return [.fuzzy(try FuzzyPattern(value))]
     case .album: return [.album(try value.read(expecting: "an album's name") { $0 })]
     case .fileExtension:
@@ -142,6 +145,10 @@ extension TermHead {
     let first: Int = low.text.isEmpty ? 1 : try month(low)
     let last: Int = high.text.isEmpty ? 12 : try month(high)
     return (0...(last - first + 12) % 12).reduce(0) { $0 | 1 << ((first + $1 - 1) % 12 + 1) }
+  }
+
+  static func tests(forFolder text: String) -> [Query.Test] {
+    conditions(onText: text, matchesPart: true).map(Query.Test.folder)
   }
 
   private static func conditions(onText text: String, matchesPart: Bool) -> [Query.Condition] {

@@ -23,6 +23,15 @@ package struct FolderScan: Sendable {
     !SpecialFolder.isDiscarded(top.resolved.joined(with: Bytes("photo")))
   }
 
+  /// Whether a scan of one canonical folder enters another that lies in it.
+  static func descends(from top: Bytes, to folder: Bytes) -> Bool {
+    folder.dropFirst(top.count).split(separator: .slash).map(Bytes.init).allSatisfy {
+      isVisible($0) && !(SpecialFolder.isSkipped($0) && skipsBins(below: top))
+    }
+  }
+
+  private static func isVisible(_ name: Bytes) -> Bool { name.first != .dot && name != synologyFolder }
+
   /// Going by names alone, so that no file is touched.
   package static func holdsPhotos(_ folder: Bytes) -> Bool {
     (try? Folder.entries(of: folder))?.contains {
@@ -41,7 +50,7 @@ package struct FolderScan: Sendable {
     var folderNames: [Bytes] = []
     let parts: Set<Bytes> =
       pairsRaws ? Self.partsOfShots(among: entries).union(CompanionNames.parts(ofShotsOutside: folder)) : []
-    for entry in entries where entry.name.first != .dot && entry.name != Self.synologyFolder {
+    for entry in entries where Self.isVisible(entry.name) {
       if entry.isFolder ?? ((try? FileStatus(of: prefix + entry.name).kind) == .folder) {
         let isSkipped: Bool = skipsBins && SpecialFolder.isSkipped(entry.name)
         if !isSkipped && (entry.isFolder == true || !Files.isLink(prefix + entry.name)) {

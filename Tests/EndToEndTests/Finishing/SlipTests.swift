@@ -150,8 +150,9 @@ import Testing
   @Test(arguments: [
     ("!cat,dog", "!cat !dog"), ("!rejected", "!is:rejected"), ("!tag:kep", "!tag:keep"), ("!class:dgo", "!class:dog"),
     ("!tag:(keep)", "!tag:keep"), ("!tag:keeper", "!tag:keep"), ("!tag:ete", "!tag:été"), ("!#keep", "!tag:keep"),
-    ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!d/best", "!in:d/best"),
-    ("!/lib/d", "!in:/lib/d"),
+    ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!d/best", "write !in:"),
+    ("!/lib/d", "such as 'd/'"), ("!\"/lib/d\"", "such as 'd/'"), ("!fuzzy:/lib/d/cat.jpg", "such as 'd/'"),
+    ("!\"d/cat.jpg\"", "such as 'd/'"), ("!/d/", "!in:/d/"),
     ("!in:./d", "such as 'd/'"),
     ("!in:/home/me/d/", "such as 'd/'"),
   ])
@@ -169,15 +170,18 @@ import Testing
     #expect(try sandbox.list(filter, "d").lines.count == count)
   }
 
-  @Test func aNegatedExtensionCalledRawIsRefusedWhereThereAreOtherRaws() throws {
+  @Test(arguments: ["!ext:raw", "!*.raw"]) func aNegatedExtensionCalledRawIsRefusedWhereThereAreOtherRaws(
+    filter: String
+  ) throws {
     try sandbox.card()
-    let ending = try sandbox.list("!ext:raw", "card")
+    let ending = try sandbox.list(filter, "card")
     #expect(ending.lines == [])
     #expect(ending.errors.contains("did you mean !ext:dng?"))
   }
 
   @Test(arguments: [
     "\"./lib/Best of\"", "~/lib/misc", "./lib/mi*", "./*/misc", "link/misc", "lib/misc/*.jpg", "lib/misc,link/misc",
+    "lib/{misc,bets}", "\"lib/Best, really\"",
   ])
   func aNegatedPathThatLeavesOutNothingIsRefused(typed: String) throws {
     try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
@@ -186,10 +190,29 @@ import Testing
     #expect(ending.errors.contains("no listed folder matches"))
   }
 
-  @Test(arguments: ["lib/misc", "lib/mi*", "*/MISC/", "lib/misc,absent", "misc !in:/absent/"])
+  @Test(arguments: ["lib/misc", "lib/mi*", "*/MISC/", "lib/misc,absent", "lib/{misc,mi}", "misc !in:/absent/"])
   func aNegatedPathThatIsListedLeavesItsPhotosOut(typed: String) throws {
     try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
     #expect(try sandbox.list("!in:" + typed, "-r", "lib").lines == ["lib/Best of/a.jpg"])
+  }
+
+  @Test func aRefusedPathIsAnsweredWithItsListedSpelling() throws {
+    try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
+    #expect(try sandbox.list("!\"lib/Best of\"", "-r", "lib").errors.contains("did you mean !in:\"lib/Best of\"?"))
+    let errors = try sandbox.list("!in:\"/Disk/Best of\"", "-r", "lib").errors
+    #expect(errors.contains("'/Disk/Best of'") && errors.contains("such as 'lib/Best of/'"), "\(errors)")
+  }
+
+  @Test(arguments: [
+    (["-r", "fav", "lib"], ["lib/keep/a.jpg", "lib/misc/b.jpg"]),
+    (["-r", "./lib", "lib/keep"], ["./lib/keep/a.jpg", "./lib/misc/b.jpg"]),
+    (["fav/", "lib/keep"], ["lib/keep/a.jpg"]), (["fav", "lib"], ["fav/a.jpg"]),
+    (["-r", "lib/.old", "./lib"], ["lib/.old/c.jpg", "./lib/keep/a.jpg", "./lib/misc/b.jpg"]),
+  ])
+  func aFolderThatTwoPathsLeadToIsListedOnce(paths: [String], ids: [String]) throws {
+    try sandbox.photos("lib/keep/a.jpg", "lib/misc/b.jpg", "lib/.old/c.jpg")
+    try sandbox.shell("ln -s lib/keep fav")
+    #expect(try sandbox.finish(paths).lines == ids)
   }
 
   @Test func theScreenShowsTheLikelySpelling() throws {
