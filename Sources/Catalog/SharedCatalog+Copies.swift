@@ -36,6 +36,9 @@ extension SharedCatalog {
         let fate: String = gone.identity == nil ? "is no longer there" : "no longer holds that picture"
         return .failed(ReadFailure(.notAPhoto, "\((gone.path ?? []).escaped) \(fate)"))
       }
+      if let shorter = copies.first(where: { $0.identity?.size ?? 0 < file.size }) {
+        return .failed(ReadFailure(.notAPhoto, "\((shorter.path ?? []).escaped) is smaller than when it was copied"))
+      }
       // picksel may have moved the copy out of the folder that it was made in.
       return targets.map {
         $0.map { $0.path.isElsewhere || $0.path.starts(with: $0.folder) ? $0.folder : $0.path.folderPrefix }

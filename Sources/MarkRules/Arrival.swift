@@ -30,9 +30,9 @@ extension FileMarks {
   /// Gives the file the marks that picksel has brought along with it.
   package mutating func receive(_ arrival: Arrival) {
     needsRecord = true
-    if arrival.isMove && record.lineage == nil && arrival.record.lineage != nil {
-      record.lineage = arrival.record.lineage
-      record.hasInheritedAlbums = arrival.wasThere || arrival.record.hasInheritedAlbums
+    if record.lineage == nil && arrival.record.lineage != nil {
+      if arrival.isMove { record.lineage = arrival.record.lineage }
+      record.hasInheritedAlbums = !arrival.isMove || arrival.wasThere || arrival.record.hasInheritedAlbums
     }
     if arrival.record.id != record.id { noteAncestor(arrival.record) }
     guard !arrival.wasThere else { return join(arrival) }

@@ -6,8 +6,9 @@ extension FileMarks {
   /// Adds what a copy that is gone has left to a file that has a record already, with this `history`.
   package mutating func inherit(_ bequest: Bequest, after history: [JournalEntry] = []) {
     let gone: PhotoRecord = bequest.record
+    let offersPlace: Bool = !bequest.isFromSpare || record.wasCopied(fromMember: gone)
     guard !record.hasInherited(from: gone.id, asOf: gone.changed) else {
-      if record.awaitsPlaceInAlbums(of: gone) && !bequest.isFromSpare { takePlaceInAlbums(of: gone) }
+      if record.awaitsPlaceInAlbums(of: gone) && offersPlace { takePlaceInAlbums(of: gone) }
       return
     }
     let wasMarkedHere: Bool = isMarkedSinceInheriting
@@ -25,7 +26,7 @@ extension FileMarks {
     if isNews { journal.append(JournalEntry(.copy, from: gone.path, to: record.path)) }
     change(taken.fields, to: taken, by: .copy)
     if isNews && !isMarkedSinceInheriting { record.edited = gone.edited ?? record.edited }
-    if record.lineage == nil && gone.lineage != nil && !bequest.isFromSpare { takePlaceInAlbums(of: gone) }
+    if record.lineage == nil && gone.lineage != nil && offersPlace { takePlaceInAlbums(of: gone) }
     settle(bequest, own: own, former: former)
     let outvoted: Marks = offered.ofKeeper.lacking(in: record.shown)
     if !outvoted.saysNothing {

@@ -43,7 +43,7 @@ package struct PhotoRecord: Equatable, Sendable {
   /// What some fields would be if marks had passed the other way: without those that it has inherited, and with those
   /// that were left behind. The trash takes a photo only if it passes the filter both ways.
   package var otherwise: Marks = Marks()
-  /// Whether its place in albums is inherited.
+  /// Whether its place in albums is inherited; or, while it has none, whether picksel copied it from a member.
   package var hasInheritedAlbums: Bool = false
   /// Whether the user's last rating here was no stars. That still holds under the star that darktable gives on import.
   package var hasClearedStars: Bool = false
@@ -78,6 +78,11 @@ package struct PhotoRecord: Equatable, Sendable {
   /// Whether the other record's place in albums is still to be had. A copy that picksel made got only its marks.
   func awaitsPlaceInAlbums(of other: PhotoRecord) -> Bool {
     lineage == nil && other.lineage != nil && other.handedOn == nil
+  }
+
+  /// Whether picksel made it from the other while that was in an album, which therefore marks neither as the spare.
+  func wasCopied(fromMember other: PhotoRecord) -> Bool {
+    hasInheritedAlbums && lineage == nil && other.id.flatMap { ancestors[$0] } != nil
   }
 
   /// Whether it is of this file, under any of its names.

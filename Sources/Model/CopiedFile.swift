@@ -6,13 +6,14 @@ package struct CopiedFile: Hashable, Codable, Sendable {
   package let key: UInt64
   package let path: Bytes
   package let fingerprint: UInt64
+  package let size: Int
 
   /// Nil unless the file's header has been read.
   package init?(_ identity: PhotoIdentity) {
     guard let record = identity.header.known, let fingerprint = record.fingerprint else { return nil }
     path = identity.canonicalPath
     self.fingerprint = fingerprint
-
+    size = identity.file.size
     // Zones differ by whole quarters of an hour, and FAT counts in steps of two seconds.
     let secondInQuarter: Int = identity.file.modified / 2_000_000_000 % 450
     let place: Bytes = Bytes(path.folderPrefix.dropLast()).fileName + [.slash] + path.fileName

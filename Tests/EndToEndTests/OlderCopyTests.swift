@@ -115,6 +115,28 @@ import Testing
     #expect(try sandbox.picksel("--list", "--album", "trip").lines == ["lib/a.jpg"])
   }
 
+  @Test(arguments: ["true", "picksel --list d --mark rating=-1"])
+  func anAlbumOutlivesTheTrashingOfWhatItWasCopiedFrom(marking: String) throws {
+    try sandbox.shell(
+      "picksel --list d --save-album trip; picksel --list --album trip --copy-to lib; \(marking); picksel --list d --trash"
+    )
+    #expect(try sandbox.finish("--album", "trip").lines == ["lib/a.jpg"])
+    #expect(try sandbox.finish("--album", "trip", "--trash").status == 2)
+  }
+
+  @Test func anAlbumThatWasSavedAfterTheCopyingDoesNotPassFromTheTrash() throws {
+    try sandbox.shell(
+      "picksel --list d --mark rating=3 --copy-to lib; picksel --list d --save-album bin; picksel --list --album bin --trash"
+    )
+    #expect(try sandbox.list("album:bin", "lib").lines == [])
+  }
+
+  @Test func aCopyOfAMemberCanBeTrashedByAnAlbumOfItsOwn() throws {
+    try sandbox.shell(
+      "picksel --list d --save-album trip; picksel --list d --copy-to lib; picksel --list lib --save-album bin")
+    #expect(try sandbox.finish("--album", "bin", "--trash").lines == ["lib/a.jpg"])
+  }
+
   @Test func undoingACopyWaitsForTheCardToComeBack() throws {
     try sandbox.shell("picksel --list d --save-album trip; picksel --list d --copy-to lib; mv d away")
     #expect(try sandbox.picksel("--undo").status == 2)

@@ -194,7 +194,9 @@ package final class AlbumStore: Sendable {
         evidence.noteMarking(of: &marks, in: openFolder)
         for index in marks.files.indices {
           marks.files[index].joinsAlbum = marks.files[index].record.lineage == nil
-          if areInherited { marks.files[index].record.hasInheritedAlbums = true }
+          if areInherited || marks.files[index].joinsAlbum {
+            marks.files[index].record.hasInheritedAlbums = areInherited
+          }
         }
       }
       lineages += saved.map { $0.files.map { $0.record.lineage ?? 0 } }

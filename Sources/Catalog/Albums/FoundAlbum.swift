@@ -23,6 +23,8 @@ struct FoundAlbum {
   private let name: String
   private let store: MarksStore
   private let started: Double = Clock.now
+  /// What lies in the folders from which members have gone.
+  private var namesByStem: [Bytes: [Bytes: [Bytes]]] = [:]
 
   init(named name: String, in store: MarksStore) throws(StoreError) {
     self.name = name
@@ -122,6 +124,9 @@ struct FoundAlbum {
     for record in records where record.fingerprint != 0 {
       members.doubtfulPictures[UInt64(truncatingIfNeeded: record.fingerprint)] = doubt(about: file)
     }
+    for case let fingerprint? in otherHalves(of: file.catalogPath).map(\.header.known?.fingerprint) {
+      members.doubtfulPictures[fingerprint] = doubt(about: file, relation: "the other half")
+    }
     guard file.identity != nil else { return .missing(file) }
     let successor = store.source.inspectAll(paths: [file.catalogPath], .header, urgency: .caption)[0]
     if let fingerprint = successor.header.known?.fingerprint, records.contains(where: successor.mayBeUndatedEdit) {
@@ -140,8 +145,20 @@ struct FoundAlbum {
       && DiskEvidence(store: store, urgency: .caption).isInUntouchedCopy(heir.catalogPath) == true
   }
 
-  private func doubt(about member: InspectedFile) -> String {
-    "it may be a copy of \((member.path ?? []).escaped) of the album \(Bytes(name).escaped), which is gone; save the album again from the photos that it should hold"
+  /// The RAW beside a JPEG's path, or the JPEG beside a RAW's.
+  private mutating func otherHalves(of path: Bytes) -> [InspectedFile] {
+    let folder: Bytes = path.folderPrefix
+    if namesByStem[folder] == nil {
+      namesByStem[folder] = Dictionary(grouping: (try? Folder.entries(of: folder))?.map(\.name) ?? [], by: \.pairStem)
+    }
+    let halves: [Bytes] = (namesByStem[folder]?[path.fileName.pairStem] ?? []).filter {
+      Set([FileKind(of: $0), FileKind(of: path)]) == [.raw, .companion]
+    }
+    return store.source.inspectAll(paths: halves.map { folder + $0 }, .header, urgency: .caption)
+  }
+
+  private func doubt(about member: InspectedFile, relation: String = "a copy") -> String {
+    "it may be \(relation) of \((member.path ?? []).escaped) of the album \(Bytes(name).escaped), which is gone; save the album again from the photos that it should hold"
   }
 
   /// Relative if the stored path was, and it is still under the working folder.

@@ -46,6 +46,12 @@ import Testing
     #expect(errors.contains("nas/trip-0003.jpg no longer holds that picture"))
   }
 
+  @Test func aCopyThatHasLostItsEndIsReported() throws {
+    try sandbox.shell("head -c 200000 /dev/zero >>card/DCIM/c.jpg")
+    try sandbox.shell("picksel --list card/DCIM/c.jpg --copy-to other; truncate -s -10 other/c.jpg")
+    #expect(try sandbox.list("is:uncopied", "card/DCIM").errors.contains("other/c.jpg is smaller"))
+  }
+
   @Test func aBackupGetsTheSameFilesAndOneUndoTakesBoth() throws {
     try sandbox.shell("picksel --list card/DCIM/c.jpg --mark rating=5")
     let printed = try copy("--copy-to", "backup").lines
