@@ -147,19 +147,12 @@ package struct ChoiceRules {
     return isNewlyRejected ? nil : changeOfMarks(of: photo)
   }
 
-  /// Only one frame of a burst is best, but the user may have wanted two.
+  /// A frame stays selected when a title, or a change to the cover's stars, takes it out of `!is:best`.
   private func marksBeyondBestFrame(of photo: PhotoID) -> String? {
-    guard choice.query.excludesBest, let burst = burstOfPhoto[photo],
-      let best = Stacks.cover(of: choice.bursts[burst], in: now, selection: choice.favourites), best != photo,
-      !now.marks(of: photo).knownFields.isRejected
+    guard choice.query.excludesBest, let frames = burstOfPhoto[photo].map({ choice.bursts[$0] }),
+      let best = Stacks.cover(of: frames, in: now, selection: choice.favourites),
+      Stacks.rivals(of: best, among: frames, in: now).contains(photo)
     else { return nil }
-    let kept: Marks = now.marks(of: best).knownFields
-    let isWanted: Bool = choice.bursts[burst].contains { file in
-      var own: Marks = now.marks(of: file).knownFields.ofKeeper
-      if own.rating ?? 0 < kept.rating ?? 0 { own.rating = nil }
-      return own.isMarked(beyond: kept) && now.mayBeOneExposure(file, photo)
-    }
-    guard isWanted else { return nil }
     return
       "\(name(of: photo)) stays, because it has as many stars as \(name(of: best)), or a title or a note of its own; reject it if it should go"
   }
@@ -235,10 +228,9 @@ package struct ChoiceRules {
     let frames: [PhotoID] = (burstOfPhoto[photo].map { choice.bursts[$0] } ?? [photo]).filter {
       !table.isMissing($0) && table.replacements(of: $0, since: seen.identities(of: $0)).isEmpty
     }
-    let known: Verdict = frames.reduce(.yes) { $0.and(Verdict(table.marks(of: $1).rating) { _ in true }) }
+    let known: Verdict = frames.reduce(.yes) { $0.and(Verdict(table.marks(of: $1).all) { _ in true }) }
     guard known == .yes, !frames.isEmpty else { return known }
-    let best: [PhotoID] = Stacks.bestFrames(of: frames, in: table, selection: choice.favourites)
-    return Verdict(best.contains { table.mayBeOneExposure(photo, $0) })
+    return Verdict(Stacks.bestFrames(of: frames, in: table, selection: choice.favourites).contains(photo))
   }
 
   private func copySet(of photo: PhotoID) -> ChosenCopies? { copyOfPhoto[photo].map { choice.copySets[$0.set] } }

@@ -35,6 +35,10 @@ import Testing
     #expect(try sandbox.picksel("--list", "--album", "raws").lines == ["d/a.dng"])
     #expect(try sandbox.list("album:raws", "d").lines == ["d/a.dng"])
     #expect(try sandbox.list("!album:raws", "d").lines == [])
+    try sandbox.shell("rm d/a.dng")
+    let answer = try sandbox.list("!album:raws", "d")
+    #expect(answer.lines == [])
+    #expect(answer.errors.contains("the other half of d/a.dng"))
   }
 
   @Test(arguments: ["ln -s 1.jpg 0.jpg", "ln 1.jpg 0.jpg"]) func oneFileIsNoDuplicateOfItself(link: String) throws {
@@ -46,10 +50,12 @@ import Testing
   @Test func theCoverIsWhatTheUserSelectedOrRatedHighest() throws {
     try burst()
     #expect(try sandbox.list("!is:best", "b").lines == ["b/2.jpg", "b/3.jpg"])
-    try sandbox.mark("b", "3ll5")
-    #expect(try sandbox.list("!is:best", "b").lines == ["b/1.jpg", "b/2.jpg"])
     try sandbox.write("keep", "b/2.jpg\n")
     #expect(try sandbox.list("!is:best", "--preselect", "keep", "b").lines == ["b/1.jpg", "b/3.jpg"])
+    try sandbox.mark("b", "1ll5")
+    #expect(try sandbox.list("!is:best", "b").lines == ["b/1.jpg", "b/2.jpg"])
+    // The selected frame is the cover, but five stars make no spare.
+    #expect(try sandbox.list("!is:best", "--preselect", "keep", "b").lines == ["b/1.jpg"])
   }
 
   @Test func selectingWhatIsNotBestDoesNotBringTheBestIn() throws {

@@ -62,8 +62,14 @@ import Testing
   @Test(arguments: ["raw", "shoot"]) func aTitleOnEitherFileSparesItsFrame(folder: String) throws {
     for frame in 1...2 { try sandbox.shot("d/shoot/IMG_000\(frame).jpg", second: frame) }
     try sandbox.shell("cp -a d/shoot d/raw; picksel --list d/\(folder)/IMG_0002.jpg --mark title=Keep")
-    #expect(try spares() == ["d/raw/IMG_0002.jpg", "d/shoot/IMG_0002.jpg"])
-    #expect(try sandbox.finish("-r", "d", "--filter", "!is:best", "--trash").lines == [])
+    #expect(try spares() == [])
+  }
+
+  @Test(arguments: [(4, ["d/IMG_0003.jpg"]), (3, ["d/IMG_0002.jpg", "d/IMG_0003.jpg"])])
+  func aFrameWithAsManyStarsAsTheCoverIsNoSpare(stars: Int, spareFrames: [String]) throws {
+    for frame in 1...3 { try sandbox.shot("d/IMG_000\(frame).jpg", second: frame) }
+    try sandbox.shell("picksel --list d/*1.jpg --mark rating=4; picksel --list d/*2.jpg --mark rating=\(stars)")
+    #expect(try spares() == spareFrames)
   }
 
   @Test func aRejectOnOneFileOfTheBestFrameKeepsTheNextBestToo() throws {

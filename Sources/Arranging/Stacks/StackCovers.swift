@@ -84,7 +84,7 @@ struct StackCovers {
     var certainty: Verdict = Self.isGrouped(table) && stacks.uncompared.isEmpty ? .yes : .pending
     certainty = certainty.and(Verdict(table.stackChoices) { _ in true })
     for photo in members {
-      certainty = certainty.and(Verdict(table.marks(of: photo).rating) { _ in true })
+      certainty = certainty.and(Verdict(table.marks(of: photo).all) { _ in true })
       certainty = certainty.and(Verdict(table.sharpness(of: photo)) { _ in true })
     }
     certainty = certainty.and(Self.certaintyOfFaces(in: members, of: table))
@@ -92,9 +92,9 @@ struct StackCovers {
       for photo in members { verdicts[photo] = loneVerdict(of: photo, in: table) }
       return
     }
-    let best: [PhotoID] = Stacks.bestFrames(of: members, in: table, selection: selection)
+    let best: Set<PhotoID> = Stacks.bestFrames(of: members, in: table, selection: selection)
     for photo in members {
-      verdicts[photo] = certainty == .yes ? Verdict(best.contains { table.mayBeOneExposure(photo, $0) }) : certainty
+      verdicts[photo] = certainty == .yes ? Verdict(best.contains(photo)) : certainty
     }
   }
 }

@@ -110,14 +110,28 @@ package struct Stacks: Sendable {
     return best?.photo
   }
 
-  /// The cover of a burst. If another file of its exposure is rejected, that may mean the whole frame or only a copy, so
-  /// the next best frame is kept too.
-  package static func bestFrames(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> [PhotoID] {
+  /// The files of a burst that are no spares: those of its cover, and of the frames that the user wants as much. If one
+  /// of the cover's files is rejected, that may mean the whole frame or only a copy, so the next best frame is kept too.
+  package static func bestFrames(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> Set<PhotoID> {
     guard let best = cover(of: members, in: table, selection: selection) else { return [] }
     let rejects: [PhotoID] = members.filter { $0 != best && table.marks(of: $0).knownFields.isRejected }
-    func isInDoubt(_ frame: PhotoID) -> Bool { rejects.contains { table.mayBeOneExposure($0, frame) } }
-    guard isInDoubt(best) else { return [best] }
-    return [best, cover(of: members.filter { !isInDoubt($0) }, in: table, selection: selection)].compactMap { $0 }
+    let doubted = Set(table.files(among: members, ofExposures: rejects))
+    let others: [PhotoID] = doubted.contains(best) ? members.filter { !doubted.contains($0) } : []
+    let covers: [PhotoID] = [best, cover(of: others, in: table, selection: selection)].compactMap { $0 }
+    let wanted: [PhotoID] = rivals(of: best, among: members, in: table).filter { !table.isCutShort($0) }
+    return Set(table.files(among: members, ofExposures: covers) + wanted)
+  }
+
+  /// The files, other than rejects, of the frames that have as many stars as the cover, or a title or a note of their own.
+  package static func rivals(of cover: PhotoID, among members: [PhotoID], in table: PhotoTable) -> [PhotoID] {
+    let kept: Marks = table.marks(of: cover).knownFields
+    let unrejected: [PhotoID] = members.filter { $0 != cover && !table.marks(of: $0).knownFields.isRejected }
+    let wanted: [PhotoID] = unrejected.filter { file in
+      var own: Marks = table.marks(of: file).knownFields.ofKeeper
+      if own.rating ?? 0 < kept.rating ?? 0 { own.rating = nil }
+      return own.isMarked(beyond: kept)
+    }
+    return wanted.isEmpty ? [] : table.files(among: unrejected, ofExposures: wanted)
   }
 
   /// The files of one exposure are no stack, unless the user has joined them.

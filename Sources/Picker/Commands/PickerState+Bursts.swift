@@ -28,16 +28,17 @@ extension PickerState {
     let wanted: [PhotoID] = others.filter {
       selection.contains($0) || photos.marks(of: $0).all.known?.isMarked(beyond: kept) != false
     }
-    let unmarked: [PhotoID] = others.filter { frame in !wanted.contains { photos.mayBeOneExposure($0, frame) } }
+    let spared = Set(photos.files(among: others, ofExposures: wanted))
+    let unmarked: [PhotoID] = others.filter { !spared.contains($0) }
     var edits: [(photo: PhotoID, edit: MarksChange.Edit)] = unmarked.map { ($0, .rejectUnlessMarked(beyond: kept)) }
     if kept.isRejected { edits.insert((photo, .set(Marks(rating: 0))), at: 0) }
     let released: Selection.Ranks = kept.isRejected ? releaseRescued(among: [photo], by: 0) : []
     if !edits.isEmpty { history.record(.marks(send(edits), fields: [.rating], released: released)) }
-    let spared: Int = others.count - unmarked.count
     let outcome: String =
       members.count == 1
       ? ", which is not part of a burst."
-      : " and rejected \(unmarked.count)." + (spared > 0 ? " Spared \(spared) that you marked or selected." : "")
+      : " and rejected \(unmarked.count)."
+        + (spared.isEmpty ? "" : " Spared \(spared.count) that you marked or selected.")
         + undoHint
     moveOn(past: members)
     say("Kept \(photos.list.name(of: photo))\(outcome)")
