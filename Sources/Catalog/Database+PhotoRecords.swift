@@ -65,8 +65,8 @@ extension Database {
   /// Whether another record of the same fingerprint may have marks, or a place in albums, that this one has not been offered.
   func hasUnseenLookalike(of record: PhotoRecord) throws(StoreError) -> Bool {
     let others: [Bool] = try rows(
-      "SELECT id, changed, lineage NOT NULL AND handed_on IS NULL FROM photos WHERE fingerprint = ? AND id != ? AND handed_on IS NOT 0 LIMIT ?",
-      [record.fingerprint, record.id, record.ancestors.count + 1]
+      "SELECT id, changed, lineage NOT NULL AND (? OR handed_on IS NULL) FROM photos WHERE fingerprint = ? AND id != ? AND handed_on IS NOT 0 LIMIT ?",
+      [record.hasInheritedAlbums ? 1 : 0, record.fingerprint, record.id, record.ancestors.count + 1]
     ) {
       record.hasInherited(from: $0.integer(0), asOf: $0.real(1) ?? 0) && (record.lineage != nil || $0.integer(2) == 0)
     }

@@ -82,7 +82,9 @@ struct ListPlan {
         feed.origins.append(.file(path))
       }
     }
-    feed.spellOverlapsAlike()
+    let overlaps = Overlaps(in: feed)
+    feed.origins = overlaps.origins
+    opened.traits.otherSpellings = overlaps.otherSpellings
     if case .standardInput = feed.origins.first { opened.isOnDisk = false }
     guard case .folder = feed.origins.first else { return }
     feed.offersSubfolders = options.offersSubfolders && paths.count == 1 && !options.isRecursive

@@ -45,6 +45,7 @@ final class OpenList: Sendable {
     let (workers, source) = try Self.startSource(for: plan, settings: settings, cache: cache, post: post)
     var description: OpenedList = plan.opened
     description.traits = source.traits
+    description.traits.otherSpellings = plan.opened.traits.otherSpellings
     let registry = PhotoRegistry(
       description, matchesAnySpelling: plan.matchesAnySpelling, tableName: plan.feed.table?.name, post: post)
     guard plan.options.known.map(registry.adopt) != false else { throw StoreError("the list cannot be taken up again") }

@@ -77,7 +77,7 @@ package struct PhotoRecord: Equatable, Sendable {
 
   /// Whether the other record's place in albums is still to be had. A copy that picksel made got only its marks.
   func awaitsPlaceInAlbums(of other: PhotoRecord) -> Bool {
-    lineage == nil && other.lineage != nil && other.handedOn == nil
+    lineage == nil && other.lineage != nil && (other.handedOn == nil || wasCopied(fromMember: other))
   }
 
   /// Whether picksel made it from the other while that was in an album, which therefore marks neither as the spare.

@@ -44,7 +44,11 @@ final class Packer {
       if operation.kind != .trash {
         marks = loadMarks(for: parts.registry.requests(for: Array(upcoming), .description))
       }
-      if operation.kind.removesSources { partedPairs = loadMarks(for: requests(forPairsPartedBy: groups)) }
+      if operation.kind.removesSources {
+        let pairs: [PhotoRequest] = requests(forPairsPartedBy: groups)
+        let loaded: [PhotoID: MergedMarks] = marks.filter { check.choice.halves[$0.key] != nil }
+        partedPairs = loadMarks(for: pairs.filter { loaded[$0.photo] == nil }).merging(loaded) { own, _ in own }
+      }
     }
     guard !tally.mustStop, let group = waiting.popFirst() else { return nil }
     upcoming = upcoming.dropFirst(group.count)

@@ -12,13 +12,13 @@ package struct FolderTree: Sendable {
     /// In natural order, once `sortChildren` has been called.
     package fileprivate(set) var children: [Int] = []
     fileprivate var hasPhotos: Bool = false
-    /// Folded, and led by a slash.
-    let searchText: Bytes
+    /// Its path, and then any others by which the user has named it. Each is folded, and led by a slash.
+    let searchTexts: [Bytes]
 
     package var name: Bytes { Bytes(path.reversed().drop { $0 == .slash }.reversed()).fileName }
   }
 
-  package private(set) var folders: [Folder] = [Folder(path: [], parent: 0, searchText: [.slash])]
+  package private(set) var folders: [Folder] = [Folder(path: [], parent: 0, searchTexts: [[.slash]])]
   package private(set) var folderOfPhoto: [Int32] = []
   private var numberOfPath: [Bytes: Int] = [[]: 0]
   private var unsorted: Set<Int> = []
@@ -40,7 +40,7 @@ package struct FolderTree: Sendable {
         return folderOfPhoto.append(last.number)
       }
       let path = Bytes(id.prefix(length))
-      let number: Int = number(of: path)
+      let number: Int = number(of: path, otherSpellings: list.traits.otherSpellings)
       folders[number].hasPhotos = true
       last = (path, Int32(number))
       folderOfPhoto.append(Int32(number))
@@ -76,7 +76,7 @@ package struct FolderTree: Sendable {
     folderOfPhoto[...].picking(from: folders.map { Verdict($0.path == path) })
   }
 
-  private mutating func number(of path: Bytes) -> Int {
+  private mutating func number(of path: Bytes, otherSpellings: [Bytes: Set<Bytes>]) -> Int {
     // Only the system limits a path's depth, and a listed one need not exist.
     var missing: [Bytes] = []
     var next: Bytes = path
@@ -86,8 +86,13 @@ package struct FolderTree: Sendable {
     }
     var parent: Int = numberOfPath[next] ?? 0
     for path in missing.reversed() {
-      let text: Bytes = (path.first == .slash ? [] : [.slash]) + folded(path)
-      folders.append(Folder(path: path, parent: parent, searchText: text))
+      let inherited: [Bytes] = folders[parent].searchTexts.dropFirst().map {
+        $0 + folded(path.dropFirst(folders[parent].path.count))
+      }
+      let own: [Bytes] = ([path] + (otherSpellings[path] ?? [])).map {
+        ($0.first == .slash ? [] : [.slash]) + folded($0)
+      }
+      folders.append(Folder(path: path, parent: parent, searchTexts: own + inherited))
       folders[parent].children.append(folders.count - 1)
       unsorted.insert(parent)
       parent = folders.count - 1

@@ -37,7 +37,7 @@ struct QueryText {
     }
     let isInParentheses: Bool = text.hasPrefix("(") && text.hasSuffix(")") && Int(text.dropFirst().dropLast()) == nil
     guard isInParentheses || text.contains(where: ",;".contains) else { return nil }
-    return text.split { ",;(){}".contains($0) }.map { "!" + $0 }.joined(separator: " ").nonEmpty
+    return text.split { ",;(){}/".contains($0) }.map { "!" + $0 }.joined(separator: " ").nonEmpty
   }
 }
 
@@ -126,7 +126,7 @@ struct QueryScanner {
     let word = try scanText(endingAtComma: false)
     try refuseNearSyntax(word, afterKeyedTerm: afterKeyedTerm)
     let query: Query = try Query(word: word).changingLeaves {
-      $0.spelling = word.isQuoted && !word.text.looksLikePath ? nil : word.text
+      $0.spelling = word.isQuoted && word.text.mayBeQuotedOnPurpose ? nil : word.text
     }
     let mistake: QueryError? = word.meaningIfNegated.map {
       QueryError(offset: start, expected: "\($0); or quotes, to look for '\(word.text)'")

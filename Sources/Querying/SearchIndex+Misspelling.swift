@@ -11,36 +11,44 @@ extension SearchIndex {
       if term.test.mayBeMeantForPaths && spelling.looksLikePath {
         if let complaint = unlistedPath(spelling, in: term.test, of: table) { return complaint }
       } else if let (typed, meant) = likelySpelling(of: term.test, in: table), matchesNothing([term.test], in: table) {
-        return "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)? "
-          + "Put it in quotes if it is really spelled so"
+        return Self.complaint(about: typed ?? Bytes(spelling), meaning: meant)
+          + (spelling.mayBeQuotedOnPurpose ? " Put it in quotes if it is really spelled so" : "")
       }
     }
     return nil
   }
 
+  private static func complaint(about typed: Bytes, meaning meant: String) -> String {
+    "no photo matches '\(typed.escaped)'; did you mean !\(Bytes(meant).escaped)?"
+  }
+
   private func matchesNothing(_ tests: [Query.Test], in table: PhotoTable) -> Bool {
     let judge = TermJudge(table: table, selection: Selection(), index: self) { _, _ in nil }
+    let query = Query(anyOf: tests.map(Query.init))
     var scores: [Int32]?
-    return judge.verdicts(on: Query(anyOf: tests.map(Query.init)), for: 0..<table.count, scores: &scores).count(
-      of: .yes)
-      == 0
+    return judge.verdicts(on: query, for: 0..<table.count, scores: &scores).count(of: .yes) == 0
   }
 
   /// A path has many spellings, and only the IDs' own can match. So one that leaves out nothing is never taken on trust.
   private mutating func unlistedPath(_ path: String, in test: Query.Test, of table: PhotoTable) -> String? {
-    guard matchesNothing([test], in: table) else { return nil }
     folders.catchUp(with: table.list)
+    // A word such as `f/2.8` is no path.
+    if case .word(let word) = test, !word.split(separator: .slash).contains(where: { isFolderName(Bytes($0)) }) {
+      return nil
+    }
+    guard matchesNothing([test], in: table) else { return nil }
     func isUnlisted(_ folder: String) -> Bool { matchesNothing(TermHead.tests(forFolder: folder), in: table) }
     guard let unlisted = Glob.expandingBraces(path[...]).first(where: isUnlisted) else {
       if case .folder = test { return nil }
-      return
-        "no photo matches '\(Bytes(path).escaped)'; did you mean !in:\(Self.quotedIfNeeded(Bytes(Bytes(path).escaped)))?"
+      return Self.complaint(about: Bytes(path), meaning: "in:" + Self.quotedIfNeeded(Bytes(path)))
     }
-    let name: ArraySlice<UInt8>? = folded(unlisted.utf8).split(separator: .slash).last
-    let example: FolderTree.Folder? = folders.folders.first { folded($0.name)[...] == name } ?? folders.folders.last
+    // A guess at the folder could be taken for a correction, and leave out the wrong one.
+    let top: String? = folders.folders[folders.top].path.escaped.nonEmpty
     return "no listed folder matches '\(Bytes(unlisted).escaped)'; write !in: and the folder as the IDs spell it"
-      + (example?.path.escaped.nonEmpty.map { ", such as '\($0)'" } ?? "")
+      + (top.map { ". They begin with '\($0)'" } ?? "")
   }
+
+  private func isFolderName(_ name: Bytes) -> Bool { folders.folders.contains { folded($0.name) == name } }
 
   /// The gazetteer has no villages, so `!place:zermatt` would match the very photos that it is meant to spare.
   private mutating func unknownPlace(in query: Query, of table: PhotoTable) -> String? {
@@ -57,7 +65,7 @@ extension SearchIndex {
     return nil
   }
 
-  private mutating func likelySpelling(of test: Query.Test, in table: PhotoTable) -> (typed: Bytes, meant: String)? {
+  private mutating func likelySpelling(of test: Query.Test, in table: PhotoTable) -> (typed: Bytes?, meant: String)? {
     switch test {
     case .column(let column, .wholeText(let typed)):
       let known: [Bytes] = texts(of: column, in: table)
@@ -79,8 +87,12 @@ extension SearchIndex {
       let column: PhotoColumn? = [.tags, .className, .label].first { texts(of: $0, in: table).contains(typed) }
       if let column { return (typed, Self.term(column, typed)) }
       folders.catchUp(with: table.list)
-      let isFolder: Bool = typed.contains(.slash) || folders.folders.contains { folded($0.name) == typed }
-      return isFolder ? (typed, "in:" + typed.text) : nil
+      return isFolderName(typed.filter { $0 != .slash }) ? (typed, "in:" + Self.quotedIfNeeded(typed)) : nil
+    case .name(let glob):
+      folders.catchUp(with: table.list)
+      return folders.folders.dropFirst().first { glob.matches($0.name) }.map {
+        (nil, "in:" + Self.quotedIfNeeded($0.name))
+      }
     default: return nil
     }
   }
@@ -110,6 +122,8 @@ extension SearchIndex {
 extension String {
   /// A slash at an end only says where a name ends.
   var looksLikePath: Bool { dropFirst().dropLast().contains("/") }
+  /// People quote a word with a space or a slash in it whatever they mean, so there the quotes vouch for nothing.
+  var mayBeQuotedOnPurpose: Bool { !contains(where: " /".contains) }
 }
 
 extension Query.Test {

@@ -44,7 +44,9 @@ package struct TermJudge {
     case .name(let glob):
       return photos.map { Verdict(files(of: $0, askedBy: test).contains { glob.matches($0.fileName) }) }
     case .folder(let condition):
-      let holds: [Verdict] = index.folders.folders.map { Verdict(condition.holds(forText: $0.searchText)) }
+      let holds: [Verdict] = index.folders.folders.map {
+        Verdict($0.searchTexts.contains(where: condition.holds(forText:)))
+      }
       return index.folders.folderOfPhoto[photos].picking(from: holds)
     case .fuzzy(let pattern):
       let found: [Int32] = pattern.scores(of: photos, in: table.list, isScored: scores != nil)

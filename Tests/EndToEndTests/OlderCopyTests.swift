@@ -124,6 +124,18 @@ import Testing
     #expect(try sandbox.finish("--album", "trip", "--trash").status == 2)
   }
 
+  @Test func eachCopyOfAMemberTakesItsPlaceWhicheverIsReadFirst() throws {
+    try sandbox.shell("picksel --list d --save-album trip; picksel --list d --copy-to usb --copy-to lib")
+    try sandbox.shell("picksel --list d --trash; picksel --list --album trip")
+    for folder in ["lib", "usb"] { #expect(try sandbox.list("album:trip", folder).lines == [folder + "/a.jpg"]) }
+  }
+
+  @Test func savingAnAlbumAgainWithAMemberThatIsGoneExposesNoCopy() throws {
+    try sandbox.shell("picksel --list d --copy-to lib; picksel --list d --save-album trip; picksel --list d --trash")
+    try sandbox.shell("picksel --list --album trip --save-album trip")
+    #expect(try sandbox.list("!album:trip", "lib").lines == [])
+  }
+
   @Test func anAlbumThatWasSavedAfterTheCopyingDoesNotPassFromTheTrash() throws {
     try sandbox.shell(
       "picksel --list d --mark rating=3 --copy-to lib; picksel --list d --save-album bin; picksel --list --album bin --trash"

@@ -1,6 +1,7 @@
 import Checking
 import Host
 import LibraryAPI
+import MarkRules
 import Model
 import Photos
 import Scanning
@@ -199,13 +200,22 @@ package final class AlbumStore: Sendable {
           }
         }
       }
-      lineages += saved.map { $0.files.map { $0.record.lineage ?? 0 } }
+      for photo in saved { lineages.append(try photo.files.map(lineage(of:))) }
       marks.digests.add(saved.flatMap { $0.files.map(\.record) }, areAwaited: true)
       progress(some.count)
       // The end of the program waits only while there is progress, so slow storage gets short steps.
       if Clock.now < start + 0.5 { size = min(1024, 2 * size) }
     }
     return lineages
+  }
+
+  /// A member that is gone stays the one that it was, so that its copies can still be found or doubted.
+  private func lineage(of member: FileMarks) throws(StoreError) -> Int {
+    guard member.file.identity == nil else { return member.record.lineage ?? 0 }
+    let former: [PhotoRecord]? = try marks.catalog.read { database throws(StoreError) in
+      try database.records(at: member.file.catalogPath)
+    }
+    return former?.first { $0.lineage != nil && $0.fingerprint != 0 }?.lineage ?? member.record.lineage ?? 0
   }
 
   private func open(_ name: String, limit: Int?) throws(StoreError) -> [PhotoID] {

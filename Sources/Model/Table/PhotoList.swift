@@ -88,7 +88,8 @@ package struct ListTraits: Codable, Sendable {
   package var hasFiles: Bool = true
   /// What stands before an ID where the photo is named on the screen.
   package var namePrefix: String = ""
-
+  /// For a folder as the IDs spell it, the other paths by which the user has named it.
+  package var otherSpellings: [Bytes: Set<Bytes>] = [:]
   /// The machine that has the files, if that is another.
   package var host: String?
   /// Tells that machine and its catalog from others, by whatever name they are reached.

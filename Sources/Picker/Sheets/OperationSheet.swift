@@ -27,6 +27,8 @@ package struct OperationSheet: SheetState {
 
   func handle(_ input: SheetInput, in context: SheetContext) -> SheetIntent {
     guard case .key(let key) = input else { return .stay }
+    // The status line offers this key meanwhile.
+    if case .ended = stage, context.keymap.keys(for: .undo).contains(key) { return .carryOut(.binding(.action(.undo))) }
     guard case .asking = stage, let operation, var choice else {
       return [.enter, .escape, .space, "q"].contains(key) ? .close : .stay
     }

@@ -80,7 +80,8 @@ struct Readings {
     let counts: [Int] = tree.counts(among: passing)
     let named: [Int] = tree.folders.indices.dropFirst(tree.top + 1).filter { number in
       let folder: FolderTree.Folder = tree.folders[number]
-      return counts[number] > 0 && (word.isEmpty || folder.searchText.holds(word) && folded(folder.name).holds(word))
+      return counts[number] > 0
+        && (word.isEmpty || folder.searchTexts[0].holds(word) && folded(folder.name).holds(word))
     }
     return typed
       + named.sorted { counts[$0] > counts[$1] }.prefix(8).map { "in:" + Draft.quoted(tree.folders[$0].name.text) }

@@ -151,10 +151,10 @@ import Testing
     ("!cat,dog", "!cat !dog"), ("!rejected", "!is:rejected"), ("!tag:kep", "!tag:keep"), ("!class:dgo", "!class:dog"),
     ("!tag:(keep)", "!tag:keep"), ("!tag:keeper", "!tag:keep"), ("!tag:ete", "!tag:été"), ("!#keep", "!tag:keep"),
     ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!d/best", "write !in:"),
-    ("!/lib/d", "such as 'd/'"), ("!\"/lib/d\"", "such as 'd/'"), ("!fuzzy:/lib/d/cat.jpg", "such as 'd/'"),
-    ("!\"d/cat.jpg\"", "such as 'd/'"), ("!/d/", "!in:/d/"),
-    ("!in:./d", "such as 'd/'"),
-    ("!in:/home/me/d/", "such as 'd/'"),
+    ("!/lib/d", "begin with 'd/'"), ("!\"/lib/d\"", "begin with 'd/'"), ("!fuzzy:/lib/d/cat.jpg", "begin with 'd/'"),
+    ("!\"d/cat.jpg\"", "begin with 'd/'"), ("!/d/", "!in:/d/"), ("!\"d/\"", "!in:d/"), ("!d*", "!in:d?"),
+    ("!in:./d", "begin with 'd/'"),
+    ("!in:/home/me/d/", "begin with 'd/'"),
   ])
   func aFilterThatWouldMatchEverythingByMistakeIsRefused(filter: String, hint: String) throws {
     try makeTaggedPhotos()
@@ -164,7 +164,10 @@ import Testing
     #expect(ending.errors.contains(hint), "\(ending.errors)")
   }
 
-  @Test(arguments: [("!(beach)", 2), ("(1)", 1), ("!tag:holiday", 3), ("!tag:\"kep\"", 3)])
+  @Test(arguments: [
+    ("!(beach)", 2), ("!f/2.8", 3), ("!*zzz*", 3), ("!\"no such\"", 3), ("(1)", 1), ("!tag:holiday", 3),
+    ("!tag:\"kep\"", 3),
+  ])
   func theirNeighboursMeanWhatTheySay(filter: String, count: Int) throws {
     try makeTaggedPhotos()
     #expect(try sandbox.list(filter, "d").lines.count == count)
@@ -199,8 +202,9 @@ import Testing
   @Test func aRefusedPathIsAnsweredWithItsListedSpelling() throws {
     try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
     #expect(try sandbox.list("!\"lib/Best of\"", "-r", "lib").errors.contains("did you mean !in:\"lib/Best of\"?"))
+    #expect(try sandbox.list("!\"Best of\"", "-r", "lib").errors.hasSuffix("did you mean !in:\"best of\"?\n"))
     let errors = try sandbox.list("!in:\"/Disk/Best of\"", "-r", "lib").errors
-    #expect(errors.contains("'/Disk/Best of'") && errors.contains("such as 'lib/Best of/'"), "\(errors)")
+    #expect(errors.contains("'/Disk/Best of'") && errors.contains("begin with 'lib/'"), "\(errors)")
   }
 
   @Test(arguments: [
@@ -213,6 +217,18 @@ import Testing
     try sandbox.photos("lib/keep/a.jpg", "lib/misc/b.jpg", "lib/.old/c.jpg")
     try sandbox.shell("ln -s lib/keep fav")
     #expect(try sandbox.finish(paths).lines == ids)
+  }
+
+  @Test(arguments: ["fav", "keep"], ["fav", "fav/a.jpg"])
+  func aFolderIsLeftOutByAnyOfTheNamesThatWereGiven(name: String, path: String) throws {
+    try sandbox.photos("lib/keep/a.jpg", "lib/keep/sub/c.jpg", "lib/misc/b.jpg")
+    try sandbox.shell("ln -s lib/keep fav")
+    #expect(try sandbox.list("!in:" + name, "-r", path, "lib").lines == ["lib/misc/b.jpg"])
+  }
+
+  @Test(arguments: ["card/a.jpg", "./card/a.dng"]) func namingOneFileBeforeItsFolderPartsNoPair(half: String) throws {
+    try sandbox.card()
+    #expect(try sandbox.finish(half, "card").lines == sandbox.finish("card").lines)
   }
 
   @Test func theScreenShowsTheLikelySpelling() throws {

@@ -57,6 +57,18 @@ import Testing
     #expect(try sandbox.names(in: "card").count == 7)
   }
 
+  @Test func theKeyForUndoingWorksWhileTheOutcomeShows() throws {
+    try sandbox.write("card/c.psd", "layers")
+    let terminal = try sandbox.open("card/c.jpg", "card/b.jpg")
+    terminal.type("Et")
+    try terminal.expect("to the trash?")
+    terminal.type("y")
+    try terminal.expect("c.psd", "Close", "Press u to undo")
+    terminal.type("u")
+    try terminal.expect("Undid")
+    #expect(sandbox.exists("card/c.jpg"))
+  }
+
   @Test func theSheetAsksFirstAndWarnsOfStars() throws {
     let terminal = try sandbox.open("card")
     terminal.type("Et")
