@@ -128,6 +128,7 @@ package final class ChoiceCheck {
     if choice.query.mentions(.uncopied), case let files = rules.now.copiedFiles(of: wanted) {
       rules.now.addCopyAnswers(disk.earlierCopies(of: files), for: files)
     }
+    rules.judgeBursts(of: photos)
     let copies: [CopySets.Member] = rules.comparedCopies(of: photos)
     for (copy, companions) in zip(copies, disk.companions(of: copies.map { $0.versions.map(\.path) })) {
       rules.changedCopies[copy.photo] = copy.versions.first { !Self.isCurrent($0) }?.path

@@ -32,7 +32,7 @@ extension ChoiceRules {
         + "the filter that selected it may have missed the marks of a copy, or of half its pair; select it in a new run if it should go"
     }
     if choice.album != nil && hasOthersAlbums { return stays + Self.inheritedPlace }
-    guard choice.query.sources.contains(.marks), verdict(on: photo, in: now, index: currentIndex) == .yes else {
+    guard choice.query.sources.contains(.marks), currentVerdict(on: photo) == .yes else {
       return nil
     }
     if !passes(photo, with: otherwise, outsideSoughtAlbums: hasOthersAlbums) {

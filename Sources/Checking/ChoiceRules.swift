@@ -19,6 +19,8 @@ package struct ChoiceRules {
   /// When the list was opened, in nanoseconds since 1970.
   private let opened: Int
   private var burstOfPhoto: [PhotoID: Int] = [:]
+  /// The bursts as they have just been read, by their places in the choice.
+  private var currentBursts: [Int: BurstReading] = [:]
   private var copyOfPhoto: [PhotoID: (set: Int, member: CopySets.Member)] = [:]
   private var seenIndex: SearchIndex = SearchIndex()
   var currentIndex: SearchIndex = SearchIndex()
@@ -52,6 +54,14 @@ package struct ChoiceRules {
     let known: Marks = seen.marks(of: row.photo).knownFields
     missing.marks = row.marks.setting(known.fields, to: known)
     seen.replace(missing)
+  }
+
+  /// Must follow each reading of these photos and their `relatives`.
+  package mutating func judgeBursts(of photos: [PhotoID]) {
+    currentBursts = [:]
+    for index in Set(photos.compactMap { burstOfPhoto[$0] }) {
+      currentBursts[index] = BurstReading(of: choice.bursts[index], in: now, seen: seen, favourites: choice.favourites)
+    }
   }
 
   /// The other frames and copies on which the decisions about these photos depend.
@@ -134,9 +144,9 @@ package struct ChoiceRules {
   }
 
   private func changeOfStack(of photo: PhotoID) -> String? {
-    guard choice.query.mentionsStacks,
-      ([photo] + relatives(of: [photo])).contains(where: { now.stackChoice(of: $0) != seen.stackChoice(of: $0) })
-    else { return nil }
+    let isRestacked: Bool =
+      currentBurst(of: photo)?.isRestacked == true || now.stackChoice(of: photo) != seen.stackChoice(of: photo)
+    guard choice.query.mentionsStacks, isRestacked else { return nil }
     return "the stack of \(name(of: photo)) has been split or joined since it was shown"
   }
 
@@ -147,11 +157,10 @@ package struct ChoiceRules {
     return isNewlyRejected ? nil : changeOfMarks(of: photo)
   }
 
-  /// A frame stays selected when a title, or a change to the cover's stars, takes it out of `!is:best`.
+  /// Such a frame passes `!is:best` if it is damaged.
   private func marksBeyondBestFrame(of photo: PhotoID) -> String? {
-    guard choice.query.excludesBest, let frames = burstOfPhoto[photo].map({ choice.bursts[$0] }),
-      let best = Stacks.cover(of: frames, in: now, selection: choice.favourites),
-      Stacks.rivals(of: best, among: frames, in: now).contains(photo)
+    guard choice.query.excludesBest, let burst = currentBurst(of: photo), let best = burst.cover,
+      burst.rivals.contains(photo)
     else { return nil }
     return
       "\(name(of: photo)) stays, because it has as many stars as \(name(of: best)), or a title or a note of its own; reject it if it should go"
@@ -190,7 +199,7 @@ package struct ChoiceRules {
   private mutating func failureOfQuery(on photo: PhotoID) -> String? {
     guard !choice.query.sources.isEmpty else { return nil }
     currentIndex.catchUp(with: now, for: choice.query)
-    let current: Verdict = verdict(on: photo, in: now, index: currentIndex)
+    let current: Verdict = currentVerdict(on: photo)
     guard current != .yes else { return nil }
     let concerned: [PhotoID] = [photo] + relatives(of: [photo])
     if current == .unreadable,
@@ -200,7 +209,12 @@ package struct ChoiceRules {
     }
     seenIndex.catchUp(with: seen, for: choice.query)
     let isRemarked: Bool = choice.query.judgesMarks && changeOfMarks(of: photo) != nil
-    guard isRemarked || verdict(on: photo, in: seen, index: seenIndex) == .yes else { return nil }
+    guard isRemarked || verdict(on: photo, in: seen, index: seenIndex) == .yes else {
+      // One that was selected before the filter was set is the cover for that very reason.
+      let hasBecomeBest: Bool =
+        currentBurst(of: photo)?.best.contains(photo) == true && !choice.favourites.contains(photo)
+      return choice.query.excludesBest && hasBecomeBest ? "\(name(of: photo)) is no longer a spare frame" : nil
+    }
     let gone: PhotoID? = concerned.first { now.isMissing($0) && !seen.isMissing($0) }
     let cause: String =
       gone.map { "\(name(of: $0)) has gone since it was shown" } ?? concerned.compactMap(changeOfMarks(of:)).first
@@ -208,16 +222,23 @@ package struct ChoiceRules {
     return cause + ", so the filter no longer holds"
   }
 
-  func verdict(on photo: PhotoID, in table: PhotoTable, index: SearchIndex) -> Verdict {
+  func currentVerdict(on photo: PhotoID) -> Verdict {
+    verdict(on: photo, in: now, index: currentIndex, burst: currentBurst(of: photo))
+  }
+
+  /// `burst` is the photo's in this table, if it has been judged already.
+  func verdict(on photo: PhotoID, in table: PhotoTable, index: SearchIndex, burst: BurstReading? = nil) -> Verdict {
     let judge = TermJudge(table: table, selection: choice.selection, index: index) { quality, _ in
-      [verdict(on: photo, being: quality, in: table)]
+      [verdict(on: photo, being: quality, in: table, burst: burst)]
     }
     var scores: [Int32]?
     return judge.verdicts(on: choice.query, for: photo..<photo + 1, scores: &scores)[0]
   }
 
   /// Answers the terms that depend on other photos, from the frames and copies that the choice names.
-  private func verdict(on photo: PhotoID, being quality: Query.Quality, in table: PhotoTable) -> Verdict {
+  private func verdict(on photo: PhotoID, being quality: Query.Quality, in table: PhotoTable, burst: BurstReading?)
+    -> Verdict
+  {
     if let kind = quality.series { return Verdict(choice.series[photo] == kind) }
     guard quality == .best else {
       guard let (_, member) = copyOfPhoto[photo] else { return .no }
@@ -225,13 +246,11 @@ package struct ChoiceRules {
       let isExtra: Bool = copySet(of: photo)?.extras.contains(photo) == true
       return keeper(of: photo).map { Verdict(isExtra).and(member.isExtra(beside: $0, in: table)) } ?? Verdict(isExtra)
     }
-    let frames: [PhotoID] = (burstOfPhoto[photo].map { choice.bursts[$0] } ?? [photo]).filter {
-      !table.isMissing($0) && table.replacements(of: $0, since: seen.identities(of: $0)).isEmpty
-    }
-    let known: Verdict = frames.reduce(.yes) { $0.and(Verdict(table.marks(of: $1).all) { _ in true }) }
-    guard known == .yes, !frames.isEmpty else { return known }
-    return Verdict(Stacks.bestFrames(of: frames, in: table, selection: choice.favourites).contains(photo))
+    let frames: [PhotoID] = burstOfPhoto[photo].map { choice.bursts[$0] } ?? [photo]
+    return (burst ?? BurstReading(of: frames, in: table, seen: seen, favourites: choice.favourites)).verdict(on: photo)
   }
+
+  private func currentBurst(of photo: PhotoID) -> BurstReading? { burstOfPhoto[photo].flatMap { currentBursts[$0] } }
 
   private func copySet(of photo: PhotoID) -> ChosenCopies? { copyOfPhoto[photo].map { choice.copySets[$0.set] } }
 

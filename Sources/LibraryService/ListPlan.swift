@@ -115,6 +115,7 @@ struct ListPlan {
     let selection = try ResumedSelection(of: run, among: batch, areFiles: list.placeholders == 0, in: catalog)
     opened.preselected = selection.kept
     warnings = selection.warnings
+    opened.resumesSpareFrames = run.progress.grounds == .otherFrames && options.preselectionFile == nil
     if run.progress.grounds != .hand { resumedFromFilter = Set(selection.kept) }
     if options.preselectionFile == nil { opened.halves = run.progress.halves }
     feed.storedUnlisted = try catalog.unlisted(ofRun: id)

@@ -58,6 +58,40 @@ import Testing
     #expect(try sandbox.list("!is:best", "--preselect", "keep", "b").lines == ["b/1.jpg"])
   }
 
+  @Test(arguments: [
+    "K", "eHi<Enter>", "/\u{15}<Enter>:2<Enter>5", "/\u{15}<Enter>:2<Enter>eHi<Enter>",
+  ])
+  func aSelectedSpareThatIsThenWantedIsDeselected(keys: String) throws {
+    try burst()
+    let terminal = try sandbox.open("b", "--stack", "--query", "!is:best")
+    try terminal.expect("2.jpg")
+    terminal.type("Bag")
+    try terminal.expect("2 selected")
+    terminal.type(keys)
+    try terminal.expect("1 selected")
+    #expect(try terminal.finish("<Enter>").lines == ["b/3.jpg"])
+  }
+
+  @Test func aResumedSelectionOfSparesLetsGoOfAFrameThatGetsStars() throws {
+    try burst()
+    let first = try sandbox.open("b", "--filter", "!is:best")
+    try first.expect("2.jpg")
+    first.type("Bag")
+    try first.expect("2 selected")
+    try first.finish("<C-c>")
+    let resumed = try sandbox.open("--resume")
+    try resumed.expect("2 selected")
+    #expect(try resumed.finish("5<Enter>").lines == ["b/3.jpg"])
+  }
+
+  @Test(arguments: [("K", [String]()), ("Ku", ["b/2.jpg", "b/3.jpg"])])
+  func aKeptFrameIsNoSpareOfOneThatWasSpared(keys: String, spares: [String]) throws {
+    try burst()
+    try sandbox.finish("b/1.jpg", "--mark", "label=green")
+    _ = try sandbox.open("b", "--stack").finishWhenGrouped("B:3<Enter>" + keys + "Q")
+    #expect(try sandbox.list("!is:best !is:rejected", "b").lines == spares)
+  }
+
   @Test func selectingWhatIsNotBestDoesNotBringTheBestIn() throws {
     try burst()
     #expect(

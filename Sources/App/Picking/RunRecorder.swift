@@ -51,7 +51,8 @@ struct RunRecorder {
     for (pair, file) in state.picks.halves where state.selection.contains(pair) {
       snapshot.halves[pair] = state.photos.list.files(of: pair).firstIndex(of: file)
     }
-    snapshot.grounds = state.rule.query.excludesBest ? .otherFrames : state.rule.query.terms.isEmpty ? .hand : .filter
+    let isOfSpareFrames: Bool = state.rule.query.excludesBest || !state.picks.spareFrames.isEmpty
+    snapshot.grounds = isOfSpareFrames ? .otherFrames : state.rule.query.terms.isEmpty ? .hand : .filter
     snapshot.seen = state.progress.seen
     library.send(.recordRun(snapshot))
     recorded = (state.photos.count, focus, state.selection.revision)

@@ -42,7 +42,9 @@ extension PickerState {
   var isArrangementBehind: Bool { arrangement.revision < requests.revision }
 
   mutating func requestArrangementIfNeeded() {
-    picks.settle(among: settings.rule.presence, soughtCopies: settings.rule.soughtCopies)
+    picks.settle(
+      among: settings.rule.presence, soughtCopies: settings.rule.soughtCopies,
+      shownSpares: settings.rule.query.excludesBest ? arrangement : nil)
     // A photo that was held still during a search takes its true place once that is over and the focus has left it.
     let releasesHeld: Bool =
       search.heldPhoto != nil && search.heldPhoto != focusedPhoto && !arrangement.completeness.isWaiting

@@ -22,18 +22,26 @@ extension PickerState {
       return giveUp(warning: "Nothing was rejected, because this frame cannot be read: \(failure)")
     }
     let kept: Marks = photos.marks(of: photo).knownFields
-    let others: [PhotoID] = members.filter {
-      !photos.mayBeOneExposure($0, photo) && !photos.marks(of: $0).knownFields.isRejected
-    }
+    let own: [PhotoID] = photos.files(among: members, ofExposures: [photo])
+    let others: [PhotoID] = members.filter { !own.contains($0) && !photos.marks(of: $0).knownFields.isRejected }
     let wanted: [PhotoID] = others.filter {
-      selection.contains($0) || photos.marks(of: $0).all.known?.isMarked(beyond: kept) != false
+      (selection.contains($0) && !picks.spareFrames.contains($0))
+        || photos.marks(of: $0).all.known?.isMarked(beyond: kept) != false
     }
     let spared = Set(photos.files(among: others, ofExposures: wanted))
     let unmarked: [PhotoID] = others.filter { !spared.contains($0) }
     var edits: [(photo: PhotoID, edit: MarksChange.Edit)] = unmarked.map { ($0, .rejectUnlessMarked(beyond: kept)) }
     if kept.isRejected { edits.insert((photo, .set(Marks(rating: 0))), at: 0) }
-    let released: Selection.Ranks = kept.isRejected ? releaseRescued(among: [photo], by: 0) : []
-    if !edits.isEmpty { history.record(.marks(send(edits), fields: [.rating], released: released)) }
+    let released: Selection.Ranks = releaseRescued(
+      among: own, by: Marks(rating: kept.isRejected ? 0 : nil), isKept: true)
+    // Keeping leaves no mark on the frame, so one that is spared would otherwise outrank it and make it a spare.
+    var steps: [History.Step] = spared.isEmpty ? [] : [setApart(own)]
+    if !edits.isEmpty {
+      steps.append(.marks(send(edits), fields: [.rating], released: released))
+    } else if !released.isEmpty {
+      steps.append(.selection(released))
+    }
+    if !steps.isEmpty { history.record(steps.count == 1 ? steps[0] : .several(steps)) }
     let outcome: String =
       members.count == 1
       ? ", which is not part of a burst."

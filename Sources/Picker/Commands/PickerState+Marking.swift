@@ -45,7 +45,7 @@ extension PickerState {
   @discardableResult
   mutating func mark(_ chosen: [PhotoID], _ marks: Marks, tags: TagChange = TagChange()) -> Bool {
     guard !chosen.isEmpty, allowsEdits() else { return false }
-    let released: Selection.Ranks = marks.rating.map { releaseRescued(among: chosen, by: $0) } ?? []
+    let released: Selection.Ranks = releaseRescued(among: chosen, by: marks)
     // Even what the screen shows already is stored, since another program may have changed it.
     let edit = MarksChange.Edit.set(marks, tags: tags)
     if !edit.fields.isEmpty {
@@ -146,13 +146,16 @@ extension PickerState {
 
   /// A hidden photo stays selected, but not one that the user has just saved from a list of what is to go.
   /// Returns the way back.
-  mutating func releaseRescued(among chosen: [PhotoID], by rating: Int) -> Selection.Ranks {
+  mutating func releaseRescued(among chosen: [PhotoID], by marks: Marks, isKept: Bool = false) -> Selection.Ranks {
     let query: Query = rule.query
+    let isDescribed: Bool = [marks.title, marks.note].contains { $0?.isEmpty == false }
     let rescued: [PhotoID] = chosen.filter { photo in
-      guard selection.contains(photo), let former = photos.marks(of: photo).rating.known, rating > former else {
-        return false
-      }
-      return query.excludesBest || (former == Marks.rejected && (query.judgesMarks || settings.isResumed))
+      guard selection.contains(photo) else { return false }
+      let former: Int? = photos.marks(of: photo).rating.known
+      // Stars that have yet to be read may be fewer.
+      let isRaised: Bool = marks.rating.map { $0 > former ?? Marks.rejected } == true
+      if query.excludesBest || picks.spareFrames.contains(photo) { return isRaised || isDescribed || isKept }
+      return isRaised && former == Marks.rejected && (query.judgesMarks || settings.isResumed)
     }
     guard !rescued.isEmpty else { return [] }
     say("\(name(of: rescued)) \(rescued.count == 1 ? "is" : "are") no longer selected")

@@ -30,6 +30,7 @@ extension PickerState {
     case .stacks(let changes, let frames):
       say("\(verb) a change to the stacks.")
       return changeStacks(changes, of: frames)
+    case .several(let steps): return .several(steps.compactMap { replay($0, verb: verb) })
     case .selection(let reversal):
       say("\(verb) a change to the selection.")
       return .selection(picks.restore(reversal))

@@ -9,8 +9,9 @@ struct History: Sendable {
     case marks([MarksChange], fields: [Marks.Field], released: Selection.Ranks)
     /// The photos whose tiles left, and the way to select them again.
     case operation(id: Int, departed: [PhotoID], released: Selection.Ranks)
-
     case stacks([FrameKey: StackChoice?], of: [PhotoID])
+    /// What one key has done.
+    case several([Step])
 
     fileprivate var weight: Int {
       switch self {
@@ -18,6 +19,7 @@ struct History: Sendable {
       case .marks(let changes, _, _): changes.count
       case .operation(_, let departed, _): departed.count
       case .stacks(let changes, _): changes.count
+      case .several(let steps): steps.reduce(0) { $0 + $1.weight }
       }
     }
   }
@@ -70,6 +72,7 @@ struct History: Sendable {
       switch step {
       case .selection(let reversal): .selection(kept(reversal))
       case .marks(let changes, let fields, let released): .marks(changes, fields: fields, released: kept(released))
+      case .several(let steps): .several(steps.map(cleared))
       case .operation, .stacks: step
       }
     }

@@ -11,6 +11,8 @@ package struct Picks: Sendable {
   package private(set) var markedTogether: [PhotoID]?
   /// Set while the selection holds any photo that was chosen as a spare copy of this kind.
   package private(set) var extras: CopyKind?
+  /// The selected photos that were chosen under `!is:best`, which they outlast.
+  package private(set) var spareFrames: Set<PhotoID> = []
   /// The copies of the last arrangement that had any, since a selection outlasts the filter that it was made under.
   private(set) var copies: Copies?
   private(set) var lastToggled: PhotoID?
@@ -36,7 +38,10 @@ package struct Picks: Sendable {
 
   mutating func noteHalf(_ file: Bytes?, of pair: PhotoID) { halves[pair] = file }
 
-  mutating func preselect(_ ranks: Selection.Ranks) { selection.preselect(ranks) }
+  mutating func preselect(_ ranks: Selection.Ranks, asSpareFrames: Bool) {
+    selection.preselect(ranks)
+    if asSpareFrames { spareFrames.formUnion(ranks.map(\.photo)) }
+  }
 
   mutating func noteToggle(of photo: PhotoID, poppingAt time: Double?) {
     lastToggled = photo
@@ -53,10 +58,13 @@ package struct Picks: Sendable {
   }
 
   /// Looks over a selection that has changed. A hidden photo stays selected, but one that has left the list must not be
-  /// printed, even after undo. `soughtCopies` is the kind of copies that the rule asks for.
-  mutating func settle(among presence: Presence, soughtCopies: CopyKind?) {
+  /// printed, even after undo. `soughtCopies` is the kind of copies that the rule asks for, and `shownSpares` is
+  /// the arrangement under `!is:best`.
+  mutating func settle(among presence: Presence, soughtCopies: CopyKind?, shownSpares: Arrangement?) {
     guard presence != checked.presence || selection.revision != checked.revision else { return }
     if presence != Presence() { selection.change(removing: selection.photos.filter { !presence.holds($0) }) }
+    spareFrames = spareFrames.filter(selection.contains)
+    if let shownSpares { spareFrames.formUnion(selection.photos.filter(shownSpares.passes)) }
     if selection.isEmpty {
       extras = nil
     } else if let soughtCopies, extras == nil, selection.photos.contains(where: { copies?.isExtra($0) == true }) {
