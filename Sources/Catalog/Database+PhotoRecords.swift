@@ -32,6 +32,11 @@ extension Database {
     try records(Self.selectPhotos + "lineage = ? ORDER BY noted DESC, id DESC", [lineage])
   }
 
+  /// The copies that picksel has made of albums' members, and that have yet to take their places.
+  func recordsAwaitingPlaces() throws(StoreError) -> [PhotoRecord] {
+    try records(Self.selectPhotos + "inherited_albums AND lineage IS NULL AND handed_on IS NOT 0", [])
+  }
+
   /// Thousands of scans may share one. Those with something to hand on come first.
   func records(withFingerprint fingerprint: Int) throws(StoreError) -> [PhotoRecord] {
     try records(

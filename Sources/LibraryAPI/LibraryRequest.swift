@@ -177,4 +177,6 @@ package enum SelectionGrounds: Int, Codable, Sendable {
   case hand, filter
   /// A filter for the frames that are not the best of their bursts.
   case otherFrames
+  /// Some of it was made so, and the rest may be keepers.
+  case partlyOtherFrames
 }

@@ -10,8 +10,8 @@ package struct ListOptions: Codable, Sendable {
     case table(TableOrigin)
     case placeholders(Int)
     case album(String)
-    /// The photos that `resumedRun` had.
-    case storedRun
+    /// The photos that `resumedRun` had, with the paths that were given to find that run.
+    case storedRun([Bytes])
   }
 
   package var source: Source = .paths([])

@@ -37,7 +37,10 @@ struct ListPlan {
       let list: StoredList = try catalog.album(named: name)
       if list.placeholders > 0 { placeholders = (list.placeholders, nil) }
       album = name
-    case .storedRun: break
+    case .storedRun(let paths):
+      var named = PathFeed(origins: paths.map(PathFeed.Origin.folder))
+      named.isRecursive = true
+      opened.traits.otherSpellings = Overlaps(in: named).otherSpellings
     }
     if let id = options.resumedRun { try resume(id, from: catalog) }
     opened.start = options.start ?? opened.start

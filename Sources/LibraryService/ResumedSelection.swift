@@ -19,8 +19,9 @@ struct ResumedSelection {
     let ids: [Bytes] = batch.paths
     let selected: [PhotoID] = run.progress.selection.filter(ids.indices.contains)
     marked = selected.isEmpty || !areFiles ? [] : try catalog.photosMarked(since: run.stored)
+    let countsOnCovers: Bool = [.otherFrames, .partlyOtherFrames].contains(run.progress.grounds)
     var shakenFolders: Set<Bytes> = []
-    if run.progress.grounds == .otherFrames && areFiles {
+    if countsOnCovers && areFiles {
       let folders = Set(selected.map { ids[$0].folderPrefix })
       let others: [Bytes] = Set(ids.indices).subtracting(selected).map { ids[$0] }.filter {
         folders.contains($0.folderPrefix)
@@ -28,7 +29,7 @@ struct ResumedSelection {
       shakenFolders = Set(others.filter { isGone($0) || hasChanged($0) }.map(\.folderPrefix))
     }
     let isRestacked: Bool =
-      run.progress.grounds == .otherFrames ? try catalog.haveStacksChanged(since: run.stored) : false
+      countsOnCovers ? try catalog.haveStacksChanged(since: run.stored) : false
     var lost: [String: [Bytes]] = [:]
     for photo in selected {
       let reason: String? =

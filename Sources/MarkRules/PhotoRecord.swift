@@ -81,7 +81,7 @@ package struct PhotoRecord: Equatable, Sendable {
   }
 
   /// Whether picksel made it from the other while that was in an album, which therefore marks neither as the spare.
-  func wasCopied(fromMember other: PhotoRecord) -> Bool {
+  package func wasCopied(fromMember other: PhotoRecord) -> Bool {
     hasInheritedAlbums && lineage == nil && other.id.flatMap { ancestors[$0] } != nil
   }
 

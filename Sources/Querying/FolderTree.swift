@@ -30,6 +30,9 @@ package struct FolderTree: Sendable {
     return top
   }
 
+  /// Every name that a folder goes by, folded.
+  var names: [Bytes] { folders.flatMap(\.searchTexts).compactMap { $0.split(separator: .slash).last.map(Bytes.init) } }
+
   package mutating func catchUp(with list: PhotoList) {
     var last: (path: Bytes, number: Int32)?
     list.forEach(in: folderOfPhoto.count..<list.count) { _, id, _ in

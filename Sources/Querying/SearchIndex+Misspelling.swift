@@ -10,8 +10,10 @@ extension SearchIndex {
       guard let spelling = term.spelling else { continue }
       if term.test.mayBeMeantForPaths && spelling.looksLikePath {
         if let complaint = unlistedPath(spelling, in: term.test, of: table) { return complaint }
-      } else if let (typed, meant) = likelySpelling(of: term.test, in: table), matchesNothing([term.test], in: table) {
-        return Self.complaint(about: typed ?? Bytes(spelling), meaning: meant)
+      } else if let (typed, meant) = likelySpelling(of: term.test, typedAs: spelling, in: table),
+        matchesNothing([term.test], in: table)
+      {
+        return Self.complaint(about: typed, meaning: meant)
           + (spelling.mayBeQuotedOnPurpose ? " Put it in quotes if it is really spelled so" : "")
       }
     }
@@ -33,7 +35,7 @@ extension SearchIndex {
   private mutating func unlistedPath(_ path: String, in test: Query.Test, of table: PhotoTable) -> String? {
     folders.catchUp(with: table.list)
     // A word such as `f/2.8` is no path.
-    if case .word(let word) = test, !word.split(separator: .slash).contains(where: { isFolderName(Bytes($0)) }) {
+    if case .word(let word) = test, Set(folders.names).isDisjoint(with: word.split(separator: .slash).map(Bytes.init)) {
       return nil
     }
     guard matchesNothing([test], in: table) else { return nil }
@@ -47,8 +49,6 @@ extension SearchIndex {
     return "no listed folder matches '\(Bytes(unlisted).escaped)'; write !in: and the folder as the IDs spell it"
       + (top.map { ". They begin with '\($0)'" } ?? "")
   }
-
-  private func isFolderName(_ name: Bytes) -> Bool { folders.folders.contains { folded($0.name) == name } }
 
   /// The gazetteer has no villages, so `!place:zermatt` would match the very photos that it is meant to spare.
   private mutating func unknownPlace(in query: Query, of table: PhotoTable) -> String? {
@@ -65,7 +65,9 @@ extension SearchIndex {
     return nil
   }
 
-  private mutating func likelySpelling(of test: Query.Test, in table: PhotoTable) -> (typed: Bytes?, meant: String)? {
+  private mutating func likelySpelling(of test: Query.Test, typedAs spelling: String, in table: PhotoTable) -> (
+    typed: Bytes, meant: String
+  )? {
     switch test {
     case .column(let column, .wholeText(let typed)):
       let known: [Bytes] = texts(of: column, in: table)
@@ -76,7 +78,7 @@ extension SearchIndex {
       let words: [Bytes] = texts(of: column, in: table).flatMap { $0.split(separator: 0x20).map(Bytes.init) }
       return Self.slip(typed, among: words).map { (typed, Self.term(column, $0)) }
     case .folder(.partOfText(let typed)):
-      let meant: Bytes? = Self.slip(typed, among: folders.folders.map { folded($0.name) })
+      let meant: Bytes? = Self.slip(typed, among: folders.names)
       return meant.map { (typed, "in:" + Self.quotedIfNeeded($0)) }
     case .fileExtension("raw"), Glob("*.raw").map(Query.Test.name):
       let files = table.present.lazy.flatMap(table.list.files(of:))
@@ -87,12 +89,12 @@ extension SearchIndex {
       let column: PhotoColumn? = [.tags, .className, .label].first { texts(of: $0, in: table).contains(typed) }
       if let column { return (typed, Self.term(column, typed)) }
       folders.catchUp(with: table.list)
-      return isFolderName(typed.filter { $0 != .slash }) ? (typed, "in:" + Self.quotedIfNeeded(typed)) : nil
-    case .name(let glob):
+      return folders.names.contains(typed.filter { $0 != .slash }) ? (typed, "in:" + Self.quotedIfNeeded(typed)) : nil
+    // A pattern of wildcards alone fits a folder's name by chance.
+    case .name(let glob) where spelling.contains(where: { $0.isLetter || $0.isNumber }):
       folders.catchUp(with: table.list)
-      return folders.folders.dropFirst().first { glob.matches($0.name) }.map {
-        (nil, "in:" + Self.quotedIfNeeded($0.name))
-      }
+      return folders.names.contains(where: glob.matches)
+        ? (Bytes(spelling), "in:" + Self.quotedIfNeeded(Bytes(spelling))) : nil
     default: return nil
     }
   }

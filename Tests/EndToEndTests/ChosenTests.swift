@@ -92,6 +92,27 @@ import Testing
     #expect(try sandbox.list("!is:best !is:rejected", "b").lines == spares)
   }
 
+  @Test func noFrameThatWasSparedIsASpareOfAnother() throws {
+    try burst()
+    try sandbox.finish("b/1.jpg", "b/2.jpg", "--mark", "label=green")
+    _ = try sandbox.open("b", "--stack").finishWhenGrouped("B:3<Enter>KQ")
+    #expect(try sandbox.list("!is:best", "b").lines == [])
+  }
+
+  @Test func aResumedKeeperIsNotTakenForASelectedSpare() throws {
+    try burst()
+    let first = try sandbox.open("b", "--stack")
+    try first.expect("1 stack")
+    first.type("G /!is:best<Enter>")
+    try first.expect("2.jpg")
+    first.type("g ")
+    try first.expect("2 selected")
+    try first.finish("<C-c>")
+    let resumed = try sandbox.open("--resume")
+    try resumed.expect("2 selected")
+    #expect(try resumed.finish("G5<Enter>").lines == ["b/9.jpg", "b/2.jpg"])
+  }
+
   @Test func selectingWhatIsNotBestDoesNotBringTheBestIn() throws {
     try burst()
     #expect(

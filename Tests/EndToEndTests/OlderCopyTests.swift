@@ -130,6 +130,16 @@ import Testing
     for folder in ["lib", "usb"] { #expect(try sandbox.list("album:trip", folder).lines == [folder + "/a.jpg"]) }
   }
 
+  @Test(.enabled(if: installed("mogrify")), arguments: ["true", "picksel --list shoot --copy-to usb"])
+  func aCopyOfAMemberTakesItsPlaceEvenIfItHasBeenEdited(alsoCopying: String) throws {
+    try sandbox.shot("shoot/a.jpg", seed: 7)
+    try sandbox.shell("picksel --list shoot --save-album trip; \(alsoCopying); picksel --list shoot --copy-to lib")
+    try sandbox.shell("mogrify -modulate 130 lib/a.jpg")
+    #expect(try sandbox.list("album:trip", "lib").lines == [])
+    try sandbox.finish("shoot", "--trash")
+    #expect(try sandbox.list("album:trip", "lib").lines == ["lib/a.jpg"])
+  }
+
   @Test func savingAnAlbumAgainWithAMemberThatIsGoneExposesNoCopy() throws {
     try sandbox.shell("picksel --list d --copy-to lib; picksel --list d --save-album trip; picksel --list d --trash")
     try sandbox.shell("picksel --list --album trip --save-album trip")

@@ -63,7 +63,7 @@ extension Options {
 
   private func sourceWithoutTable() throws(Failure) -> ListOptions.Source {
     if !command.needsPhotos { return .paths([]) }
-    if resumes { return .storedRun }
+    if resumes { return .storedRun(paths) }
     if let album { return .album(album) }
     if let placeholders { return .placeholders(placeholders) }
     if paths.contains(Bytes("-")) && readsKeysFromStdin {

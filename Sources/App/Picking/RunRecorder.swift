@@ -51,8 +51,10 @@ struct RunRecorder {
     for (pair, file) in state.picks.halves where state.selection.contains(pair) {
       snapshot.halves[pair] = state.photos.list.files(of: pair).firstIndex(of: file)
     }
-    let isOfSpareFrames: Bool = state.rule.query.excludesBest || !state.picks.spareFrames.isEmpty
-    snapshot.grounds = isOfSpareFrames ? .otherFrames : state.rule.query.terms.isEmpty ? .hand : .filter
+    snapshot.grounds = state.rule.query.terms.isEmpty ? .hand : .filter
+    if state.rule.query.excludesBest || !state.picks.spareFrames.isEmpty {
+      snapshot.grounds = state.picks.spareFrames.count == state.selection.count ? .otherFrames : .partlyOtherFrames
+    }
     snapshot.seen = state.progress.seen
     library.send(.recordRun(snapshot))
     recorded = (state.photos.count, focus, state.selection.revision)

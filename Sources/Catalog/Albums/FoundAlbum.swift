@@ -23,6 +23,8 @@ struct FoundAlbum {
   private let name: String
   private let store: MarksStore
   private let started: Double = Clock.now
+  /// By the record that each was copied from. They are read when the first member turns out to be gone.
+  private var ownCopies: [Int: [PhotoRecord]]?
   /// What lies in the folders from which members have gone.
   private var namesByStem: [Bytes: [Bytes: [Bytes]]] = [:]
 
@@ -84,8 +86,40 @@ struct FoundAlbum {
       return files.map(Whereabouts.missing)
     }
     var places: [Whereabouts] = []
-    for (file, lineage) in zip(files, lineages) { places.append(try locate(file, lineage: lineage)) }
+    for (file, lineage) in zip(files, lineages) {
+      let place: Whereabouts = try locate(file, lineage: lineage)
+      guard case .found(let found) = place else {
+        places.append(try addOwnCopies(of: lineage).first.map(Whereabouts.found) ?? place)
+        continue
+      }
+      places.append(place)
+      guard found.catalogPath != file.catalogPath, let moved = try member(at: found.catalogPath, of: lineage) else {
+        continue
+      }
+      if moved.record.hasInheritedAlbums { try addOwnCopies(of: lineage) }
+    }
     return places
+  }
+
+  /// Adds the copies that picksel made of a member that is gone. One that has been edited inherits nothing by its picture.
+  @discardableResult
+  private mutating func addOwnCopies(of lineage: Int) throws(StoreError) -> [InspectedFile] {
+    if ownCopies == nil {
+      let all = try store.catalog.read { database throws(StoreError) in try database.recordsAwaitingPlaces() } ?? []
+      ownCopies = Dictionary(all.flatMap { copy in copy.ancestors.keys.map { ($0, [copy]) } }, uniquingKeysWith: +)
+    }
+    let sources: [PhotoRecord] =
+      try store.catalog.read { database throws(StoreError) in try database.records(withLineage: lineage) } ?? []
+    var found: [InspectedFile] = []
+    for source in sources {
+      for copy in source.id.flatMap({ ownCopies?[$0] }) ?? [] {
+        let request = PhotoRequest(photo: 0, id: copy.path, sources: .description)
+        let marks: FileMarks = try store.load([request], urgency: .caption)[0].files[0]
+        if marks.file.identity != nil && marks.record.wasCopied(fromMember: source) { found.append(marks.file) }
+      }
+    }
+    members.paths.formUnion(found.map(\.catalogPath))
+    return found
   }
 
   private mutating func locate(_ file: InspectedFile, lineage: Int) throws(StoreError) -> Whereabouts {

@@ -63,7 +63,7 @@ extension Catalog {
         extras: row.text(6).flatMap(CopyKind.init(rawValue:)))
       let numbers: [Int] = row.bytes(9).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
       for index in stride(from: 1, to: numbers.count, by: 2) { progress.halves[numbers[index - 1]] = numbers[index] }
-      progress.grounds = SelectionGrounds(rawValue: row.integer(10)) ?? .otherFrames
+      progress.grounds = SelectionGrounds(rawValue: row.integer(10)) ?? .partlyOtherFrames
       progress.seen = Set(row.bytes(11).split(separator: 0x20).compactMap { Int(Bytes($0).text) })
       let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
       return StoredRun(

@@ -34,8 +34,8 @@ extension PickerState {
     if kept.isRejected { edits.insert((photo, .set(Marks(rating: 0))), at: 0) }
     let released: Selection.Ranks = releaseRescued(
       among: own, by: Marks(rating: kept.isRejected ? 0 : nil), isKept: true)
-    // Keeping leaves no mark on the frame, so one that is spared would otherwise outrank it and make it a spare.
-    var steps: [History.Step] = spared.isEmpty ? [] : [setApart(own)]
+    // A burst has one cover, so these would otherwise be spares, or outrank the kept frame and make it one.
+    var steps: [History.Step] = spared.isEmpty ? [] : [setApart(spared)]
     if !edits.isEmpty {
       steps.append(.marks(send(edits), fields: [.rating], released: released))
     } else if !released.isEmpty {

@@ -67,12 +67,14 @@ extension PickerState {
     return .stacks(former, of: frames)
   }
 
-  /// Takes the files of one frame out of their burst, and returns the step that reverses it.
-  mutating func setApart(_ files: [PhotoID]) -> History.Step {
-    // A frame that only shares their fingerprint stays where it is.
-    let keys: [FrameKey] = files.flatMap { photos.frameKeys(of: $0).dropLast() }
-    let choice = StackChoice(stack: keys.reduce(0, &+), kind: .burst)
-    return changeStacks(Dictionary(keys.map { ($0, choice) }) { first, _ in first }, of: [])
+  /// Has each of these files stand alone, and returns the step that reverses it.
+  mutating func setApart(_ files: Set<PhotoID>) -> History.Step {
+    var changes: [FrameKey: StackChoice?] = [:]
+    // A frame that only shares a fingerprint, which is the last key, stays where it is.
+    for keys in files.map({ photos.frameKeys(of: $0).dropLast() }) {
+      for key in keys { changes[key] = StackChoice(stack: keys.reduce(0, &+), kind: .burst) }
+    }
+    return changeStacks(changes, of: [])
   }
 
   private mutating func restack(_ groups: [[PhotoID]], as kind: SeriesKind) {

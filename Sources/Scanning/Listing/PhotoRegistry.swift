@@ -124,6 +124,9 @@ package final class PhotoRegistry: Sendable {
         post(event)
       }
     }
+    // A RAW stands alone if its JPEG was listed earlier without it.
+    let raws: [Bytes] = ids.withLock { ids in batch.partners.values.filter { ids.photo(withID: $0) == nil } }
+    if !raws.isEmpty { add(PathBatch(naturalOrder(of: raws).map { raws[$0] })) }
   }
 
   /// Makes each pair's RAW a photo of its own. Returns those.

@@ -152,7 +152,7 @@ import Testing
     ("!tag:(keep)", "!tag:keep"), ("!tag:keeper", "!tag:keep"), ("!tag:ete", "!tag:été"), ("!#keep", "!tag:keep"),
     ("!*.jgp", "!*.jpg"), ("!^beach", "!beach"), ("", "empty"), (" ", "empty"), ("!d/best", "write !in:"),
     ("!/lib/d", "begin with 'd/'"), ("!\"/lib/d\"", "begin with 'd/'"), ("!fuzzy:/lib/d/cat.jpg", "begin with 'd/'"),
-    ("!\"d/cat.jpg\"", "begin with 'd/'"), ("!/d/", "!in:/d/"), ("!\"d/\"", "!in:d/"), ("!d*", "!in:d?"),
+    ("!\"d/cat.jpg\"", "begin with 'd/'"), ("!/d/", "!in:/d/"), ("!\"d/\"", "!in:d/"), ("!d*", "!in:d*?"),
     ("!in:./d", "begin with 'd/'"),
     ("!in:/home/me/d/", "begin with 'd/'"),
   ])
@@ -165,7 +165,7 @@ import Testing
   }
 
   @Test(arguments: [
-    ("!(beach)", 2), ("!f/2.8", 3), ("!*zzz*", 3), ("!\"no such\"", 3), ("(1)", 1), ("!tag:holiday", 3),
+    ("!(beach)", 2), ("!f/2.8", 3), ("!?", 3), ("!*zzz*", 3), ("!\"no such\"", 3), ("(1)", 1), ("!tag:holiday", 3),
     ("!tag:\"kep\"", 3),
   ])
   func theirNeighboursMeanWhatTheySay(filter: String, count: Int) throws {
@@ -203,6 +203,7 @@ import Testing
     try sandbox.photos("lib/Best of/a.jpg", "lib/misc/b.jpg")
     #expect(try sandbox.list("!\"lib/Best of\"", "-r", "lib").errors.contains("did you mean !in:\"lib/Best of\"?"))
     #expect(try sandbox.list("!\"Best of\"", "-r", "lib").errors.hasSuffix("did you mean !in:\"best of\"?\n"))
+    #expect(try sandbox.list("!*best*", "-r", "lib").errors.contains("did you mean !in:*best*?"))
     let errors = try sandbox.list("!in:\"/Disk/Best of\"", "-r", "lib").errors
     #expect(errors.contains("'/Disk/Best of'") && errors.contains("begin with 'lib/'"), "\(errors)")
   }
@@ -224,6 +225,29 @@ import Testing
     try sandbox.photos("lib/keep/a.jpg", "lib/keep/sub/c.jpg", "lib/misc/b.jpg")
     try sandbox.shell("ln -s lib/keep fav")
     #expect(try sandbox.list("!in:" + name, "-r", path, "lib").lines == ["lib/misc/b.jpg"])
+  }
+
+  @Test func aNegatedPatternThatFitsOnlyAFolderNamedByItsDateIsRefused() throws {
+    try sandbox.photos("lib/2023-05-01/a.jpg", "lib/misc/b.jpg")
+    let refusal = try sandbox.list("!2023*", "-r", "lib")
+    #expect(refusal.lines == [] && refusal.errors.contains("did you mean !in:2023*?"), "\(refusal.errors)")
+  }
+
+  @Test func aLinksNameIsKnownToAResumedRunAndToTheCheckOfSpelling() throws {
+    try sandbox.photos("lib/keep/a.jpg", "lib/misc/b.jpg")
+    try sandbox.shell("ln -s lib/keep latest")
+    #expect(try sandbox.list("!in:latets", "-r", "latest", "lib").errors.contains("did you mean !in:latest?"))
+    let terminal = try sandbox.open("-r", "latest", "lib")
+    try terminal.expect("1/2")
+    try terminal.finish("Q")
+    #expect(try sandbox.list("!in:latest", "--resume", "latest", "lib").lines == ["lib/misc/b.jpg"])
+  }
+
+  @Test func aRawIsListedEvenIfItsJPEGCameFirstFromAPipe() throws {
+    try sandbox.card()
+    try sandbox.shell(
+      "echo card/a.jpg | picksel --list - card >listed; grep -qx card/a.dng listed && touch found; true")
+    #expect(sandbox.exists("found"))
   }
 
   @Test(arguments: ["card/a.jpg", "./card/a.dng"]) func namingOneFileBeforeItsFolderPartsNoPair(half: String) throws {
