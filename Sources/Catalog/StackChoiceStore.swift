@@ -4,7 +4,7 @@ import Model
 import Photos
 import Storage
 
-/// The stacks that users have split and joined.
+/// The stacks that users have settled, split and joined.
 package final class StackChoiceStore: Sendable {
   private let inOrder: ThreadPool = ThreadPool(limit: 1)
   private let catalog: SharedCatalog

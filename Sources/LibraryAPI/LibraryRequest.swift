@@ -156,6 +156,8 @@ package struct RunSnapshot: Codable, Sendable {
   /// For each pair of which one file is selected, 0 for the JPEG or 1 for the RAW.
   package var halves: [PhotoID: Int] = [:]
   package var grounds: SelectionGrounds = .hand
+  /// The selected photos that were chosen under `!is:best`.
+  package var spareFrames: Set<PhotoID> = []
   /// The photos that have had the focus.
   package var seen: Set<PhotoID> = []
   /// The arguments that say how its table is read, and what its classes are.
@@ -175,8 +177,4 @@ package struct RunSnapshot: Codable, Sendable {
 /// What a selection may rest on, and so what can make it out of date. The raw values are stored.
 package enum SelectionGrounds: Int, Codable, Sendable {
   case hand, filter
-  /// A filter for the frames that are not the best of their bursts.
-  case otherFrames
-  /// Some of it was made so, and the rest may be keepers.
-  case partlyOtherFrames
 }

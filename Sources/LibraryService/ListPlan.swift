@@ -118,9 +118,11 @@ struct ListPlan {
     let selection = try ResumedSelection(of: run, among: batch, areFiles: list.placeholders == 0, in: catalog)
     opened.preselected = selection.kept
     warnings = selection.warnings
-    opened.resumesSpareFrames = run.progress.grounds == .otherFrames && options.preselectionFile == nil
     if run.progress.grounds != .hand { resumedFromFilter = Set(selection.kept) }
-    if options.preselectionFile == nil { opened.halves = run.progress.halves }
+    if options.preselectionFile == nil {
+      opened.halves = run.progress.halves
+      opened.spareRanks = selection.spareRanks
+    }
     feed.storedUnlisted = try catalog.unlisted(ofRun: id)
     // A table is read again, and its rows may have changed places.
     guard feed.table == nil else { return }

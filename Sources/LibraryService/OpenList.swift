@@ -158,7 +158,11 @@ final class OpenList: Sendable {
     case .album(let request): albums.handle(request, respond: respond)
     case .findAlbums(let traces): albums.find(with: traces, respond: respond)
     case .listStackChoices: stackChoices.list(respond: respond)
-    case .changeStacks(let changes): stackChoices.change(changes, respond: respond)
+    case .changeStacks(let changes):
+      stackChoices.change(changes) { [runs] reply in
+        runs?.noteOwnMarks()
+        respond(reply)
+      }
     case .findEarlierCopies(let files): later { .copyAnswers($0.acts.earlierCopies(of: files)) }
     case .listTags: later { .tags($0.marks.tagLists) }
     case .listQueries: later { .texts($0.queries.read()) }

@@ -8,6 +8,8 @@ import Storage
 /// Sorts a stored selection into what is selected again, and what is not because something has happened since.
 struct ResumedSelection {
   private(set) var kept: [Bytes] = []
+  /// The places in `kept`, counted from 1, of the photos that were chosen under `!is:best`.
+  private(set) var spareRanks: Set<Int> = []
   private(set) var warnings: [String] = []
   private let run: StoredRun
   private let batch: PathBatch
@@ -19,26 +21,29 @@ struct ResumedSelection {
     let ids: [Bytes] = batch.paths
     let selected: [PhotoID] = run.progress.selection.filter(ids.indices.contains)
     marked = selected.isEmpty || !areFiles ? [] : try catalog.photosMarked(since: run.stored)
-    let countsOnCovers: Bool = [.otherFrames, .partlyOtherFrames].contains(run.progress.grounds)
+    let spares: Set<PhotoID> = run.progress.spareFrames.intersection(selected)
     var shakenFolders: Set<Bytes> = []
-    if countsOnCovers && areFiles {
-      let folders = Set(selected.map { ids[$0].folderPrefix })
-      let others: [Bytes] = Set(ids.indices).subtracting(selected).map { ids[$0] }.filter {
+    if !spares.isEmpty && areFiles {
+      let folders = Set(spares.map { ids[$0].folderPrefix })
+      let others: [Bytes] = Set(ids.indices).subtracting(spares).map { ids[$0] }.filter {
         folders.contains($0.folderPrefix)
       }
       shakenFolders = Set(others.filter { isGone($0) || hasChanged($0) }.map(\.folderPrefix))
     }
-    let isRestacked: Bool =
-      countsOnCovers ? try catalog.haveStacksChanged(since: run.stored) : false
+    let isRestacked: Bool = spares.isEmpty ? false : try catalog.haveStacksChanged(since: run.stored)
     var lost: [String: [Bytes]] = [:]
     for photo in selected {
-      let reason: String? =
-        !areFiles
-        ? nil
-        : objection(to: ids[photo], isHalf: run.progress.halves[photo] != nil)
-          ?? (shakenFolders.contains(ids[photo].folderPrefix) ? "a frame that was to stay has gone or changed" : nil)
-          ?? (isRestacked ? "stacks have been split or joined meanwhile" : nil)
-      if let reason { lost[reason, default: []].append(ids[photo]) } else { kept.append(ids[photo]) }
+      var reason: String? = areFiles ? objection(to: ids[photo], isHalf: run.progress.halves[photo] != nil) : nil
+      if reason == nil && spares.contains(photo) {
+        if isRestacked { reason = "stacks have been settled, split or joined meanwhile" }
+        if shakenFolders.contains(ids[photo].folderPrefix) { reason = "a frame that was to stay has gone or changed" }
+      }
+      if let reason {
+        lost[reason, default: []].append(ids[photo])
+        continue
+      }
+      kept.append(ids[photo])
+      if spares.contains(photo) { spareRanks.insert(kept.count) }
     }
     warnings = lost.sorted { $0.key < $1.key }.map { reason, ids in
       "\(counted(ids.count, "photo")), such as \(ids[0].escaped), \(ids.count == 1 ? "is" : "are") not selected again, since \(reason)"

@@ -10,6 +10,8 @@ package struct AlbumMembers: Codable, Sendable {
   package var albumsVersion: Double = 0
   /// By fingerprint, why a photo may or may not be a member. It may be the last copy of one that is gone.
   package var doubtfulPictures: [UInt64: String] = [:]
+  /// By the moment and then the stem of a member that is gone, why a photo of that moment may be an edit of it.
+  package var doubtfulShots: [Int: [Bytes: String]] = [:]
   /// Why any photo may be a member.
   package var problem: String?
 
@@ -19,6 +21,7 @@ package struct AlbumMembers: Codable, Sendable {
     paths.formUnion(other.paths)
     lineages.formUnion(other.lineages)
     doubtfulPictures.merge(other.doubtfulPictures) { first, _ in first }
+    doubtfulShots.merge(other.doubtfulShots) { $0.merging($1) { first, _ in first } }
     problem = problem ?? other.problem
   }
 
@@ -33,7 +36,14 @@ package struct AlbumMembers: Codable, Sendable {
   }
 
   package func doubt(about photo: PhotoID, in table: PhotoTable) -> String? {
-    table.headers[photo].known?.fingerprint.flatMap { doubtfulPictures[$0] }
+    guard let record = table.headers[photo].known else { return nil }
+    if let doubt = record.fingerprint.flatMap({ doubtfulPictures[$0] }) { return doubt }
+    guard let members = record.shot.flatMap({ doubtfulShots[$0.moment] }) else { return nil }
+    let stem: Bytes = table.list.id(of: photo).fileName.pairStem
+    // The next frame of the same second is told by its number.
+    return members.filter { member, _ in
+      member == stem || !member.elementsEqual(stem) { $0 == $1 || ($0.isDigit && $1.isDigit) }
+    }.values.min()
   }
 
   package func verdict(on photo: PhotoID, in table: PhotoTable) -> Verdict {
@@ -54,7 +64,7 @@ package struct AlbumSieve: Sendable {
 
   init(_ albums: [AlbumMembers]) {
     names = albums.flatMap { $0.paths.map { $0.fileName.stableHash() } }.sorted()
-    hasDoubts = albums.contains { !$0.doubtfulPictures.isEmpty }
+    hasDoubts = albums.contains { !$0.doubtfulPictures.isEmpty || !$0.doubtfulShots.isEmpty }
   }
 
   package func rulesOut(_ photo: PhotoID, in table: PhotoTable) -> Bool {

@@ -10,6 +10,9 @@ package struct StackChoice: Hashable, Codable, Sendable {
     self.stack = stack
     self.kind = kind
   }
+
+  /// What a frame has under its `keeperKeys` once it has been kept. Only its presence counts.
+  package static let keeper: StackChoice = StackChoice(stack: 0, kind: .burst)
 }
 
 /// Names a frame in the catalog, so that its `StackChoice` outlasts the run.
@@ -25,6 +28,19 @@ extension PhotoTable {
     let path: Bytes = file.place.canonicalPath(for: list.id(of: photo))
     let marks: [Bytes] = record.shot.map { [Bytes(String($0.moment)), path.fileName] } ?? [path]
     return marks.map { $0.stableHash(seed: fingerprint) } + [fingerprint]
+  }
+
+  /// The keys that say that the user has settled a burst in this frame's favour. Its RAW and its edits share its moment,
+  /// and a corrected clock leaves its fingerprint. A stranger that shares either only keeps more frames.
+  package func keeperKeys(of photo: PhotoID) -> [FrameKey] {
+    guard let record = headers[photo].known else { return [] }
+    let traits: [UInt64?] = [record.fingerprint, record.shot.map { UInt64(truncatingIfNeeded: $0.moment) }]
+    return traits.compactMap { $0.map(Bytes("keeper").stableHash(seed:)) }
+  }
+
+  package func isKeeper(_ photo: PhotoID) -> Bool {
+    guard let choices = stackChoices.known, !choices.isEmpty else { return false }
+    return keeperKeys(of: photo).contains { choices[$0] != nil }
   }
 
   package func stackChoice(of photo: PhotoID) -> StackChoice? {

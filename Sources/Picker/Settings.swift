@@ -82,8 +82,8 @@ package struct Settings: Sendable {
   /// What the options say to search for.
   package var search: Search?
   package var isResumed: Bool = false
-  /// Whether the resumed selection was made under `!is:best`.
-  package var resumesSpareFrames: Bool = false
+  /// The ranks, in the resumed selection, of the photos that were chosen under `!is:best`.
+  package var resumedSpareRanks: Set<Int> = []
   /// The album that `--album` has opened.
   package var album: String?
   package var hasTable: Bool = false

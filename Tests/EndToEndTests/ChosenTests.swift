@@ -99,7 +99,55 @@ import Testing
     #expect(try sandbox.list("!is:best", "b").lines == [])
   }
 
-  @Test func aResumedKeeperIsNotTakenForASelectedSpare() throws {
+  @Test(arguments: ["rating=3", "rating=0", "title=Hi"]) func aFrameThatIsRescuedLaterMakesTheKeptOneNoSpare(
+    mark: String
+  ) throws {
+    try burst()
+    _ = try sandbox.open("b", "--stack").finishWhenGrouped("B:3<Enter>KQ")
+    try sandbox.finish("b/1.jpg", "--mark", "rating=0", "--mark", mark)
+    #expect(try sandbox.list("!is:best", "b").lines == ["b/2.jpg"])
+  }
+
+  @Test(
+    .enabled(if: installed("mogrify") && installed("exiftool")),
+    arguments: [
+      "mogrify -modulate 105 b/1.jpg", "mogrify -modulate 105 b/1.jpg b/3.jpg",
+      "exiftool -q -overwrite_original -AllDates+=1 b/[123].jpg",
+    ])
+  func aBurstStaysSettledWhenItsFramesAreEdited(edit: String) throws {
+    try burst()
+    try sandbox.finish("b/1.jpg", "--mark", "label=green")
+    _ = try sandbox.open("b", "--stack").finishWhenGrouped("B:3<Enter>KQ")
+    try sandbox.shell(edit)
+    #expect(try sandbox.list("!is:best", "b").lines == ["b/2.jpg"])
+  }
+
+  @Test func aSelectedSpareThatAnotherRunKeepsIsNotResumed() throws {
+    try burst()
+    let first = try sandbox.open("b", "--filter", "!is:best")
+    try first.expect("2.jpg")
+    first.type("Ba")
+    try first.expect("2 selected")
+    try first.finish("<C-c>")
+    _ = try sandbox.open("b/1.jpg", "b/2.jpg", "b/3.jpg", "--stack").finishWhenGrouped("B:3<Enter>KQ")
+    let resumed = try sandbox.open("--resume", "b")
+    try resumed.expect("9.jpg")
+    #expect(try resumed.finish("G <Enter>").lines == ["b/9.jpg"])
+  }
+
+  @Test func aSelectedSpareThatAnotherRunKeepsIsNotPrinted() throws {
+    try burst()
+    try sandbox.finish("b/1.jpg", "b/2.jpg", "--mark", "label=green")
+    let waiting = try sandbox.open("b", "--filter", "!is:best")
+    try waiting.expect("2.jpg")
+    waiting.type("Ba")
+    try waiting.expect("2 selected")
+    _ = try sandbox.open("b", "--stack").finishWhenGrouped("B:3<Enter>KQ")
+    #expect(try waiting.finish("<Enter>").lines == [])
+  }
+
+  @Test(arguments: [("G5", ["b/9.jpg", "b/2.jpg"]), (":2<Enter>5", ["b/9.jpg"])])
+  func aResumedSelectionKnowsWhichOfItsPhotosAreSpares(keys: String, printed: [String]) throws {
     try burst()
     let first = try sandbox.open("b", "--stack")
     try first.expect("1 stack")
@@ -110,7 +158,7 @@ import Testing
     try first.finish("<C-c>")
     let resumed = try sandbox.open("--resume")
     try resumed.expect("2 selected")
-    #expect(try resumed.finish("G5<Enter>").lines == ["b/9.jpg", "b/2.jpg"])
+    #expect(try resumed.finish(keys + "<Enter>").lines == printed)
   }
 
   @Test func selectingWhatIsNotBestDoesNotBringTheBestIn() throws {

@@ -140,6 +140,28 @@ import Testing
     #expect(try sandbox.list("album:trip", "lib").lines == ["lib/a.jpg"])
   }
 
+  @Test(
+    .enabled(if: installed("mogrify")),
+    arguments: [
+      "mogrify -modulate 130 shoot/1.jpg; mkdir lib; cp shoot/1.jpg lib; rm -r shoot",
+      "mkdir lib; convert shoot/1.jpg -modulate 130 lib/1-edit.jpg; rm -r shoot",
+      "picksel --list shoot --copy-to lib; mogrify -strip -modulate 130 lib/1.jpg; picksel --list shoot --trash",
+      "convert shoot/1.jpg -modulate 130 new.jpg; mv new.jpg shoot/1.jpg; mv shoot lib",
+    ])
+  func anEditOfAMemberThatIsGoneIsNeverOutsideItsAlbum(editing: String) throws {
+    try sandbox.shot("shoot/1.jpg", seed: 7, second: 41)
+    try sandbox.shell("picksel --list shoot --save-album trip; sleep 0.05; \(editing)")
+    #expect(try sandbox.finish("lib").lines.count == 1)
+    #expect(try sandbox.list("!album:trip", "lib").lines == [])
+  }
+
+  @Test func theNextFrameOfAMemberThatIsGoneIsOutsideItsAlbum() throws {
+    try sandbox.shot("shoot/1.jpg", seed: 7, second: 41)
+    try sandbox.shot("shoot/2.jpg", seed: 8, second: 41)
+    try sandbox.shell("picksel --list shoot/1.jpg --save-album trip; rm shoot/1.jpg")
+    #expect(try sandbox.list("!album:trip", "shoot").lines == ["shoot/2.jpg"])
+  }
+
   @Test func savingAnAlbumAgainWithAMemberThatIsGoneExposesNoCopy() throws {
     try sandbox.shell("picksel --list d --copy-to lib; picksel --list d --save-album trip; picksel --list d --trash")
     try sandbox.shell("picksel --list --album trip --save-album trip")

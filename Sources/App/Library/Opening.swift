@@ -71,7 +71,7 @@ struct Opening {
       ?? (list.traits.hasFiles ? Self.title(of: request.source, list, resuming: run) : "placeholder photos")
     title = Bytes(name).on(options.host).text
     settings.resumedHalves = list.halves
-    settings.resumesSpareFrames = list.resumesSpareFrames
+    settings.resumedSpareRanks = list.spareRanks
     settings.resumedSeen = list.seen
     self.list = list
     self.settings = settings

@@ -51,10 +51,8 @@ struct RunRecorder {
     for (pair, file) in state.picks.halves where state.selection.contains(pair) {
       snapshot.halves[pair] = state.photos.list.files(of: pair).firstIndex(of: file)
     }
-    snapshot.grounds = state.rule.query.terms.isEmpty ? .hand : .filter
-    if state.rule.query.excludesBest || !state.picks.spareFrames.isEmpty {
-      snapshot.grounds = state.picks.spareFrames.count == state.selection.count ? .otherFrames : .partlyOtherFrames
-    }
+    snapshot.grounds = state.rule.query.terms.isEmpty && state.picks.spareFrames.isEmpty ? .hand : .filter
+    snapshot.spareFrames = state.picks.spareFrames
     snapshot.seen = state.progress.seen
     library.send(.recordRun(snapshot))
     recorded = (state.photos.count, focus, state.selection.revision)

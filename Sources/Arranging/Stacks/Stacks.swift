@@ -112,6 +112,7 @@ package struct Stacks: Sendable {
 
   /// The files of a burst that are no spares: those of its cover, and of the frames that the user wants as much. If one
   /// of the cover's files is rejected, that may mean the whole frame or only a copy, so the next best frame is kept too.
+  /// Once the user has settled the burst, only its rejects are spares.
   package static func bestFrames(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> Set<PhotoID> {
     guard let best = cover(of: members, in: table, selection: selection) else { return [] }
     let rejects: [PhotoID] = members.filter { $0 != best && table.marks(of: $0).knownFields.isRejected }
@@ -119,7 +120,9 @@ package struct Stacks: Sendable {
     let others: [PhotoID] = doubted.contains(best) ? members.filter { !doubted.contains($0) } : []
     let covers: [PhotoID] = [best, cover(of: others, in: table, selection: selection)].compactMap { $0 }
     let wanted: [PhotoID] = rivals(of: best, among: members, in: table).filter { !table.isCutShort($0) }
-    return Set(table.files(among: members, ofExposures: covers) + wanted)
+    let left: [PhotoID] =
+      members.contains(where: table.isKeeper) ? members.filter { !table.marks(of: $0).knownFields.isRejected } : []
+    return Set(table.files(among: members, ofExposures: covers) + wanted + left)
   }
 
   /// The files, other than rejects, of the frames that have as many stars as the cover, or a title or a note of their own.

@@ -89,7 +89,9 @@ struct FoundAlbum {
     for (file, lineage) in zip(files, lineages) {
       let place: Whereabouts = try locate(file, lineage: lineage)
       guard case .found(let found) = place else {
-        places.append(try addOwnCopies(of: lineage).first.map(Whereabouts.found) ?? place)
+        let copy: InspectedFile? = try addOwnCopies(of: lineage).first
+        if copy == nil && file.facts.failure?.kind != .unreadable { try noteDoubts(about: file, lineage: lineage) }
+        places.append(copy.map(Whereabouts.found) ?? place)
         continue
       }
       places.append(place)
@@ -108,10 +110,8 @@ struct FoundAlbum {
       let all = try store.catalog.read { database throws(StoreError) in try database.recordsAwaitingPlaces() } ?? []
       ownCopies = Dictionary(all.flatMap { copy in copy.ancestors.keys.map { ($0, [copy]) } }, uniquingKeysWith: +)
     }
-    let sources: [PhotoRecord] =
-      try store.catalog.read { database throws(StoreError) in try database.records(withLineage: lineage) } ?? []
     var found: [InspectedFile] = []
-    for source in sources {
+    for source in try records(of: lineage) {
       for copy in source.id.flatMap({ ownCopies?[$0] }) ?? [] {
         let request = PhotoRequest(photo: 0, id: copy.path, sources: .description)
         let marks: FileMarks = try store.load([request], urgency: .caption)[0].files[0]
@@ -125,17 +125,12 @@ struct FoundAlbum {
   private mutating func locate(_ file: InspectedFile, lineage: Int) throws(StoreError) -> Whereabouts {
     members.lineages.insert(lineage)
     guard file.facts.failure?.kind != .unreadable else { return .missing(file) }
-    let records =
-      try store.catalog.read { database throws(StoreError) in try database.records(withLineage: lineage) } ?? []
+    let records: [PhotoRecord] = try records(of: lineage)
     if records.contains(where: { $0.file?.links == 1 && $0.file == file.identity && $0.path == file.catalogPath }) {
       return .found(file)
     }
     if file.identity != nil, let found = try member(at: file.path ?? [], of: lineage) { return .found(found.file) }
-    var candidates: [Bytes] = records.map(\.path).filter { $0 != file.catalogPath }
-    for record in records {
-      let paths: [Bytes]? = record.file.map { store.search.paths(of: $0, lastAt: record.path, notBefore: started) }
-      candidates += paths ?? Version1Records.candidates(for: record, from: store.source)
-    }
+    let candidates: [Bytes] = records.map(\.path).filter { $0 != file.catalogPath } + records.flatMap(laterPaths(of:))
     // Several files may have inherited the place. The nearest is taken, but a reject or a snapshot's link comes last.
     var lastResort: InspectedFile?
     for path in candidates.sorted(by: { $0.isNearer(to: file.catalogPath, than: $1) }) {
@@ -155,18 +150,41 @@ struct FoundAlbum {
         if let found = try member(at: copy.path, of: lineage) { return .found(found.file) }
       }
     }
-    for record in records where record.fingerprint != 0 {
-      members.doubtfulPictures[UInt64(truncatingIfNeeded: record.fingerprint)] = doubt(about: file)
+    return file.identity == nil ? .missing(file) : .displaced
+  }
+
+  /// Notes how to know the photos that may be all that is left of a member that cannot be found.
+  private mutating func noteDoubts(about file: InspectedFile, lineage: Int) throws(StoreError) {
+    let records: [PhotoRecord] = try records(of: lineage)
+    for record in records {
+      if record.fingerprint != 0 {
+        members.doubtfulPictures[UInt64(truncatingIfNeeded: record.fingerprint)] = doubt(about: file)
+      }
+      guard let moment = record.shot?.moment else { continue }
+      members.doubtfulShots[moment, default: [:]][record.path.fileName.pairStem] = doubt(
+        about: file, relation: "an edit")
     }
     for case let fingerprint? in otherHalves(of: file.catalogPath).map(\.header.known?.fingerprint) {
       members.doubtfulPictures[fingerprint] = doubt(about: file, relation: "the other half")
     }
-    guard file.identity != nil else { return .missing(file) }
-    let successor = store.source.inspectAll(paths: [file.catalogPath], .header, urgency: .caption)[0]
-    if let fingerprint = successor.header.known?.fingerprint, records.contains(where: successor.mayBeUndatedEdit) {
-      members.doubtfulPictures[fingerprint] = doubt(about: file)
+    // An edit that has lost its date is known only by lying where the member or a copy of it was.
+    let sources: [PhotoRecord] = records + records.flatMap { $0.id.flatMap { ownCopies?[$0] } ?? [] }
+    let paths = Set([file.catalogPath] + sources.map(\.path) + sources.flatMap(laterPaths(of:)))
+    for successor in store.source.inspectAll(paths: Array(paths), .header, urgency: .caption) {
+      guard let fingerprint = successor.header.known?.fingerprint, sources.contains(where: successor.mayBeUndatedEdit)
+      else { continue }
+      members.doubtfulPictures[fingerprint] = doubt(about: file, relation: "an edit")
     }
-    return .displaced
+  }
+
+  private func records(of lineage: Int) throws(StoreError) -> [PhotoRecord] {
+    try store.catalog.read { database throws(StoreError) in try database.records(withLineage: lineage) } ?? []
+  }
+
+  /// Where the record's file may have been moved to.
+  private func laterPaths(of record: PhotoRecord) -> [Bytes] {
+    record.file.map { store.search.paths(of: $0, lastAt: record.path, notBefore: started) }
+      ?? Version1Records.candidates(for: record, from: store.source)
   }
 
   private func member(at path: Bytes, of lineage: Int) throws(StoreError) -> FileMarks? {

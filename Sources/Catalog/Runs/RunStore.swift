@@ -96,6 +96,7 @@ package final class RunStore: Sendable {
       extras: snapshot.extras)
     progress.halves = snapshot.halves
     progress.grounds = snapshot.grounds
+    progress.spareFrames = snapshot.spareFrames
     progress.seen = snapshot.seen
     let leftOut = unlisted.paths
     let stored = try catalog.write { [sources, progress] database throws(StoreError) in

@@ -16,6 +16,8 @@ package struct RunProgress: Equatable, Sendable {
   package var halves: [PhotoID: Int] = [:]
   /// The furthest that it has gone since the selection was last empty.
   package var grounds: SelectionGrounds = .hand
+  /// The selected photos that were chosen under `!is:best`.
+  package var spareFrames: Set<PhotoID> = []
   /// The photos that have had the focus.
   package var seen: Set<PhotoID> = []
 
@@ -39,7 +41,6 @@ package struct StoredRun: Sendable {
   package let options: [Bytes]
   /// When it was last stored, in seconds since 1970.
   package let stored: Double
-
 }
 
 extension Catalog {
@@ -53,18 +54,21 @@ extension Catalog {
   private func run(where condition: String, _ value: (any SQLValue)?) throws(StoreError) -> StoredRun? {
     let sql: String = """
       SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options, folder, halves,
-        grounds, seen
+        grounds, seen, spare_frames
       FROM runs WHERE \(condition) ORDER BY touched DESC LIMIT 1
       """
     return try existing()?.rows(sql, [value]) { row -> StoredRun in
-      let selection: [PhotoID] = row.bytes(3).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
+      func numbers(in column: Int32) -> [Int] {
+        row.bytes(column).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
+      }
       var progress = RunProgress(
-        focus: row.integer(2), selection: selection, isAccepted: row.integer(4) != 0,
+        focus: row.integer(2), selection: numbers(in: 3), isAccepted: row.integer(4) != 0,
         extras: row.text(6).flatMap(CopyKind.init(rawValue:)))
-      let numbers: [Int] = row.bytes(9).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
-      for index in stride(from: 1, to: numbers.count, by: 2) { progress.halves[numbers[index - 1]] = numbers[index] }
-      progress.grounds = SelectionGrounds(rawValue: row.integer(10)) ?? .partlyOtherFrames
-      progress.seen = Set(row.bytes(11).split(separator: 0x20).compactMap { Int(Bytes($0).text) })
+      let halves: [Int] = numbers(in: 9)
+      for index in stride(from: 1, to: halves.count, by: 2) { progress.halves[halves[index - 1]] = halves[index] }
+      progress.grounds = SelectionGrounds(rawValue: row.integer(10)) ?? .filter
+      progress.seen = Set(numbers(in: 11))
+      progress.spareFrames = Set(numbers(in: 12))
       let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
       return StoredRun(
         id: row.integer(0), sources: row.bytes(1), folder: row.bytes(8), progress: progress, options: options,
@@ -122,7 +126,7 @@ extension Database {
         [sources, arrived.folder, arrived.placeholders])
     }
     let id = known ?? lastInsertedID
-    let selection = progress.selection.map { String($0) }.joined(separator: " ")
+    func text(of photos: some Sequence<PhotoID>) -> String { photos.map { String($0) }.joined(separator: " ") }
     try run(
       """
       UPDATE runs SET stored = iif(? AND selection != '' AND max(grounds, ?) > 0, coalesce(stored, touched), NULL), touched = ?,
@@ -130,14 +134,13 @@ extension Database {
       """,
       [
         keepsDate ? 1 : 0, progress.grounds.rawValue, Clock.calendarTime, progress.isAccepted ? 1 : 0, progress.focus,
-        selection,
-        progress.extras?.rawValue, id,
+        text(of: progress.selection), progress.extras?.rawValue, id,
       ])
     guard changedRows > 0 else { return nil }
     let halves: String = progress.halves.map { "\($0) \($1)" }.joined(separator: " ")
     try run(
-      "UPDATE runs SET halves = ?, seen = ?, grounds = (selection != '') * max(grounds, ?) WHERE id = ?",
-      [halves, progress.seen.map { String($0) }.joined(separator: " "), progress.grounds.rawValue, id])
+      "UPDATE runs SET halves = ?, seen = ?, spare_frames = ?, grounds = (selection != '') * max(grounds, ?) WHERE id = ?",
+      [halves, text(of: progress.seen), text(of: progress.spareFrames), progress.grounds.rawValue, id])
     if !arrived.batch.bytes.isEmpty {
       try run(
         "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, arrived.batch.bytes, arrived.partnerBytes])

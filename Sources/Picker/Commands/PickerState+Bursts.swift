@@ -33,9 +33,13 @@ extension PickerState {
     var edits: [(photo: PhotoID, edit: MarksChange.Edit)] = unmarked.map { ($0, .rejectUnlessMarked(beyond: kept)) }
     if kept.isRejected { edits.insert((photo, .set(Marks(rating: 0))), at: 0) }
     let released: Selection.Ranks = releaseRescued(
-      among: own, by: Marks(rating: kept.isRejected ? 0 : nil), isKept: true)
-    // A burst has one cover, so these would otherwise be spares, or outrank the kept frame and make it one.
-    var steps: [History.Step] = spared.isEmpty ? [] : [setApart(spared)]
+      among: own + spared.intersection(picks.spareFrames).sorted(), by: Marks(rating: kept.isRejected ? 0 : nil),
+      isKept: true)
+    // Keeping leaves no mark, so any frame that is spared now or rescued later could otherwise make this one a spare.
+    let keys: [FrameKey] = members.count == 1 ? [] : (own + spared).flatMap(photos.keeperKeys(of:))
+    let news: [FrameKey: StackChoice?] = Dictionary(
+      uniqueKeysWithValues: Set(keys).filter { photos.stackChoices.known?[$0] == nil }.map { ($0, .keeper) })
+    var steps: [History.Step] = news.isEmpty ? [] : [changeStacks(news, of: [])]
     if !edits.isEmpty {
       steps.append(.marks(send(edits), fields: [.rating], released: released))
     } else if !released.isEmpty {

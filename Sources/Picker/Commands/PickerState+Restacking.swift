@@ -67,16 +67,6 @@ extension PickerState {
     return .stacks(former, of: frames)
   }
 
-  /// Has each of these files stand alone, and returns the step that reverses it.
-  mutating func setApart(_ files: Set<PhotoID>) -> History.Step {
-    var changes: [FrameKey: StackChoice?] = [:]
-    // A frame that only shares a fingerprint, which is the last key, stays where it is.
-    for keys in files.map({ photos.frameKeys(of: $0).dropLast() }) {
-      for key in keys { changes[key] = StackChoice(stack: keys.reduce(0, &+), kind: .burst) }
-    }
-    return changeStacks(changes, of: [])
-  }
-
   private mutating func restack(_ groups: [[PhotoID]], as kind: SeriesKind) {
     var changes: [FrameKey: StackChoice?] = [:]
     for keys in groups.map({ $0.flatMap(photos.frameKeys(of:)) }) {

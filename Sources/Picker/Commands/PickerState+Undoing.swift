@@ -9,9 +9,7 @@ extension PickerState {
     let isUndoing: Bool = action == .undo
     guard let step = history.nextStep(undoing: isUndoing) else { return say("There is nothing to \(action.rawValue).") }
     // The first time that a step's file has gone, the step is kept, since the file may be brought back.
-    if case .marks(let changes, _, _) = step, let lost = changes.first(where: hasLostItsFile),
-      !secondPress.confirms(.action(action))
-    {
+    if let lost = step.marksChanges.first(where: hasLostItsFile), !secondPress.confirms(.action(action)) {
       return abandonKeys(
         saying: "Cannot \(action.rawValue) that, because \(photos.list.name(of: lost.photo)) has gone. "
           + "Press \(settings.keymap.name(of: action)) again to skip it.")

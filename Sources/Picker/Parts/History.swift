@@ -13,6 +13,14 @@ struct History: Sendable {
     /// What one key has done.
     case several([Step])
 
+    var marksChanges: [MarksChange] {
+      switch self {
+      case .marks(let changes, _, _): changes
+      case .several(let steps): steps.flatMap(\.marksChanges)
+      case .selection, .operation, .stacks: []
+      }
+    }
+
     fileprivate var weight: Int {
       switch self {
       case .selection(let reversal): reversal.count
@@ -65,6 +73,7 @@ struct History: Sendable {
 
   /// No step will select these photos again.
   mutating func forgetSelecting(_ photos: Set<PhotoID>) {
+    guard !photos.isEmpty else { return }
     func kept(_ ranks: Selection.Ranks) -> Selection.Ranks {
       ranks.filter { $0.rank == 0 || !photos.contains($0.photo) }
     }

@@ -38,9 +38,9 @@ package struct Picks: Sendable {
 
   mutating func noteHalf(_ file: Bytes?, of pair: PhotoID) { halves[pair] = file }
 
-  mutating func preselect(_ ranks: Selection.Ranks, asSpareFrames: Bool) {
+  mutating func preselect(_ ranks: Selection.Ranks, spareRanks: Set<Int>) {
     selection.preselect(ranks)
-    if asSpareFrames { spareFrames.formUnion(ranks.map(\.photo)) }
+    spareFrames.formUnion(ranks.filter { spareRanks.contains($0.rank) }.map(\.photo))
   }
 
   mutating func noteToggle(of photo: PhotoID, poppingAt time: Double?) {
