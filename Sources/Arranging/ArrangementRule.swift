@@ -38,7 +38,7 @@ package struct ArrangementRule: Equatable, Sendable {
   package var wantsStacks: Bool = false
   /// One member of each stack that is open.
   package var openedPhotos: Set<PhotoID> = []
-  /// Counts the times that the user has settled, split or joined stacks, each of which needs a new arrangement.
+  /// Counts the changes that the user has made to stacks and that need a new arrangement.
   package var stackChanges: Int = 0
   package var presence: Presence = Presence()
   /// Whether only the first few are wanted, so that a photo's place decides whether it is in the answer.

@@ -20,7 +20,7 @@ struct ResumedSelection {
     self.batch = batch
     let ids: [Bytes] = batch.paths
     let selected: [PhotoID] = run.progress.selection.filter(ids.indices.contains)
-    marked = selected.isEmpty || !areFiles ? [] : try catalog.photosMarked(since: run.stored)
+    marked = selected.isEmpty || !areFiles ? [] : try catalog.photosMarked(since: run.stored, rejected: false)
     let spares: Set<PhotoID> = run.progress.spareFrames.intersection(selected)
     var shakenFolders: Set<Bytes> = []
     if !spares.isEmpty && areFiles {
@@ -28,7 +28,9 @@ struct ResumedSelection {
       let others: [Bytes] = Set(ids.indices).subtracting(spares).map { ids[$0] }.filter {
         folders.contains($0.folderPrefix)
       }
-      shakenFolders = Set(others.filter { isGone($0) || hasChanged($0) }.map(\.folderPrefix))
+      let rejects: Set<Bytes> = try catalog.photosMarked(since: run.stored, rejected: true)
+      shakenFolders = Set(
+        others.filter { isGone($0) || hasChanged($0) || isMarked($0, among: rejects) }.map(\.folderPrefix))
     }
     let isRestacked: Bool = spares.isEmpty ? false : try catalog.haveStacksChanged(since: run.stored)
     var lost: [String: [Bytes]] = [:]
@@ -52,14 +54,17 @@ struct ResumedSelection {
 
   private func objection(to id: Bytes, isHalf: Bool) -> String? {
     let files: [Bytes] = [id] + [batch.partners[id]].compactMap { $0 }
-    if files.contains(where: mayBeRenamed) { return "they may have been renamed" }
+    if files.contains(where: mayBeRenamed) { return "the file may have been renamed" }
     if isHalf && files.contains(where: isGone) { return "the other file of the pair has gone" }
     guard run.progress.grounds != .hand else { return nil }
-    if files.contains(where: hasChanged) { return "they have changed" }
-    let sidecars: [Bytes] = files.flatMap { [$0, $0.withoutExtension] }.map { $0 + Bytes(".xmp") }
-    let isMarked: Bool =
-      (!marked.isEmpty && files.contains { marked.contains($0.resolved) }) || sidecars.contains(where: hasChanged)
-    return isMarked ? "they have been marked meanwhile" : nil
+    if files.contains(where: hasChanged) { return "the file has changed" }
+    return files.contains { isMarked($0, among: marked) } ? "the file has been marked meanwhile" : nil
+  }
+
+  /// A sidecar that has changed may hold any mark.
+  private func isMarked(_ path: Bytes, among marked: Set<Bytes>) -> Bool {
+    (!marked.isEmpty && marked.contains(path.resolved))
+      || [path, path.withoutExtension].contains { hasChanged($0 + Bytes(".xmp")) }
   }
 
   private func hasChanged(_ path: Bytes) -> Bool {

@@ -36,6 +36,10 @@ extension FileMarks {
         return AppliedEdit(fields: [], before: before, after: values, wasInDoubt: false, tagChange: tagChange)
       }
       values.rating = Marks.rejected
+    case .liftUnseenReject:
+      guard photo.shown.isRejected else { break }
+      fields = [.rating]
+      values.rating = 0
     case .revert:
       source = .undo
       guard let earlier else { break }

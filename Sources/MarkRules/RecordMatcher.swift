@@ -280,7 +280,7 @@ extension InspectedFile {
   }
 
   /// Of another picture at the record's path or in its file: whether it may be the same one turned or retouched.
-  package func mayBeUndatedEdit(of record: PhotoRecord) -> Bool {
+  func mayBeUndatedEdit(of record: PhotoRecord) -> Bool {
     guard let header = header.known, header.shot == nil, let identity, let old = record.file else { return false }
     return identity.isSameFile(as: old) || birth > record.changed
   }

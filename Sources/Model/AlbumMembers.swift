@@ -2,6 +2,28 @@ import Photos
 
 /// How to tell whether a photo is in an album.
 package struct AlbumMembers: Codable, Sendable {
+  /// A file that held a member or a copy of it, and holds it no more.
+  package struct LostFile: Codable, Sendable {
+    let folder: Bytes
+    let identity: FileIdentity?
+    /// When its record was last changed, in seconds since 1970.
+    let recorded: Double
+    let doubt: String
+
+    package init(folder: Bytes, identity: FileIdentity?, recorded: Double, doubt: String) {
+      self.folder = folder
+      self.identity = identity
+      self.recorded = recorded
+      self.doubt = doubt
+    }
+
+    /// Whether this is the very file, or one that has been written since.
+    func isFollowed(by file: FileFacts) -> Bool {
+      let birth: Int = file.identity.born == 0 ? file.changed : file.identity.born
+      return identity.map(file.identity.isSameFile) == true || seconds(max(birth, file.identity.modified)) > recorded
+    }
+  }
+
   /// Canonical paths as they are now, or IDs where there is no file.
   package var paths: Set<Bytes> = []
   /// A lineage also identifies a member that has gone too far to be found.
@@ -12,6 +34,8 @@ package struct AlbumMembers: Codable, Sendable {
   package var doubtfulPictures: [UInt64: String] = [:]
   /// By the moment and then the stem of a member that is gone, why a photo of that moment may be an edit of it.
   package var doubtfulShots: [Int: [Bytes: String]] = [:]
+  /// By stem. An edit may have lost its moment, but it is usually named after its source.
+  package var lostFiles: [Bytes: [LostFile]] = [:]
   /// Why any photo may be a member.
   package var problem: String?
 
@@ -22,6 +46,7 @@ package struct AlbumMembers: Codable, Sendable {
     lineages.formUnion(other.lineages)
     doubtfulPictures.merge(other.doubtfulPictures) { first, _ in first }
     doubtfulShots.merge(other.doubtfulShots) { $0.merging($1) { first, _ in first } }
+    lostFiles.merge(other.lostFiles, uniquingKeysWith: +)
     problem = problem ?? other.problem
   }
 
@@ -38,12 +63,26 @@ package struct AlbumMembers: Codable, Sendable {
   package func doubt(about photo: PhotoID, in table: PhotoTable) -> String? {
     guard let record = table.headers[photo].known else { return nil }
     if let doubt = record.fingerprint.flatMap({ doubtfulPictures[$0] }) { return doubt }
-    guard let members = record.shot.flatMap({ doubtfulShots[$0.moment] }) else { return nil }
-    let stem: Bytes = table.list.id(of: photo).fileName.pairStem
+    let members: [Bytes: String]? = record.shot.flatMap { doubtfulShots[$0.moment] }
+    guard members != nil || !lostFiles.isEmpty, let file = table.files[photo].known else { return nil }
+    let path: Bytes = file.place.canonicalPath(for: table.list.id(of: photo))
+    let stem: Bytes = path.fileName.pairStem
     // The next frame of the same second is told by its number.
-    return members.filter { member, _ in
+    let ofMoment: [Bytes: String]? = members?.filter { member, _ in
       member == stem || !member.elementsEqual(stem) { $0 == $1 || ($0.isDigit && $1.isDigit) }
-    }.values.min()
+    }
+    // Cameras repeat their names, so a photo of another moment is doubted only in the member's own folder.
+    return ofMoment?.values.min()
+      ?? lostFiles(namedAtStartOf: stem).first {
+        (record.shot == nil || $0.folder == path.folderPrefix) && $0.isFollowed(by: file)
+      }?.doubt
+  }
+
+  /// IMG_1-edit is named after IMG_1, and IMG_12 is not.
+  private func lostFiles(namedAtStartOf stem: Bytes) -> [LostFile] {
+    stem.indices.filter { stem.dropFirst($0 + 1).first?.isDigit != true }.flatMap {
+      lostFiles[Bytes(stem[...$0])] ?? []
+    }
   }
 
   package func verdict(on photo: PhotoID, in table: PhotoTable) -> Verdict {
@@ -64,7 +103,7 @@ package struct AlbumSieve: Sendable {
 
   init(_ albums: [AlbumMembers]) {
     names = albums.flatMap { $0.paths.map { $0.fileName.stableHash() } }.sorted()
-    hasDoubts = albums.contains { !$0.doubtfulPictures.isEmpty || !$0.doubtfulShots.isEmpty }
+    hasDoubts = albums.contains { !$0.doubtfulPictures.isEmpty || !$0.doubtfulShots.isEmpty || !$0.lostFiles.isEmpty }
   }
 
   package func rulesOut(_ photo: PhotoID, in table: PhotoTable) -> Bool {

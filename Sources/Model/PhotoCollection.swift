@@ -10,15 +10,17 @@ package struct MarksChange: Equatable, Codable, Sendable {
     case set(Marks, tags: TagChange = TagChange())
     /// Rejects the photo only if the stores find it unmarked, apart from marks that the kept frame has too.
     case rejectUnlessMarked(beyond: Marks)
+    /// Takes away a reject that the stores hold and the screen does not know of.
+    case liftUnseenReject
     /// Puts back what an earlier change replaced. Only the stores may know what that was.
     case revert(ChangeID)
 
-    /// The fields that the edit changes. A revert has none of its own, since they are the earlier change's.
+    /// The fields that the edit changes. It is empty where only the stores or an earlier change can tell.
     package var fields: [Marks.Field] {
       switch self {
       case .set(let marks, let tags): marks.fields + (tags.isEmpty ? [] : [.tags])
       case .rejectUnlessMarked: [.rating]
-      case .revert: []
+      case .liftUnseenReject, .revert: []
       }
     }
   }
@@ -104,6 +106,7 @@ package struct PhotoCollection: Sendable {
       applied = Change(fields: change.edit.fields, values: marks, replaced: current.knownFields)
     case .rejectUnlessMarked:
       applied = Change(fields: [.rating], values: Marks(rating: Marks.rejected), replaced: current.knownFields)
+    case .liftUnseenReject: applied = Change(fields: [], values: Marks(), replaced: current.knownFields)
     case .revert(let id):
       guard let earlier = changes[id] else { return }
       applied = Change(fields: earlier.fields, values: earlier.replaced, replaced: current.knownFields)

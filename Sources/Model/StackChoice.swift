@@ -38,6 +38,11 @@ extension PhotoTable {
     return traits.compactMap { $0.map(Bytes("keeper").stableHash(seed:)) }
   }
 
+  /// The choices that decide which frames make a stack.
+  package var groupingChoices: TableCell<[FrameKey: StackChoice]> {
+    stackChoices.map { $0.filter { $0.value != .keeper } }
+  }
+
   package func isKeeper(_ photo: PhotoID) -> Bool {
     guard let choices = stackChoices.known, !choices.isEmpty else { return false }
     return keeperKeys(of: photo).contains { choices[$0] != nil }

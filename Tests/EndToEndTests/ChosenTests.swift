@@ -135,6 +135,31 @@ import Testing
     #expect(try resumed.finish("G <Enter>").lines == ["b/9.jpg"])
   }
 
+  @Test func sparesAreNotResumedOnceTheirKeeperIsRejected() throws {
+    try burst()
+    let first = try sandbox.open("b", "--filter", "!is:best")
+    try first.expect("2.jpg")
+    first.type("Ba")
+    try first.expect("2 selected")
+    try first.finish("<C-c>")
+    try sandbox.shell("picksel --list b/1.jpg --mark rating=rejected")
+    let resumed = try sandbox.open("--resume", "b")
+    try resumed.expect("9.jpg")
+    #expect(try resumed.finish("G <Enter>").lines == ["b/9.jpg"])
+  }
+
+  @Test(arguments: [("K", ["b/2.jpg", "b/3.jpg"]), ("Ku", ["b/1.jpg"])])
+  func keepingLiftsARejectThatAnotherWindowGave(keys: String, rejects: [String]) throws {
+    try burst()
+    let stale = try sandbox.open("b", "--stack")
+    try stale.expect("1 stack")
+    stale.type("B")
+    try stale.expect("3.jpg")
+    try sandbox.shell("picksel --list b/1.jpg --mark rating=rejected")
+    try stale.finish(":1<Enter>" + keys + "Q")
+    #expect(try sandbox.list("is:rejected", "b").lines == rejects)
+  }
+
   @Test func aSelectedSpareThatAnotherRunKeepsIsNotPrinted() throws {
     try burst()
     try sandbox.finish("b/1.jpg", "b/2.jpg", "--mark", "label=green")

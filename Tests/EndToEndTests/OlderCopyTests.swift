@@ -147,12 +147,38 @@ import Testing
       "mkdir lib; convert shoot/1.jpg -modulate 130 lib/1-edit.jpg; rm -r shoot",
       "picksel --list shoot --copy-to lib; mogrify -strip -modulate 130 lib/1.jpg; picksel --list shoot --trash",
       "convert shoot/1.jpg -modulate 130 new.jpg; mv new.jpg shoot/1.jpg; mv shoot lib",
+      "mogrify -strip -modulate 130 shoot/1.jpg; picksel --list shoot --move-to lib",
+      "convert shoot/1.jpg -strip -modulate 130 new.jpg; mv new.jpg shoot/1.jpg; mv shoot lib",
+      "mkdir lib; convert shoot/1.jpg -strip -modulate 130 lib/1-edit.png; rm -r shoot",
     ])
   func anEditOfAMemberThatIsGoneIsNeverOutsideItsAlbum(editing: String) throws {
     try sandbox.shot("shoot/1.jpg", seed: 7, second: 41)
     try sandbox.shell("picksel --list shoot --save-album trip; sleep 0.05; \(editing)")
     #expect(try sandbox.finish("lib").lines.count == 1)
     #expect(try sandbox.list("!album:trip", "lib").lines == [])
+  }
+
+  @Test(arguments: [
+    ("shoot/1.jpg", false), ("shoot/1-edit.jpg", false), ("shoot/12.jpg", true), ("next/1.jpg", true),
+  ])
+  func aPhotoOfAnotherMomentMayBeAnEditOnlyBesideItsLostNamesake(name: String, isOutside: Bool) throws {
+    try sandbox.shot("shoot/1.jpg", seed: 7, second: 41)
+    try sandbox.shell("picksel --list shoot --save-album trip; sleep 0.05; rm shoot/1.jpg")
+    try sandbox.shot(name, seed: 8, second: 50)
+    #expect(try sandbox.list("!album:trip", name).lines == (isOutside ? [name] : []))
+    // The manual's way to settle the doubt.
+    try sandbox.shell(
+      "(picksel --list --album trip; echo \(name)) | picksel --list --save-album trip")
+    #expect(try sandbox.list("album:trip", name).lines == [name])
+  }
+
+  @Test func anAlbumCanForgetAMemberThatIsGone() throws {
+    try sandbox.shot("d/b.jpg", seed: 7, second: 41)
+    try sandbox.shell("picksel --list d --save-album trip; sleep 0.05; rm d/b.jpg")
+    try sandbox.shot("d/b.jpg", seed: 8, second: 50)
+    #expect(try sandbox.list("!album:trip", "d").status == 2)
+    try sandbox.shell("picksel --list --album trip --filter 'size>0' --save-album trip")
+    #expect(try sandbox.list("!album:trip", "d").lines == ["d/b.jpg"])
   }
 
   @Test func theNextFrameOfAMemberThatIsGoneIsOutsideItsAlbum() throws {

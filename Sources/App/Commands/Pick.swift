@@ -120,7 +120,7 @@ private func reportKept(in collection: OpenCollection, selection: [PhotoID], isS
 }
 
 private func reportUnsaved(in collection: OpenCollection, isDone: Bool) {
-  let unsaved = collection.photos.unsaved
+  let unsaved = collection.photos.unsaved.filter { !$0.fields.isEmpty }
   guard !unsaved.isEmpty || !isDone else { return }
   let status = SavingStatus(unsavedCount: unsaved.count, trouble: collection.trouble)
   report(status.warning ?? "saving did not finish, so the last changes may not be saved")

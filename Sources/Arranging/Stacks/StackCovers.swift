@@ -17,9 +17,11 @@ struct StackCovers {
     let reselected = selection.photos(changedSince: self.selection)
     self.selection = selection
     defer { seen = table }
+    let isRechosen: Bool = seen?.stackChoices != table.stackChoices
     let regroups =
       seen == nil || !table.photos(changedSince: seen, in: .likeness).isEmpty || hasRedated(table)
-      || seen?.comparedFrames.count != table.comparedFrames.count || seen?.stackChoices != table.stackChoices
+      || seen?.comparedFrames.count != table.comparedFrames.count
+      || (isRechosen && seen?.groupingChoices != table.groupingChoices)
       || table.photos(changedSince: seen, in: .faces).joined().contains(where: stacks.judgedByFaces.contains)
     if regroups {
       stacks = Stacks(of: table, shifts: shifts)
@@ -30,8 +32,9 @@ struct StackCovers {
       for members in stacks.groups { judge(members, in: table) }
       return [0..<table.count]
     }
-    var changed = (table.photos(changedSince: seen, in: [.header, .marks, .sharpness, .faces]) + reselected).merged(
-      below: table.count)
+    let rekept: [PhotoID] = isRechosen ? stacks.groups.joined().filter { table.isKeeper($0) != seen?.isKeeper($0) } : []
+    var changed: [Range<PhotoID>] = table.photos(changedSince: seen, in: [.header, .marks, .sharpness, .faces])
+    changed = (changed + reselected + rekept.map { $0..<$0 + 1 }).merged(below: table.count)
     var touched: Set<Int> = []
     for photo in changed.joined() {
       verdicts[photo] = loneVerdict(of: photo, in: table)

@@ -167,13 +167,13 @@ struct FoundAlbum {
     for case let fingerprint? in otherHalves(of: file.catalogPath).map(\.header.known?.fingerprint) {
       members.doubtfulPictures[fingerprint] = doubt(about: file, relation: "the other half")
     }
-    // An edit that has lost its date is known only by lying where the member or a copy of it was.
-    let sources: [PhotoRecord] = records + records.flatMap { $0.id.flatMap { ownCopies?[$0] } ?? [] }
-    let paths = Set([file.catalogPath] + sources.map(\.path) + sources.flatMap(laterPaths(of:)))
-    for successor in store.source.inspectAll(paths: Array(paths), .header, urgency: .caption) {
-      guard let fingerprint = successor.header.known?.fingerprint, sources.contains(where: successor.mayBeUndatedEdit)
-      else { continue }
-      members.doubtfulPictures[fingerprint] = doubt(about: file, relation: "an edit")
+    for source in records + records.flatMap({ $0.id.flatMap { ownCopies?[$0] } ?? [] }) {
+      for path in Set([file.catalogPath, source.path] + laterPaths(of: source)) {
+        members.lostFiles[path.fileName.pairStem, default: []].append(
+          AlbumMembers.LostFile(
+            folder: path.folderPrefix, identity: source.file, recorded: source.changed,
+            doubt: doubt(about: file, relation: "an edit")))
+      }
     }
   }
 
@@ -210,7 +210,7 @@ struct FoundAlbum {
   }
 
   private func doubt(about member: InspectedFile, relation: String = "a copy") -> String {
-    "it may be \(relation) of \((member.path ?? []).escaped) of the album \(Bytes(name).escaped), which is gone; save the album again from the photos that it should hold"
+    "it may be \(relation) of \((member.path ?? []).escaped) as that was saved in the album \(Bytes(name).escaped); save the album again, with this photo if it belongs there"
   }
 
   /// Relative if the stored path was, and it is still under the working folder.

@@ -93,13 +93,14 @@ extension Catalog {
     return list
   }
 
-  /// The canonical paths of the photos that have got any mark but a reject since this time, in seconds since 1970.
-  package func photosMarked(since time: Double) throws(StoreError) -> Set<Bytes> {
+  /// The canonical paths of the photos that have got a mark since this time, in seconds since 1970: either the rejects
+  /// among them, or the others.
+  package func photosMarked(since time: Double, rejected: Bool) throws(StoreError) -> Set<Bytes> {
     let sql: String = """
-      SELECT path FROM photos WHERE rating IS NOT -1
+      SELECT path FROM photos WHERE (rating IS -1) = ?
         AND id IN (SELECT photo FROM journal WHERE time > ? AND field NOT NULL)
       """
-    return Set(try existing()?.rows(sql, [time * 1000]) { $0.bytes(0) } ?? [])
+    return Set(try existing()?.rows(sql, [rejected ? 1 : 0, time * 1000]) { $0.bytes(0) } ?? [])
   }
 
   /// What the run's scans left out.

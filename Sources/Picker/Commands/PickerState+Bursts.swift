@@ -40,6 +40,10 @@ extension PickerState {
     let news: [FrameKey: StackChoice?] = Dictionary(
       uniqueKeysWithValues: Set(keys).filter { photos.stackChoices.known?[$0] == nil }.map { ($0, .keeper) })
     var steps: [History.Step] = news.isEmpty ? [] : [changeStacks(news, of: [])]
+    // Another window may have rejected this frame, which would leave the burst with none.
+    if !kept.isRejected && !unmarked.isEmpty {
+      steps.append(.marks(send([(photo, .liftUnseenReject)]), fields: [.rating], released: []))
+    }
     if !edits.isEmpty {
       steps.append(.marks(send(edits), fields: [.rating], released: released))
     } else if !released.isEmpty {

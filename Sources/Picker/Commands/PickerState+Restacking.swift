@@ -60,7 +60,8 @@ extension PickerState {
     call(.changeStacks(changes)) { state, reply in
       if let reason = reply.refusal { state.warn("That change to the stacks could not be saved: \(reason)") }
     }
-    settings.rule.stackChanges += 1
+    // A keeper moves no frame, so the next key need not wait for it unless it changes what the filter shows.
+    if !frames.isEmpty || settings.rule.query.mentions(.best) { settings.rule.stackChanges += 1 }
     // They were selected for what they were in their former stacks.
     picks.change(removing: frames.filter(selection.contains))
     history.forgetSelecting(Set(frames))
