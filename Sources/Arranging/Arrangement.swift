@@ -40,6 +40,8 @@ package struct Arrangement: Sendable {
   package internal(set) var mistake: String?
   /// What the names in the filter's `picks:` mean, once all photos have been read.
   package internal(set) var picks: PickList.Reading?
+  /// By their places in `stacks.groups`.
+  var burstCovers: [PhotoID?] = []
   /// The selection by which the stacks' covers were chosen.
   package internal(set) var coverSelection: Selection = Selection()
   /// If the query names file types: the verdicts on each pair's JPEG alone, and on its RAW alone.
@@ -103,6 +105,12 @@ package struct Arrangement: Sendable {
     }
     return best?.position
   }
+
+  /// The cover of the photo's burst, whether or not it passes the filter.
+  package func burstCover(of photo: PhotoID) -> PhotoID? { stacks.index(of: photo).flatMap { burstCovers[$0] } }
+
+  /// The photos of which it could not be told whether they pass the filter.
+  package var doubtful: [PhotoID] { verdicts?.enumerated().filter { $1 == .unreadable }.map(\.offset) ?? [] }
 
   package func passes(_ photo: PhotoID) -> Bool {
     guard let verdicts else { return photo < count }

@@ -122,15 +122,20 @@ package struct ArrangementInput: Sendable {
   package var table: PhotoTable
   package var rule: ArrangementRule
   package var selection: Selection
+  package var spareFrames: SpareFrames
   /// Counts the user's changes to the rule, the marks and the selection. The arrangement carries it back.
   package var revision: Int
   /// Set while a query is being typed, which wants suggestions: its text, and the terms that hold besides.
   package var draft: (text: String, besides: Query)?
 
-  package init(table: PhotoTable, rule: ArrangementRule, selection: Selection = Selection(), revision: Int = 0) {
+  package init(
+    table: PhotoTable, rule: ArrangementRule, selection: Selection = Selection(), spareFrames: SpareFrames = [:],
+    revision: Int = 0
+  ) {
     self.table = table
     self.rule = rule
     self.selection = selection
+    self.spareFrames = spareFrames
     self.revision = revision
   }
 }

@@ -115,6 +115,7 @@ package struct Arranger {
       if arrangement.mistake != nil { foldedRevision = -1 }
       shown = folding(passing, opened: rule.openedPhotos)
       arrangement.stacks = covers.stacks
+      arrangement.burstCovers = covers.burstCovers
       arrangement.coverSelection = covers.selection
       arrangement.openedPhotos = rule.openedPhotos
     } else {
@@ -160,7 +161,11 @@ package struct Arranger {
     else {
       return input.selection
     }
-    held = held ?? (input.rule.query, input.selection)
+    if held == nil {
+      var favourites: Selection = input.selection
+      if !input.spareFrames.isEmpty { favourites.change(removing: Array(input.spareFrames.keys)) }
+      held = (input.rule.query, favourites)
+    }
     return held?.selection ?? input.selection
   }
 

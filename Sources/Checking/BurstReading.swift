@@ -18,8 +18,8 @@ struct BurstReading {
       !table.isMissing($0) && table.replacements(of: $0, since: seen.identities(of: $0)).isEmpty
     }
     certainty = frames.reduce(.yes) { $0.and(Verdict(table.marks(of: $1).all) { _ in true }) }
-    best = Stacks.bestFrames(of: frames, in: table, selection: favourites)
     cover = Stacks.cover(of: frames, in: table, selection: favourites)
+    best = Stacks.bestFrames(of: frames, coveredBy: cover, in: table, selection: favourites)
     rivals = Set(cover.map { Stacks.rivals(of: $0, among: frames, in: table) } ?? [])
     isRestacked = burst.contains { table.stackChoice(of: $0) != seen.stackChoice(of: $0) }
   }

@@ -78,8 +78,11 @@ package final class ChoiceCheck {
     if act.touchesFiles { return true }
     if choice.isFresh(among: rules.seen.count) { return false }
     let comparesFiles: Bool = !act.tolerated.contains(.replaced) && rules.seen.settledCount(of: .file) > 0
-    return comparesFiles || !choice.query.sources.isEmpty || !choice.copySets.isEmpty
+    return comparesFiles || hasGrounds || !choice.copySets.isEmpty
   }
+
+  /// Whether the photos were chosen for a reason that may have stopped holding.
+  private var hasGrounds: Bool { !choice.query.sources.isEmpty || !choice.spareFrames.isEmpty }
 
   /// Reads the chosen photos that the user has not been shown, and counts that as what was seen of them. An operation does
   /// so before it waits for its turn, or it would take whatever had come to those paths meanwhile.
@@ -113,7 +116,7 @@ package final class ChoiceCheck {
 
   private func read(_ photos: [PhotoID]) {
     let start: Double = Clock.now
-    let readsUnseen: Bool = act.touchesFiles || !choice.query.sources.isEmpty
+    let readsUnseen: Bool = act.touchesFiles || hasGrounds
     let wanted: [PhotoID] = readsUnseen ? photos : photos.filter { rules.seen.version(of: $0) != nil }
     for some in Set(wanted + rules.relatives(of: photos)).sorted().batches(of: 8192) {
       for row in disk.reread(some) { rules.now.replace(row) }
@@ -124,7 +127,9 @@ package final class ChoiceCheck {
       }
       rules.now.setMembers(members, ofAlbum: name)
     }
-    if choice.query.mentionsStacks { rules.now.setStackChoices(disk.currentStackChoices()) }
+    if choice.query.mentionsStacks || !choice.spareFrames.isEmpty {
+      rules.now.setStackChoices(disk.currentStackChoices())
+    }
     if choice.query.mentions(.uncopied), case let files = rules.now.copiedFiles(of: wanted) {
       rules.now.addCopyAnswers(disk.earlierCopies(of: files), for: files)
     }

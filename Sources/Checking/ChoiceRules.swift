@@ -67,6 +67,7 @@ package struct ChoiceRules {
   /// The other frames and copies on which the decisions about these photos depend.
   package func relatives(of photos: [PhotoID]) -> [PhotoID] {
     Set(photos.compactMap { burstOfPhoto[$0] }).flatMap { choice.bursts[$0] } + comparedCopies(of: photos).map(\.photo)
+      + photos.compactMap { choice.spareFrames[$0] }
   }
 
   /// The copies whose versions must be looked at for `changedCopies`.
@@ -89,7 +90,9 @@ package struct ChoiceRules {
     var reason: String? = lossOfCopies(of: photo)
     if !isAnotherFile {
       reason = reason ?? lossOfOtherHalf(of: photo) ?? changeOfStack(of: photo)
-      reason = reason ?? failureOfQuery(on: photo) ?? departureFromAlbum(of: photo)
+      reason = reason ?? failureOfQuery(on: photo) ?? departureFromAlbum(of: photo) ?? lossOfKeeper(of: photo)
+      // The filter of an earlier run cannot be asked again.
+      if resumedFromFilter.contains(now.list.id(of: photo)) { reason = reason ?? rescue(of: photo) }
       if case .operate(let operation) = act, operation.kind == .trash {
         reason = reason ?? rescue(of: photo) ?? marksBeyondBestFrame(of: photo) ?? marksOfOtherCopies(of: photo)
       }

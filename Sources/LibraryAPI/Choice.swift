@@ -16,6 +16,10 @@ package struct Choice: Codable, Sendable {
   package private(set) var narrowedByType: Set<PhotoID> = []
   /// The bursts that the photos are in, if the query asks for `is:best`.
   package private(set) var bursts: [[PhotoID]] = []
+  /// The spare frames that the query does not vouch for, since it has changed or hides them.
+  package private(set) var spareFrames: SpareFrames = [:]
+  /// The frames that were to stay for some of those, and have since been chosen as spares themselves.
+  package private(set) var spareKeepers: Set<PhotoID> = []
   /// The kind of stack that each photo was in, if the query asks.
   package private(set) var series: [PhotoID: SeriesKind] = [:]
   /// The selection that decided which frame of a burst is best.
@@ -55,6 +59,14 @@ package struct Choice: Codable, Sendable {
       }
       favourites = arrangement.coverSelection
     }
+    let chosen: Set<PhotoID> = input.spareFrames.isEmpty ? [] : Set(photos)
+    let isShowingSpares: Bool = query.excludesBest
+    spareFrames = input.spareFrames.filter { spare, keeper in
+      // A keeper that the user has added by hand is meant to share the fate of its spares.
+      chosen.contains(spare) && keeper < table.count && !(isShowingSpares && arrangement.passes(spare))
+        && (!chosen.contains(keeper) || input.spareFrames[keeper] != nil)
+    }
+    spareKeepers = Set(spareFrames.values).intersection(chosen)
     copySets = copies?.chosenSets(among: photos, in: table, isSought: input.rule.soughtCopies != nil) ?? []
     for photo in table.list.hasPairs ? photos : [] where table.list.partner(of: photo) != nil {
       let both: [Bytes] = table.list.files(of: photo)
@@ -78,7 +90,8 @@ package struct Choice: Codable, Sendable {
   /// Whether what has come from another machine fits a list of so many photos.
   package func isSound(among count: Int) -> Bool {
     let copies: [PhotoID] = copySets.flatMap { ($0.chosen + $0.keepers).map(\.photo) + $0.extras }
-    let named: [[PhotoID]] = [photos, Array(halves.keys), Array(narrowedByType), copies] + bursts
+    let named: [[PhotoID]] =
+      [photos, Array(halves.keys), Array(narrowedByType), copies, Array(spareFrames.values)] + bursts
     return named.joined().allSatisfy((0..<count).contains) && seen.isSound(among: count)
   }
 
@@ -103,7 +116,7 @@ package struct Choice: Codable, Sendable {
 
   /// Replaces what was seen, as when the user's own marks have been added to it.
   package mutating func see(in table: PhotoTable) {
-    let others: [PhotoID] = bursts.joined() + copySets.flatMap { $0.keepers.map(\.photo) }
+    let others: [PhotoID] = bursts.joined() + copySets.flatMap { $0.keepers.map(\.photo) } + spareFrames.values
     seen = SeenPhotos(others.isEmpty ? photos : photos + others, in: table)
   }
 

@@ -156,8 +156,7 @@ package struct RunSnapshot: Codable, Sendable {
   /// For each pair of which one file is selected, 0 for the JPEG or 1 for the RAW.
   package var halves: [PhotoID: Int] = [:]
   package var grounds: SelectionGrounds = .hand
-  /// The selected photos that were chosen under `!is:best`.
-  package var spareFrames: Set<PhotoID> = []
+  package var spareFrames: SpareFrames = [:]
   /// The photos that have had the focus.
   package var seen: Set<PhotoID> = []
   /// The arguments that say how its table is read, and what its classes are.

@@ -71,8 +71,8 @@ package struct OpenedList: Codable, Sendable {
   package var preselected: [Bytes] = []
   /// For each of those that is a pair of which one file is meant, 0 for the JPEG or 1 for the RAW.
   package var halves: [PhotoID: Int] = [:]
-  /// The ranks of those that were chosen under `!is:best`, in the run that is resumed.
-  package var spareRanks: Set<Int> = []
+  /// Those of the run that is resumed.
+  package var spareFrames: SpareFrames = [:]
   /// The photos that had the focus in the run that is resumed.
   package var seen: Set<PhotoID> = []
   /// The ID that will get the focus.

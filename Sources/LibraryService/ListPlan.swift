@@ -115,13 +115,14 @@ struct ListPlan {
     func path(of photo: PhotoID) -> Bytes? { ids.indices.contains(photo) ? ids[photo] : nil }
     runKey = run.sources
     opened.start = path(of: run.progress.focus)
-    let selection = try ResumedSelection(of: run, among: batch, areFiles: list.placeholders == 0, in: catalog)
+    let selection = try ResumedSelection(
+      of: run, among: batch, areFiles: list.placeholders == 0, keepsOrder: feed.table == nil, in: catalog)
     opened.preselected = selection.kept
     warnings = selection.warnings
     if run.progress.grounds != .hand { resumedFromFilter = Set(selection.kept) }
     if options.preselectionFile == nil {
       opened.halves = run.progress.halves
-      opened.spareRanks = selection.spareRanks
+      opened.spareFrames = selection.spareFrames
     }
     feed.storedUnlisted = try catalog.unlisted(ofRun: id)
     // A table is read again, and its rows may have changed places.

@@ -18,6 +18,9 @@ package struct StackChoice: Hashable, Codable, Sendable {
 /// Names a frame in the catalog, so that its `StackChoice` outlasts the run.
 package typealias FrameKey = UInt64
 
+/// For each selected photo that was chosen under `!is:best`, the frame that was to stay in its place.
+package typealias SpareFrames = [PhotoID: PhotoID]
+
 extension PhotoTable {
   /// The keys that the frame's choice is stored under, the surest first. A camera's photo has one that outlasts a new
   /// name, and one that outlasts a corrected clock. The last is its fingerprint alone, which a stranger may share.

@@ -82,8 +82,7 @@ package struct Settings: Sendable {
   /// What the options say to search for.
   package var search: Search?
   package var isResumed: Bool = false
-  /// The ranks, in the resumed selection, of the photos that were chosen under `!is:best`.
-  package var resumedSpareRanks: Set<Int> = []
+  package var resumedSpares: SpareFrames = [:]
   /// The album that `--album` has opened.
   package var album: String?
   package var hasTable: Bool = false

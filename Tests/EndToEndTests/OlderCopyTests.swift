@@ -172,6 +172,13 @@ import Testing
     #expect(try sandbox.list("album:trip", name).lines == [name])
   }
 
+  @Test func aRefusalNamesEveryPhotoThatMayBeAnEditOfAMember() throws {
+    for frame in 1...3 { try sandbox.shot("shoot/\(frame).jpg", seed: frame, second: frame) }
+    try sandbox.shell("picksel --list shoot --save-album trip; sleep 0.05")
+    for frame in 1...3 { try sandbox.shot("shoot/\(frame).jpg", seed: frame + 10, second: frame + 10) }
+    #expect(try sandbox.list("!album:trip", "shoot").errors.contains("also in doubt: shoot/2.jpg, shoot/3.jpg"))
+  }
+
   @Test func anAlbumCanForgetAMemberThatIsGone() throws {
     try sandbox.shot("d/b.jpg", seed: 7, second: 41)
     try sandbox.shell("picksel --list d --save-album trip; sleep 0.05; rm d/b.jpg")

@@ -47,14 +47,18 @@ struct ListAnswer {
       collection.fetch(for: rule)
     }
     if options.carriesMarks { try collection.carryMarks(under: rule, selection: selection) }
-    let arrangement = try collection.finalArrangement(rule, selection: selection)
+    let arrangement = try collection.finalArrangement(rule, selection: selection, spareFrames: opening.list.spareFrames)
     var passing = arrangement.allPassing
     if let mistake = arrangement.mistake { throw Failure("--filter: " + mistake) }
     // The output may go to `xargs rm`, so what could not be read must not pass for unrated or undated.
     if case .inDoubt(_, let reason) = arrangement.completeness {
       collection.finish(showingOn: .standardError)
       collection.reportLeftBehind()
-      throw Failure("cannot be sure of the answer: \(reason)")
+      let others: [String] = arrangement.doubtful.dropFirst().map { collection.table.list.id(of: $0).escaped }
+      let rest: String = others.count > 20 ? " and \(others.count - 20) more" : ""
+      throw Failure(
+        "cannot be sure of the answer: \(reason)"
+          + (others.isEmpty ? "" : "; also in doubt: " + others.prefix(20).joined(separator: ", ") + rest))
     }
     collection.reportWarnings(about: arrangement)
     if opening.settings.resumedExtras != nil,
@@ -76,6 +80,7 @@ struct ListAnswer {
     photos = chosen
     halves = opening.list.halves
     self.arrangement = arrangement
-    input = ArrangementInput(table: collection.table, rule: rule, selection: selection)
+    input = ArrangementInput(
+      table: collection.table, rule: rule, selection: selection, spareFrames: opening.list.spareFrames)
   }
 }

@@ -27,7 +27,9 @@ extension OpenCollection {
   }
 
   /// The final arrangement, of a list that is complete. It may be in doubt, but waits for nothing.
-  func finalArrangement(_ rule: ArrangementRule, selection: Selection) throws(Failure) -> Arrangement {
+  func finalArrangement(_ rule: ArrangementRule, selection: Selection, spareFrames: SpareFrames = [:]) throws(Failure)
+    -> Arrangement
+  {
     if let kind = rule.soughtCopies { try findCopies(kind, for: rule) }
     var arranger = Arranger()
     var arrangedCount: Int = 0
@@ -42,7 +44,8 @@ extension OpenCollection {
         && rule.query.albumNames.allSatisfy { !table.members(ofAlbum: $0).isPending }
     }
     while true {
-      let arrangement = arranger.arrange(ArrangementInput(table: table, rule: rule, selection: selection))
+      let arrangement = arranger.arrange(
+        ArrangementInput(table: table, rule: rule, selection: selection, spareFrames: spareFrames))
       guard arrangement.completeness.isWaiting else { return arrangement }
       try fetch(.sharpness, of: arrangement.unranked, urgency: .background)
       if let unread = arrangement.unread { try find(unread.content, of: unread.photos) }

@@ -71,7 +71,7 @@ struct Opening {
       ?? (list.traits.hasFiles ? Self.title(of: request.source, list, resuming: run) : "placeholder photos")
     title = Bytes(name).on(options.host).text
     settings.resumedHalves = list.halves
-    settings.resumedSpareRanks = list.spareRanks
+    settings.resumedSpares = list.spareFrames
     settings.resumedSeen = list.seen
     self.list = list
     self.settings = settings

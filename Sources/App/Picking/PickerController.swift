@@ -180,9 +180,11 @@ package final class PickerController {
     if case .operated = reply { news.isAwaited = true }
   }
 
-  /// Suggestions, of terms and of tags, come from every photo's description.
+  /// Suggestions, of terms and of tags, come from every photo's description. A resumed selection needs them too, since
+  /// the check can notice a change only in marks that had been read.
   private func fetchWhatIsNeeded() {
-    collection.fetch(for: state.rule, and: state.shownSources.ofRows.union(state.offersSuggestions ? .description : []))
+    let describesAll: Bool = state.offersSuggestions || (state.settings.isResumed && !state.selection.isEmpty)
+    collection.fetch(for: state.rule, and: state.shownSources.ofRows.union(describesAll ? .description : []))
     if state.settings.caption?.showsAlbums == true { collection.findAllAlbums() }
     collection.findCopiesIfDue(for: state.rule)
   }

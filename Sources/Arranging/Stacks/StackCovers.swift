@@ -6,6 +6,8 @@ struct StackCovers {
   private(set) var stacks: Stacks = Stacks()
   /// The answers to `is:best`.
   private(set) var verdicts: [Verdict] = []
+  /// For each stack that is a burst, its cover among all its frames.
+  private(set) var burstCovers: [PhotoID?] = []
   /// Rises whenever the stacks are made anew.
   private(set) var revision: Int = 0
   private var seen: PhotoTable?
@@ -25,6 +27,7 @@ struct StackCovers {
       || table.photos(changedSince: seen, in: .faces).joined().contains(where: stacks.judgedByFaces.contains)
     if regroups {
       stacks = Stacks(of: table, shifts: shifts)
+      burstCovers = Array(repeating: nil, count: stacks.groups.count)
       revision += 1
     }
     guard !regroups, seen.map(Self.isGrouped) == Self.isGrouped(table) else {
@@ -95,7 +98,9 @@ struct StackCovers {
       for photo in members { verdicts[photo] = loneVerdict(of: photo, in: table) }
       return
     }
-    let best: Set<PhotoID> = Stacks.bestFrames(of: members, in: table, selection: selection)
+    let cover: PhotoID? = Stacks.cover(of: members, in: table, selection: selection)
+    if let index = stacks.index(of: members[0]) { burstCovers[index] = cover }
+    let best: Set<PhotoID> = Stacks.bestFrames(of: members, coveredBy: cover, in: table, selection: selection)
     for photo in members {
       verdicts[photo] = certainty == .yes ? Verdict(best.contains(photo)) : certainty
     }

@@ -113,8 +113,10 @@ package struct Stacks: Sendable {
   /// The files of a burst that are no spares: those of its cover, and of the frames that the user wants as much. If one
   /// of the cover's files is rejected, that may mean the whole frame or only a copy, so the next best frame is kept too.
   /// Once the user has settled the burst, only its rejects are spares.
-  package static func bestFrames(of members: [PhotoID], in table: PhotoTable, selection: Selection) -> Set<PhotoID> {
-    guard let best = cover(of: members, in: table, selection: selection) else { return [] }
+  package static func bestFrames(
+    of members: [PhotoID], coveredBy best: PhotoID?, in table: PhotoTable, selection: Selection
+  ) -> Set<PhotoID> {
+    guard let best else { return [] }
     let rejects: [PhotoID] = members.filter { $0 != best && table.marks(of: $0).knownFields.isRejected }
     let doubted = Set(table.files(among: members, ofExposures: rejects))
     let others: [PhotoID] = doubted.contains(best) ? members.filter { !doubted.contains($0) } : []

@@ -1,5 +1,6 @@
 import Host
 import LibraryAPI
+import Model
 import Photos
 import Scanning
 import Storage
@@ -16,8 +17,7 @@ package struct RunProgress: Equatable, Sendable {
   package var halves: [PhotoID: Int] = [:]
   /// The furthest that it has gone since the selection was last empty.
   package var grounds: SelectionGrounds = .hand
-  /// The selected photos that were chosen under `!is:best`.
-  package var spareFrames: Set<PhotoID> = []
+  package var spareFrames: SpareFrames = [:]
   /// The photos that have had the focus.
   package var seen: Set<PhotoID> = []
 
@@ -61,14 +61,17 @@ extension Catalog {
       func numbers(in column: Int32) -> [Int] {
         row.bytes(column).split(separator: 0x20).compactMap { Int(Bytes($0).text) }
       }
+      func numberPairs(in column: Int32) -> [Int: Int] {
+        let all: [Int] = numbers(in: column)
+        return stride(from: 1, to: all.count, by: 2).reduce(into: [:]) { $0[all[$1 - 1]] = all[$1] }
+      }
       var progress = RunProgress(
         focus: row.integer(2), selection: numbers(in: 3), isAccepted: row.integer(4) != 0,
         extras: row.text(6).flatMap(CopyKind.init(rawValue:)))
-      let halves: [Int] = numbers(in: 9)
-      for index in stride(from: 1, to: halves.count, by: 2) { progress.halves[halves[index - 1]] = halves[index] }
+      progress.halves = numberPairs(in: 9)
       progress.grounds = SelectionGrounds(rawValue: row.integer(10)) ?? .filter
       progress.seen = Set(numbers(in: 11))
-      progress.spareFrames = Set(numbers(in: 12))
+      progress.spareFrames = numberPairs(in: 12)
       let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
       return StoredRun(
         id: row.integer(0), sources: row.bytes(1), folder: row.bytes(8), progress: progress, options: options,
@@ -93,14 +96,13 @@ extension Catalog {
     return list
   }
 
-  /// The canonical paths of the photos that have got a mark since this time, in seconds since 1970: either the rejects
-  /// among them, or the others.
-  package func photosMarked(since time: Double, rejected: Bool) throws(StoreError) -> Set<Bytes> {
+  /// By canonical path, whether each photo that has been marked since this time, in seconds since 1970, is a reject.
+  package func photosMarked(since time: Double) throws(StoreError) -> [Bytes: Bool] {
     let sql: String = """
-      SELECT path FROM photos WHERE (rating IS -1) = ?
-        AND id IN (SELECT photo FROM journal WHERE time > ? AND field NOT NULL)
+      SELECT path, rating IS -1 FROM photos WHERE id IN (SELECT photo FROM journal WHERE time > ? AND field NOT NULL)
       """
-    return Set(try existing()?.rows(sql, [rejected ? 1 : 0, time * 1000]) { $0.bytes(0) } ?? [])
+    let marked: [(Bytes, Bool)] = try existing()?.rows(sql, [time * 1000]) { ($0.bytes(0), $0.integer(1) != 0) } ?? []
+    return Dictionary(marked) { $0 && $1 }
   }
 
   /// What the run's scans left out.
@@ -138,10 +140,13 @@ extension Database {
         text(of: progress.selection), progress.extras?.rawValue, id,
       ])
     guard changedRows > 0 else { return nil }
-    let halves: String = progress.halves.map { "\($0) \($1)" }.joined(separator: " ")
+    func text(ofPairs pairs: [Int: Int]) -> String { text(of: pairs.flatMap { [$0, $1] }) }
     try run(
       "UPDATE runs SET halves = ?, seen = ?, spare_frames = ?, grounds = (selection != '') * max(grounds, ?) WHERE id = ?",
-      [halves, text(of: progress.seen), text(of: progress.spareFrames), progress.grounds.rawValue, id])
+      [
+        text(ofPairs: progress.halves), text(of: progress.seen), text(ofPairs: progress.spareFrames),
+        progress.grounds.rawValue, id,
+      ])
     if !arrived.batch.bytes.isEmpty {
       try run(
         "INSERT INTO run_items (run, ids, partners) VALUES (?, ?, ?)", [id, arrived.batch.bytes, arrived.partnerBytes])

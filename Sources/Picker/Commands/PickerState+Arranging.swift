@@ -25,7 +25,8 @@ extension PickerState {
   package var offersSuggestions: Bool { if case .tags = sheet { true } else { draft != nil } }
 
   package var arrangementInput: ArrangementInput {
-    var input = ArrangementInput(table: photos, rule: rule, selection: selection, revision: requests.revision)
+    var input = ArrangementInput(
+      table: photos, rule: rule, selection: selection, spareFrames: picks.spareFrames, revision: requests.revision)
     var besides: Query = settings.fixedQuery
     besides.terms += untypedTerms.terms
     input.draft = draft.map { ($0, besides) }

@@ -25,7 +25,7 @@ extension PickerState {
     let own: [PhotoID] = photos.files(among: members, ofExposures: [photo])
     let others: [PhotoID] = members.filter { !own.contains($0) && !photos.marks(of: $0).knownFields.isRejected }
     let wanted: [PhotoID] = others.filter {
-      (selection.contains($0) && !picks.spareFrames.contains($0))
+      (selection.contains($0) && picks.spareFrames[$0] == nil)
         || photos.marks(of: $0).all.known?.isMarked(beyond: kept) != false
     }
     let spared = Set(photos.files(among: others, ofExposures: wanted))
@@ -33,7 +33,8 @@ extension PickerState {
     var edits: [(photo: PhotoID, edit: MarksChange.Edit)] = unmarked.map { ($0, .rejectUnlessMarked(beyond: kept)) }
     if kept.isRejected { edits.insert((photo, .set(Marks(rating: 0))), at: 0) }
     let released: Selection.Ranks = releaseRescued(
-      among: own + spared.intersection(picks.spareFrames).sorted(), by: Marks(rating: kept.isRejected ? 0 : nil),
+      among: own + spared.filter { picks.spareFrames[$0] != nil }.sorted(),
+      by: Marks(rating: kept.isRejected ? 0 : nil),
       isKept: true)
     // Keeping leaves no mark, so any frame that is spared now or rescued later could otherwise make this one a spare.
     let keys: [FrameKey] = members.count == 1 ? [] : (own + spared).flatMap(photos.keeperKeys(of:))

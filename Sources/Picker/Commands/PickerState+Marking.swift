@@ -154,7 +154,7 @@ extension PickerState {
       let former: Int? = photos.marks(of: photo).rating.known
       // Stars that have yet to be read may be fewer.
       let isRaised: Bool = marks.rating.map { $0 > former ?? Marks.rejected } == true
-      if query.excludesBest || picks.spareFrames.contains(photo) { return isRaised || isDescribed || isKept }
+      if query.excludesBest || picks.spareFrames[photo] != nil { return isRaised || isDescribed || isKept }
       return isRaised && former == Marks.rejected && (query.judgesMarks || settings.isResumed)
     }
     guard !rescued.isEmpty else { return [] }

@@ -120,7 +120,7 @@ extension PickerState {
       if let half = settings.resumedHalves[pair] { picks.noteHalf(photos.list.file(half, of: pair), of: pair) }
     }
     if let start, viewport.aim == .top { viewport.setAim(.start(start)) }
-    picks.preselect(preselected, spareRanks: settings.resumedSpareRanks)
+    picks.preselect(preselected, spares: settings.resumedSpares)
     if let error = selection.preselectionError(limit: settings.limit) { finish(.failed(error)) }
   }
 }

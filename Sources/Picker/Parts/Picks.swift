@@ -11,8 +11,8 @@ package struct Picks: Sendable {
   package private(set) var markedTogether: [PhotoID]?
   /// Set while the selection holds any photo that was chosen as a spare copy of this kind.
   package private(set) var extras: CopyKind?
-  /// The selected photos that were chosen under `!is:best`, which they outlast.
-  package private(set) var spareFrames: Set<PhotoID> = []
+  /// They outlast the filter that they were chosen under.
+  package private(set) var spareFrames: SpareFrames = [:]
   /// The copies of the last arrangement that had any, since a selection outlasts the filter that it was made under.
   private(set) var copies: Copies?
   private(set) var lastToggled: PhotoID?
@@ -38,9 +38,9 @@ package struct Picks: Sendable {
 
   mutating func noteHalf(_ file: Bytes?, of pair: PhotoID) { halves[pair] = file }
 
-  mutating func preselect(_ ranks: Selection.Ranks, spareRanks: Set<Int>) {
+  mutating func preselect(_ ranks: Selection.Ranks, spares: SpareFrames) {
     selection.preselect(ranks)
-    spareFrames.formUnion(ranks.filter { spareRanks.contains($0.rank) }.map(\.photo))
+    for (photo, _) in spares.isEmpty ? [] : ranks { spareFrames[photo] = spares[photo] }
   }
 
   mutating func noteToggle(of photo: PhotoID, poppingAt time: Double?) {
@@ -63,8 +63,10 @@ package struct Picks: Sendable {
   mutating func settle(among presence: Presence, soughtCopies: CopyKind?, shownSpares: Arrangement?) {
     guard presence != checked.presence || selection.revision != checked.revision else { return }
     if presence != Presence() { selection.change(removing: selection.photos.filter { !presence.holds($0) }) }
-    spareFrames = spareFrames.filter(selection.contains)
-    if let shownSpares { spareFrames.formUnion(selection.photos.filter(shownSpares.passes)) }
+    spareFrames = spareFrames.filter { selection.contains($0.key) }
+    for photo in shownSpares.map({ selection.photos.filter($0.passes) }) ?? [] {
+      if let cover = shownSpares?.burstCover(of: photo), cover != photo { spareFrames[photo] = cover }
+    }
     if selection.isEmpty {
       extras = nil
     } else if let soughtCopies, extras == nil, selection.photos.contains(where: { copies?.isExtra($0) == true }) {

@@ -41,7 +41,8 @@ extension LibraryReply {
     func areListed(_ photos: some Sequence<PhotoID>) -> Bool { photos.allSatisfy((0..<count).contains) }
     switch self {
     case .opened(let list):
-      return list.halves.values.allSatisfy((0...1).contains) && areCounts(Array(list.seen) + list.halves.keys)
+      return list.halves.values.allSatisfy((0...1).contains)
+        && areCounts(Array(list.seen) + list.halves.keys + list.spareFrames.values)
     case .relisted(let relisting, let rows, _): return rows == nil && relisting.isSound(among: count)
     case .decodeFailures(let failures): return areListed(failures.keys)
     case .copies(let copies):
