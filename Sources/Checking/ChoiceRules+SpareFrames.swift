@@ -18,7 +18,7 @@ extension ChoiceRules {
     if now.isMissing(keeper) || !now.replacements(of: keeper, since: seen.identities(of: keeper)).isEmpty {
       return "\(name(of: keeper)) has gone"
     }
-    if choice.spareKeepers.contains(keeper) { return "\(name(of: keeper)) is selected as one too" }
+    if choice.chosenKeepers.contains(keeper) { return "\(name(of: keeper)) is selected as one too" }
     let own: Marks = now.marks(of: photo).knownFields
     guard !own.isRejected else { return nil }
     let stack: StackChoice? = now.stackChoice(of: photo)

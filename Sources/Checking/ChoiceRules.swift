@@ -213,10 +213,11 @@ package struct ChoiceRules {
     seenIndex.catchUp(with: seen, for: choice.query)
     let isRemarked: Bool = choice.query.judgesMarks && changeOfMarks(of: photo) != nil
     guard isRemarked || verdict(on: photo, in: seen, index: seenIndex) == .yes else {
+      guard choice.query.excludesBest, currentBurst(of: photo)?.best.contains(photo) == true else { return nil }
+      guard choice.favourites.contains(photo) else { return "\(name(of: photo)) is no longer a spare frame" }
       // One that was selected before the filter was set is the cover for that very reason.
-      let hasBecomeBest: Bool =
-        currentBurst(of: photo)?.best.contains(photo) == true && !choice.favourites.contains(photo)
-      return choice.query.excludesBest && hasBecomeBest ? "\(name(of: photo)) is no longer a spare frame" : nil
+      return choice.chosenKeepers.contains(photo)
+        ? "\(name(of: photo)) is selected along with its spare frames, but it is the one that was to stay" : nil
     }
     let gone: PhotoID? = concerned.first { now.isMissing($0) && !seen.isMissing($0) }
     let cause: String =

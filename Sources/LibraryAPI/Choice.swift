@@ -18,8 +18,8 @@ package struct Choice: Codable, Sendable {
   package private(set) var bursts: [[PhotoID]] = []
   /// The spare frames that the query does not vouch for, since it has changed or hides them.
   package private(set) var spareFrames: SpareFrames = [:]
-  /// The frames that were to stay for some of those, and have since been chosen as spares themselves.
-  package private(set) var spareKeepers: Set<PhotoID> = []
+  /// The frames that were to stay for a chosen spare, and are chosen themselves.
+  package private(set) var chosenKeepers: Set<PhotoID> = []
   /// The kind of stack that each photo was in, if the query asks.
   package private(set) var series: [PhotoID: SeriesKind] = [:]
   /// The selection that decided which frame of a burst is best.
@@ -66,7 +66,7 @@ package struct Choice: Codable, Sendable {
       chosen.contains(spare) && keeper < table.count && !(isShowingSpares && arrangement.passes(spare))
         && (!chosen.contains(keeper) || input.spareFrames[keeper] != nil)
     }
-    spareKeepers = Set(spareFrames.values).intersection(chosen)
+    chosenKeepers = Set(input.spareFrames.filter { chosen.contains($0.key) }.values).intersection(chosen)
     copySets = copies?.chosenSets(among: photos, in: table, isSought: input.rule.soughtCopies != nil) ?? []
     for photo in table.list.hasPairs ? photos : [] where table.list.partner(of: photo) != nil {
       let both: [Bytes] = table.list.files(of: photo)

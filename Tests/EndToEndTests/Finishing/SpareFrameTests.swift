@@ -79,6 +79,13 @@ import Testing
     #expect(ending.lines == ["d/2.jpg", "d/6.jpg"])
   }
 
+  @Test(arguments: [("", ["d/2.jpg"]), ("a", [])])
+  func aFrameThatIsTheCoverForBeingSelectedDoesNotGoWithItsSpares(keys: String, printed: [String]) throws {
+    let terminal = try sandbox.open("d")
+    try terminal.expect("5.jpg")
+    #expect(try terminal.finish(":2<Enter> /!is:best<Enter>" + keys + "<Enter>").lines == printed)
+  }
+
   @Test func aResumedListDoesNotTakeItsSparesForCovers() throws {
     try selectSpares().finish("<C-c>")
     #expect(try sandbox.list("!is:best", "--resume").lines == ["d/2.jpg", "d/6.jpg"])
