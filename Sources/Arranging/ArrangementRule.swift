@@ -138,4 +138,11 @@ package struct ArrangementInput: Sendable {
     self.spareFrames = spareFrames
     self.revision = revision
   }
+
+  /// The selected photos that may be covers for that reason. A spare is selected to go, so it is none of them.
+  package var favourites: Selection {
+    var favourites: Selection = selection
+    favourites.change(removing: Array(spareFrames.keys))
+    return favourites
+  }
 }

@@ -157,16 +157,9 @@ package struct Arranger {
 
   /// Under `!is:best` the user selects what is to go. If that changed the covers, the keepers would take their places.
   private mutating func selectionForCovers(_ input: ArrangementInput) -> Selection {
-    guard input.rule.query.excludesBest, input.table.isListComplete
-    else {
-      return input.selection
-    }
-    if held == nil {
-      var favourites: Selection = input.selection
-      if !input.spareFrames.isEmpty { favourites.change(removing: Array(input.spareFrames.keys)) }
-      held = (input.rule.query, favourites)
-    }
-    return held?.selection ?? input.selection
+    guard input.rule.query.excludesBest, input.table.isListComplete else { return input.favourites }
+    held = held ?? (input.rule.query, input.favourites)
+    return held?.selection ?? input.favourites
   }
 
   private func judge(for input: ArrangementInput) -> TermJudge {

@@ -90,9 +90,8 @@ package struct ChoiceRules {
     var reason: String? = lossOfCopies(of: photo)
     if !isAnotherFile {
       reason = reason ?? lossOfOtherHalf(of: photo) ?? changeOfStack(of: photo)
-      reason = reason ?? failureOfQuery(on: photo) ?? departureFromAlbum(of: photo) ?? lossOfKeeper(of: photo)
-      // The filter of an earlier run cannot be asked again.
-      if resumedFromFilter.contains(now.list.id(of: photo)) { reason = reason ?? rescue(of: photo) }
+      reason = reason ?? failureOfQuery(on: photo) ?? departureFromAlbum(of: photo)
+      if act.mayRemove { reason = reason ?? lossOfKeeper(of: photo) ?? rescueFromFormerFilter(of: photo) }
       if case .operate(let operation) = act, operation.kind == .trash {
         reason = reason ?? rescue(of: photo) ?? marksBeyondBestFrame(of: photo) ?? marksOfOtherCopies(of: photo)
       }
@@ -160,6 +159,14 @@ package struct ChoiceRules {
     return isNewlyRejected ? nil : changeOfMarks(of: photo)
   }
 
+  /// The photo may have been chosen for its marks, under a filter that has been cleared or was an earlier run's.
+  private func rescueFromFormerFilter(of photo: PhotoID) -> String? {
+    let isLifted: Bool =
+      seen.marks(of: photo).knownFields.isRejected && now.marks(of: photo).rating.known.map { $0 >= 0 } == true
+    return (isLifted && choice.wasMadeByMarks) || resumedFromFilter.contains(now.list.id(of: photo))
+      ? rescue(of: photo) : nil
+  }
+
   /// Such a frame passes `!is:best` if it is damaged.
   private func marksBeyondBestFrame(of photo: PhotoID) -> String? {
     guard choice.query.excludesBest, let burst = currentBurst(of: photo), let best = burst.cover,
@@ -213,11 +220,10 @@ package struct ChoiceRules {
     seenIndex.catchUp(with: seen, for: choice.query)
     let isRemarked: Bool = choice.query.judgesMarks && changeOfMarks(of: photo) != nil
     guard isRemarked || verdict(on: photo, in: seen, index: seenIndex) == .yes else {
-      guard choice.query.excludesBest, currentBurst(of: photo)?.best.contains(photo) == true else { return nil }
-      guard choice.favourites.contains(photo) else { return "\(name(of: photo)) is no longer a spare frame" }
       // One that was selected before the filter was set is the cover for that very reason.
-      return choice.chosenKeepers.contains(photo)
-        ? "\(name(of: photo)) is selected along with its spare frames, but it is the one that was to stay" : nil
+      let hasBecomeBest: Bool =
+        currentBurst(of: photo)?.best.contains(photo) == true && !choice.favourites.contains(photo)
+      return choice.query.excludesBest && hasBecomeBest ? "\(name(of: photo)) is no longer a spare frame" : nil
     }
     let gone: PhotoID? = concerned.first { now.isMissing($0) && !seen.isMissing($0) }
     let cause: String =

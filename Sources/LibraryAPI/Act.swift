@@ -24,6 +24,15 @@ package enum Act: Codable, Sendable {
     }
   }
 
+  /// Whether the photos may leave their places by it. What is printed may go to `rm`.
+  package var mayRemove: Bool {
+    switch self {
+    case .print, .runCommand: true
+    case .operate(let operation): operation.kind.removesSources
+    case .mark, .saveAlbum, .carryAlbums, .findCompanions: false
+    }
+  }
+
   /// What may have happened to a photo since it was seen, without standing in the way.
   package var tolerated: Set<Objection.Kind> {
     switch self {

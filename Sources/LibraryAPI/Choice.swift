@@ -29,6 +29,8 @@ package struct Choice: Codable, Sendable {
   package private(set) var copySets: [ChosenCopies] = []
   /// Set once the user has been asked, and has agreed that some pictures will lose every copy.
   package var mayTakeEveryCopy: Bool = false
+  /// Whether some of the photos may have been selected under an earlier filter on marks.
+  package var wasMadeByMarks: Bool = false
   /// The album that was opened, if the photos came from one.
   package var album: String?
   /// How many seconds ago the oldest of what was seen was read, if that is known.
@@ -62,9 +64,7 @@ package struct Choice: Codable, Sendable {
     let chosen: Set<PhotoID> = input.spareFrames.isEmpty ? [] : Set(photos)
     let isShowingSpares: Bool = query.excludesBest
     spareFrames = input.spareFrames.filter { spare, keeper in
-      // A keeper that the user has added by hand is meant to share the fate of its spares.
       chosen.contains(spare) && keeper < table.count && !(isShowingSpares && arrangement.passes(spare))
-        && (!chosen.contains(keeper) || input.spareFrames[keeper] != nil)
     }
     chosenKeepers = Set(input.spareFrames.filter { chosen.contains($0.key) }.values).intersection(chosen)
     copySets = copies?.chosenSets(among: photos, in: table, isSought: input.rule.soughtCopies != nil) ?? []
@@ -85,7 +85,10 @@ package struct Choice: Codable, Sendable {
 
   /// Whether looking again would take a good part of the time since the first look, and so would be hardly more current.
   /// It takes well under 100 microseconds to look at a photo again.
-  package func isFresh(among count: Int) -> Bool { age.map { $0 < 0.05 + 100e-6 * Double(count) } == true }
+  /// A keeper that is chosen with its spares needs the check at any age.
+  package func isFresh(among count: Int) -> Bool {
+    chosenKeepers.isEmpty && age.map { $0 < 0.05 + 100e-6 * Double(count) } == true
+  }
 
   /// Whether what has come from another machine fits a list of so many photos.
   package func isSound(among count: Int) -> Bool {

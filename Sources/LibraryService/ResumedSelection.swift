@@ -15,6 +15,7 @@ struct ResumedSelection {
   private let batch: PathBatch
   /// Whether each photo that has been marked since is a reject.
   private let marked: [Bytes: Bool]
+  private let knownSidecars: Set<SidecarVersion>
 
   /// `keepsOrder` is false for a table, which is read again.
   init(of run: StoredRun, among batch: PathBatch, areFiles: Bool, keepsOrder: Bool, in catalog: Catalog)
@@ -25,6 +26,7 @@ struct ResumedSelection {
     let ids: [Bytes] = batch.paths
     let selected: [PhotoID] = run.progress.selection.filter(ids.indices.contains)
     marked = selected.isEmpty || !areFiles ? [:] : try catalog.photosMarked(since: run.stored)
+    knownSidecars = selected.isEmpty || !areFiles ? [] : try catalog.sidecarsAccountedFor(since: run.stored)
     let spares: SpareFrames = run.progress.spareFrames
     let isRestacked: Bool = spares.isEmpty ? false : try catalog.haveStacksChanged(since: run.stored)
     var lost: [String: [Bytes]] = [:]
@@ -65,8 +67,12 @@ struct ResumedSelection {
     }
   }
 
+  /// One that picksel has written or read since, as `--write-sidecars` does, holds no news.
   private func hasNewSidecar(_ path: Bytes) -> Bool {
-    [path, path.withoutExtension].contains { hasChanged($0 + Bytes(".xmp")) }
+    [path, path.withoutExtension].map { $0 + Bytes(".xmp") }.filter(hasChanged).contains { sidecar in
+      guard let modified = try? FileStatus(of: sidecar).stamp.modified else { return true }
+      return !knownSidecars.contains(SidecarVersion(base: sidecar.resolved.withoutExtension, modified: modified))
+    }
   }
 
   private func hasChanged(_ path: Bytes) -> Bool {

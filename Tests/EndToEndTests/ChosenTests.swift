@@ -122,6 +122,15 @@ import Testing
     #expect(try sandbox.list("!is:best", "b").lines == ["b/2.jpg"])
   }
 
+  @Test func aSpareIsMeasuredAgainstTheHiddenBestFrame() throws {
+    try burst()
+    let terminal = try sandbox.open("b/1.jpg", "b/2.jpg", "b/3.jpg", "--filter", "!is:best")
+    try terminal.expect("2.jpg")
+    terminal.type("B")
+    try terminal.expect("3.jpg", "% as sharp")
+    #expect(!terminal.screen.text.contains("sharpest"))
+  }
+
   @Test func aSelectedSpareThatAnotherRunKeepsIsNotResumed() throws {
     try burst()
     let first = try sandbox.open("b", "--filter", "!is:best")

@@ -81,6 +81,7 @@ struct ListAnswer {
     halves = opening.list.halves
     self.arrangement = arrangement
     input = ArrangementInput(
-      table: collection.table, rule: rule, selection: selection, spareFrames: opening.list.spareFrames)
+      table: collection.table, rule: rule, selection: selection,
+      spareFrames: rule.query.mentions(.selected) ? opening.list.spareFrames : [:])
   }
 }

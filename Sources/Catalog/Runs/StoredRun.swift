@@ -43,6 +43,18 @@ package struct StoredRun: Sendable {
   package let stored: Double
 }
 
+package struct SidecarVersion: Hashable {
+  /// The canonical path, less `.xmp`.
+  let base: Bytes
+  /// In nanoseconds since 1970.
+  let modified: Int
+
+  package init(base: Bytes, modified: Int) {
+    self.base = base
+    self.modified = modified
+  }
+}
+
 extension Catalog {
   /// The last run on these sources, or the last of all.
   package func lastRun(on sources: Bytes?) throws(StoreError) -> StoredRun? {
@@ -103,6 +115,18 @@ extension Catalog {
       """
     let marked: [(Bytes, Bool)] = try existing()?.rows(sql, [time * 1000]) { ($0.bytes(0), $0.integer(1) != 0) } ?? []
     return Dictionary(marked) { $0 && $1 }
+  }
+
+  /// The sidecars that have been written since this time, and whose changes `photosMarked` would show.
+  package func sidecarsAccountedFor(since time: Double) throws(StoreError) -> Set<SidecarVersion> {
+    let sql: String = """
+      SELECT base, modified FROM sidecars
+      WHERE modified > ? AND EXISTS (SELECT 1 FROM journal WHERE journal.photo = sidecars.photo AND time <= ?)
+      """
+    let versions: [SidecarVersion]? = try existing()?.rows(sql, [time * 1e9, time * 1000]) {
+      SidecarVersion(base: $0.bytes(0), modified: $0.integer(1))
+    }
+    return Set(versions ?? [])
   }
 
   /// What the run's scans left out.

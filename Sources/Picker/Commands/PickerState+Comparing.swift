@@ -46,7 +46,7 @@ extension PickerState {
     if folderPanel != nil { relayout() }
     // A frame that the user preferred to the cover should not vanish behind it.
     if let members = arrangement.stack(with: winner),
-      arrangement.stacks.cover(of: members, in: photos, selection: selection) != winner
+      arrangement.stacks.cover(of: members, in: photos, selection: arrangementInput.favourites) != winner
     {
       settings.rule.openedPhotos.insert(winner)
     }

@@ -155,7 +155,7 @@ extension PickerState {
       // Stars that have yet to be read may be fewer.
       let isRaised: Bool = marks.rating.map { $0 > former ?? Marks.rejected } == true
       if query.excludesBest || picks.spareFrames[photo] != nil { return isRaised || isDescribed || isKept }
-      return isRaised && former == Marks.rejected && (query.judgesMarks || settings.isResumed)
+      return isRaised && former == Marks.rejected && (query.judgesMarks || picks.wasChosenByMarks || settings.isResumed)
     }
     guard !rescued.isEmpty else { return [] }
     say("\(name(of: rescued)) \(rescued.count == 1 ? "is" : "are") no longer selected")

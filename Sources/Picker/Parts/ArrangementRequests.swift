@@ -54,6 +54,6 @@ struct ArrangementRequests: Sendable {
   private func showsSamePhotos(as former: Selection, in state: PickerState) -> Bool {
     let query: Query = state.rule.wholeQuery
     return abs(selection.count - former.count) == 1 && !query.mentions(.selected) && !query.mentions(.best)
-      && state.arrangement.keepsCovers(from: former, to: selection, in: state.photos)
+      && state.picks.spareFrames.isEmpty && state.arrangement.keepsCovers(from: former, to: selection, in: state.photos)
   }
 }

@@ -13,6 +13,10 @@ package struct Picks: Sendable {
   package private(set) var extras: CopyKind?
   /// They outlast the filter that they were chosen under.
   package private(set) var spareFrames: SpareFrames = [:]
+  /// Whether anything has been selected under a filter on marks in this run.
+  private(set) var wasChosenByMarks: Bool = false
+  /// The spare frames, with those that have been deselected. Undo brings them back as spares.
+  private var everySpare: SpareFrames = [:]
   /// The copies of the last arrangement that had any, since a selection outlasts the filter that it was made under.
   private(set) var copies: Copies?
   private(set) var lastToggled: PhotoID?
@@ -29,7 +33,8 @@ package struct Picks: Sendable {
   /// Returns the way back.
   @discardableResult
   mutating func change(adding added: [PhotoID] = [], removing removed: [PhotoID] = []) -> Selection.Ranks {
-    selection.change(adding: added, removing: removed)
+    for photo in everySpare.isEmpty ? [] : added where !selection.contains(photo) { everySpare[photo] = nil }
+    return selection.change(adding: added, removing: removed)
   }
 
   /// Returns the way back.
@@ -40,7 +45,7 @@ package struct Picks: Sendable {
 
   mutating func preselect(_ ranks: Selection.Ranks, spares: SpareFrames) {
     selection.preselect(ranks)
-    for (photo, _) in spares.isEmpty ? [] : ranks { spareFrames[photo] = spares[photo] }
+    for (photo, _) in spares.isEmpty ? [] : ranks { everySpare[photo] = spares[photo] }
   }
 
   mutating func noteToggle(of photo: PhotoID, poppingAt time: Double?) {
@@ -60,13 +65,15 @@ package struct Picks: Sendable {
   /// Looks over a selection that has changed. A hidden photo stays selected, but one that has left the list must not be
   /// printed, even after undo. `soughtCopies` is the kind of copies that the rule asks for, and `shownSpares` is
   /// the arrangement under `!is:best`.
-  mutating func settle(among presence: Presence, soughtCopies: CopyKind?, shownSpares: Arrangement?) {
+  mutating func settle(among presence: Presence, soughtCopies: CopyKind?, shownSpares: Arrangement?, judgesMarks: Bool)
+  {
     guard presence != checked.presence || selection.revision != checked.revision else { return }
     if presence != Presence() { selection.change(removing: selection.photos.filter { !presence.holds($0) }) }
-    spareFrames = spareFrames.filter { selection.contains($0.key) }
     for photo in shownSpares.map({ selection.photos.filter($0.passes) }) ?? [] {
-      if let cover = shownSpares?.burstCover(of: photo), cover != photo { spareFrames[photo] = cover }
+      if let cover = shownSpares?.burstCover(of: photo), cover != photo { everySpare[photo] = cover }
     }
+    spareFrames = everySpare.filter { selection.contains($0.key) }
+    if judgesMarks && !selection.isEmpty { wasChosenByMarks = true }
     if selection.isEmpty {
       extras = nil
     } else if let soughtCopies, extras == nil, selection.photos.contains(where: { copies?.isExtra($0) == true }) {

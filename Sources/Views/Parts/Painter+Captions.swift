@@ -221,13 +221,16 @@ extension Painter {
       let place: Int = state.arrangement.stacks.inOrderTaken(members).firstIndex(of: photo) ?? 0
       return Text(sign + (isTerse ? "" : kind.rawValue + " ") + "\(place + 1)/\(members.count)", style)
     }
+    // Under `!is:best` the frame to measure against is hidden.
+    let frames: [PhotoID] =
+      state.rule.query.excludesBest ? state.arrangement.stacks.members(with: photo) ?? members : members
     // A rank would be read as a verdict on the rough picture above it.
-    let isMeasured: Bool = members.allSatisfy {
+    let isMeasured: Bool = frames.allSatisfy {
       !state.photos.sharpness(of: $0).isPending && !state.photos.seen(.faces, in: $0).isPending
     }
     guard !roughPhotos.contains(photo), isMeasured else { return Text(sign + "…", style) }
-    let merits: [FrameMerit] = FrameMerit.of(members, in: state.photos)
-    guard let best = merits.max(), let own = members.firstIndex(of: photo).map({ merits[$0] }), own.sharpness != nil
+    let merits: [FrameMerit] = FrameMerit.of(frames, in: state.photos)
+    guard let best = merits.max(), let own = frames.firstIndex(of: photo).map({ merits[$0] }), own.sharpness != nil
     else {
       return Text(sign + "?", style)
     }

@@ -60,9 +60,8 @@ import Testing
     let other = try sandbox.open("d/1.jpg", "d/2.jpg", "--stack")
     try other.expect("1 stack")
     try other.finish("B:2<Enter>KQ")
-    terminal.type("Et")
-    try terminal.expect("Nothing was done")
-    try terminal.finish("EtyQ")
+    terminal.type("Ety")
+    try terminal.expect("settled")
     #expect(try sandbox.names(in: "d") == ["1.jpg", "2.jpg", "5.jpg"])
   }
 
@@ -70,8 +69,57 @@ import Testing
     #expect(try withoutFilter(isResumed: false).finish("gx<Enter>").lines == [])
   }
 
-  @Test func aKeeperThatIsAddedByHandGoesWithItsSpare() throws {
-    #expect(try withoutFilter(isResumed: false).finish("gx <Enter>").lines == ["d/2.jpg", "d/6.jpg", "d/1.jpg"])
+  @Test(arguments: [false, true], ["g ", "gxg "])
+  func aWholeBurstIsNotPrintedUnlessItIsAllRejected(isResumed: Bool, keys: String) throws {
+    #expect(try withoutFilter(isResumed: isResumed).finish(keys + "<Enter>").lines == [])
+  }
+
+  @Test func aResumedListDoesNotPrintAWholeBurst() throws {
+    try withoutFilter(isResumed: false).finish("g Q")
+    #expect(try sandbox.list("is:selected", "--resume").status == 2)
+    #expect(try sandbox.picksel("--list", "--resume").lines.count == 4)
+  }
+
+  @Test(arguments: ["mx<Enter>", "Eckept<Enter>"]) func aWholeBurstCanBeRejectedOrCopied(keys: String) throws {
+    let ending = try withoutFilter(isResumed: false).finish("g " + keys + "<Enter>Q")
+    #expect((keys.hasPrefix("m") ? ending.lines : try sandbox.names(in: "kept")).count == 3)
+  }
+
+  @Test(arguments: ["Au", "Etyu"]) func undoBringsSparesBackAsSpares(keys: String) throws {
+    let terminal = try withoutFilter(isResumed: false)
+    terminal.type(keys + ":2.jpg<Enter>5")
+    try terminal.expect("2.jpg is no longer selected", "1 selected")
+  }
+
+  @Test func aSelectedSpareIsNoBestFrame() throws {
+    let ending = try withoutFilter(isResumed: false).finish("/is:best<Enter>gxQ")
+    #expect(ending.lines == [])
+    #expect(try sandbox.list("is:rejected", "d").lines == ["d/1.jpg"])
+  }
+
+  @Test(arguments: [false, true]) func aLiftedRejectIsNotPrintedOnceTheFilterIsCleared(isByAnotherRun: Bool) throws {
+    try sandbox.shell("picksel --list d/2.jpg d/6.jpg --mark rating=rejected")
+    let terminal = try sandbox.open("d", "--filter", "is:rejected")
+    terminal.type("a/\u{15}<Enter>")
+    try terminal.expect("5.jpg", "2 selected")
+    if isByAnotherRun { try sandbox.shell("picksel --list d/2.jpg --mark rating=5") }
+    let ending = try terminal.finish(isByAnotherRun ? "<Enter>" : ":2.jpg<Enter>x<Enter>")
+    #expect(ending.lines == (isByAnotherRun ? [] : ["d/6.jpg"]))
+  }
+
+  @Test(arguments: [
+    ("true", ["d/2.jpg", "d/6.jpg"]),
+    ("sed -i 's/Rating=\"4/Rating=\"1/; s/Rating>4/Rating>1/' d/2*.xmp", ["d/6.jpg"]),
+    (
+      "sed -i 's/Rating=\"4/Rating=\"1/; s/Rating>4/Rating>1/' d/2*.xmp; picksel --list d --filter rating=4",
+      ["d/6.jpg"]
+    ),
+  ])
+  func writingSidecarsLeavesASelectionToResume(change: String, resumed: [String]) throws {
+    try sandbox.shell("picksel --list d/2.jpg d/6.jpg --mark rating=4")
+    try sandbox.open("d", "--filter", "rating=4").finish("aQ")
+    try sandbox.shell("sleep 0.05; picksel --write-sidecars d; sleep 0.05; " + change)
+    #expect(try sandbox.list("is:selected", "--resume", "d").lines == resumed)
   }
 
   @Test(arguments: [false, true]) func selectedSparesDoNotBecomeCoversWhenTheFilterReturns(isResumed: Bool) throws {
