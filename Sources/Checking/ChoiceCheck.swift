@@ -82,7 +82,9 @@ package final class ChoiceCheck {
   }
 
   /// Whether the photos were chosen for a reason that may have stopped holding.
-  private var hasGrounds: Bool { !choice.query.sources.isEmpty || !choice.spareFrames.isEmpty }
+  private var hasGrounds: Bool {
+    !choice.query.sources.isEmpty || !choice.spareFrames.isEmpty || !choice.rejects.isEmpty
+  }
 
   /// Reads the chosen photos that the user has not been shown, and counts that as what was seen of them. An operation does
   /// so before it waits for its turn, or it would take whatever had come to those paths meanwhile.

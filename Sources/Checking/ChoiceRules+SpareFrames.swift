@@ -6,7 +6,8 @@ import Photos
 extension ChoiceRules {
   func lossOfKeeper(of photo: PhotoID) -> String? {
     if choice.chosenKeepers.contains(photo) && !now.marks(of: photo).knownFields.isRejected {
-      return "\(name(of: photo)) is the frame that was to stay for its selected spares; reject it if it should go too"
+      return
+        "\(name(of: photo)) is the frame that was to stay for its selected spares; deselect it, or reject it if it should go too"
     }
     guard let keeper = choice.spareFrames[photo] else { return nil }
     if let failure = now.stackChoices.failure ?? [photo, keeper].compactMap({ now.marks(of: $0).rest.failure }).first,

@@ -161,10 +161,10 @@ package struct ChoiceRules {
 
   /// The photo may have been chosen for its marks, under a filter that has been cleared or was an earlier run's.
   private func rescueFromFormerFilter(of photo: PhotoID) -> String? {
-    let isLifted: Bool =
-      seen.marks(of: photo).knownFields.isRejected && now.marks(of: photo).rating.known.map { $0 >= 0 } == true
-    return (isLifted && choice.wasMadeByMarks) || resumedFromFilter.contains(now.list.id(of: photo))
-      ? rescue(of: photo) : nil
+    if choice.rejects.contains(photo), let rating = now.marks(of: photo).rating.known, rating != Marks.rejected {
+      return "\(name(of: photo)) was selected as a reject, and is none by now"
+    }
+    return resumedFromFilter.contains(now.list.id(of: photo)) ? rescue(of: photo) : nil
   }
 
   /// Such a frame passes `!is:best` if it is damaged.

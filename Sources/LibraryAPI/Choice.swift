@@ -29,8 +29,8 @@ package struct Choice: Codable, Sendable {
   package private(set) var copySets: [ChosenCopies] = []
   /// Set once the user has been asked, and has agreed that some pictures will lose every copy.
   package var mayTakeEveryCopy: Bool = false
-  /// Whether some of the photos may have been selected under an earlier filter on marks.
-  package var wasMadeByMarks: Bool = false
+  /// The photos that were selected as rejects, whatever the query is by now.
+  package var rejects: Set<PhotoID> = []
   /// The album that was opened, if the photos came from one.
   package var album: String?
   /// How many seconds ago the oldest of what was seen was read, if that is known.
@@ -121,6 +121,13 @@ package struct Choice: Codable, Sendable {
   package mutating func see(in table: PhotoTable) {
     let others: [PhotoID] = bursts.joined() + copySets.flatMap { $0.keepers.map(\.photo) } + spareFrames.values
     seen = SeenPhotos(others.isEmpty ? photos : photos + others, in: table)
+  }
+
+  /// For an act that removes nothing, it does not matter that the photos were selected to go.
+  package mutating func forgetSpares() {
+    spareFrames = [:]
+    chosenKeepers = []
+    rejects = []
   }
 
   /// Chooses only this file of a pair, as a filter on file types does.

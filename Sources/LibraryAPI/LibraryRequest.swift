@@ -157,6 +157,8 @@ package struct RunSnapshot: Codable, Sendable {
   package var halves: [PhotoID: Int] = [:]
   package var grounds: SelectionGrounds = .hand
   package var spareFrames: SpareFrames = [:]
+  /// The selected photos that were rejects when they were chosen under a filter on marks.
+  package var rejects: Set<PhotoID> = []
   /// The photos that have had the focus.
   package var seen: Set<PhotoID> = []
   /// The arguments that say how its table is read, and what its classes are.

@@ -73,6 +73,8 @@ package struct OpenedList: Codable, Sendable {
   package var halves: [PhotoID: Int] = [:]
   /// Those of the run that is resumed.
   package var spareFrames: SpareFrames = [:]
+  /// Those that it chose as rejects.
+  package var rejects: Set<PhotoID> = []
   /// The photos that had the focus in the run that is resumed.
   package var seen: Set<PhotoID> = []
   /// The ID that will get the focus.

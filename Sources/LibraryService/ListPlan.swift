@@ -127,6 +127,7 @@ struct ListPlan {
     feed.storedUnlisted = try catalog.unlisted(ofRun: id)
     // A table is read again, and its rows may have changed places.
     guard feed.table == nil else { return }
+    if options.preselectionFile == nil { opened.rejects = run.progress.rejects }
     opened.seen = run.progress.seen.filter(ids.indices.contains)
     if list.placeholders > 0 { placeholders = (list.placeholders, batch) }
     if list.folder == Files.workingFolder { continuedRun = (id, ids.count) }

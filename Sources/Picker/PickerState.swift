@@ -81,7 +81,7 @@ package struct PickerState: Sendable {
       if let file = picks.halves[pair] { choice.narrow(pair, to: file) }
     }
     choice.album = settings.album
-    choice.wasMadeByMarks = picks.wasChosenByMarks
+    choice.rejects = picks.rejects
     choice.mayTakeEveryCopy = secondPress.hasAsked(.everyCopy(chosen))
     return choice
   }

@@ -83,6 +83,7 @@ package struct Settings: Sendable {
   package var search: Search?
   package var isResumed: Bool = false
   package var resumedSpares: SpareFrames = [:]
+  package var resumedRejects: Set<PhotoID> = []
   /// The album that `--album` has opened.
   package var album: String?
   package var hasTable: Bool = false

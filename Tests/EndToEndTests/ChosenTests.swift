@@ -161,7 +161,7 @@ import Testing
   func keepingLiftsARejectThatAnotherWindowGave(keys: String, rejects: [String]) throws {
     try burst()
     let stale = try sandbox.open("b", "--stack")
-    try stale.expect("1 stack")
+    try stale.expect("1 stack", "▣ 3")
     stale.type("B")
     try stale.expect("3.jpg")
     try sandbox.shell("picksel --list b/1.jpg --mark rating=rejected")
@@ -284,6 +284,8 @@ import Testing
 extension PseudoTerminal {
   fileprivate func finishWhenGrouped(_ keys: String) throws -> Ending {
     try expect("1 stack")
+    // A stack that still lacks its first frame is not under the focus, so `B` would open nothing.
+    if keys.hasPrefix("B") { try expect("▣ 3") }
     return try finish(keys)
   }
 }

@@ -72,6 +72,7 @@ struct Opening {
     title = Bytes(name).on(options.host).text
     settings.resumedHalves = list.halves
     settings.resumedSpares = list.spareFrames
+    settings.resumedRejects = list.rejects
     settings.resumedSeen = list.seen
     self.list = list
     self.settings = settings

@@ -20,6 +20,8 @@ struct Delivery {
     of choice: Choice, from input: ArrangementInput, as arrangement: Arrangement, in collection: OpenCollection,
     options: Options, showingOn screen: Descriptor = .standardError
   ) {
+    var choice: Choice = choice
+    if options.operation?.kind.removesSources == false { choice.forgetSpares() }
     self.choice = choice
     self.input = input
     self.arrangement = arrangement
@@ -49,7 +51,11 @@ struct Delivery {
       || (options.savedAlbum != nil && options.format?.showsAlbums == true)
     var output: Bytes? = options.printsJSON ? nil : try printer.text(warns: !showsChanges)
 
-    if options.marksResult { choice.see(in: try mark(aged())) }
+    if options.marksResult {
+      choice.see(in: try mark(aged()))
+      // The user's own `--mark` may have lifted them.
+      choice.rejects = choice.rejects.filter { collection.table.marks(of: $0).knownFields.isRejected }
+    }
     if let name = options.savedAlbum { try saveAlbum(named: name, of: aged()) }
     if showsChanges || (options.printsJSON && options.operation == nil) { output = try printer.text(warns: true) }
     // The picker has waited for its own saving already.
@@ -80,7 +86,8 @@ struct Delivery {
 
   private func refusal(_ reason: String) -> Failure {
     Failure(
-      "\(reason); nothing was printed" + (options.command == .pick ? ", and --resume brings the selection back" : ""))
+      "\(reason); nothing was printed"
+        + (options.command == .pick ? ", and --resume brings back the photos that passed" : ""))
   }
 
   private func refuseIfUnsafe(_ operation: FileOperation) throws(Failure) {

@@ -53,6 +53,7 @@ struct RunRecorder {
     }
     snapshot.grounds = state.rule.query.terms.isEmpty && state.picks.spareFrames.isEmpty ? .hand : .filter
     snapshot.spareFrames = state.picks.spareFrames
+    snapshot.rejects = state.picks.rejects
     snapshot.seen = state.progress.seen
     library.send(.recordRun(snapshot))
     recorded = (state.photos.count, focus, state.selection.revision)

@@ -101,6 +101,7 @@ enum Migrations {
       ALTER TABLE sidecars ADD COLUMN turn INTEGER;
       ALTER TABLE runs ADD COLUMN seen TEXT;
       ALTER TABLE runs ADD COLUMN spare_frames TEXT;
+      ALTER TABLE runs ADD COLUMN rejects TEXT;
       ALTER TABLE operations ADD COLUMN ticket INTEGER;
       CREATE TABLE stack_choices (
         frame INTEGER PRIMARY KEY, stack INTEGER, kind TEXT, changed REAL NOT NULL);

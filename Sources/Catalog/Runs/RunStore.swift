@@ -97,6 +97,7 @@ package final class RunStore: Sendable {
     progress.halves = snapshot.halves
     progress.grounds = snapshot.grounds
     progress.spareFrames = snapshot.spareFrames
+    progress.rejects = snapshot.rejects
     progress.seen = snapshot.seen
     let leftOut = unlisted.paths
     let stored = try catalog.write { [sources, progress] database throws(StoreError) in

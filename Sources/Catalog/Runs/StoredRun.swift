@@ -18,6 +18,8 @@ package struct RunProgress: Equatable, Sendable {
   /// The furthest that it has gone since the selection was last empty.
   package var grounds: SelectionGrounds = .hand
   package var spareFrames: SpareFrames = [:]
+  /// The selected photos that were rejects when they were chosen under a filter on marks.
+  package var rejects: Set<PhotoID> = []
   /// The photos that have had the focus.
   package var seen: Set<PhotoID> = []
 
@@ -66,7 +68,7 @@ extension Catalog {
   private func run(where condition: String, _ value: (any SQLValue)?) throws(StoreError) -> StoredRun? {
     let sql: String = """
       SELECT id, sources, focus, selection, is_accepted, coalesce(stored, touched), extras, options, folder, halves,
-        grounds, seen, spare_frames
+        grounds, seen, spare_frames, rejects
       FROM runs WHERE \(condition) ORDER BY touched DESC LIMIT 1
       """
     return try existing()?.rows(sql, [value]) { row -> StoredRun in
@@ -84,6 +86,7 @@ extension Catalog {
       progress.grounds = SelectionGrounds(rawValue: row.integer(10)) ?? .filter
       progress.seen = Set(numbers(in: 11))
       progress.spareFrames = numberPairs(in: 12)
+      progress.rejects = Set(numbers(in: 13))
       let options: [Bytes] = row.bytes(7).split(separator: 0).map(Bytes.init)
       return StoredRun(
         id: row.integer(0), sources: row.bytes(1), folder: row.bytes(8), progress: progress, options: options,
@@ -166,10 +169,13 @@ extension Database {
     guard changedRows > 0 else { return nil }
     func text(ofPairs pairs: [Int: Int]) -> String { text(of: pairs.flatMap { [$0, $1] }) }
     try run(
-      "UPDATE runs SET halves = ?, seen = ?, spare_frames = ?, grounds = (selection != '') * max(grounds, ?) WHERE id = ?",
+      """
+      UPDATE runs SET halves = ?, seen = ?, spare_frames = ?, rejects = ?, grounds = (selection != '') * max(grounds, ?)
+      WHERE id = ?
+      """,
       [
         text(ofPairs: progress.halves), text(of: progress.seen), text(ofPairs: progress.spareFrames),
-        progress.grounds.rawValue, id,
+        text(of: progress.rejects), progress.grounds.rawValue, id,
       ])
     if !arrived.batch.bytes.isEmpty {
       try run(

@@ -45,7 +45,7 @@ extension PickerState {
   mutating func requestArrangementIfNeeded() {
     picks.settle(
       among: settings.rule.presence, soughtCopies: settings.rule.soughtCopies,
-      shownSpares: settings.rule.query.excludesBest ? arrangement : nil, judgesMarks: settings.rule.query.judgesMarks)
+      shownSpares: settings.rule.query.excludesBest ? arrangement : nil)
     // A photo that was held still during a search takes its true place once that is over and the focus has left it.
     let releasesHeld: Bool =
       search.heldPhoto != nil && search.heldPhoto != focusedPhoto && !arrangement.completeness.isWaiting

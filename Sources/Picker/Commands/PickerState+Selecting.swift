@@ -99,6 +99,7 @@ extension PickerState {
       return false
     }
     let reversal: Selection.Ranks = picks.change(adding: fresh, removing: removed)
+    if rule.query.judgesMarks { picks.noteRejects(fresh.filter { photos.marks(of: $0).knownFields.isRejected }) }
     for photo in photos.list.hasPairs && settings.pairs == nil ? fresh : [] {
       picks.noteHalf(arrangement.onlyFileThatPasses(ofPair: photo, in: photos.list), of: photo)
     }
@@ -120,7 +121,7 @@ extension PickerState {
       if let half = settings.resumedHalves[pair] { picks.noteHalf(photos.list.file(half, of: pair), of: pair) }
     }
     if let start, viewport.aim == .top { viewport.setAim(.start(start)) }
-    picks.preselect(preselected, spares: settings.resumedSpares)
+    picks.preselect(preselected, spares: settings.resumedSpares, rejects: settings.resumedRejects)
     if let error = selection.preselectionError(limit: settings.limit) { finish(.failed(error)) }
   }
 }

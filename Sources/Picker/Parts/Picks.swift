@@ -13,8 +13,8 @@ package struct Picks: Sendable {
   package private(set) var extras: CopyKind?
   /// They outlast the filter that they were chosen under.
   package private(set) var spareFrames: SpareFrames = [:]
-  /// Whether anything has been selected under a filter on marks in this run.
-  private(set) var wasChosenByMarks: Bool = false
+  /// The photos that were rejects when they were selected under a filter on marks, with those deselected since.
+  private var everyReject: Set<PhotoID> = []
   /// The spare frames, with those that have been deselected. Undo brings them back as spares.
   private var everySpare: SpareFrames = [:]
   /// The copies of the last arrangement that had any, since a selection outlasts the filter that it was made under.
@@ -33,7 +33,10 @@ package struct Picks: Sendable {
   /// Returns the way back.
   @discardableResult
   mutating func change(adding added: [PhotoID] = [], removing removed: [PhotoID] = []) -> Selection.Ranks {
-    for photo in everySpare.isEmpty ? [] : added where !selection.contains(photo) { everySpare[photo] = nil }
+    for photo in everySpare.isEmpty && everyReject.isEmpty ? [] : added where !selection.contains(photo) {
+      everySpare[photo] = nil
+      everyReject.remove(photo)
+    }
     return selection.change(adding: added, removing: removed)
   }
 
@@ -41,11 +44,17 @@ package struct Picks: Sendable {
   @discardableResult
   mutating func restore(_ ranks: Selection.Ranks) -> Selection.Ranks { selection.restore(ranks) }
 
+  /// The selected photos that were chosen as rejects.
+  package var rejects: Set<PhotoID> { everyReject.filter(selection.contains) }
+
+  mutating func noteRejects(_ photos: [PhotoID]) { everyReject.formUnion(photos) }
+
   mutating func noteHalf(_ file: Bytes?, of pair: PhotoID) { halves[pair] = file }
 
-  mutating func preselect(_ ranks: Selection.Ranks, spares: SpareFrames) {
+  mutating func preselect(_ ranks: Selection.Ranks, spares: SpareFrames, rejects: Set<PhotoID>) {
     selection.preselect(ranks)
     for (photo, _) in spares.isEmpty ? [] : ranks { everySpare[photo] = spares[photo] }
+    noteRejects(ranks.map(\.photo).filter(rejects.contains))
   }
 
   mutating func noteToggle(of photo: PhotoID, poppingAt time: Double?) {
@@ -65,15 +74,13 @@ package struct Picks: Sendable {
   /// Looks over a selection that has changed. A hidden photo stays selected, but one that has left the list must not be
   /// printed, even after undo. `soughtCopies` is the kind of copies that the rule asks for, and `shownSpares` is
   /// the arrangement under `!is:best`.
-  mutating func settle(among presence: Presence, soughtCopies: CopyKind?, shownSpares: Arrangement?, judgesMarks: Bool)
-  {
+  mutating func settle(among presence: Presence, soughtCopies: CopyKind?, shownSpares: Arrangement?) {
     guard presence != checked.presence || selection.revision != checked.revision else { return }
     if presence != Presence() { selection.change(removing: selection.photos.filter { !presence.holds($0) }) }
     for photo in shownSpares.map({ selection.photos.filter($0.passes) }) ?? [] {
       if let cover = shownSpares?.burstCover(of: photo), cover != photo { everySpare[photo] = cover }
     }
     spareFrames = everySpare.filter { selection.contains($0.key) }
-    if judgesMarks && !selection.isEmpty { wasChosenByMarks = true }
     if selection.isEmpty {
       extras = nil
     } else if let soughtCopies, extras == nil, selection.photos.contains(where: { copies?.isExtra($0) == true }) {

@@ -80,6 +80,32 @@ import Testing
     #expect(try sandbox.picksel("--list", "--resume").lines.count == 4)
   }
 
+  @Test func aWholeBurstCanBeCopiedByAnOption() throws {
+    try withoutFilter(isResumed: false).finish("g Q")
+    #expect(try sandbox.finish("--resume", "--filter", "is:selected", "--copy-to", "kept").lines.count == 3)
+  }
+
+  @Test(arguments: [false, true]) func aLiftedRejectIsNotPrintedOnceTheScreenHasReadItAgain(isResumed: Bool) throws {
+    try sandbox.shell("picksel --list d/2.jpg d/6.jpg --mark rating=rejected")
+    var terminal = try sandbox.open("d", "--filter", "is:rejected")
+    terminal.type("a/\u{15}<Enter>")
+    if isResumed {
+      try terminal.finish("Q")
+      terminal = try sandbox.open("--resume", "d")
+    }
+    try terminal.expect("5.jpg", "2 selected")
+    try sandbox.shell("picksel --list d/2.jpg --mark rating=5")
+    terminal.type("\u{0C}")
+    try terminal.expect("★★★★★")
+    #expect(try terminal.finish("<Enter>").errors.contains("d/2.jpg was selected as a reject, and is none by now"))
+  }
+
+  @Test func rejectsCanBeRescuedAndMovedByOptions() throws {
+    try sandbox.shell("picksel --list d/2.jpg --mark rating=rejected")
+    try sandbox.open("d", "--filter", "is:rejected", "--mark", "rating=0", "--move-to", "kept").finish("a<Enter>")
+    #expect(try sandbox.names(in: "kept") == ["2.jpg"])
+  }
+
   @Test(arguments: ["mx<Enter>", "Eckept<Enter>"]) func aWholeBurstCanBeRejectedOrCopied(keys: String) throws {
     let ending = try withoutFilter(isResumed: false).finish("g " + keys + "<Enter>Q")
     #expect((keys.hasPrefix("m") ? ending.lines : try sandbox.names(in: "kept")).count == 3)
