@@ -19,6 +19,16 @@ import Testing
     try sandbox.shot("b/9.jpg", seed: 9, second: 50)
   }
 
+  /// Makes the burst, and leaves a run with its two spares selected.
+  func leaveSparesSelected() throws {
+    try burst()
+    let first = try sandbox.open("b", "--filter", "!is:best")
+    try first.expect("2.jpg")
+    first.type("Ba")
+    try first.expect("2 selected")
+    try first.finish("<C-c>")
+  }
+
   @Test(arguments: [("Test Sensor", 8, true), ("Sensor", 7, true), ("iPhone 15", 7, false), ("Test Sensor", 30, false)])
   func filesPairOnlyIfCameraAndTimeAgree(model: String, second: Int, isPair: Bool) throws {
     try sandbox.write("d/IMG_1.DNG", dng(Bitmaps.corners()))
@@ -132,12 +142,7 @@ import Testing
   }
 
   @Test func aSelectedSpareThatAnotherRunKeepsIsNotResumed() throws {
-    try burst()
-    let first = try sandbox.open("b", "--filter", "!is:best")
-    try first.expect("2.jpg")
-    first.type("Ba")
-    try first.expect("2 selected")
-    try first.finish("<C-c>")
+    try leaveSparesSelected()
     _ = try sandbox.open("b/1.jpg", "b/2.jpg", "b/3.jpg", "--stack").finishWhenGrouped("B:3<Enter>KQ")
     let resumed = try sandbox.open("--resume", "b")
     try resumed.expect("9.jpg")
@@ -145,12 +150,7 @@ import Testing
   }
 
   @Test func sparesAreNotResumedOnceTheirKeeperIsRejected() throws {
-    try burst()
-    let first = try sandbox.open("b", "--filter", "!is:best")
-    try first.expect("2.jpg")
-    first.type("Ba")
-    try first.expect("2 selected")
-    try first.finish("<C-c>")
+    try leaveSparesSelected()
     try sandbox.shell("picksel --list b/1.jpg --mark rating=rejected")
     let resumed = try sandbox.open("--resume", "b")
     try resumed.expect("9.jpg")
