@@ -40,7 +40,7 @@ package struct Arrangement: Sendable {
   package internal(set) var mistake: String?
   /// What the names in the filter's `picks:` mean, once all photos have been read.
   package internal(set) var picks: PickList.Reading?
-  /// By their places in `stacks.groups`.
+  /// The cover of each burst in `stacks.groups`, and nil for any other kind of stack.
   var burstCovers: [PhotoID?] = []
   /// The selection by which the stacks' covers were chosen.
   package internal(set) var coverSelection: Selection = Selection()

@@ -71,9 +71,9 @@ package struct OpenedList: Codable, Sendable {
   package var preselected: [Bytes] = []
   /// For each of those that is a pair of which one file is meant, 0 for the JPEG or 1 for the RAW.
   package var halves: [PhotoID: Int] = [:]
-  /// Those of the run that is resumed.
+  /// The photos that the resumed run had selected under `!is:best`.
   package var spareFrames: SpareFrames = [:]
-  /// Those that it chose as rejects.
+  /// The photos that the resumed run had selected as rejects.
   package var rejects: Set<PhotoID> = []
   /// The photos that had the focus in the run that is resumed.
   package var seen: Set<PhotoID> = []

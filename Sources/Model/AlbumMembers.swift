@@ -34,7 +34,7 @@ package struct AlbumMembers: Codable, Sendable {
   package var doubtfulPictures: [UInt64: String] = [:]
   /// By the moment and then the stem of a member that is gone, why a photo of that moment may be an edit of it.
   package var doubtfulShots: [Int: [Bytes: String]] = [:]
-  /// By stem. An edit may have lost its moment, but it is usually named after its source.
+  /// The lost files by their stems. An edit may have lost its date, but it is usually named after its source.
   package var lostFiles: [Bytes: [LostFile]] = [:]
   /// Why any photo may be a member.
   package var problem: String?

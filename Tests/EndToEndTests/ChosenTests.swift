@@ -20,11 +20,11 @@ import Testing
   }
 
   /// Makes the burst, and leaves a run with its two spares selected.
-  func leaveSparesSelected() throws {
+  func leaveSparesSelected(thenTyping keys: String = "") throws {
     try burst()
     let first = try sandbox.open("b", "--filter", "!is:best")
     try first.expect("2.jpg")
-    first.type("Ba")
+    first.type("Ba" + keys)
     try first.expect("2 selected")
     try first.finish("<C-c>")
   }
@@ -83,12 +83,7 @@ import Testing
   }
 
   @Test func aResumedSelectionOfSparesLetsGoOfAFrameThatGetsStars() throws {
-    try burst()
-    let first = try sandbox.open("b", "--filter", "!is:best")
-    try first.expect("2.jpg")
-    first.type("Bag")
-    try first.expect("2 selected")
-    try first.finish("<C-c>")
+    try leaveSparesSelected(thenTyping: "g")
     let resumed = try sandbox.open("--resume")
     try resumed.expect("2 selected")
     #expect(try resumed.finish("5<Enter>").lines == ["b/3.jpg"])

@@ -53,7 +53,7 @@ struct Delivery {
 
     if options.marksResult {
       choice.see(in: try mark(aged()))
-      // The user's own `--mark` may have lifted them.
+      // A reject that the user's own `--mark` has lifted must not stop the operation that follows.
       choice.rejects = choice.rejects.filter { collection.table.marks(of: $0).knownFields.isRejected }
     }
     if let name = options.savedAlbum { try saveAlbum(named: name, of: aged()) }

@@ -149,7 +149,6 @@ extension PickerState {
   mutating func releaseRescued(among chosen: [PhotoID], by marks: Marks, isKept: Bool = false) -> Selection.Ranks {
     let query: Query = rule.query
     let isDescribed: Bool = [marks.title, marks.note].contains { $0?.isEmpty == false }
-    let rejects: Set<PhotoID> = picks.rejects
     let rescued: [PhotoID] = chosen.filter { photo in
       guard selection.contains(photo) else { return false }
       let former: Int? = photos.marks(of: photo).rating.known
@@ -157,7 +156,7 @@ extension PickerState {
       let isRaised: Bool = marks.rating.map { $0 > former ?? Marks.rejected } == true
       if query.excludesBest || picks.spareFrames[photo] != nil { return isRaised || isDescribed || isKept }
       return isRaised && former == Marks.rejected
-        && (query.judgesMarks || rejects.contains(photo) || settings.isResumed)
+        && (query.judgesMarks || picks.everyReject.contains(photo) || settings.isResumed)
     }
     guard !rescued.isEmpty else { return [] }
     say("\(name(of: rescued)) \(rescued.count == 1 ? "is" : "are") no longer selected")

@@ -11,10 +11,10 @@ package struct Picks: Sendable {
   package private(set) var markedTogether: [PhotoID]?
   /// Set while the selection holds any photo that was chosen as a spare copy of this kind.
   package private(set) var extras: CopyKind?
-  /// They outlast the filter that they were chosen under.
+  /// The selected photos that were chosen under `!is:best`. They stay spares when that filter is cleared.
   package private(set) var spareFrames: SpareFrames = [:]
   /// The photos that were rejects when they were selected under a filter on marks, with those deselected since.
-  private var everyReject: Set<PhotoID> = []
+  private(set) var everyReject: Set<PhotoID> = []
   /// The spare frames, with those that have been deselected. Undo brings them back as spares.
   private var everySpare: SpareFrames = [:]
   /// The copies of the last arrangement that had any, since a selection outlasts the filter that it was made under.
